@@ -5,7 +5,7 @@ The names in `__all__` are the public interface. Everything else is private and 
 
 from typing import TYPE_CHECKING, Any
 
-from batch.version import __version__
+from batch.model.version import __version__
 
 if TYPE_CHECKING:
     from batch.api import Result, rate

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from batch.editions.choice import is_built_in
 from batch.editions.titles import title_rules
-from batch.event import SPEEDS
-from batch.pipeline.options import Options
-from batch.pipeline.rules_choice import is_built_in
-from batch.pipeline.run import EVENT_TABLES, Output, run
-from batch.readers.headings import column_meaning
+from batch.jobs.rate import EVENT_TABLES, Output, run
+from batch.model.event import SPEEDS
+from batch.prepare.desk import Options
+from batch.readers.languages.headings import column_meaning
 from batch.reports.style import FORMATS, Style, read_logo
 
 PathLike = str | os.PathLike[str]

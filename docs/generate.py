@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from batch.cli import main
-from batch.columns import TABLES, Column
 from batch.editions import edition_names, load_edition
-from batch.problems import SEVERITIES, catalogue
+from batch.model.columns import TABLES, Column
+from batch.model.problems import SEVERITIES, catalogue
 from batch.rules.systems import system_of
 
 _PRINTED = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from desk import ROOT, SAMPLES, ratingdesk
 
-from batch.problems import catalogue
+from batch.model.problems import catalogue
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 

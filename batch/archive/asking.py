@@ -7,11 +7,11 @@ import numpy as np
 from batch.archive.months import first_day
 from batch.archive.opened import Archive
 from batch.archive.replay import Replay
-from batch.event import EventInfo
-from batch.facts import SUGGESTIONS, Row
-from batch.pipeline.answers import event_row, file_as_kept
-from batch.pipeline.questions import new_rows
-from batch.reports.facts import add_to_facts
+from batch.facts.answers import event_row, file_as_kept
+from batch.facts.layout import SUGGESTIONS, Row
+from batch.facts.questions import new_rows
+from batch.facts.writing import add_to_facts
+from batch.model.event import EventInfo
 
 MOST_K_QUESTIONS = 2000  # beyond this, a column K in the opening list is the cure
 _FIRST_SUGGESTION = next(iter(SUGGESTIONS))

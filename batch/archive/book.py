@@ -12,12 +12,12 @@ from batch.archive.ledgers import read_ledgers
 from batch.archive.months import first_day
 from batch.archive.placing import EVENTS, UNPLACED, place_games, settled_events
 from batch.archive.settings import Settings
-from batch.event import Event, EventInfo, Source
-from batch.facts import Facts
-from batch.ledger import GUEST_FACTS, SEAT_COLUMNS, SIDES, Ledger, ledger_games
-from batch.pipeline.inputs import find_inputs
-from batch.pipeline.rulings import without_ruled_out_games
-from batch.problems import Problem, has_error
+from batch.facts.layout import Facts
+from batch.facts.rulings import without_ruled_out_games
+from batch.inbox.files import find_inputs
+from batch.model.event import Event, EventInfo, Source
+from batch.model.ledger import GUEST_FACTS, SEAT_COLUMNS, SIDES, Ledger, ledger_games
+from batch.model.problems import Problem, has_error
 from batch.readers.options import ReadOptions
 
 

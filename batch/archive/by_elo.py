@@ -5,13 +5,13 @@ import pandas as pd
 
 from batch.archive.periods import KEPT, Period, both_sides, without_undecided
 from batch.archive.state import State
-from batch.rules.change import above_floor
 from batch.rules.eligibility import mark_counted
+from batch.rules.elo.change import above_floor
+from batch.rules.elo.first_rating import first_ratings
+from batch.rules.elo.period import period_changes, pool_results
+from batch.rules.elo.working import first_rating_words
 from batch.rules.expectancy import add_expectancy
-from batch.rules.first_rating import first_ratings
-from batch.rules.period import period_changes, pool_results
 from batch.rules.rounding import whole_points
-from batch.rules.working import first_rating_words
 
 
 def _first_known(*choices: np.ndarray) -> np.ndarray:

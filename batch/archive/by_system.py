@@ -5,7 +5,7 @@ import pandas as pd
 
 from batch.archive.periods import KEPT, Period, both_sides, without_undecided
 from batch.archive.state import State
-from batch.event import SYSTEM_FACTS
+from batch.model.event import SYSTEM_FACTS
 from batch.rules.rating import change_ratings
 from batch.rules.systems import system_of
 

@@ -9,9 +9,9 @@ import pandas as pd
 from batch.archive.book import Book
 from batch.archive.months import month_name
 from batch.archive.settings import Settings
-from batch.event import COPY_SHARE, TELLING_GAMES
-from batch.ledger import IS_PLAYED, SIDES
-from batch.problems import Problem, count_of
+from batch.model.event import COPY_SHARE, TELLING_GAMES
+from batch.model.ledger import IS_PLAYED, SIDES
+from batch.model.problems import Problem, count_of
 
 _MOST = 200
 _LONG_GAP_MONTHS = 10

@@ -8,11 +8,11 @@ import pandas as pd
 from batch.archive.months import month_name
 from batch.archive.opened import Archive
 from batch.archive.published import entries_path, list_path, people_in, published_months, read_frozen
-from batch.archive.register import Register
 from batch.archive.replay import Replay
-from batch.columns import CORRECTIONS
-from batch.ledger import IS_PLAYED
-from batch.names import id_key, name_key
+from batch.model.columns import CORRECTIONS
+from batch.model.ledger import IS_PLAYED
+from batch.model.names import id_key, name_key
+from batch.people.register import Register
 
 _ADJUSTMENT = "adjustment: "
 _OTHER_CAUSE = "a change in the facts workbook, the settings or a list"

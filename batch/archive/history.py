@@ -12,10 +12,10 @@ from batch.archive.months import month_name
 from batch.archive.opened import Archive
 from batch.archive.replay import Replay
 from batch.archive.state import Month
-from batch.archive_results import Histories
-from batch.columns import HISTORY_GAMES
+from batch.model.columns import HISTORY_GAMES
+from batch.model.lists import Histories
+from batch.rules.elo.working import rounding_words
 from batch.rules.rounding import whole_points
-from batch.rules.working import rounding_words
 
 
 def histories(archive: Archive, replays: Iterable[Replay], keep: np.ndarray, last: dict[str, int]) -> Histories:

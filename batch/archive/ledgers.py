@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.checks.games import check_games
-from batch.event import NOBODY, Event
-from batch.ledger import SEAT_COLUMNS, Ledger, ledger_games
-from batch.pipeline.rating_columns import choose_column
-from batch.pipeline.roster import career_games
-from batch.problems import Problem, Refusal, has_error, internal_error
+from batch.model.event import NOBODY, Event
+from batch.model.ledger import SEAT_COLUMNS, Ledger, ledger_games
+from batch.model.problems import Problem, Refusal, has_error, internal_error
+from batch.prepare.games import check_games
+from batch.prepare.rating_columns import choose_column
+from batch.prepare.roster import career_games
 from batch.readers.events import read_events
-from batch.readers.game_ledger import read_ledger
+from batch.readers.layouts.game_ledger import read_ledger
 from batch.readers.options import ReadOptions
 
 

@@ -10,15 +10,15 @@ import pandas as pd
 
 from batch.archive.months import month_name, parse_month
 from batch.archive.settings import Settings
-from batch.checks.players import doubtful_careers
-from batch.event import RATING_COLUMNS
-from batch.names import id_keys
-from batch.pipeline.inputs import find_inputs
-from batch.pipeline.rating_columns import choose_column
-from batch.problems import Problem, Refusal, has_error, problem
-from batch.readers.lists import read_list
+from batch.inbox.files import find_inputs
+from batch.model.event import RATING_COLUMNS
+from batch.model.names import id_keys
+from batch.model.problems import Problem, Refusal, has_error, problem
+from batch.prepare.players import doubtful_careers
+from batch.prepare.rating_columns import choose_column
+from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
-from batch.readers.time_control import speed_named_in
+from batch.readers.values.time_control import speed_named_in
 
 OFFICIAL = "official"
 # From a larger official list, such as FIDE's whole one, only the archive's own players are taken.

@@ -10,11 +10,11 @@ from batch.archive.months import first_day, month_name
 from batch.archive.opened import Archive
 from batch.archive.replay import Replay
 from batch.archive.state import Month
-from batch.archive_results import RatingList
-from batch.columns import Column
-from batch.ledger import IS_PLAYED, SIDES
-from batch.problems import count_of, problem
-from batch.rules.first_rating import first_ratings
+from batch.model.columns import Column
+from batch.model.ledger import IS_PLAYED, SIDES
+from batch.model.lists import RatingList
+from batch.model.problems import count_of, problem
+from batch.rules.elo.first_rating import first_ratings
 from batch.rules.systems import system_of
 
 STATUSES = ("active", "inactive", "new", "dropped")

@@ -15,11 +15,11 @@ from batch.archive.people import People, find_people
 from batch.archive.published import published_months
 from batch.archive.replay import Replay
 from batch.archive.settings import Settings, read_settings
-from batch.facts import DEFAULT_NAME, Facts
-from batch.ledger import SIDES
-from batch.pipeline.options import Options, open_desk
-from batch.pipeline.rules_choice import edition_for
-from batch.problems import Problem, Refusal, by_severity, count_of, has_error
+from batch.editions.choice import edition_for
+from batch.facts.layout import DEFAULT_NAME, Facts
+from batch.model.ledger import SIDES
+from batch.model.problems import Problem, Refusal, by_severity, count_of, has_error
+from batch.prepare.desk import Options, open_desk
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.book import Book
-from batch.archive.identity import Identifier, enter_list, merged_ids
 from batch.archive.listed import Listed
-from batch.archive.register import Register
-from batch.facts import Facts, Row
-from batch.ledger import GUEST_FACTS, SIDES
-from batch.names import id_key, name_key
-from batch.pipeline.answers import PlayerRows
-from batch.problems import ERROR, WARNING, Problem, Refusal, problem
+from batch.facts.answers import PlayerRows
+from batch.facts.layout import Facts, Row
+from batch.model.ledger import GUEST_FACTS, SIDES
+from batch.model.names import id_key, name_key
+from batch.model.problems import ERROR, WARNING, Problem, Refusal, problem
+from batch.people.register import Register
+from batch.people.seats import Identifier, enter_list, merged_ids
 
 _MOST_CONFLICTS = 500
 

@@ -9,7 +9,7 @@ import pandas as pd
 from batch.archive.book import Book
 from batch.archive.state import Month, State
 from batch.editions import Edition
-from batch.event import OUTCOME, PLAYED
+from batch.model.event import OUTCOME, PLAYED
 
 LookUp = Callable[[np.ndarray, np.ndarray], np.ndarray]  # a figure by list month and person
 KEPT = [

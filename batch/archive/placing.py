@@ -9,13 +9,13 @@ import pandas as pd
 
 from batch.archive.months import first_day, month_name, parse_month
 from batch.archive.settings import Settings
-from batch.event import date_is_assumed, speed_is_assumed
-from batch.facts import Facts
-from batch.ledger import Ledger
-from batch.names import fold
-from batch.pipeline.answers import event_row
-from batch.problems import Problem
-from batch.readers.time_control import speed_named_in
+from batch.facts.answers import event_row
+from batch.facts.layout import Facts
+from batch.model.event import date_is_assumed, speed_is_assumed
+from batch.model.ledger import Ledger
+from batch.model.names import fold
+from batch.model.problems import Problem
+from batch.readers.values.time_control import speed_named_in
 
 EVENTS = "events"
 LONGEST_EVENT_DAYS = 30  # B.02 4.1

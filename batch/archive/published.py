@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.months import month_name, parse_month
-from batch.archive.register import Register
 from batch.archive.settings import Settings
-from batch.names import name_key
-from batch.problems import Refusal, problem
-from batch.readers.grid import clean
+from batch.model.names import name_key
+from batch.model.problems import Refusal, problem
+from batch.people.register import Register
+from batch.readers.containers.grid import clean
 
 PUBLISHED = "published"
 

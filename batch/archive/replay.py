@@ -18,12 +18,12 @@ from batch.archive.periods import Period
 from batch.archive.settings import Settings
 from batch.archive.state import Month, State
 from batch.editions import Edition
-from batch.event import SYSTEM_FACTS
-from batch.facts import OTHER_LIST, Facts, Row
-from batch.pipeline.answers import FROM_FACTS
-from batch.pipeline.rules_choice import edition_for
-from batch.problems import Refusal, problem
-from batch.rules.period import lifted
+from batch.editions.choice import edition_for
+from batch.facts.answers import FROM_FACTS
+from batch.facts.layout import OTHER_LIST, Facts, Row
+from batch.model.event import SYSTEM_FACTS
+from batch.model.problems import Refusal, problem
+from batch.rules.elo.period import lifted
 from batch.rules.systems import system_of
 
 INACTIVE_AFTER_MONTHS = 12  # B.02 7.2.2

@@ -9,8 +9,8 @@ from typing import Any
 
 from batch.archive.months import Calendar, month_name, parse_month
 from batch.editions.own import unknown_key, wrong_value
-from batch.event import SPEEDS
-from batch.problems import Refusal, problem
+from batch.model.event import SPEEDS
+from batch.model.problems import Refusal, problem
 
 FORMAT_VERSION = 1
 SETTINGS = "archive.toml"

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from batch.editions import Edition
-from batch.event import SYSTEM_FACTS
-from batch.rules.k_factor import first_rule, k_values
-from batch.rules.listed_k import k_ended, with_listed_k
+from batch.model.event import SYSTEM_FACTS
+from batch.rules.elo.k_factor import first_rule, k_values
+from batch.rules.elo.listed_k import k_ended, with_listed_k
 
 _UNKNOWN = ("rating", "k", "rated_games", "peak", "minutes", *SYSTEM_FACTS)
 POOL_COLUMNS = ["person", "month", "games", "score", "opponent_total"]

@@ -13,8 +13,8 @@ import click
 
 from batch.cli import commands, settings
 from batch.cli.output import show_problems
-from batch.problems import Refusal, problem
-from batch.version import __version__
+from batch.model.problems import Refusal, problem
+from batch.model.version import __version__
 
 
 class _Commands(click.Group):

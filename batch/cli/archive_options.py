@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from batch.cli import options, output
-from batch.problems import has_error
+from batch.model.problems import has_error
 
 if TYPE_CHECKING:
-    from batch.archive.commands import Outcome
+    from batch.jobs.lists import Outcome
 
 
 def _month(_context: click.Context, _option: click.Parameter, value: str | None) -> int | None:

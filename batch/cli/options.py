@@ -13,7 +13,7 @@ from batch.editions.titles import title_rules
 from batch.reports.style import Style, read_logo, require_writers
 
 if TYPE_CHECKING:
-    from batch.pipeline.options import Options
+    from batch.prepare.desk import Options
 
 Decorator = Callable[[Any], Any]
 FILE = click.Path(path_type=Path, readable=False)
@@ -59,7 +59,7 @@ def _encoding(_context: click.Context, _option: click.Parameter, value: str | No
 def _columns(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     columns = {}
     for value in values:
-        from batch.readers.headings import column_meaning
+        from batch.readers.languages.headings import column_meaning
 
         heading, _, meaning = value.rpartition("=")
         try:
@@ -160,7 +160,7 @@ event_options = together(rules_options, reading_options, norm_options)
 
 
 def options_of(given: dict[str, Any]) -> "Options":
-    from batch.pipeline.options import Options
+    from batch.prepare.desk import Options
 
     return Options(**given)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from batch.problems import Problem, count_of
+from batch.model.problems import Problem, count_of
 
 Item = TypeVar("Item")
 DEFAULT_OUT = Path("reports")
@@ -20,7 +20,7 @@ def say(message: str) -> None:
 
 
 def show_problems(problems: Sequence[Problem], in_full: bool = False, err: bool = True) -> None:
-    from batch.reports.terminal import problem_lines
+    from batch.reports.formats.terminal import problem_lines
 
     for line in problem_lines(problems, in_full):
         severity, colon, rest = line.partition(":")
@@ -31,7 +31,7 @@ def show_problems(problems: Sequence[Problem], in_full: bool = False, err: bool 
 
 def print_table(table: Any, name: str) -> None:
     """As bytes, so that it is UTF-8 whatever the console's code page."""
-    from batch.reports.csv_files import csv_text
+    from batch.reports.formats.csv_files import csv_text
 
     click.echo(csv_text(table, name).encode(errors="replace"), nl=False)
 

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from batch.cli.output import say
-from batch.problems import Refusal, problem
-from batch.reports.atomic import write_together
+from batch.disk.atomic import write_together
+from batch.model.problems import Refusal, problem
 
 FILE = Path("ratingdesk.toml")
 VERSION = 1

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from batch.editions import FAMILIES, Edition, KRule, edition_in_force, edition_names, frozen, load_edition
-from batch.problems import Refusal, problem
+from batch.model.problems import Refusal, problem
 
 _HIGHEST = 10_000
 # Each key that a file may set: its choices or its type, and what it does.

@@ -9,25 +9,25 @@ from pathlib import Path
 
 import numpy as np
 
-from batch.event import Event
-from batch.problems import Problem, Refusal, problem
-from batch.readers.containers import Content, read_bytes, unpack
-from batch.readers.crosstable import read_crosstable
-from batch.readers.find_tables import find_tables
-from batch.readers.game_list import read_game_list
-from batch.readers.grid import Grid
-from batch.readers.headerless import headerless_table
-from batch.readers.headings import Headings, is_game_header
-from batch.readers.large import large_game_list
-from batch.readers.missing_headings import table_by_content
-from batch.readers.notation import is_swiss_cell
+from batch.model.event import Event
+from batch.model.problems import Problem, Refusal, problem
+from batch.readers.containers.content import Content, read_bytes, unpack
+from batch.readers.containers.grid import Grid
+from batch.readers.languages.headings import Headings, is_game_header
+from batch.readers.layouts.crosstable import read_crosstable
+from batch.readers.layouts.game_list import read_game_list
+from batch.readers.layouts.pgn import is_pgn, read_pgn
+from batch.readers.layouts.stacked import is_source_report, read_source_report, unstack_us_chess
+from batch.readers.layouts.team_boards import read_team_boards, team_boards
+from batch.readers.layouts.trf import is_trf, read_trf
 from batch.readers.options import ReadOptions, check_limit
-from batch.readers.pgn import is_pgn, read_pgn
-from batch.readers.preamble import with_guesses
-from batch.readers.stacked import is_source_report, read_source_report, unstack_us_chess
-from batch.readers.table import Table
-from batch.readers.team_boards import read_team_boards, team_boards
-from batch.readers.trf import is_trf, read_trf
+from batch.readers.tables.finding import find_tables
+from batch.readers.tables.headerless import headerless_table
+from batch.readers.tables.large import large_game_list
+from batch.readers.tables.missing_headings import table_by_content
+from batch.readers.tables.preamble import with_guesses
+from batch.readers.tables.table import Table
+from batch.readers.values.notation import is_swiss_cell
 
 # Views that hold results, yet not a whole event: the cells that give each away, and what it is.
 _OTHER_VIEWS = (

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from batch.problems import Refusal, problem
+from batch.model.problems import Refusal, problem
 
 MEGABYTE = 1_000_000
 LIMITS = {

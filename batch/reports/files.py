@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from batch.columns import published
-from batch.problems import Problem
-from batch.reports.csv_files import csv_file
-from batch.reports.json_files import event_json, period_json
-from batch.reports.public import public_event, public_period
+from batch.model.columns import published
+from batch.model.problems import Problem
+from batch.model.results import Period, RatedEvent
+from batch.reports.documents.public import public_event, public_period
+from batch.reports.formats.csv_files import csv_file
+from batch.reports.formats.json_files import event_json, period_json
 from batch.reports.style import Style
-from batch.results import Period, RatedEvent
 
 
 def event_files(rated: RatedEvent, style: Style, problems: list[Problem] | None = None) -> dict[str, bytes]:
@@ -16,18 +16,18 @@ def event_files(rated: RatedEvent, style: Style, problems: list[Problem] | None 
     source, files = rated.info.source, {}
     rated = public_event(rated) if style.public else rated
     if "xlsx" in style.formats:
-        from batch.reports.workbook.event import event_workbook
+        from batch.reports.formats.xlsx.event import event_workbook
 
         files[".xlsx"] = event_workbook(rated, style)
     if "csv" in style.formats:
         for name in ("players", "games", *["norms"] * (rated.norms is not None)):
             files[f"-{name}.csv"] = csv_file(rated.published(name), name, style.semicolon)
     if "html" in style.formats:
-        from batch.reports.pages.event import event_page
+        from batch.reports.formats.html.event import event_page
 
         files[".html"] = event_page(rated, style)
     if "pdf" in style.formats:
-        from batch.reports.pdf.event import event_pdf
+        from batch.reports.formats.pdf.event import event_pdf
 
         warnings: list[Problem] = []
         files[".pdf"] = event_pdf(rated, style, warnings)
@@ -42,17 +42,17 @@ def period_files(period: Period, style: Style, problems: list[Problem] | None = 
     files = {}
     period = public_period(period) if style.public else period
     if "xlsx" in style.formats:
-        from batch.reports.workbook.period import period_workbook
+        from batch.reports.formats.xlsx.period import period_workbook
 
         files[".xlsx"] = period_workbook(period, style)
     if "csv" in style.formats:
         files[".csv"] = csv_file(published("period", period.players), "period", style.semicolon)
     if "html" in style.formats:
-        from batch.reports.pages.period import period_page
+        from batch.reports.formats.html.period import period_page
 
         files[".html"] = period_page(period, style)
     if "pdf" in style.formats:
-        from batch.reports.pdf.period import period_pdf
+        from batch.reports.formats.pdf.period import period_pdf
 
         files[".pdf"] = period_pdf(period, style, problems)
     if "json" in style.formats:

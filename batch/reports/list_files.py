@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from batch.archive_results import RatingList
-from batch.columns import CORRECTIONS
-from batch.problems import Problem, count_of
-from batch.reports.cells import Table
-from batch.reports.csv_files import csv_file
-from batch.reports.json_files import json_file, records
-from batch.reports.list_tables import list_subtitle, list_tables, list_warning
+from batch.model.columns import CORRECTIONS
+from batch.model.lists import RatingList
+from batch.model.problems import Problem, count_of
+from batch.reports.documents.cells import Table
+from batch.reports.documents.list_tables import list_subtitle, list_tables, list_warning
+from batch.reports.formats.csv_files import csv_file
+from batch.reports.formats.json_files import json_file, records
 from batch.reports.style import Style
 
 
@@ -41,7 +41,7 @@ def list_files(made: RatingList, style: Style, problems: list[Problem]) -> dict[
         tables = [table for table in list_tables(made, style.public) if len(table.frame)]
         files = _documents(made.title, list_subtitle(made), list_warning(made), tables, style, problems)
     if "xlsx" in style.formats:
-        from batch.reports.workbook.lists import list_workbook
+        from batch.reports.formats.xlsx.lists import list_workbook
 
         files[".xlsx"] = list_workbook(made, style)
     if "csv" in style.formats:
@@ -63,7 +63,7 @@ def corrections_files(corrections: pd.DataFrame, style: Style, problems: list[Pr
     table = Table("Corrections", list(CORRECTIONS.values()), corrections)
     files = _documents("Corrections", "Published figures that the files no longer give", "", [table], style, problems)
     if "xlsx" in style.formats:
-        from batch.reports.workbook.lists import corrections_workbook
+        from batch.reports.formats.xlsx.lists import corrections_workbook
 
         files[".xlsx"] = corrections_workbook(corrections, style)
     if "csv" in style.formats:
@@ -78,11 +78,11 @@ def _documents(
 ) -> dict[str, bytes]:
     files = {}
     if "html" in style.formats:
-        from batch.reports.pages.render import render
+        from batch.reports.formats.html.render import render
 
         files[".html"] = render("tables.html", style, title=title, subtitle=subtitle, warning=warning, tables=tables)
     if "pdf" in style.formats:
-        from batch.reports.pdf.document import tables_pdf
+        from batch.reports.formats.pdf.document import tables_pdf
 
         files[".pdf"] = tables_pdf(title, subtitle, style, tables, problems, warning)
     return files

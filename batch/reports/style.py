@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from batch.problems import Refusal, problem
+from batch.model.problems import Refusal, problem
 
 FORMATS = ("xlsx", "csv", "html", "pdf", "json")
 _LARGEST_LOGO = 2_000_000  # every report holds a copy

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from batch.editions import Edition
-from batch.event import NOBODY, of_players
+from batch.model.event import NOBODY, of_players
 from batch.rules.eligibility import mark_counted
 from batch.rules.performance import performances
 from batch.rules.systems import system_of

@@ -29,8 +29,8 @@ def audit(path: Path, against: Path, table: str | None, **given: Any) -> None:
     \b
     Example:  ratingdesk audit crosstable.html --against felovar.html
     """
-    from batch.pipeline.audit import audit_event
-    from batch.reports.audit import audit_lines
+    from batch.jobs.audit import audit_event
+    from batch.reports.documents.audit import audit_lines
 
     done = audit_event(path, against, options.options_of(given))
     if table:

@@ -8,7 +8,7 @@ import click
 from batch.cli import options
 
 if TYPE_CHECKING:
-    from batch.pipeline.calc import Side
+    from batch.jobs.calc import Side
 
 RATING = click.IntRange(100, 3500)
 _RD = click.FloatRange(1, 1000)
@@ -42,7 +42,7 @@ def calc() -> None:
 
 
 def _hero(rating: int | None, given: dict[str, Any]) -> "Side":
-    from batch.pipeline.calc import Side
+    from batch.jobs.calc import Side
 
     return Side(rating or 0, given["k"], given.pop("rated_games"), given.pop("rd"), given.pop("volatility"))
 
@@ -50,7 +50,7 @@ def _hero(rating: int | None, given: dict[str, Any]) -> "Side":
 def _field(
     opponents: tuple[str, ...], average: int | None, games: int | None, rd: float | None, with_scores: bool
 ) -> tuple[list["Side"], list[float]]:
-    from batch.pipeline.calc import Side
+    from batch.jobs.calc import Side
 
     if bool(opponents) == bool(average) or (average and not games):
         raise click.UsageError("Give either the opponents, or --average with --games.")
@@ -83,7 +83,7 @@ def game(rating: int, opponent: int, opponent_k: int | None, **given: Any) -> No
     \b
     Example:  ratingdesk calc game 1500 1650 --k 40 --opponent-k 20
     """
-    from batch.pipeline.calc import Side, calc_game
+    from batch.jobs.calc import Side, calc_game
 
     other = Side(opponent, opponent_k or given["k"], rd=given.pop("opponent_rd"))
     click.echo(calc_game(_hero(rating, given), other, options.options_of(given)))
@@ -109,7 +109,7 @@ def event(
     Example:  ratingdesk calc event --rating 1600 --k 20 1550:1 1650:.5 1700:0 1500:1
     Example:  ratingdesk calc event --rating 2100 --average 2200 --score 6.5 --games 9
     """
-    from batch.pipeline.calc import calc_event, spread
+    from batch.jobs.calc import calc_event, spread
 
     field, scores = _field(opponents, average, games, given.pop("opponent_rd"), with_scores=True)
     if average:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from batch.cli import options, output
-from batch.problems import SEVERITIES, count_of
+from batch.model.problems import SEVERITIES, count_of
 
 
 @click.command()
@@ -25,7 +25,7 @@ def check(paths: tuple[Path, ...], table: str | None, **given: Any) -> None:
     \b
     Example:  ratingdesk check open.trf > problems.txt
     """
-    from batch.pipeline.run import Output, run
+    from batch.jobs.rate import Output, run
 
     result = run(paths, options.options_of(given), Output(checking=True), output.progress_bar)
     if table:

@@ -32,8 +32,8 @@ def convert(paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool,
     \b
     Example:  ratingdesk convert open.xlsx --to trf --list ratings.csv
     """
-    from batch.pipeline.convert import convert_events
-    from batch.problems import has_error
+    from batch.jobs.convert import convert_events
+    from batch.model.problems import has_error
 
     written, problems = convert_events(paths, to, options.options_of(given), out or output.DEFAULT_OUT, semicolon)
     output.show_problems([found for found in problems if found.code not in _OWN_CODES])

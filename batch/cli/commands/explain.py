@@ -22,10 +22,10 @@ def explain(paths: tuple[Path, ...], who: str, **given: Any) -> None:
     Example:  ratingdesk explain open.xlsx --player Müller
     """
     from batch.archive.settings import is_archive
-    from batch.pipeline.explain import explain_events
+    from batch.jobs.explain import explain_events
 
     if len(paths) == 1 and is_archive(paths[0]):
-        from batch.archive.commands import explain_history
+        from batch.jobs.lists import explain_history
 
         click.echo(
             explain_history(paths[0], given["facts"] if options.is_typed("facts") else None, who, given["speed"])

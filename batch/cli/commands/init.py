@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from batch.cli import archive_options, options, output
-from batch.problems import count_of
+from batch.model.problems import count_of
 
 
 @click.command()
@@ -38,7 +38,7 @@ def init(folder: Path, opening: Path, month: int, speed: str, columns: dict[str,
     \b
     Example:  ratingdesk init archive --opening ratings.csv --month 2026-03
     """
-    from batch.archive.start import start_archive
+    from batch.jobs.start import start_archive
 
     settings = {key: value for key, value in chosen.items() if value is not None}
     rated, problems = start_archive(folder, opening, month, speed, settings, columns)

@@ -7,8 +7,8 @@ import click
 
 from batch.cli import output
 from batch.cli.launchers import MARK, launcher_files
-from batch.problems import Refusal, problem
-from batch.reports.atomic import write_together
+from batch.disk.atomic import write_together
+from batch.model.problems import Refusal, problem
 
 _HERE = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 _HOW = {

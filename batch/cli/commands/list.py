@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from batch.cli import archive_options, options, output
-from batch.problems import Refusal
+from batch.model.problems import Refusal
 from batch.reports.style import FORMATS
 
 
@@ -42,8 +42,8 @@ def list(
     """
     import pandas as pd
 
-    from batch.archive.commands import Choice, Outcome, make_lists
-    from batch.columns import problems_table
+    from batch.jobs.lists import Choice, Outcome, make_lists
+    from batch.model.columns import problems_table
 
     out = out or (None if table else output.DEFAULT_OUT)
     try:

@@ -28,7 +28,7 @@ def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: boo
     \b
     Example:  ratingdesk rate open.xlsx --list ratings.csv
     """
-    from batch.pipeline.run import Output, run
+    from batch.jobs.rate import Output, run
 
     # A remembered folder must not make --print write files.
     folder = None if table and not options.is_typed("out") else out or output.DEFAULT_OUT

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from batch.editions.titles import TitleRules
-from batch.event import NOBODY, of_players
+from batch.model.event import NOBODY, of_players
 from batch.rules.norms.circumstances import NO_FLAG, Circumstances, pairing_byes
 
 # Federations are numbered afresh in each row: the candidate's own, the FID flag, then the foreign ones.

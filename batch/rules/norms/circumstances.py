@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from batch.editions.titles import EventKind, TitleRules
-from batch.event import NOBODY, PLAYED, EventInfo, of_players
+from batch.model.event import NOBODY, PLAYED, EventInfo, of_players
 
 NO_FLAG = "FID"
 

@@ -6,8 +6,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from batch.event import NOBODY
-from batch.problems import count_of
+from batch.model.event import NOBODY
+from batch.model.problems import count_of
 from batch.rules.norms.attempts import FIRST_FOREIGN, OWN, Attempts, laid_out
 from batch.rules.norms.circumstances import Circumstances
 from batch.rules.norms.requirements import Goal, by_federation, mix_kept, result_kept

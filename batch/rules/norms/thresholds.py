@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from batch.editions.titles import TitleRules
-from batch.event import players_frame
+from batch.model.event import players_frame
 from batch.rules.norms.attempts import laid_out
 from batch.rules.norms.circumstances import Circumstances
 from batch.rules.norms.requirements import Goal, result_kept

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from batch.editions.titles import Norm, TitleRules
-from batch.event import EventInfo
-from batch.problems import count_of
-from batch.results import Requirement
+from batch.model.event import EventInfo
+from batch.model.problems import count_of
+from batch.model.results import Requirement
 from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN, Array, Attempts, attempts_of, norm_games, whole_field
 from batch.rules.norms.circumstances import Circumstances, circumstances
 from batch.rules.norms.outlook import games_to_come, still_needed

@@ -5,9 +5,9 @@ from typing import Protocol, cast
 
 import pandas as pd
 
-from batch.columns import Column
 from batch.editions import Edition
-from batch.results import Formulas
+from batch.model.columns import Column
+from batch.model.results import Formulas
 
 
 class System(Protocol):

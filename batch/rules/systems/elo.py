@@ -3,12 +3,12 @@
 import pandas as pd
 
 from batch.editions import Edition
-from batch.rules.change import add_change
+from batch.rules.elo.change import add_change
+from batch.rules.elo.first_rating import first_ratings
+from batch.rules.elo.k_factor import choose_k
+from batch.rules.elo.method import formulas, method
+from batch.rules.elo.working import working
 from batch.rules.expectancy import add_expectancy
-from batch.rules.first_rating import first_ratings
-from batch.rules.k_factor import choose_k
-from batch.rules.method import formulas, method
-from batch.rules.working import working
 
 __all__ = ["COLUMNS", "formulas", "method", "next_period", "rate", "starting_ratings", "working"]
 

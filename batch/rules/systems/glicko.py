@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from batch.columns import Column
 from batch.editions import Edition
-from batch.event import of_players
+from batch.model.columns import Column
+from batch.model.event import of_players
 
 Q = np.log(10) / 400
 COLUMNS: tuple[Column, ...] = (

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from batch.columns import Column
 from batch.editions import Edition
+from batch.model.columns import Column
 from batch.rules.systems import glicko
 from batch.rules.systems.glicko import Q, formulas, starting_ratings
 

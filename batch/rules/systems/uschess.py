@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from batch.columns import Column
 from batch.editions import Edition
-from batch.event import of_players
+from batch.model.columns import Column
+from batch.model.event import of_players
 
 COLUMNS = (
     Column("k", "K", "figure", 7, "800 / (effective games + games). Empty under the special formula."),

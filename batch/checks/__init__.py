@@ -1,1 +1,0 @@
-"""Checks on an event as a whole, the same whichever format it came in."""

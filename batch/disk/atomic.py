@@ -1,0 +1,88 @@
+"""Writes a set of files whole or not at all."""
+
+import contextlib
+import errno
+import itertools
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from batch.model.problems import Problem, Refusal, problem
+
+OUR_FOLDER = ".ratingdesk-site"
+
+
+def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> None:
+    """Raises Refusal, with every earlier file as it was."""
+    drafts = {path: _beside(path, "new") for path in files}
+    backups: dict[Path, Path] = {}
+    placed: list[Path] = []
+    path = Path()
+    try:
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                raise IsADirectoryError(errno.EISDIR, "a folder has that name")
+            with drafts[path].open("wb") as draft:
+                draft.write(data)
+                draft.flush()
+                os.fsync(draft.fileno())
+        for path in files:
+            if len(files) > 1 and path.exists():
+                backups[path] = _beside(path, "old")
+                backups[path].write_bytes(path.read_bytes())
+        for path in files:
+            drafts[path].replace(path)
+            placed.append(path)
+    except BaseException as fault:
+        for done in placed:
+            with contextlib.suppress(OSError):
+                backups[done].replace(done) if done in backups else done.unlink()
+        if isinstance(fault, OSError):
+            raise Refusal(_why(fault, path, code)) from None
+        raise
+    finally:
+        for leftover in (*drafts.values(), *backups.values()):
+            with contextlib.suppress(OSError):
+                leftover.unlink()
+
+
+def _beside(path: Path, ending: str) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.{ending}")
+
+
+def _why(fault: OSError, path: Path, code: str) -> Problem:
+    if isinstance(fault, PermissionError) and os.path.exists(path) and os.access(path.parent, os.W_OK):  # noqa: PTH110
+        message = "The file is locked, most likely because it is open in Excel."
+        return problem(code, message, str(path), hint="Close it and run again.")
+    return problem(code, f"The file cannot be written: {fault.strerror or fault}.", str(path))
+
+
+def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """Builds a folder beside its place and then swaps it in. One that we did not make is never replaced."""
+    draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("new", "old"))
+    try:
+        if folder.exists() and not (folder / OUR_FOLDER).exists() and any(folder.iterdir()):
+            hint = "Move it away, or choose another folder with --out."
+            raise Refusal(problem("cannot-write", "This folder holds other files.", str(folder), hint=hint))
+        for leftover in (draft, old):
+            shutil.rmtree(leftover, ignore_errors=True)
+        made = set()
+        for name, data in itertools.chain([(OUR_FOLDER, b"")], files):
+            path = draft / name
+            if path.parent not in made:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                made.add(path.parent)
+            path.write_bytes(data)
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+    except OSError as fault:
+        raise Refusal(_why(fault, folder, "cannot-write")) from None
+    finally:
+        if old.exists() and not folder.exists():
+            with contextlib.suppress(OSError):
+                old.rename(folder)
+        for leftover in (draft, old) if folder.exists() else (draft,):
+            shutil.rmtree(leftover, ignore_errors=True)

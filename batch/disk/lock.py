@@ -1,0 +1,24 @@
+"""One run at a time in an archive. The system frees the lock when a run ends, however it ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from batch.model.problems import Refusal, problem
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    lock = FileLock(folder / ".lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise Refusal(problem("archive-busy", "Another run is working on this archive.", str(folder))) from None
+    except OSError:
+        pass  # a read-only copy can be read, and nothing can change it
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,123 @@
+"""The layout of the facts workbook, in which the officer tells us what the files do not.
+
+It is stored data: a later release must still open it. Add columns and sheets freely, since both are
+found by name; rename or reinterpret one only with a new FORMAT_VERSION and a migration.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from batch.editions.titles import title_rules
+from batch.model.event import SPEEDS
+
+FORMAT_VERSION = 1
+VERSION_LABEL = "Format version"
+ABOUT = "About"
+OTHER_LIST = "other"  # under rules that are not FIDE's
+# Each decision that takes a suggestion, and the field that holds that suggestion.
+SUGGESTIONS = {"same as 1": "first", "same as 2": "second", "same as 3": "third"}
+NEW_PLAYER = "new player"
+DECISIONS = (*SUGGESTIONS, "different person", NEW_PLAYER)
+ARCHIVE_SHEETS = ("Identities", "Merged IDs", "Adjustments")
+DEFAULT_NAME = "facts.xlsx"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column. `kind` names its parser; `answer` marks the cells that the officer fills in."""
+
+    key: str
+    heading: str
+    kind: str
+    width: int
+    answer: bool = False
+    choices: tuple[str, ...] = ()
+
+
+# fmt: off
+SHEETS: dict[str, tuple[Field, ...]] = {
+    "Identities": (
+        Field("name", "Name", "text", 26),
+        Field("known_id", "ID", "id", 11),
+        Field("known_federation", "Fed.", "federation", 6),
+        Field("born", "Born", "year", 6),
+        Field("event", "Event", "text", 32),
+        Field("no", "No.", "whole", 5),
+        Field("question", "Why we ask", "text", 34),
+        Field("first", "Suggestion 1", "text", 34),
+        Field("second", "Suggestion 2", "text", 24),
+        Field("third", "Suggestion 3", "text", 24),
+        Field("decision", "Decision", "choice", 16, answer=True, choices=DECISIONS),
+        Field("same_as", "Or same as", "text", 20, answer=True),
+    ),
+    "Players": (
+        Field("name", "Name", "text", 28),
+        Field("known_federation", "Fed.", "federation", 7),
+        Field("known_id", "Known as", "id", 11),
+        Field("event", "Event", "text", 34),
+        Field("no", "No.", "whole", 6),
+        Field("date", "Date", "date", 12),
+        Field("speed", "List", "choice", 10, choices=(*SPEEDS, OTHER_LIST)),
+        Field("rating", "Rating", "rating", 9),
+        Field("question", "Why we ask", "text", 44),
+        Field("assumed_k", "Assumed K", "text", 13),
+        Field("k", "K", "k", 7, answer=True),
+        Field("born", "Birth year", "year", 12, answer=True),
+        Field("id", "ID", "id", 12, answer=True),
+        Field("title", "Title", "title", 8, answer=True),
+        Field("sex", "Sex", "choice", 7, answer=True, choices=("m", "f")),
+        Field("federation", "Federation", "federation", 13, answer=True),
+    ),
+    "Events": (
+        Field("event", "Event", "text", 40),
+        Field("file", "File", "text", 34),
+        Field("assumed_start", "Assumed start", "text", 16),
+        Field("start", "Start", "date", 12, answer=True),
+        Field("end", "End", "date", 12, answer=True),
+        Field("assumed_speed", "Assumed speed", "text", 17),
+        Field("speed", "Speed", "choice", 11, answer=True, choices=SPEEDS),
+        Field("rules", "Rules", "text", 16, answer=True),
+        Field("kind", "Kind", "choice", 30, answer=True, choices=tuple(title_rules().kinds)),
+        Field("host", "Host federation", "federation", 17, answer=True),
+        Field("rounds", "Rounds", "whole", 9, answer=True),
+        Field("only_for", "Only for", "text", 24, answer=True),
+    ),
+    "Games left out": (
+        Field("event", "Event", "text", 40, answer=True),
+        Field("player", "Player", "text", 28, answer=True),
+        Field("round", "Round", "whole", 9, answer=True),
+        Field("opponent", "Opponent", "text", 28, answer=True),
+        Field("date", "Event's start", "date", 14, answer=True),
+        Field("reason", "Reason", "text", 40, answer=True),
+    ),
+    "Merged IDs": (
+        Field("id", "ID", "id", 14, answer=True),
+        Field("same_as", "Same as ID", "id", 14, answer=True),
+    ),
+    "Adjustments": (
+        Field("player", "Player", "text", 28, answer=True),
+        Field("month", "Month", "month", 12, answer=True),
+        Field("speed", "List", "choice", 11, answer=True, choices=SPEEDS),
+        Field("change", "Change", "signed", 9, answer=True),
+        Field("rating", "New rating", "rating", 12, answer=True),
+        Field("reason", "Reason", "text", 50, answer=True),
+    ),
+    "Columns": (
+        Field("heading", "Heading", "text", 28, answer=True),
+        Field("means", "Means", "field", 20, answer=True),
+    ),
+}
+# fmt: on
+
+Row = dict[str, Any]  # by field key, None where blank; "row" is its number in the sheet
+
+
+@dataclass(frozen=True)
+class Facts:
+    path: Path
+    sheets: Mapping[str, list[Row]] = field(default_factory=dict)
+
+    def rows(self, sheet: str) -> list[Row]:
+        return self.sheets.get(sheet, [])

@@ -1,0 +1,124 @@
+"""Reads the officer's answers from the facts workbook."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from batch.facts.layout import ABOUT, FORMAT_VERSION, SHEETS, VERSION_LABEL, Facts, Field, Row
+from batch.model.problems import Problem, Refusal, problem
+from batch.readers import values
+from batch.readers.containers.content import read_bytes
+from batch.readers.containers.grid import Grid
+from batch.readers.containers.workbook import ZIP_SIGNATURE, workbook_grids
+from batch.readers.languages.headings import column_meaning
+from batch.readers.values.dates import find_dates, read_dates
+
+
+def _date(text: str) -> date:
+    days, doubt = read_dates(find_dates(text)[:1])
+    if not days or days[0] is None or doubt:
+        raise values.BadValue("is not a clear date; write it like 2025-04-30")
+    return days[0]
+
+
+def _month(text: str) -> date:
+    return _date(f"{text}-01" if re.fullmatch("[0-9]{4}-[0-9]{1,2}", text) else text)
+
+
+def _signed(text: str) -> float:
+    change = values.number(text)
+    if not change.is_integer() or abs(change) > values.HIGHEST_RATING:
+        raise values.BadValue("is not a whole number of rating points")
+    return change
+
+
+def _k(text: str) -> float:
+    k = values.k_factor(text)
+    if math.isnan(k):
+        raise values.BadValue("is not a K")
+    return k
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "text": str,
+    "federation": values.federation,
+    "id": values.identifier,
+    "whole": values.whole,
+    "date": _date,
+    "month": _month,
+    "signed": _signed,
+    "rating": values.rating,
+    "k": _k,
+    "year": values.birth_year,
+    "title": lambda text: values.title(text) or "none",
+    "field": column_meaning,
+}
+
+
+def read_facts(path: Path) -> Facts:
+    """No answers if there is no such file. Every bad answer is refused, since it was meant to count."""
+    if not path.exists():
+        return Facts(path)
+    data = read_bytes(path)
+    grids = workbook_grids(data, str(path)) if data.startswith(ZIP_SIGNATURE) else []
+    by_name = {grid.source.sheet.casefold(): grid for grid in grids}
+    _check_version(by_name.get(ABOUT.casefold()), path)
+    problems: list[Problem] = []
+    sheets = {
+        name: _rows(by_name[name.casefold()], fields, problems)
+        for name, fields in SHEETS.items()
+        if name.casefold() in by_name
+    }
+    if problems:
+        raise Refusal(*problems)
+    return Facts(path, sheets)
+
+
+def _check_version(about: Grid | None, path: Path) -> None:
+    stated = next((row[1] for row in about.rows if row[0] == VERSION_LABEL and len(row) > 1), "") if about else ""
+    if not stated.isdecimal():
+        hint = f'If it is one, restore its sheet "{ABOUT}". If not, name another file with --facts.'
+        raise Refusal(
+            problem("bad-facts", "This is not a facts workbook: it has no format version.", str(path), hint=hint)
+        )
+    if int(stated) > FORMAT_VERSION:
+        message = f"The workbook has format version {stated}, and this ratingdesk reads up to {FORMAT_VERSION}."
+        raise Refusal(problem("bad-facts", message, str(path), hint="Upgrade ratingdesk."))
+
+
+def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> list[Row]:
+    lowered = [[cell.casefold() for cell in row] for row in grid.rows]
+    header = next((index for index, row in enumerate(lowered) if fields[0].heading.casefold() in row), None)
+    if header is None:
+        if grid.rows:
+            problems.append(grid.source.problem("bad-facts", "The sheet has lost its headings.", hint="Restore them."))
+        return []
+    places = {f: lowered[header].index(f.heading.casefold()) for f in fields if f.heading.casefold() in lowered[header]}
+    rows = []
+    for cells, number in zip(grid.rows[header + 1 :], grid.numbers[header + 1 :], strict=True):
+        row: Row = {field.key: None for field in fields} | {"row": number}
+        for field, place in places.items():
+            if place < len(cells) and cells[place]:
+                try:
+                    row[field.key] = _value(field, cells[place])
+                except values.BadValue as fault:
+                    problems.append(
+                        grid.source.problem(
+                            "bad-facts", f'{field.heading} "{cells[place]}" {fault}.', number, place + 1
+                        )
+                    )
+        rows.append(row)
+    return rows
+
+
+def _value(field: Field, text: str) -> Any:
+    if not field.choices:
+        value = _PARSERS[field.kind](text)
+        return None if value == "" or value != value else value
+    choice = values.sex(text) if field.key == "sex" else text.lower()
+    if choice not in field.choices:
+        raise values.BadValue(f"is not one of: {', '.join(field.choices)}")
+    return choice

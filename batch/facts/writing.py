@@ -1,0 +1,172 @@
+"""Adds rows to the facts workbook. Whatever is in it stays as it is."""
+
+import io
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from batch.disk.atomic import write_together
+from batch.facts.layout import ABOUT, ARCHIVE_SHEETS, FORMAT_VERSION, SHEETS, VERSION_LABEL, Field, Row
+from batch.model.event import column_letters
+from batch.model.problems import Refusal, problem
+
+_GUIDE = (
+    ("What this is", "What ratingdesk had to assume. Type the facts in the yellow cells, save, and run it again."),
+    (
+        "Answers",
+        "An answer outranks every file and list, and is never overwritten. An empty yellow cell counts for nothing.",
+    ),
+    (
+        "Players",
+        (
+            "K is for the list and the date on its row, and holds for later events until a rule ends it. A birth year"
+            " settles K for a junior."
+        ),
+    ),
+    (
+        "Events",
+        (
+            "Write dates like 2025-04-30. Rules takes what --rules takes. Kind, Host federation and Rounds (as planned)"
+            " matter for norms. In an archive, Only for names the one player for whom an event abroad is rated."
+        ),
+    ),
+    (
+        "Games left out",
+        (
+            "Name the event and a player, and the round or the opponent; with neither, all the player's games are left"
+            " out. The start is needed only if events share a name."
+        ),
+    ),
+    (
+        "Identities",
+        (
+            "In an archive: choose a Decision for each doubtful player, or type an ID or a name under Or same as. Empty"
+            " the cell to undo it."
+        ),
+    ),
+    ("Merged IDs", "In an archive: an ID that is given up, and the one that stays."),
+    (
+        "Adjustments",
+        (
+            "In an archive: a player's ID or name, the list's month like 2026-04, a change or a new rating, and the"
+            " reason."
+        ),
+    ),
+    ("Columns", "What a heading means that ratingdesk does not know, as given with --column."),
+)
+_LAST_ROW = 100_000
+
+
+def add_to_facts(
+    path: Path,
+    rows: Mapping[str, list[Row]],
+    for_archive: bool = False,
+    answers: Mapping[tuple[str, int, str], str] | None = None,
+) -> None:
+    """Creates the workbook if need be. `answers` fill cells by sheet, row and field. Raises Refusal."""
+    import openpyxl
+
+    if path.exists():
+        try:
+            book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
+        except OSError as fault:
+            raise Refusal(
+                problem("facts-not-saved", f"The workbook cannot be opened: {fault.strerror}.", str(path))
+            ) from None
+        if any(cell.data_type == "f" for sheet in book for row in sheet.iter_rows() for cell in row):
+            # Saving would drop the formulas' stored values, and with them the officer's answers.
+            hint = "Copy the cells with formulas and paste them back as values, then run again."
+            raise Refusal(
+                problem(
+                    "facts-not-saved", "The workbook has formulas, so no questions were added.", str(path), hint=hint
+                )
+            )
+    else:
+        book = openpyxl.Workbook()
+        _write_about(book.active)
+    for name, fields in SHEETS.items():
+        sheet = next((sheet for sheet in book if sheet.title.casefold() == name.casefold()), None)
+        if sheet or for_archive or name not in ARCHIVE_SHEETS:
+            sheet = sheet or book.create_sheet(name, len(book.sheetnames) - 1)
+            _append(sheet, fields, rows.get(name, []))
+            for (of_sheet, number, key), answer in (answers or {}).items():
+                if of_sheet == name:
+                    sheet.cell(number, next(at for f, at in _columns(sheet, fields)[1].items() if f.key == key), answer)
+    book.active = 0
+    for sheet in book:
+        sheet.sheet_view.tabSelected = sheet is book.active
+    saved = io.BytesIO()
+    book.save(saved)
+    write_together({path: saved.getvalue()}, "facts-not-saved")
+
+
+def _write_about(sheet: Any) -> None:
+    from openpyxl.styles import Alignment, Font
+
+    sheet.title = ABOUT
+    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 18, 100
+    for row in ((VERSION_LABEL, FORMAT_VERSION), *_GUIDE):
+        sheet.append(row)
+        label, text = sheet[sheet.max_row]
+        label.font, label.alignment = Font("Calibri", 11, bold=True), Alignment(vertical="top")
+        text.alignment = Alignment(wrap_text=True, horizontal="left", vertical="top")
+        sheet.row_dimensions[label.row].height = 18 + 15 * (len(str(text.value)) // 100)
+    _fit_to_page(sheet)
+
+
+def _fit_to_page(sheet: Any) -> None:
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+
+
+def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
+    from openpyxl.styles import Border, PatternFill, Side
+
+    header, places = _columns(sheet, fields)
+    last = max(
+        (cells[0].row for cells in sheet.iter_rows() if any(cell.value is not None for cell in cells)), default=header
+    )
+    line = Side(style="thin", color="D9D9D9")
+    fill, border = PatternFill("solid", fgColor="FFF8DC"), Border(line, line, line, line)
+    for number, row in enumerate(rows, last + 1):
+        for field in fields:
+            value = row.get(field.key)
+            if value is None and not field.answer:
+                continue
+            cell = sheet.cell(number, places[field], value)
+            if isinstance(value, str):
+                cell.data_type = "s"  # a name such as =X is no formula
+            if field.kind == "id":
+                cell.number_format = "@"
+            elif isinstance(value, date) or field.kind == "date":
+                cell.number_format = "yyyy-mm-dd"
+            if field.answer:
+                cell.fill, cell.border = fill, border
+    sheet.auto_filter.ref = f"A{header}:{column_letters(sheet.max_column)}{last + len(rows)}"
+
+
+def _columns(sheet: Any, fields: tuple[Field, ...]) -> tuple[int, dict[Field, int]]:
+    """The header's row and each field's column. Headings that the sheet lacks are added."""
+    from openpyxl.styles import Font, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    rows = ([str(value or "").strip().casefold() for value in row] for row in sheet.iter_rows(values_only=True))
+    first = fields[0].heading.casefold()
+    header, headings = next(((number, row) for number, row in enumerate(rows, 1) if first in row), (1, []))
+    if not headings:
+        sheet.freeze_panes = "B2"
+        _fit_to_page(sheet)
+    for field in fields:
+        if field.heading.casefold() not in headings:
+            headings.append(field.heading.casefold())
+            letters = column_letters(len(headings))
+            cell = sheet.cell(header, len(headings), field.heading)
+            cell.font = Font("Calibri", 11, bold=True, color="000000" if field.answer else "FFFFFF")
+            cell.fill = PatternFill("solid", fgColor="FFD966" if field.answer else "1F3864")
+            sheet.column_dimensions[letters].width = field.width + 2
+            if field.choices and field.answer:
+                choices = DataValidation(type="list", formula1=f'"{",".join(field.choices)}"', allow_blank=True)
+                choices.add(f"{letters}{header + 1}:{letters}{_LAST_ROW}")
+                sheet.add_data_validation(choices)
+    return header, {field: headings.index(field.heading.casefold()) + 1 for field in fields}

@@ -1,0 +1,1 @@
+"""Which files are events, and which are copies or noise."""

@@ -1,0 +1,141 @@
+"""Quick sums with no file. Each builds a small event and sends it through the same rules as any other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from batch.editions.titles import title_rules
+from batch.facts.layout import Facts
+from batch.jobs.one_event import rate_event
+from batch.model.event import Event, EventInfo, Source, games_frame, players_frame
+from batch.model.results import RatedEvent
+from batch.prepare.desk import Desk, Options
+from batch.prepare.roster import complete_players
+from batch.prepare.setting import settle
+from batch.readers.options import ReadOptions
+from batch.reports.documents import sums
+from batch.rules.norms.thresholds import thresholds
+
+_OUTCOMES = {1.0: "win", 0.5: "draw", 0.0: "loss"}
+_MOST_GAMES = 5_000
+
+
+@dataclass(frozen=True)
+class Side:
+    """A player as typed on the command line. A rating of 0 is unrated."""
+
+    rating: float = 0
+    k: int | None = None
+    games: int | None = None
+    rd: float | None = None
+    volatility: float | None = None
+
+
+def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: Options) -> RatedEvent:
+    # One more entrant, who plays nobody, keeps a single game from being taken for a match.
+    sides = [hero, *field, Side(1500, 20)]
+    count = len(field)
+
+    def facts(name: str) -> list[float]:
+        return [np.nan if getattr(side, name) is None else getattr(side, name) for side in sides]
+
+    players = players_frame(
+        {
+            "no": range(1, len(sides) + 1),
+            "name": ["Player", *(f"Opponent {number}" for number in range(1, count + 1)), "Nobody"],
+            "rated_games": facts("games"),
+            **{name: facts(name) for name in ("rating", "k", "rd", "volatility")},
+        }
+    )
+    others, own = np.arange(1, count + 1), np.zeros(count, dtype=int)
+    games = games_frame(
+        {
+            "player": [*own, *others],
+            "opponent": [*others, *own],
+            "opponent_no": [*(others + 1), *(own + 1)],
+            "round": [*others, *others],
+            "outcome": [_OUTCOMES[score] for score in (*scores, *(1 - score for score in scores))],
+        }
+    )
+    today = date.today()
+    info = EventInfo(Source(""), "calc", today, today, date_source="today", speed="standard")
+    desk = Desk(replace(options, k=None), ReadOptions(), Facts(Path()), ())
+    event, edition = settle(Event(info, players, games), desk)
+    event = complete_players(event, desk, edition)
+    given = event.players.assign(k_source=np.where(event.players["k"].notna(), "as given", ""))
+    return rate_event(replace(event, players=given), edition, desk, with_norms=False)
+
+
+def spread(score: float, games: int) -> list[float]:
+    """Some results that add up to the score."""
+    return [min(1.0, max(0.0, score - game)) for game in range(games)]
+
+
+def calc_game(one: Side, other: Side, options: Options) -> str:
+    return sums.game_text({score: _rated(one, [other], [score], options) for score in _OUTCOMES})
+
+
+def calc_event(hero: Side, field: Sequence[Side], scores: Sequence[float], options: Options, from_average: bool) -> str:
+    rated = _rated(hero, field, scores, options)
+    return sums.event_text(rated, _norms(rated, field, sum(scores)), from_average)
+
+
+def _norms(rated: RatedEvent, field: Sequence[Side], score: float) -> pd.DataFrame | None:
+    if not rated.edition.is_fide or rated.info.speed != "standard":
+        return None
+    return thresholds([side.rating for side in field], score, title_rules())
+
+
+def score_for(hero: Side, field: Sequence[Side], figure: str, target: int, options: Options) -> str:
+    """The lowest score at which `figure` ("new_rating" or "performance") reaches the target."""
+    field = [side for side in field if side.rating]
+
+    def rated_at(halves: int) -> RatedEvent:
+        return _rated(hero, field, spread(halves / 2, len(field)), options)
+
+    def reaches(rated: RatedEvent) -> bool:
+        player = rated.players.loc[0]
+        return bool(np.fmax(player[figure], player["first_rating"] if figure == "new_rating" else np.nan) >= target)
+
+    low, high = -1, 2 * len(field)
+    best = rated_at(high)
+    if not reaches(best):
+        return sums.score_text(best, figure, target, reached=False)
+    while high - low > 1:
+        middle = (low + high) // 2
+        if reaches(tried := rated_at(middle)):
+            high, best = middle, tried
+        else:
+            low = middle
+    return sums.score_text(best, figure, target, reached=True)
+
+
+def score_for_norm(field: Sequence[Side], norm: str) -> str:
+    return sums.norm_text(thresholds([side.rating for side in field], 0, title_rules()).loc[norm], len(field))
+
+
+def games_for(hero: Side, performance: int, target: int, per_period: int, options: Options) -> str:
+    """Playing at a performance is scoring 50% against that rating. The rating moves once in each period."""
+
+    def after(side: Side, games: int) -> RatedEvent:
+        return _rated(side, [Side(performance, rd=side.rd)] * games, [0.5] * games, options)
+
+    first = after(hero, per_period)
+    side, played = hero, 0
+    while side.rating < target and played < _MOST_GAMES:
+        player = after(side, per_period).players.loc[0]
+        if not player["new_rating"] > side.rating:
+            break
+        if player["new_rating"] >= target:
+            needed = next(
+                games for games in range(1, per_period + 1) if after(side, games).players["new_rating"][0] >= target
+            )
+            return sums.games_text(first, performance, target, per_period, played + needed)
+        carried = {key: player[key] for key in ("rd", "volatility") if pd.notna(player[key])}
+        side = replace(side, rating=player["new_rating"], games=side.games and side.games + per_period, **carried)
+        played += per_period
+    return sums.games_text(first, performance, target, per_period, 0 if side.rating >= target else None, side.rating)

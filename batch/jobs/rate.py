@@ -1,0 +1,138 @@
+"""A whole run: many files in, their reports and the period's summary out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from batch.disk.folder import ReportFolder
+from batch.facts.questions import Questions, new_rows
+from batch.facts.writing import add_to_facts
+from batch.inbox.files import find_inputs
+from batch.jobs.one_file import EventOutput, FileOutput, Wanted
+from batch.jobs.totals import Contribution, total_period
+from batch.jobs.workers import process_files
+from batch.model.columns import problems_table, published
+from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
+from batch.prepare.desk import Desk, Options, open_desk
+from batch.reports.files import period_files
+from batch.reports.style import Style, require_writers
+
+EVENT_TABLES = ("players", "games", "norms")
+Progress = Callable[[Iterator[FileOutput], int], Iterable[FileOutput]]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where reports go and in which style; and the tables to keep in memory."""
+
+    folder: Path | None = None
+    style: Style = field(default_factory=Style)
+    tables: tuple[str, ...] = ()
+    checking: bool = False
+
+
+@dataclass
+class Run:
+    problems: list[Problem] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)
+    summary: list[Path] = field(default_factory=list)  # of those, the period's
+    lines: list[str] = field(default_factory=list)  # one for each event rated
+    first_table: str = ""
+    questions_added: int = 0
+    parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        return has_error(self.problems)
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name == "problems":
+            return problems_table(self.problems)
+        parts = self.parts.get(name)
+        return pd.concat(parts, ignore_index=True) if parts else published(name)
+
+
+def run(paths: Iterable[Path], options: Options, output: Output, progress: Progress | None = None) -> Run:
+    """Bad input never raises: it is in `problems`. With `progress`, all cores are used."""
+    result = Run()
+    try:
+        if output.folder:
+            require_writers(output.style)
+        desk = open_desk(options)
+    except Refusal as refusal:
+        return Run(list(refusal.problems))
+    files, result.problems = find_inputs(paths, (*options.lists, options.facts))
+    inputs = [*files, *options.lists, *filter(None, [options.facts])]
+    folder = ReportFolder(output.folder, inputs) if output.folder else None
+    wanted = Wanted(
+        output.style if folder else None,
+        tuple(name for name in output.tables if name in EVENT_TABLES),
+        output.checking,
+        norms=bool(folder) or not output.tables or not set(output.tables) <= {"players", "games", "period"},
+        totals=bool(folder) or "period" in output.tables or output.checking,
+        public=output.style.public,
+    )
+    outputs = process_files(files, desk, wanted, parallel=progress is not None)
+
+    contributions, questions, names = list[Contribution](), list[Questions](), Counter[str]()
+    for file in progress(outputs, len(files)) if progress else outputs:
+        result.problems += by_severity(file.problems)
+        for event in file.events:
+            names[event.info.name] += 1
+            _keep(result, event, names[event.info.name], folder)
+            contributions += filter(None, [event.contribution])
+            questions += filter(None, [event.questions])
+    if len(contributions) > 1 or (contributions and "period" in output.tables):
+        _summarise(result, contributions, output, folder)
+    if folder and contributions and options.facts:
+        _ask(result, questions, desk)
+    result.problems = list(dict.fromkeys(result.problems))
+    return result
+
+
+def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> None:
+    info = event.info
+    for name, table in event.tables.items():
+        labelled = table if occurrence == 1 else table.assign(event=f"{info.name} ({occurrence})")
+        result.parts.setdefault(name, []).append(labelled)
+    result.lines.append(event.line)
+    result.first_table = result.first_table or event.table
+    if folder:
+        _write(result, folder, info.name, folder.owner_of(info), event.files)
+
+
+def _write(result: Run, folder: ReportFolder, name: str, owner: str, files: dict[str, bytes]) -> None:
+    try:
+        result.written += folder.write(name, owner, files)
+    except Refusal as refusal:
+        result.problems += refusal.problems
+
+
+def _summarise(result: Run, contributions: list[Contribution], output: Output, folder: ReportFolder | None) -> None:
+    refused = sorted(
+        {Path(found.file).name for found in result.problems if found.severity == ERROR and found.code != "cannot-write"}
+    )
+    period = total_period(contributions, refused)
+    result.problems += period.problems
+    result.parts["period"] = [published("period", period.players)]
+    if folder and len(contributions) > 1:
+        before = len(result.written)
+        files = period_files(period, output.style, result.problems)
+        _write(result, folder, "period-summary", "period", files)
+        result.summary = result.written[before:]
+
+
+def _ask(result: Run, questions: list[Questions], desk: Desk) -> None:
+    in_order = sorted(questions, key=lambda one: one.start or date.max)
+    players = (row for one in in_order for row in one.players.unpack())
+    rows = new_rows(players, [row for one in questions for row in one.events], desk.facts, desk.options.columns)
+    if rows:
+        try:
+            add_to_facts(desk.facts.path, rows)
+            result.questions_added = sum(map(len, rows.values()))
+        except Refusal as refusal:
+            result.problems += refusal.problems

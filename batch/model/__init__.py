@@ -1,0 +1,1 @@
+"""What the stages exchange: frames and their schemas, messages, problems and results."""

@@ -1,1 +1,0 @@
-"""Joins the stages: read, check, complete from lists and facts, rate, report."""

@@ -1,0 +1,1 @@
+"""An event as read becomes an event ready to rate."""

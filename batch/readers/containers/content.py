@@ -1,0 +1,77 @@
+"""Opens a file and tells its format by content: a TRF is often .txt, and an .xls may be a web page."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from batch.model.problems import Problem, Refusal, problem
+from batch.readers.containers.delimited import text_grid
+from batch.readers.containers.encoding import decode
+from batch.readers.containers.grid import Grid
+from batch.readers.containers.workbook import XLS_SIGNATURE, ZIP_SIGNATURE, workbook_grids
+from batch.readers.languages.headings import Headings
+from batch.readers.options import ReadOptions, check_limit
+
+
+@dataclass(frozen=True)
+class Content:
+    """A workbook's sheets, or else text."""
+
+    file: str
+    sha256: str
+    sheets: list[Grid] = field(default_factory=list)
+    text: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    damaged_sheets: list[Problem] = field(default_factory=list)
+
+    @property
+    def is_page(self) -> bool:
+        return bool(re.search(r"<(?:table|html|!doctype html)[\s>]", self.text[:2_000_000], re.IGNORECASE))
+
+    def grids(self, headings: Headings) -> list[Grid]:
+        if not self.text:
+            return self.sheets
+        if self.is_page:
+            from batch.readers.containers.webpage import page_grid
+
+            return [page_grid(self.text, self.file)]
+        return [text_grid(self.text, self.file, headings)]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_limit("bytes in a file", path.stat().st_size, str(path))
+        return path.read_bytes()
+    except OSError as fault:
+        raise Refusal(problem("cannot-open", f"The file cannot be opened: {fault.strerror}.", str(path))) from None
+
+
+def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
+    digest = hashlib.sha256(data).hexdigest()
+    if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
+        damaged: list[Problem] = []
+        sheets = workbook_grids(data, file, damaged)
+        # With a sheet lost, only a name can still say which one is wanted.
+        named = any(sheet.source.sheet.casefold() == (options.sheet or "").casefold() for sheet in sheets)
+        if damaged and (not sheets or (options.sheet and not named)):
+            raise Refusal(*damaged)
+        chosen = _chosen(sheets, file, options.sheet)
+        return Content(file, digest, chosen, damaged_sheets=[] if options.sheet else damaged)
+    if data.startswith(b"%PDF"):
+        raise Refusal(problem("unknown-format", "This is a PDF file, whose tables cannot be read reliably.", file))
+    text, notes = decode(data, file, options.encoding, options.fallback_encoding)
+    if not text or text.isspace():
+        raise Refusal(problem("no-games", "The file is empty.", file, hint="Export or download it again."))
+    return Content(file, digest, text=text, problems=notes)
+
+
+def _chosen(sheets: list[Grid], file: str, wanted: str | None) -> list[Grid]:
+    if wanted is None:
+        return sheets
+    chosen = [sheet for sheet in sheets if sheet.source.sheet.casefold() == wanted.strip().casefold()]
+    chosen = chosen or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
+    if not chosen:
+        names = ", ".join(sheet.source.sheet for sheet in sheets)
+        raise Refusal(problem("no-such-sheet", f'There is no sheet "{wanted}". The workbook has: {names}.', file))
+    return chosen

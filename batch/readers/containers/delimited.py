@@ -1,0 +1,96 @@
+"""Delimited or space-aligned text as a grid."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from batch.model.event import Source
+from batch.readers.containers.grid import Grid, clean
+from batch.readers.languages.headings import Headings, is_header
+from batch.readers.options import check_limit
+
+_DELIMITERS = ("\t", ";", ",", "|")
+_RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---$", re.MULTILINE)
+HEADER_WITHIN_LINES = 300
+
+
+def text_grid(text: str, file: str, headings: Headings) -> Grid:
+    check_limit("rows in a table", text.count("\n"), file)
+    check_limit("cells in a table", max(map(text.count, _DELIMITERS)), file)
+    if front := _FRONT_MATTER.match(text):
+        text = re.sub(r"(?m)^(?!title:).*$", "", front[0]) + text[front.end() :]
+    lines = ["" if len(line) < 500 and _RULE.match(line) else line for line in text.split("\n")]
+    delimiter = find_delimiter(lines[:HEADER_WITHIN_LINES], headings)
+    if delimiter is None and (aligned := _aligned_grid(lines, file, headings)):
+        return aligned
+    delimiter = delimiter or max(_DELIMITERS, key=text[:20_000].count)
+    grid = Grid(Source(file))
+    for number, row in _records(lines, delimiter):
+        if not (row and row[0].lower().startswith("sep=")):
+            grid.add(number, [clean(cell) for cell in row])
+    return grid
+
+
+def find_delimiter(lines: list[str], headings: Headings) -> str | None:
+    """The delimiter that splits some line into the most known headings. Counting would trip on names."""
+    best, most = None, 0
+    for delimiter in _DELIMITERS:
+        for line in lines:
+            if delimiter in line and len(line) < 20_000:
+                fields = headings.fields([clean(cell) for cell in split_line(line, delimiter)])
+                if is_header(fields):
+                    if (known := sum(map(bool, fields))) > most:
+                        best, most = delimiter, known
+                    break
+    return best
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True), [])
+    except csv.Error:
+        return [cell.strip().strip('"') for cell in line.split(delimiter)]
+
+
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows numbered as a spreadsheet shows them."""
+    try:
+        rows = list(csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True, strict=True))
+        swallowed = any("\n" in cell and cell.count(delimiter) > 1 for row in rows for cell in row)
+    except csv.Error:
+        swallowed = True
+    if swallowed:  # a stray quote must not take whole rows into one cell
+        rows = [split_line(line, delimiter) for line in lines]
+    return enumerate(rows, 1)
+
+
+def _aligned_grid(lines: list[str], file: str, headings: Headings) -> Grid | None:
+    """Columns told by the gutters that run through the header and every row below it."""
+    heads = (i for i, line in enumerate(lines[:HEADER_WITHIN_LINES]) if is_header(headings.fields(line.split()[:300])))
+    head = next(heads, None)
+    if head is None:
+        return None
+    header = lines[head]
+    body = [line for line in lines[head:] if re.search(r"\S\s\s+\S", line) and len(line) < 5_000]
+    inked = {place for line in [header, *body] for place, letter in enumerate(line) if not letter.isspace()}
+    starts = sorted(place for place in inked if place - 1 not in inked)
+    # A gutter with no heading after it is only a space inside names.
+    starts = [start for start, end in pairwise([*starts, len(header)]) if header[start:end].strip()]
+    # The space in "Rd 1" is none either, though short cells may leave it clear.
+    starts = [start for start in starts if not _is_within_heading(header, start, headings)]
+    cuts = list(pairwise([0, *starts[1:], 10**9]))
+    if not is_header(headings.fields([clean(header[start:end]) for start, end in cuts])):
+        return None
+    grid = Grid(Source(file, style="lines"))
+    for index, line in enumerate(lines):
+        grid.add(index + 1, [clean(line[start:end]) for start, end in cuts] if index >= head else [clean(line)])
+    return grid
+
+
+def _is_within_heading(header: str, start: int, headings: Headings) -> bool:
+    before = re.search(r"(?<!\S)[^\W\d]+\.? ?$", header[max(0, start - 20) : start])
+    after = re.match(r" ?[0-9]+(?!\S)", header[start : start + 20])
+    return bool(before and after and "  " not in before[0] + after[0] and headings.field(before[0].strip()) == "round")

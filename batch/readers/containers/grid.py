@@ -1,0 +1,36 @@
+"""Rows of text that know their place, whichever container they came from."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+
+from batch.model.event import Source
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`rows[i]` stands at `numbers[i]` in the source. Blank rows and trailing blank cells are left out."""
+
+    source: Source
+    rows: list[list[str]] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)  # a page's headings, the likeliest event name first
+
+    def add(self, number: int, cells: list[str]) -> None:
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            self.rows.append(cells)
+            self.numbers.append(number)
+
+
+def clean(text: str) -> str:
+    """Single spaces, composed accents, nothing invisible."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))
+    text = " ".join(text.split())
+    # The apostrophe with which spreadsheets, and our own CSV files, keep such a cell as text.
+    return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text

@@ -1,0 +1,135 @@
+"""What a column heading means. The words are in `headings.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+
+from batch.model.names import fold
+from batch.readers.values import BadValue
+from batch.readers.values.dates import FIDE_MONTH
+
+IGNORE = "ignore"
+SIDES = ("white", "black")
+# What a game list may say of each side. It reads them as "white_id", "black_rating" and so on.
+SIDE_FIELDS = (
+    "no", "id", "fide_id", "title", "federation", "club", "born", "k", "sex",
+    "rating", "fide_rating", "national_rating", "rd", "volatility",
+)  # fmt: skip
+_PLAYER_FACTS = {
+    "id", "fide_id", "national_id", "rating", "fide_rating", "national_rating", "standard", "rapid", "blitz",
+    "k", "born", "points",
+}  # fmt: skip
+ROUND_PARTS = ("opponent", "colour", "result")
+_RIVALS = {"fide_rating", "national_rating"}
+
+
+def heading_key(text: str) -> str:
+    return re.sub(r"[^\w#]|_", "", fold(text))
+
+
+@cache
+def _built_in() -> dict[str, str]:
+    languages = tomllib.loads(files(__package__).joinpath("headings.toml").read_text(encoding="utf-8"))
+    meanings = {heading_key(word): field for words in languages.values() for field in words for word in words[field]}
+    combined = {f"{side}rd": f"{side}_rd" for side in SIDES}
+    for side_word, side in meanings.items():
+        if side in SIDES:
+            for word, field in meanings.items():
+                if field in (*SIDE_FIELDS, "name") and (len(side_word) > 1 or len(word) > 1):
+                    meaning = side if field == "name" else f"{side}_{field}"
+                    combined[side_word + word] = meaning
+                    if len(side_word) > 1:
+                        combined[word + side_word] = meaning
+    # A lone W is a count of wins, and WTit a woman's title.
+    return {key: field for key, field in (combined | meanings).items() if key not in ("w", "b", "wtit")}
+
+
+def column_meaning(text: str) -> str:
+    """The field that the officer means by "name", "White rating", "round 3" or any known heading."""
+    field = text.strip().lower().replace(" ", "_")
+    meaning = field if field in {*_built_in().values(), IGNORE} else Headings().field(text.strip())
+    if not meaning:
+        raise BadValue(
+            "is no kind of column; some are no, name, rating, k, born, id, round, white, black, result and ignore"
+        )
+    return meaning
+
+
+def round_of(field: str) -> int:
+    """3 for "round 3"; 0 for any other field."""
+    return int(field[6:]) if field.startswith("round ") else 0
+
+
+class Headings:
+    """The built-in words, with the officer's own taking precedence."""
+
+    def __init__(self, own: Mapping[str, str] | None = None) -> None:
+        self._own = {heading_key(heading): field for heading, field in (own or {}).items()}
+        self._meanings = _built_in() | self._own
+
+    def fields(self, row: Sequence[str]) -> list[str]:
+        fields = [self.field(cell) for cell in row]
+        if {"result", "winner", "white_score"} & set(fields) and "name" not in fields:
+            return fields
+        if self._own:
+            # The column that the officer calls the rating displaces those that we would have taken.
+            is_own = [heading_key(cell) in self._own for cell in row]
+            claimed = {field for field, own in zip(fields, is_own, strict=True) if own} - {"round"}
+            claimed |= _RIVALS if "rating" in claimed else set()
+            fields = [
+                IGNORE if field in claimed and not own else field for field, own in zip(fields, is_own, strict=True)
+            ]
+        # Outside a game list, "RD" with no number is a rating's deviation and not a round.
+        return [
+            "rd" if field == "round" and heading_key(cell) == "rd" else field
+            for field, cell in zip(fields, row, strict=True)
+        ]
+
+    def field(self, heading: str) -> str:
+        """The field, "round N" or "opponent N" for a numbered column, or "" for an unknown heading."""
+        if not heading or len(heading) > 60:
+            return ""
+        key = heading_key(heading)
+        if key not in self._own and (number := re.fullmatch(r"[X#]?([0-9]{1,4})(?:[.,]0*|[ab])?", heading)):
+            return f"round {int(number[1])}"
+        if key in self._meanings:
+            return self._meanings[key]
+        if heading.isupper() and FIDE_MONTH.fullmatch(heading):
+            return "rating"
+        if numbered := self._numbered(key):
+            return numbered
+        # "Rating (FIDE)" is known as a whole; "Rating (May)" and "R1 5 May" by their first part.
+        bare = re.sub(r"\s*[(\[（].*|(?<=[0-9])[ ,:-]+[0-9].*", "", heading)
+        return self.field(bare) if bare != heading and not bare.isdigit() else ""
+
+    def _numbered(self, key: str) -> str:
+        """A round or one of its parts, with the words on either side of the number."""
+        parts = re.fullmatch(r"x?(\D*?)([0-9]{1,3})(?:st|nd|rd(?=r)|th)?(\D*)", key)
+        if parts is None:
+            return ""
+        words = {"round" if word == "game" else self._meanings.get(word) for word in (parts[1], parts[3]) if word}
+        if words == {"round", "points"}:
+            words = {"result"}
+        kinds = words - {"round"} or words
+        return f"{min(map(str, kinds))} {int(parts[2])}" if len(kinds) == 1 and kinds <= {"round", *ROUND_PARTS} else ""
+
+
+def is_game_header(fields: Sequence[str]) -> bool:
+    present = set(fields)
+    sides = all(present & {side, f"{side}_id", f"{side}_fide_id"} for side in SIDES) or fields.count("name") == 2
+    scored = present & {"result", "winner"} or {"white_score", "black_score"} <= present or fields.count("points") == 1
+    return sides and bool(scored) and "round 1" not in present
+
+
+def is_header(fields: Sequence[str]) -> bool:
+    present = set(fields)
+    if present & {"name", "last_name"}:
+        return (
+            bool(present & _PLAYER_FACTS)
+            or bool(present & {"round 1", "opponent 1"})
+            or {"no", "round 2"} <= present
+            or is_game_header(fields)
+        )
+    return is_game_header(fields) or (bool(present & {"id", "fide_id"}) and bool(present & {"rating", "k", "standard"}))

@@ -1,0 +1,170 @@
+"""A crosstable: a row for each player, and a column for each round or for each opponent."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from batch.model.event import NOBODY, Event, players_frame
+from batch.model.names import fold
+from batch.model.problems import Refusal, some_of
+from batch.readers import values
+from batch.readers.languages.headings import round_of
+from batch.readers.layouts.crosstable_rows import fold_second_rows, player_rows, realign_shifted_rows
+from batch.readers.layouts.numbering import grid_numbers, ranks, swiss_numbers
+from batch.readers.layouts.scoring import scored_games
+from batch.readers.options import check_limit
+from batch.readers.tables.players import full_names, player_columns, unpack_name_cells, with_rating_columns
+from batch.readers.tables.preamble import read_preamble
+from batch.readers.tables.table import Column, Table
+from batch.readers.values.notation import BYE_NAMES, Cell, choose_notation, grid_cell, is_diagonal, swiss_cell
+
+_VEGA_AS_TEXT = re.compile(r"[01½] (?:[0-9]{2,4}|[2-9]|BYE)")
+_UNREADABLE = Cell(outcome="unreadable")
+# The player's position, the round, the slot, the column, the result.
+Entry = tuple[int, int, int, Column, Cell]
+
+
+def read_crosstable(table: Table) -> Event:
+    info, problems = read_preamble(table.preamble, table.source, table.titles)
+    table = unpack_name_cells(table)
+    if info.pairing_ratings:  # Vega heads its start numbers "ID"
+        table = replace(table, columns=[replace(c, field="no") if c.field == "id" else c for c in table.columns])
+    texts = {text for column in table.rounds for text in column.cells}
+    _refuse_vega_text(table, texts)
+    notation = _notation(table, texts)
+    table = player_rows(table if notation else fold_second_rows(table))
+    doubts = realign_shifted_rows(table) if notation else ""
+    _check_round_numbers(table, is_grid=not notation)
+    if notation:  # empty columns stand for rounds still to be played
+        info = replace(info, rounds=info.rounds or round_of(table.rounds[-1].field))
+
+    columns = player_columns(table)
+    numbers, entries = _swiss_entries(table, notation) if notation else _grid_entries(table)
+    for position in np.flatnonzero(columns["name"] == ""):
+        table.report("unreadable-name", "This row has results but no name.", position, full_names(table))
+    players = players_frame(
+        columns
+        | {
+            "no": numbers,
+            "start_no": table.parse(table.find("no"), values.place, math.nan),
+            "rank": ranks(table, numbers),
+            "printed_points": table.parse(
+                table.find("points"), values.number, math.nan, "unreadable-detail", "The total"
+            ),
+            "rating_doubt": np.broadcast_to(np.asarray(doubts, dtype=object), len(table)),
+        }
+    )
+    # A dummy entrant named "Bye" evens up the field; a game against it is a bye.
+    is_dummy = np.array([fold(name).strip("()") in BYE_NAMES for name in columns["name"]], dtype=bool)
+    games, scoring = scored_games(_game_columns(table, numbers, entries, is_dummy), table.source)
+    players = players[~is_dummy].reset_index(drop=True)
+    return Event(with_rating_columns(info, table, players), players, games, (*problems, *table.problems, *scoring))
+
+
+def _notation(table: Table, texts: set[str]) -> str:
+    """ "" for a grid, whose numbered columns are opponents and whose cells name none."""
+    notation = choose_notation(texts)
+    if not all(re.fullmatch(r"[X#]?[0-9.,]+[ab]?", column.heading) for column in table.rounds):
+        return notation or "12w1"
+    filled = [text for column in table.rounds for text in column.cells if text]
+    if not notation:
+        return ""
+    # In a double round robin "1+" and "+1" are two games, and no Swiss cells.
+    beyond_grids = [
+        text
+        for text in filled
+        if re.search("[2-9a-zа-я:]", values.plain(text).replace("1/2", "").replace(".5", "")) and not is_diagonal(text)
+    ]
+    return notation if len(beyond_grids) * 4 > len(filled) else ""
+
+
+def _refuse_vega_text(table: Table, texts: set[str]) -> None:
+    if sum(bool(_VEGA_AS_TEXT.fullmatch(text)) for text in texts) * 2 > len(texts):
+        message = "This is a Vega crosstable copied as text, where a forfeit looks just like a played game."
+        hint = "Save the page itself as HTML, or export a TRF file from Vega."
+        raise Refusal(table.source.problem("unsupported-view", message, table.header_row, hint=hint))
+
+
+def _check_round_numbers(table: Table, is_grid: bool) -> None:
+    numbers = [round_of(column.field) for column in table.rounds]
+    if not is_grid:
+        check_limit("rounds", numbers[-1], table.source.file)
+    for place, column in enumerate(table.rounds[1:], 1):
+        if numbers[place] == numbers[place - 1]:
+            message = f'Two columns are headed "{column.heading}".'
+            raise Refusal(table.source.problem("repeated-column", message, table.header_row, column.number))
+    missing = [str(number) for number in sorted(set(range(1, numbers[-1])) - set(numbers))]
+    if missing and not is_grid:
+        table.report("rounds-missing", f"The table has no column for round {some_of(missing)}.")
+
+
+def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]]:
+    rounds = table.rounds
+    cells = [
+        table.parse(column, lambda text: swiss_cell(text, notation), _UNREADABLE, "unreadable-result")
+        for column in rounds
+    ]
+    opponents = np.array([[cell.opponent for cell in column] for column in cells], dtype=np.int64).T
+    if not opponents.any() and not table.problems:
+        raise Refusal(table.source.problem("no-games", "No cell of the rounds names an opponent.", table.header_row))
+    entries = [
+        (position, round_of(column.field), round_of(column.field), column, cell)
+        for column, parsed in zip(rounds, cells, strict=True)
+        if any(column.cells)  # a round still to be paired
+        for position, cell in enumerate(parsed)
+    ]
+    return swiss_numbers(table, opponents), entries
+
+
+def _grid_entries(table: Table) -> tuple[np.ndarray, list[Entry]]:
+    numbers = grid_numbers(table)
+    entries = []
+    for column in table.rounds:
+        opponent = round_of(column.field)
+        own = (numbers == opponent) & np.array([not re.search("[1½=+]|[.,]5", text) for text in column.cells])
+        played = replace(column, cells=np.where(own, "", column.cells))
+        for position, cells in enumerate(table.parse(played, grid_cell, [_UNREADABLE], "unreadable-result")):
+            entries += [
+                (position, 0, slot, column, cell._replace(opponent=opponent)) for slot, cell in enumerate(cells, 1)
+            ]
+    return numbers, _pair_up_meetings(entries, numbers)
+
+
+def _pair_up_meetings(entries: list[Entry], numbers: np.ndarray) -> list[Entry]:
+    """Two players may list their games in different orders, and a lone dash may only mean "did not meet"."""
+    meetings: dict[tuple[int, int], list[Entry]] = {}
+    for entry in entries:
+        meetings.setdefault((numbers[entry[0]], entry[4].opponent), []).append(entry)
+    paired = []
+    for (own, other), games in meetings.items():
+        mirror = [entry[4].points for entry in meetings.get((other, own), [])]
+        points = [entry[4].points for entry in games]
+        if own > other and len(games) > 1 and sorted(1 - value for value in mirror) == sorted(points):
+            slots = sorted(range(len(mirror)), key=lambda slot: -mirror[slot])
+            ordered = sorted(games, key=lambda entry: entry[4].points)
+            games = [(entry[0], 0, slot + 1, entry[3], entry[4]) for entry, slot in zip(ordered, slots, strict=True)]
+        if mirror or any(entry[4].outcome != "forfeit loss" for entry in games):
+            paired += games
+    return paired
+
+
+def _game_columns(table: Table, numbers: np.ndarray, entries: list[Entry], is_dummy: np.ndarray) -> dict[str, Any]:
+    kept_position = np.cumsum(~is_dummy) - 1
+    position_of = dict(zip(numbers[~is_dummy][::-1], kept_position[~is_dummy][::-1], strict=True))
+    dummies = set(numbers[is_dummy])
+    rows = []
+    for position, round_number, slot, column, cell in sorted(entries, key=lambda entry: entry[0]):
+        if cell.opponent in dummies:
+            won = cell.outcome == "forfeit win" or cell.points >= 1
+            cell = Cell(outcome="full bye" if won else "half bye" if cell.points == 0.5 else "not paired")
+        if not is_dummy[position]:
+            place = (column.cells[position], table.rows[position], column.number)
+            rows.append(
+                (kept_position[position], position_of.get(cell.opponent, NOBODY), round_number, slot, *cell, *place)
+            )
+    keys = ("player", "opponent", "round", "slot", "opponent_no", "colour", "outcome", "points")
+    keys_of_place = ("text", "row", "column")
+    return {key: [row[place] for row in rows] for place, key in enumerate(keys + keys_of_place)}

@@ -1,0 +1,84 @@
+"""Makes a crosstable one row for each player: without footers, second rows, or cells that slid left."""
+
+import math
+import re
+
+import numpy as np
+
+from batch.model.event import RATING_COLUMNS
+from batch.model.problems import Refusal
+from batch.readers import values
+from batch.readers.languages.headings import round_of
+from batch.readers.tables.players import full_names
+from batch.readers.tables.table import Table
+from batch.readers.values.notation import choose_notation, grid_cell, is_swiss_cell
+
+_SUMMARY_ROW = re.compile(r"(?:grand )?(?:totals?|sum|summe|average|avg|mean|gesamt|totale|totaal|итого):?")
+
+
+def _is_result(text: str) -> bool:
+    try:
+        return is_swiss_cell(text) or bool(grid_cell(text))
+    except values.BadValue:
+        return bool(choose_notation([text]))
+
+
+def player_rows(table: Table) -> Table:
+    """Drops footers, totals and notes. A row that names an opponent always stays."""
+    names = full_names(table)
+    named = names.cells != "" if names else np.zeros(len(table), dtype=bool)
+    numbered, has_result, has_opponent = (np.zeros(len(table), dtype=bool) for _ in range(3))
+    for column in filter(None, map(table.find, ("no", "rank", *RATING_COLUMNS))):
+        numbered |= ~np.isnan(table.parse(column, values.place, math.nan))
+    for column in table.rounds:
+        has_result |= table.parse(column, _is_result, False).astype(bool)
+        has_opponent |= table.parse(column, is_swiss_cell, False).astype(bool)
+    is_summary = np.zeros(len(table), dtype=bool)
+    for column in table.columns:
+        is_summary |= table.parse(column, lambda text: bool(_SUMMARY_ROW.fullmatch(text.lower())), False).astype(bool)
+    players = table.only(has_opponent | (((named & (numbered | has_result)) | (numbered & has_result)) & ~is_summary))
+    if not len(players):
+        raise Refusal(table.source.problem("no-games", "The table has a header but no players.", table.header_row))
+    return players
+
+
+def fold_second_rows(table: Table) -> Table:
+    """A double round robin may give each player a second row, with nothing but the return games."""
+    others = [column for column in table.columns if column.field in ("no", "rank", "name", "last_name")]
+    if not others:
+        return table
+    blank = np.logical_and.reduce([column.cells == "" for column in others])
+    has_results = np.logical_or.reduce([table.parse(c, _is_result, False).astype(bool) for c in table.rounds])
+    second = np.flatnonzero(blank[1:] & has_results[1:] & ~blank[:-1]) + 1
+    if len(second) < 2:
+        return table
+    for column in table.rounds:
+        column.cells[second - 1] = [
+            f"{a} {b}".strip() for a, b in zip(column.cells[second - 1], column.cells[second], strict=True)
+        ]
+    return table.only(np.setdiff1d(np.arange(len(table)), second))
+
+
+def realign_shifted_rows(table: Table) -> list[str]:
+    """Puts back rows that slid left where a blank rating was dropped. Says for each what stays unknown."""
+    doubts = [""] * len(table)
+    first = min(place for place, column in enumerate(table.columns) if round_of(column.field))
+    ratings = 0
+    while first - ratings > 0 and table.columns[first - ratings - 1].field in RATING_COLUMNS:
+        ratings += 1
+    moving = [column for column in table.columns[first - ratings :] if column.heading]
+    for position in range(len(table)) if ratings else ():
+        cells = [column.cells[position] for column in moving]
+        kept = next((place for place in range(ratings) if is_swiss_cell(cells[place]) or cells[place] == "+"), ratings)
+        shift = ratings - kept
+        if not shift or any(cells[-shift:]):
+            continue
+        table.report(
+            "row-shifted", "The row has slid left where a rating is missing; it was put back.", position, moving[kept]
+        )
+        if kept:
+            headings = " or ".join(column.heading for column in moving[:ratings])
+            doubts[position] = f'The row has slid left, so "{cells[0]}" may belong under {headings}.'
+        for column, cell in zip(moving, [""] * ratings + cells[kept:-shift], strict=True):
+            column.cells[position] = cell
+    return doubts

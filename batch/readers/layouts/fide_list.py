@@ -1,0 +1,162 @@
+"""FIDE's downloadable lists: fixed-width text or XML, zipped or not."""
+
+import hashlib
+import html
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+from pathlib import PurePath
+
+import numpy as np
+
+from batch.model.event import EventInfo, Source
+from batch.model.problems import Refusal, problem
+from batch.readers.containers.grid import clean
+from batch.readers.containers.workbook import ZIP_SIGNATURE
+from batch.readers.options import check_limit
+from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.values.dates import FIDE_MONTH, MONTH_OF
+from batch.readers.values.time_control import speed_named_in
+
+# The games columns are left out: they count one month's games, not a career's.
+_TEXT_FIELDS = {
+    "id number": "fide_id", "name": "name", "fed": "federation", "sex": "sex", "tit": "title",
+    "wtit": "second_title", "srtng": "standard", "sk": "standard_k", "rrtng": "rapid", "rk": "rapid_k",
+    "brtng": "blitz", "bk": "blitz_k", "k": "k", "b-day": "born", "flag": "status",
+}  # fmt: skip
+_XML_FIELDS = {
+    "fideid": "fide_id", "name": "name", "country": "federation", "sex": "sex", "title": "title",
+    "w_title": "second_title", "rating": "rating", "k": "k", "rapid_rating": "rapid", "rapid_k": "rapid_k",
+    "blitz_rating": "blitz", "blitz_k": "blitz_k", "birthday": "born", "flag": "status",
+}  # fmt: skip
+_TEXT_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*ID Number  +Name  ", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FideList:
+    info: EventInfo
+    ids: list[str]
+    names: list[str]
+    rows: Callable[[np.ndarray], Table]
+
+
+def open_fide_list(data: bytes, file: str) -> FideList | None:
+    """None if the file is something else."""
+    original, name = data, PurePath(file).name
+    if data.startswith(ZIP_SIGNATURE):
+        data, name = _only_member(data, file)
+    elif data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        data = data.decode("utf-16", errors="replace").encode()
+    is_text = _TEXT_HEADER.match(data[:200])
+    if not is_text and b"<playerslist" not in data[:500]:
+        return None
+    digest = hashlib.sha256(original).hexdigest()
+    # A list of one speed says which only in its name, as in rapid_apr25frl.txt.
+    speed = speed_named_in(name.replace("_", " "))
+    info = EventInfo(Source(file, style="lines"), sha256=digest, speed=speed, start=_month(name))
+    return _text_list(data, info) if is_text else _xml_list(data, info)
+
+
+def _only_member(data: bytes, file: str) -> tuple[bytes, str]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [
+                item for item in archive.infolist() if not item.is_dir() and not item.filename.startswith("__MACOSX")
+            ]
+            if len(members) != 1:
+                return b"", ""
+            check_limit("bytes in a file", members[0].file_size, file)
+            return archive.read(members[0]), members[0].filename
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+        raise Refusal(problem("damaged-file", "The zip file cannot be unpacked.", file)) from None
+
+
+def _month(text: str) -> date | None:
+    match = FIDE_MONTH.search(text)
+    return date(2000 + int(match[2]), MONTH_OF[match[1].lower()], 1) if match else None
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _table(info: EventInfo, cells: dict[str, list[str]], rows: np.ndarray) -> Table:
+    if "rating" in cells:
+        cells["standard" if "rapid" in cells else info.speed or "fide_rating"] = cells.pop("rating")
+    if "second_title" in cells:
+        cells["title"] = [
+            first or second
+            for first, second in zip(cells.get("title", cells["second_title"]), cells.pop("second_title"), strict=True)
+        ]
+    return Table(info.source, [Column(field, field, 0, text_array(texts)) for field, texts in cells.items()], rows)
+
+
+def _text_list(data: bytes, info: EventInfo) -> FideList:
+    header, *lines = data.lstrip(b"\xef\xbb\xbf\r\n").splitlines()
+    words = list(re.finditer(r"ID Number|\S+", _decoded(header), re.IGNORECASE))
+    spans = {}
+    for word, (start, end) in zip(words, pairwise([*(word.start() for word in words), 10**6]), strict=True):
+        if month := _month(word[0]):
+            info = replace(info, start=month)
+        if field := "rating" if month else _TEXT_FIELDS.get(word[0].lower()):
+            spans[field] = slice(start, end)
+
+    def rows(positions: np.ndarray) -> Table:
+        chosen = [_realigned(lines[position], spans) for position in positions]
+        cells = {field: [clean(line[span]) for line in chosen] for field, span in spans.items()}
+        # A long list of other titles runs into the first rating: "LSI,FI,SI,SLI,NA1946".
+        for field in {"standard", "rating"} & cells.keys():
+            cells[field] = [re.sub("^[A-Z,]+ ?", "", cell) for cell in cells[field]]
+        return _table(info, cells, positions + 2)
+
+    def column(field: str) -> list[str]:
+        span = spans[field]
+        return _decoded(b"\n".join([line[span].rstrip() for line in lines])).split("\n") if lines else []
+
+    return FideList(info, column("fide_id"), column("name"), rows)
+
+
+def _realigned(line: bytes, spans: dict[str, slice]) -> str:
+    """A name with accents is padded by bytes or by characters; the federation shows which."""
+    text = _decoded(line)
+    end = spans["name"].stop
+    if len(text) == len(line) or re.fullmatch(r" [A-Z]{3} [MF ] ?", text[end - 1 : end + 6]):
+        return text
+    return _decoded(line[:end]).ljust(end) + _decoded(line[end:])
+
+
+def _xml_list(data: bytes, info: EventInfo) -> FideList:
+    # The file is flat and can be 700 MB, so records are found by their tags and only the wanted ones parsed.
+    spans = list(_records(data))
+
+    def column(tag: str, chosen: list[tuple[int, int]]) -> list[str]:
+        search = re.compile(b"<%b>([^<]*)" % tag.encode()).search
+        found = [match[1].replace(b"\n", b" ") if (match := search(data, *span)) else b"" for span in chosen]
+        texts = _decoded(b"\n".join(found)).split("\n") if found else []
+        return [clean(html.unescape(text)) if "&" in text else text.strip() for text in texts]
+
+    present = [tag for tag in _XML_FIELDS if b"<%b" % tag.encode() in data[:100_000]]
+
+    def rows(positions: np.ndarray) -> Table:
+        chosen = [spans[position] for position in positions]
+        offsets = sorted({0, *(start for start, _ in chosen)})
+        counted = np.cumsum([1, *(data.count(b"\n", start, end) for start, end in pairwise(offsets))])
+        line_of = dict(zip(offsets, counted, strict=True))
+        cells = {_XML_FIELDS[tag]: [clean(text) for text in column(tag, chosen)] for tag in present}
+        return _table(info, cells, np.array([line_of[start] for start, _ in chosen], dtype=np.int64))
+
+    if b"</playerslist>" not in data[-500:]:
+        raise Refusal(problem("damaged-file", "The list breaks off before its end.", info.source.file))
+    return FideList(info, column("fideid", spans), column("name", spans), rows)
+
+
+def _records(data: bytes) -> Iterator[tuple[int, int]]:
+    return pairwise([*(match.start() for match in re.finditer(b"<player>", data)), len(data)])

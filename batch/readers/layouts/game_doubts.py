@@ -1,0 +1,54 @@
+"""Signs, in the columns of a game list that we do not read, that a result is not what it seems."""
+
+import re
+
+import numpy as np
+
+from batch.model.problems import count_of
+from batch.readers.languages.headings import heading_key
+from batch.readers.tables.table import Column, Table
+from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_named_in, speed_of
+
+_UNPLAYED = re.compile(r"(?<!time )forfeit|\bdefault|walkover|no.?show|unplayed|kampflos|forfait|^w/o$")
+_YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
+
+
+def report_doubts(table: Table, played: np.ndarray) -> None:
+    """`played` marks the rows whose result says that the game was played."""
+    _report_split_halves(table)
+    for column in (column for column in table.columns if column.field in ("", "status", "winner")):
+        doubted = np.flatnonzero(_speaks_against(table, column) & played)
+        if len(doubted):
+            message = (
+                f'"{column.cells[doubted[0]][:40]}" under "{column.heading}" speaks against rating a game. '
+                f"Rated all the same: {count_of(len(doubted), 'game')}, from this row."
+            )
+            table.report("doubtful-game", message, doubted[0], column)
+
+
+def _speaks_against(table: Table, column: Column) -> np.ndarray:
+    key = heading_key(column.heading)
+    if key in ("timecontrol", "speed", "tc"):
+        speeds = table.parse(column, _speed, "")
+        known, counts = np.unique(speeds[speeds != ""], return_counts=True)
+        return (speeds != "") & (speeds != (known[counts.argmax()] if len(known) else ""))
+    marks = _NO if key in ("rated", "played") else _YES if _UNPLAYED.search(key) else ()
+    return table.parse(
+        column, lambda text: text.lower() in marks or bool(_UNPLAYED.search(text.lower())), False
+    ).astype(bool)
+
+
+def _speed(text: str) -> str:
+    minutes = coded_minutes(text) if re.match("[0-9]{3}", text) else minutes_for_60_moves(text)
+    return speed_named_in(text) or (speed_of(minutes) if minutes else "")
+
+
+def _report_split_halves(table: Table) -> None:
+    """Between commas, an unquoted 0,5 falls into two cells and would pass for a loss."""
+    place = table.fields.index("result")
+    spilt = [column for column in table.columns[place + 1 :] if column.number and not column.heading]
+    if spilt:
+        result, after = table.columns[place : place + 2]
+        split = (result.cells == "0") & (after.cells == "5") & (spilt[0].cells != "")
+        for position in np.flatnonzero(split):
+            table.report("unreadable-result", '"0,5" has been split at its comma.', position, result)

@@ -1,0 +1,173 @@
+"""Rating lists and start lists. Only the rows that an event needs are ever parsed."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from batch.model.event import RATING_COLUMNS, SPEEDS, EventInfo, players_frame
+from batch.model.names import id_key, letter_sums, name_key
+from batch.model.problems import Problem, Refusal, problem
+from batch.readers import values
+from batch.readers.containers.content import Content, read_bytes, unpack
+from batch.readers.containers.grid import clean
+from batch.readers.languages.headings import Headings, is_game_header
+from batch.readers.layouts.fide_list import FideList, open_fide_list
+from batch.readers.options import ReadOptions
+from batch.readers.tables.finding import find_tables
+from batch.readers.tables.large import LargeFile, open_large
+from batch.readers.tables.players import full_names, id_column, player_columns, unpack_name_cells, with_rating_columns
+from batch.readers.tables.preamble import read_preamble
+from batch.readers.tables.table import Table, text_array
+from batch.readers.values.time_control import speed_named_in
+
+LARGEST_START_LIST = 10_000
+_KEY_FIELDS = ("fide_id", "id", "national_id", "name", "last_name", "first_name")
+
+
+@dataclass(frozen=True)
+class PlayerList:
+    """`ids` and `names` cover every row; `rows` gives the table of those at some positions."""
+
+    info: EventInfo
+    ids: Sequence[str]
+    names: Sequence[str]
+    rows: Callable[[np.ndarray], Table]
+    problems: tuple[Problem, ...] = ()
+    is_numbered: bool = False
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def _id_keys(self) -> pd.Series:
+        plain = (text if text.isdigit() and text[0] != "0" else _id_key(text) for text in self.ids)
+        return pd.Series(text_array(list(plain)), dtype=object)
+
+    @cached_property
+    def _letter_sums(self) -> np.ndarray:
+        # In parts, to bound the memory that the sums take.
+        starts = range(0, max(len(self), 1), 100_000)
+        return np.concatenate([letter_sums(self.names[start : start + 100_000]) for start in starts])
+
+    def find(self, ids: Sequence[str], names: Sequence[str]) -> np.ndarray:
+        """The positions of all rows with one of these IDs or names."""
+        keys = {id_key(text) for text in ids} - {""}
+        by_id = self._id_keys.isin(keys).to_numpy() if keys else np.zeros(0, dtype=bool)
+        wanted = set(map(name_key, names))
+        alike = np.flatnonzero(pd.Series(self._letter_sums).isin(letter_sums(names))).tolist()
+        return np.union1d(np.flatnonzero(by_id), [at for at in alike if name_key(self.names[at]) in wanted]).astype(int)
+
+    def players(self, positions: np.ndarray, speed: str) -> tuple[pd.DataFrame, EventInfo, list[Problem]]:
+        """Those rows as players, with the K of that speed."""
+        table = replace(self.rows(positions), problems=[])
+        table = _for_speed(table, speed, self.info.speed)
+        columns = player_columns(table)
+        columns["start_no"] = table.parse(table.find("no"), values.place, math.nan)
+        players = players_frame(columns)
+        return players, with_rating_columns(self.info, table, players), table.problems
+
+
+def _for_speed(table: Table, speed: str, list_speed: str) -> Table:
+    """K, games, peak and status belong to the list's main rating, and must not be taken for another speed's."""
+    if speed != "standard" and not list_speed and table.find("rapid", "blitz") and not table.find("standard"):
+        list_speed = "standard"  # beside a rapid or blitz column, a plain rating is the standard one
+    if list_speed and list_speed != speed and not table.find(list_speed):
+        table = replace(
+            table, columns=[replace(c, field=list_speed) if c.field == "rating" else c for c in table.columns]
+        )
+    main = table.find(*RATING_COLUMNS)
+    of_this_speed = (
+        main is None
+        or main.field == speed
+        or (main.field not in SPEEDS and (speed == "standard" or not table.find(speed)))
+    )
+    dropped = {"k"} if of_this_speed else {"k", "rated_games", "peak", "status"}
+    if table.find("previous") or any(column.heading.lower() == "flag" for column in table.columns):
+        dropped.add("rated_games")  # a published list, such as ours or FIDE's, counts one period's games
+    k = table.find(f"{speed}_k", *(["k"] if of_this_speed else []))
+    columns = [column for column in table.columns if column.field not in dropped]
+    return replace(table, columns=[*columns, replace(k, field="k")] if k else columns)
+
+
+def _id_key(text: str) -> str:
+    try:
+        return id_key(values.identifier(clean(text)))
+    except values.BadValue:
+        return ""
+
+
+def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
+    """Each list in the file: a workbook may have one on every sheet."""
+    data = read_bytes(path)
+    if fide := open_fide_list(data, str(path)):
+        return [_from_fide(fide)]
+    content = unpack(data, str(path), replace(options, sheet=None))
+    headings = Headings(options.columns)
+    if (large := open_large(content, headings)) and (found := _from_large(large, content)):
+        return [found]
+    tables = [table for grid in content.grids(headings) for table in find_tables(grid, headings)]
+    lists = [
+        list_of_table(table, content.sha256, tuple(content.problems))
+        for table in tables
+        if not is_game_header(table.fields) and not table.rounds
+    ]
+    # A crosstable can stand in for a list, where the file has nothing better.
+    lists = lists or [list_of_table(table, content.sha256) for table in tables if not is_game_header(table.fields)]
+    if not any(map(len, lists)):
+        raise Refusal(problem("not-a-list", "No table of players was found.", str(path)))
+    return [found for found in lists if len(found)]
+
+
+def _from_fide(fide: FideList) -> PlayerList:
+    return PlayerList(fide.info, fide.ids, fide.names, fide.rows)
+
+
+def _from_large(large: LargeFile, content: Content) -> PlayerList | None:
+    keys = None if is_game_header(large.head.fields) else large.keys(_KEY_FIELDS)
+    if keys is None or len(keys) <= LARGEST_START_LIST:
+        return None
+    found = list_of_table(keys, content.sha256, tuple(content.problems))
+    return replace(found, rows=lambda positions: _with_rapid_k(large.rows(positions)))
+
+
+def _with_rapid_k(table: Table) -> Table:
+    """FIDE heads the rapid K "Rk", which is a rank everywhere else."""
+    if not (table.find("standard_k") and table.find("rapid")):
+        return table
+    columns = [replace(c, field="rapid_k") if c.field == "rank" else c for c in table.columns]
+    return replace(table, columns=columns)
+
+
+def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ()) -> PlayerList:
+    info, _ = read_preamble(table.preamble, table.source, table.titles)
+    table = _with_rapid_k(table)
+    small = len(table) <= LARGEST_START_LIST
+    if small:
+        table = unpack_name_cells(table)
+        filled = sum((column.cells != "").astype(int) for column in table.columns)
+        keys = [column.cells != "" for column in (full_names(table), id_column(table)) if column]
+        table = table.only(np.logical_or.reduce(keys) & (filled > 1)) if keys else table.only(slice(0))
+    names, ids = full_names(table), id_column(table)
+    blank = [""] * len(table)
+    written = (
+        list(player_columns(replace(table, problems=[]))["name"])
+        if small and names
+        else names.cells.tolist()
+        if names
+        else blank
+    )
+    has_ratings = any(map(table.find, RATING_COLUMNS))
+    is_numbered = small and has_ratings and table.find("no") is not None
+    return PlayerList(
+        replace(info, sha256=sha256, speed="" if is_numbered else speed_named_in(info.name)),
+        ids.cells.tolist() if ids else blank,
+        written,
+        table.only,
+        problems,
+        is_numbered,
+    )

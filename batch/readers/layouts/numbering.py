@@ -1,0 +1,124 @@
+"""Which numbers a crosstable's cells refer to: start numbers, ranks or places in the table."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from batch.readers import values
+from batch.readers.languages.headings import round_of
+from batch.readers.tables.table import Table
+from batch.readers.values.notation import grid_cell, is_diagonal
+
+Numbers = NDArray[np.int64]
+
+
+def swiss_numbers(table: Table, opponents: Numbers) -> Numbers:
+    """The numbering under which most players are named back by their opponents.
+
+    `opponents` has a row for each player and a column for each round, with 0 for nobody.
+    """
+    candidates = _candidates(table)
+    for column in (column for column in table.columns if column.field in ("no", "rank")):
+        candidates.append(_told_by_opponents(table.parse(column, values.place, math.nan), opponents))
+
+    def mutual(numbers: Numbers) -> int:
+        pairs = {
+            (own, other, slot)
+            for own, row in zip(numbers, opponents, strict=True)
+            for slot, other in enumerate(row)
+            if other and other != own
+        }
+        return sum((other, own, slot) in pairs for own, other, slot in pairs)
+
+    return _best(table, candidates, [mutual(numbers) for numbers in candidates])
+
+
+def grid_numbers(table: Table) -> Numbers:
+    """The numbering under which the diagonal is empty and the two halves of the grid agree."""
+    opponents = [round_of(column.field) for column in table.rounds]
+    texts = np.array([column.cells for column in table.rounds], dtype=object).T
+    candidates = _candidates(table)
+    for is_own in (is_diagonal, lambda text: not text):
+        marks = [[other for other, text in zip(opponents, row, strict=True) if is_own(text)] for row in texts]
+        if all(len(found) == 1 for found in marks):
+            candidates.append(np.array([found[0] for found in marks], dtype=np.int64))
+
+    def surplus(text: str) -> float:
+        return sum(cell.points - 0.5 for cell in grid_cell(text)) if text else math.nan
+
+    scores = np.array([table.parse(column, surplus, math.nan) for column in table.rounds]).T
+
+    def agreement(numbers: Numbers) -> int:
+        found = {
+            (own, other): score
+            for own, row in zip(numbers, scores, strict=True)
+            for other, score in zip(opponents, row, strict=True)
+        }
+        return sum(
+            math.isnan(score) if own == other else score == -found.get((other, own), math.nan)
+            for (own, other), score in found.items()
+        )
+
+    return _best(table, candidates, [agreement(numbers) for numbers in candidates])
+
+
+def _candidates(table: Table) -> list[Numbers]:
+    """The likeliest first, since it wins a tie."""
+    candidates = []
+    for field in ("no", "rank"):
+        for column in (column for column in table.columns if column.field == field):
+            candidates.append(_ties_counted_on(table.parse(column, values.place, math.nan), keep_repeats=field == "no"))
+    candidates.append(np.arange(1, len(table) + 1))
+    if ids := table.find("id"):
+        candidates.append(np.nan_to_num(table.parse(ids, values.whole, math.nan)).astype(np.int64))
+    return candidates
+
+
+def _best(table: Table, candidates: list[Numbers], merits: list[int]) -> Numbers:
+    numbers = candidates[merits.index(max(merits))]
+    seen: set[int] = set()
+    for position, number in enumerate(numbers):
+        if number in seen:
+            table.report(
+                "repeated-number", f"Two players have the number {number}.", position, table.find("no", "rank")
+            )
+        seen.add(number)
+    return numbers
+
+
+def _ties_counted_on(written: NDArray[np.float64], keep_repeats: bool) -> Numbers:
+    """A tied row has a blank or repeated rank, yet is referred to by its place."""
+    numbers, last_written = [0], math.nan
+    for value in written:
+        tied = math.isnan(value) or (value == last_written and not keep_repeats)
+        numbers.append(numbers[-1] + 1 if tied else int(value))
+        last_written = last_written if math.isnan(value) else value
+    return np.array(numbers[1:], dtype=np.int64)
+
+
+def _told_by_opponents(written: NDArray[np.float64], opponents: Numbers) -> Numbers:
+    """In a re-sorted table a tied row has lost its place, but its opponents' cells still give it."""
+    counts = Counter(written)
+    numbers = np.array([0 if math.isnan(value) or counts[value] > 1 else int(value) for value in written])
+    for _ in range(3):
+        row_of = {number: row for row, number in enumerate(numbers) if number}
+        for row in np.flatnonzero(numbers == 0):
+            votes = Counter(
+                opponents[row_of[other], slot] for slot, other in enumerate(opponents[row]) if other in row_of
+            )
+            numbers[row] = next((vote for vote, _ in votes.most_common() if vote and vote not in row_of), 0)
+    unused = sorted(set(range(1, len(numbers) + 1)) - set(numbers))
+    numbers[numbers == 0] = unused[: (numbers == 0).sum()]
+    return numbers.astype(np.int64)
+
+
+def ranks(table: Table, numbers: Numbers) -> NDArray[np.float64]:
+    """The file's ranks. A blank one shares the rank above, if the table is numbered by rank."""
+    written = table.parse(table.find("rank"), values.place, math.nan)
+    known = ~np.isnan(written)
+    if known.any() and (written[known] <= numbers[known]).all():
+        order = np.argsort(numbers)
+        written[order] = np.fmax.accumulate(written[order])
+    return written

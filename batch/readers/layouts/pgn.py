@@ -1,0 +1,236 @@
+"""PGN files, by their tags. Moves are looked at only for a clock and the closing result."""
+
+import re
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from batch.model.event import Event, EventInfo, Source
+from batch.model.problems import Problem, Refusal, count_of
+from batch.readers.containers.grid import clean
+from batch.readers.layouts.game_list import event_of_games, read_game_dates
+from batch.readers.tables.preamble import with_dates, with_time_control
+from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_of
+
+_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\]\s*(?=\[|$)')
+_CLOCK = re.compile(r"\[%clk ([0-9]{1,2}):([0-9]{2}):")
+_CLOSING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)$")
+_PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
+_UNPLAYED = re.compile(r"(?<!time )forfeit|unplayed|default|walkover|no.?show", re.IGNORECASE)
+_SIDE_TAGS = {"": "", "_rating": "elo", "_fide_id": "fideid", "_title": "title", "_club": "team", "_federation": "fed"}
+
+
+@dataclass
+class _Game:
+    line: int
+    tags: dict[str, str] = field(default_factory=dict)
+    moves: list[str] = field(default_factory=list)
+
+    def tag(self, *names: str) -> str:
+        return next((value for name in names if (value := self.tags.get(name, "")).strip("?-. ")), "")
+
+    @property
+    def minutes(self) -> float | None:
+        text = self.tag("timecontrol")
+        coded = coded_minutes(text)
+        # The standard asks for seconds, but people type "90+30" and "15+10".
+        return (
+            coded
+            if coded and not re.match(r"(?:[0-9]{1,2}|100|120)\+[1-9][0-9]$|[0-9]{1,2}\+", text)
+            else minutes_for_60_moves(text)
+        )
+
+    @property
+    def clock(self) -> float | None:
+        """Minutes on the clock in the opening."""
+        clocks = _CLOCK.findall(" ".join(self.moves[:20])[:600])
+        return max(60 * int(hours) + int(minutes) + 0.5 for hours, minutes in clocks) if clocks else None
+
+
+def is_pgn(text: str) -> bool:
+    return bool(re.search(r'^\s{0,9}\[(?:White|Black) +"', text[:200_000], re.MULTILINE | re.IGNORECASE))
+
+
+def read_pgn(text: str, file: str, speed: str | None = None) -> list[Event]:
+    """An event for each name. Where speeds are mixed, `speed` or else the commonest one is rated."""
+    source = Source(file, style="lines")
+    games, problems = _parse(text, source)
+    if not games:
+        raise Refusal(*problems, source.problem("no-games", "No game has a whole tag.", hint="Export it again."))
+    by_event: dict[str, list[_Game]] = {}
+    for game in games:
+        name = game.tag("broadcastname", "event")
+        # Broadcasts name each game for its round and its players.
+        by_event.setdefault("" if re.match(r"(?:Round|Game) [0-9]+\b.*:", name) else name, []).append(game)
+    # A play-off often has an Event tag of its own, and must not pass for a standard event.
+    mains = [name for name in by_event if not _PLAY_OFF.search(name)]
+    for name in [name for name in by_event if name not in mains] if mains else ():
+        main = max(mains, key=lambda main: len(set(main.split()) & set(name.split())))
+        by_event[main] += by_event.pop(name)
+    if len(by_event) == 2 and "" in by_event:
+        by_event = {max(by_event): games}
+    return [_event(name, part, source, speed, list(problems)) for name, part in by_event.items()]
+
+
+def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
+    games: list[_Game] = []
+    problems = []
+    in_comment = False
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip()
+        is_tag = line.startswith("[") and not line.startswith("[%")
+        tags = _TAG.findall(line[:5000]) if is_tag else []
+        if tags:
+            in_comment = False
+            for name, value in tags:
+                name = name.lower()
+                if not games or games[-1].moves or name in games[-1].tags:
+                    games.append(_Game(number))
+                games[-1].tags[name] = clean(re.sub(r'\\(["\\])', r"\1", value))
+        elif is_tag and not in_comment:
+            matters = re.match(r"\[\s*(?:White|Black|Result|Event\b|Date|TimeControl)", line, re.IGNORECASE)
+            severity = "" if matters else "warning"
+            problems.append(
+                source.problem("unreadable-tag", f"{clean(line[:60])} is not a whole tag.", number, severity=severity)
+            )
+        elif line and games and not line.startswith(("%", "```")):
+            games[-1].moves.append(line)
+            if "{" in line or "}" in line:
+                in_comment = line.rfind("{") > line.rfind("}")
+    return games, problems
+
+
+def _result(game: _Game, source: Source, problems: list[Problem]) -> str:
+    closing = _CLOSING.search(game.moves[-1][-20:]) if game.moves else None
+    result = game.tags.get("result", closing[1] if closing else None)
+    if result is None:
+        problems.append(source.problem("unreadable-tag", "This game has no Result tag.", game.line))
+    elif closing and result in ("1-0", "0-1", "1/2-1/2", "*") and result != closing[1]:
+        problems.append(
+            source.problem(
+                "sides-disagree", f"The Result tag says {result}, and the moves end with {closing[1]}.", game.line
+            )
+        )
+    return (
+        f"{result} forfeit" if result in ("1-0", "0-1") and _UNPLAYED.search(game.tag("termination")) else result or "*"
+    )
+
+
+def _speeds(games: list[_Game]) -> list[str]:
+    """Each game's speed, "" if unknown. A clock omits the increment, so it counts only far from the rest."""
+    clocks = [game.clock for game in games]
+    usual = statistics.median([clock for clock in clocks if clock] or [0])
+    speeds = []
+    for game, clock in zip(games, clocks, strict=True):
+        minutes = game.minutes
+        if clock and (clock < usual / 3 or (not minutes and (clock >= 60 or clock > usual * 3))):
+            minutes = clock
+        speeds.append(speed_of(minutes) if minutes else "")
+    return speeds
+
+
+def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) -> list[str]:
+    play_offs = [
+        bool(
+            _PLAY_OFF.search(
+                " ".join(game.tag(tag) for tag in ("event", "round", "studyname", "section", "broadcasturl"))
+            )
+        )
+        for game in games
+    ]
+    reasons, only_play_offs = [], all(play_offs)
+    for game, speed, play_off in zip(games, speeds, play_offs, strict=True):
+        variant = game.tag("variant")
+        if variant.lower() not in ("", "standard", "chess", "normal", "from position"):
+            reasons.append(f"a game of {variant}")
+        elif speed and main and speed != main:
+            reasons.append(f"a {speed} game in a {main} event")
+        elif play_off and not only_play_offs and not (chosen and speed):
+            reasons.append("a play-off game")
+        else:
+            reasons.append("")
+    return reasons
+
+
+def _moveless(games: list[_Game], source: Source) -> list[Problem]:
+    """Nothing, if the file holds only tags."""
+    without = [game for game in games if not any(re.search("[a-h][1-8]", line) for line in game.moves)]
+    doubtful = [g for g in without if g.tag("result") not in ("", "*") and not _UNPLAYED.search(g.tag("termination"))]
+    if not doubtful or len(without) == len(games):
+        return []
+    count = count_of(len(doubtful), "game")
+    message = f"A result without moves may be a forfeit, yet was rated: {count}, from this line."
+    return [source.problem("no-moves", message, doubtful[0].line)]
+
+
+def _extra_meetings(games: list[_Game], source: Source) -> list[Problem]:
+    """An unmarked play-off shows only in a pair who meet more often than the others."""
+    meetings: dict[frozenset[str], list[_Game]] = {}
+    for game in games:
+        meetings.setdefault(frozenset((game.tag("white"), game.tag("black"))), []).append(game)
+    if len(meetings) < 2:  # a match
+        return []
+    usual = statistics.mode(sorted(map(len, meetings.values())))
+    extra = []
+    for met in meetings.values():
+        # A knock-out has two standard games in a round.
+        is_one_round = len({game.tag("round").split(".")[0] for game in met}) == 1 and met[0].tag("round")
+        extra += met[2:] if is_one_round else met[usual:] if len(met) > usual + 1 or usual == 1 else []
+    message = (
+        "Some players meet more often than the rest, as in a play-off, and no time control is given. "
+        f"Rated all the same: {count_of(len(extra), 'game')}, from this line."
+    )
+    return [source.problem("possible-play-off", message, min(game.line for game in extra))] if extra else []
+
+
+def _event(name: str, games: list[_Game], source: Source, speed: str | None, problems: list[Problem]) -> Event:
+    speeds = _speeds(games)
+    counts = Counter(speeds)
+    commonest = counts.most_common(1)[0][0] or ("standard" if len(counts) > 1 else "")
+    if (
+        not counts.most_common(1)[0][0]
+        and len(counts) == 2
+        and all(game.minutes or not found for game, found in zip(games, speeds, strict=True))
+    ):
+        commonest = max(counts)  # only some games state the one time control
+    main = speed if speed and counts[speed] else commonest
+    reasons = _left_out(games, speeds, main, chosen=main != commonest)
+    for reason, count in Counter(filter(None, reasons)).items():
+        problems.append(
+            source.problem(
+                "other-speed", f"Left out as {reason}: {count_of(count, 'game')}.", games[reasons.index(reason)].line
+            )
+        )
+    problems += _moveless([game for game, reason in zip(games, reasons, strict=True) if not reason], source)
+    untimed = [game for game, *known in zip(games, speeds, reasons, strict=True) if not any(known)]
+    problems += _extra_meetings(untimed, source)
+
+    cells = {
+        f"{side}{key}": [game.tag(side + tag) for game in games]
+        for side in ("white", "black")
+        for key, tag in _SIDE_TAGS.items()
+    } | {
+        "result": [_result(game, source, problems) for game in games],
+        "round": [game.tag("round") or "".join(re.findall("^Round ([0-9]+):", game.tag("event"))) for game in games],
+        "date": [game.tag("date", "utcdate") for game in games],
+        "left_out": reasons,
+    }
+    columns = [Column(key, "Elo tags", 0, text_array(texts)) for key, texts in cells.items()]
+    table = Table(source, columns, np.array([game.line for game in games]), problems=problems)
+
+    info = EventInfo(
+        source,
+        name,
+        place=games[0].tag("site") if "://" not in games[0].tag("site") else "",
+        teams=any(cells["white_club"]),
+    )
+    timed = next((game for game, reason in zip(games, reasons, strict=True) if not reason and game.minutes), None)
+    if timed:
+        info = with_time_control(info, timed.tag("timecontrol"), minutes=timed.minutes)
+    elif main and counts[main]:
+        info = replace(info, speed=main, speed_source="the clocks")
+    info, _ = with_dates(info, "" if "?" in games[0].tag("eventdate") else games[0].tag("eventdate"))
+    return event_of_games(table, info, read_game_dates(table))

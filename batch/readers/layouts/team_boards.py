@@ -1,0 +1,66 @@
+"""A team event's board pairings on chess-results: a row for each match, and under it one for each board."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from batch.model.event import Event
+from batch.model.problems import Refusal
+from batch.readers.containers.grid import Grid
+from batch.readers.layouts.game_list import read_game_list
+from batch.readers.tables.table import Column, Table, text_array
+
+_MATCH_SCORE = re.compile(r"[0-9½,.]* ?: ?[0-9½,.]*")
+_BOARD = re.compile(r"[0-9]{1,3}(?:[./,][0-9]{1,2})?")
+_FIELDS = (
+    "", "white_title", "white", "white_rating", "", "black_title", "black", "black_rating", "result",
+    "white_club", "black_club",
+)  # fmt: skip
+_WIDTH = 9
+
+
+def _is_match(row: list[str]) -> bool:
+    """Bo. | number | team | Rtg | - | number | team | Rtg | score"""
+    return (
+        len(row) in (_WIDTH - 1, _WIDTH)
+        and row[4] == "-"
+        and row[3] == row[7]
+        and row[3][:1].isalpha()
+        and (len(row) < _WIDTH or bool(_MATCH_SCORE.fullmatch(row[8])))
+    )
+
+
+def team_boards(grid: Grid) -> Table | None:
+    """The boards as a game list whose "white" is the player on the left; None for any other layout."""
+    first = next((index for index, row in enumerate(grid.rows[:300]) if _is_match(row)), None)
+    if first is None:
+        return None
+    rows, numbers, match = [], [], grid.rows[first]
+    for row, number in zip(grid.rows[first:], grid.numbers[first:], strict=True):
+        if _is_match(row):
+            match = row
+            continue
+        if _BOARD.fullmatch(row[0]) and len(row) > 2:
+            if len(row) > _WIDTH or row[4:5] not in ([], ["-"]):
+                message = "This board's cells are not under the headings of its match."
+                raise Refusal(grid.source.problem("unknown-layout", message, number))
+            cells = row + [""] * (_WIDTH - len(row))
+            rows.append([*cells, match[2], match[6]])
+        else:  # perhaps the line that names a round
+            rows.append([" ".join(row).strip()] + [""] * (len(_FIELDS) - 1))
+        numbers.append(number)
+    columns = [
+        Column(field, match[3], place + 1 if place < _WIDTH else 0, text_array([row[place] for row in rows]))
+        for place, field in enumerate(_FIELDS)
+    ]
+    places = np.array(numbers, dtype=np.int64)
+    return Table(grid.source, columns, places, grid.numbers[first], grid.rows[:first], grid.titles)
+
+
+def read_team_boards(table: Table) -> list[Event]:
+    """Results read from left to right, but either side may have had White, so colours stay unknown."""
+    return [
+        replace(event, info=replace(event.info, teams=True), games=event.games.assign(colour=""))
+        for event in read_game_list(table)
+    ]

@@ -1,0 +1,272 @@
+"""FIDE's Tournament Report File, versions 06, 16 and 26, as programs really write it."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from batch.model.event import NOBODY, Event, EventInfo, Source, games_frame, players_frame
+from batch.model.problems import Problem, Refusal
+from batch.readers import values
+from batch.readers.containers.grid import clean
+from batch.readers.options import check_limit
+from batch.readers.tables.players import player_columns
+from batch.readers.tables.preamble import with_dates, with_time_control
+from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.values.dates import find_dates, read_dates
+from batch.readers.values.time_control import coded_minutes
+
+_FIELDS = {
+    "no": (4, 8), "sex": (9, 10), "title": (10, 13), "name": (14, 47), "fide_rating": (48, 52),
+    "federation": (53, 56), "id": (57, 68), "born": (68, 80), "points": (80, 84), "rank": (85, 89),
+}  # fmt: skip
+_NAME_END, _FIRST_ROUND, _ROUND_WIDTH = 47, 89, 10
+_CELL = re.compile(r"  ([ 0-9]{3}[ 0-9]) ([wbWB -]) (.)")
+_CELL_HINT = 'A round takes ten columns, as in "    12 w 1", and the first ends in column 99.'
+_AFTER_NAME = re.compile(r" [ 0-9]{4} .{3} .{23}(?:[ 0-9-]{2}[.,][0-9]|[ 0-9]{4}) [ 0-9]{4}(?:  [ 0-9]{4} [wbWB -] .)*")
+_RESULTS = {
+    "1": "win", "=": "draw", "½": "draw", "0": "loss", "+": "forfeit win", "-": "forfeit loss",
+    "W": "forfeit win", "D": "unplayed draw", "L": "forfeit loss",  # games of less than one move
+    "F": "forfeit win", "U": "forfeit win", "H": "unplayed draw", "Z": "forfeit loss", "A": "forfeit loss",
+    " ": "unfinished", "?": "unfinished", "X": "unfinished", "*": "unfinished",
+}  # fmt: skip
+_BYES = {"U": "pairing bye", **dict.fromkeys("1+WF", "full bye"), **dict.fromkeys("=½DH", "half bye")}
+# The codes of records 162 and XXS, and the outcomes that they give points for.
+_POINT_CODES = {
+    "W": ("win", "forfeit win", "full bye", "pairing bye"), "D": ("draw", "unplayed draw", "half bye"),
+    "L": ("loss",), "P": ("pairing bye",), "PAB": ("pairing bye",), "U": ("pairing bye",), "WW": ("win",),
+    "WD": ("draw",), "WL": ("loss",), "FPB": ("full bye",), "HPB": ("half bye",), "FW": ("forfeit win",),
+    "A": ("forfeit loss",), "FL": ("forfeit loss",), "F": ("forfeit loss",),
+}  # fmt: skip
+
+
+def is_trf(text: str) -> bool:
+    return bool(re.search(r"^001 [ 0-9]{4} [^;\t|\n]{38}", text[:2_000_000], re.MULTILINE))
+
+
+def read_trf(text: str, file: str) -> Event:
+    source = Source(file, style="lines")
+    check_limit("rows in a table", text.count("\n"), file)
+    records: dict[str, list[tuple[int, str]]] = {}
+    for number, line in enumerate(text.replace("\u00a0", " ").split("\n"), 1):
+        records.setdefault(line[:3], []).append((number, line.rstrip("\x00\x1a \t")))
+    info, problems = _info(records, source)
+    numbers = [number for number, _ in records["001"]]
+    lines = [_aligned(line) for _, line in records["001"]]
+    rounds = -(-(max(map(len, lines)) - _FIRST_ROUND) // _ROUND_WIDTH)
+    check_limit("rounds", rounds, file)
+    check_limit("cells in a table", rounds * len(lines), file)
+
+    table = _table(source, numbers, lines, problems)
+    columns = player_columns(table)
+    start_numbers = table.parse(table.find("no"), values.whole, math.nan, "unreadable-number", "The start number")
+    start_numbers = np.nan_to_num(start_numbers).astype(np.int64)
+    for position in np.flatnonzero(pd.Series(start_numbers).duplicated()):
+        table.report(
+            "repeated-number", f"Two players have the number {start_numbers[position]}.", position, table.find("no")
+        )
+    ranks = table.parse(table.find("rank"), values.whole, math.nan)
+    players = players_frame(
+        columns
+        | {
+            "no": start_numbers,
+            "start_no": start_numbers,
+            "rank": np.where(ranks > 0, ranks, np.nan),
+            "printed_points": table.parse(
+                table.find("points"), values.number, math.nan, "unreadable-detail", "The total"
+            ),
+            "national_rating": _national_ratings(records, source, start_numbers, problems),
+            "club": _teams(records, start_numbers),
+        }
+    )
+    games = _games(table, lines, max(rounds, 0), start_numbers)
+    games["day"] = _round_days(records, info, max(rounds, 0))[games["round"] - 1]
+    for outcome, points in _point_system(records).items():
+        games.loc[games["outcome"] == outcome, "points"] = points
+    declared = re.match(r"0*([0-9]{1,6})", _header(records, "062"))
+    if declared and int(declared[1]) != len(players):
+        message = f"The header counts {declared[1]} players, and the file has {len(players)}."
+        problems.append(source.problem("player-count-differs", message, records["062"][0][0]))
+    headings = {"fide_rating": "001 lines"} | (
+        {"national_rating": "national lines"} if players["national_rating"].any() else {}
+    )
+    return Event(
+        replace(
+            info, rating_headings=headings, cell_columns={field: start + 1 for field, (start, _) in _FIELDS.items()}
+        ),
+        players,
+        games,
+        tuple(problems),
+    )
+
+
+def _header(records: dict[str, list[tuple[int, str]]], *codes: str) -> str:
+    return next(
+        (
+            clean(line[3:])
+            for code in codes
+            for _, line in records.get(code, [])
+            if line[3:4] in " \t" and line[3:].strip()
+        ),
+        "",
+    )
+
+
+def _info(records: dict[str, list[tuple[int, str]]], source: Source) -> tuple[EventInfo, list[Problem]]:
+    rounds = re.match("[0-9]{1,3}", _header(records, "142", "XXR"))
+    host = re.match(r"[A-Z]{3}\b", _header(records, "032"))
+    info = EventInfo(
+        source,
+        _header(records, "012"),
+        place=_header(records, "022"),
+        federation=host[0] if host else "",
+        arbiter=_header(records, "102"),
+        rounds=int(rounds[0]) if rounds else 0,
+        teams="013" in records or "310" in records or "team" in _header(records, "092").lower(),
+    )
+    coded = _header(records, "222")
+    info = with_time_control(info, _header(records, "122") or coded, _header(records, "092"), coded_minutes(coded))
+    written = " - ".join(filter(None, (_header(records, "042"), _header(records, "052"))))
+    round_dates = " - ".join(_header(records, "132").split())
+    if not re.search("[1-9]", written):
+        return with_dates(info, round_dates, ("ymd",))
+    info, problems = with_dates(info, written, ("ymd", "dmy", "mdy"))
+    # Record 132 has a fixed order, so its first date can settle a doubtful 042.
+    first_round = read_dates(find_dates(round_dates)[:1], orders=("ymd",))[0]
+    for order in ("ymd", "dmy", "mdy") if info.date_doubt else ():
+        settled, faults = with_dates(info, written, (order,))
+        if not faults and [settled.start] == first_round:
+            return settled, []
+    return info, problems
+
+
+def _round_days(records: dict[str, list[tuple[int, str]]], info: EventInfo, rounds: int) -> np.ndarray:
+    """Record 132 as ordinals; all 0 unless every round has a date within the event."""
+    written = find_dates(" - ".join(_header(records, "132").split()), longest=12 * rounds + 300)[:rounds]
+    if info.start is None or info.end is None or len(written) < rounds:
+        return np.zeros(rounds, dtype=np.int64)
+    days = []
+    for day in read_dates(written, orders=("ymd",))[0]:
+        # A season's later rounds are often given the year in which it began.
+        years = (day.year, info.start.year, info.end.year) if day and (day.month, day.day) != (2, 29) else ()
+        readings = [day, *(day.replace(year=year) for year in years)] if day else []
+        days.append(next((one.toordinal() for one in readings if info.start <= one <= info.end), 0))
+    return np.array(days if all(days) else [0] * rounds, dtype=np.int64)
+
+
+def _aligned(line: str) -> str:
+    """The line with its name exactly 33 characters wide, whether padded by bytes or by characters."""
+
+    def fits(shift: int) -> bool:
+        rest = line[_NAME_END + shift :]
+        width = max(_FIRST_ROUND, _FIRST_ROUND + -(-(len(line) - shift - _FIRST_ROUND) // _ROUND_WIDTH) * _ROUND_WIDTH)
+        return bool(_AFTER_NAME.fullmatch(rest.ljust(width - _NAME_END)))
+
+    if len(line) > 3000 or fits(0):
+        return line
+    shift = next((shift for size in range(1, 34) for shift in (-size, size) if shift > -24 and fits(shift)), 0)
+    name = clean(line[14 : _NAME_END + shift])
+    return line[:14] + name.ljust(33)[:33] + line[_NAME_END + shift :] if shift else line
+
+
+def _table(source: Source, numbers: list[int], lines: list[str], problems: list[Problem]) -> Table:
+    columns = [
+        Column(field, field, start + 1, text_array([clean(line[start:end]) for line in lines]))
+        for field, (start, end) in _FIELDS.items()
+    ]
+    return Table(source, columns, np.array(numbers), problems=problems)
+
+
+def _cell(text: str) -> tuple[int, str, str]:
+    match = _CELL.fullmatch(text)
+    if not match or match[3].upper() not in _RESULTS or " " in match[1].strip():
+        raise values.BadValue("is not an opponent, a colour and a result in their columns")
+    opponent, colour, mark = int(match[1].strip() or 0), match[2].lower().strip("- "), match[3].upper()
+    return opponent, colour, _RESULTS[mark] if opponent else _BYES.get(mark, "not paired")
+
+
+def _games(table: Table, lines: list[str], rounds: int, numbers: np.ndarray) -> pd.DataFrame:
+    if not rounds:
+        raise Refusal(table.source.problem("no-games", "The file lists players but no rounds."))
+    starts = _FIRST_ROUND + _ROUND_WIDTH * np.arange(rounds)
+    width = _FIRST_ROUND + _ROUND_WIDTH * rounds
+    padded = "".join(line.ljust(width)[_FIRST_ROUND:] for line in lines)
+    codes, texts = pd.factorize(text_array(re.findall(f"(?s).{{{_ROUND_WIDTH}}}", padded)))
+    rows, columns = np.repeat(table.rows, rounds), np.tile(starts + 3, len(lines))
+    parsed, faults = [], {}
+    for code, text in enumerate(texts):
+        try:
+            parsed.append(_cell(text))
+            if not parsed[-1][0] and parsed[-1][1] and text[-1] in "10=":
+                message = f'"{clean(text)}" has a colour and a result but no opponent; it was taken as a bye.'
+                faults[code] = ("opponent-missing", message)
+        except values.BadValue as why:
+            parsed.append((0, "", "unreadable"))
+            faults[code] = ("unreadable-result", f'"{clean(text)}" {why}.')
+    for at in np.flatnonzero(np.isin(codes, list(faults))):
+        kind, message = faults[codes[at]]
+        hint = _CELL_HINT if kind == "unreadable-result" else ""
+        table.problems.append(table.source.problem(kind, message, rows[at], columns[at], hint=hint))
+    opponent_no, colour, outcome = (np.array(part, dtype=object)[codes] for part in zip(*parsed, strict=True))
+    round_numbers = np.tile(np.arange(1, rounds + 1), len(lines))
+    position_of = pd.Series(np.arange(len(numbers)), numbers).groupby(level=0).first().drop(0, errors="ignore")
+    games = games_frame(
+        {
+            "player": np.repeat(np.arange(len(lines)), rounds),
+            "opponent": position_of.reindex(opponent_no.astype(np.int64), fill_value=NOBODY),
+            "opponent_no": opponent_no,
+            "slot": round_numbers,
+            "round": round_numbers,
+            "colour": colour,
+            "outcome": outcome,
+            "text": text_array([clean(text) for text in texts])[codes],
+            "row": rows,
+            "column": columns,
+        }
+    )
+    # Some programs write a round that nobody has been paired for.
+    last = games["round"][games["outcome"] != "not paired"].max()
+    return games[games["round"] <= last].reset_index(drop=True)
+
+
+def _national_ratings(
+    records: dict[str, list[tuple[int, str]]], source: Source, numbers: np.ndarray, problems: list[Problem]
+) -> np.ndarray:
+    """From TRF26's lines that begin with a federation's code and a start number."""
+    found = [
+        (number, line)
+        for code, lines in records.items()
+        if re.fullmatch("[A-Z]{3}", code) and not re.match("DDD|DAT|XX|BB", code)
+        for number, line in lines
+        if re.match(r"... [ 0-9]{3}[0-9] ", line)
+    ]
+    table = _table(source, [number for number, _ in found], [_aligned(line) for _, line in found], problems)
+    ratings = table.parse(
+        table.find("fide_rating"), values.rating, math.nan, "unreadable-detail", "The national rating"
+    )
+    return (
+        pd.Series(ratings, table.parse(table.find("no"), values.whole, math.nan))
+        .groupby(level=0)
+        .first()
+        .reindex(numbers)
+        .to_numpy()
+    )
+
+
+def _teams(records: dict[str, list[tuple[int, str]]], numbers: np.ndarray) -> list[str]:
+    team_of: dict[int, str] = {}
+    for code, name, members in (("013", slice(4, 36), 36), ("310", slice(8, 40), 72)):
+        for _, line in records.get(code, []):
+            team_of |= {int(member): clean(line[name]) for member in re.findall(r"\b[0-9]{1,4}\b", line[members:])}
+    return [team_of.get(number, "") for number in numbers]
+
+
+def _point_system(records: dict[str, list[tuple[int, str]]]) -> dict[str, float]:
+    """Standings points that differ from 1-½-0. They never change a rating."""
+    lines = [line[3:] for code in ("162", "XXS") for _, line in records.get(code, [])]
+    lines += [line[2:] for code in records if code.startswith("BB") for _, line in records[code]]
+    settings = re.findall(r"\b([A-Z]{1,3})[= ]+([0-9]{0,2}\.?[0-9]{1,2})\b", " ".join(lines))
+    settings.sort(key=lambda setting: setting[0] != "W")  # the general before the particular
+    return {outcome: float(points) for code, points in settings for outcome in _POINT_CODES.get(code, ())}

@@ -1,0 +1,156 @@
+"""Finds the tables in a grid: under any preamble, across repeated headers, one for each section."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from batch.model.event import ROWS_PER_TABLE
+from batch.model.names import name_words
+from batch.readers import values
+from batch.readers.containers.grid import Grid
+from batch.readers.languages.headings import Headings, is_game_header, is_header, round_of
+from batch.readers.options import LIMITS, check_limit
+from batch.readers.tables.split_rounds import join_split_rounds
+from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.values.dates import find_dates
+from batch.readers.values.notation import is_swiss_cell
+
+
+@dataclass
+class _Section:
+    """Indexes into the grid's rows."""
+
+    header: int
+    fields: list[str]
+    above: list[int]
+    body: list[int]
+    has_first: bool  # a player numbered 1
+
+
+def find_tables(grid: Grid, headings: Headings) -> list[Table]:
+    sections: list[_Section] = []
+    headers = _headers(grid, headings)
+    for header, end in pairwise([*headers, len(grid.rows)]):
+        fields = headers[header]
+        above = _lines_above(grid, header, sections[-1].header if sections else None)
+        body = [index for index in range(header + 1, end) if _same_table(grid, header, index)]
+        has_first = _has_first(grid, fields, body)
+        # A repeated header begins the next page of a section, unless the numbers start again.
+        if sections and sections[-1].fields == fields and not (has_first and sections[-1].has_first):
+            sections[-1].body += [*above, *body]
+            sections[-1].has_first |= has_first
+        else:
+            sections.append(_Section(header, fields, above, body, has_first))
+    for section in sections:
+        section.body = sorted(set(section.body))
+    return [_table(grid, section, headings) for section in sections]
+
+
+def _headers(grid: Grid, headings: Headings) -> dict[int, list[str]]:
+    meanings: dict[str, str] = {}
+    found = {}
+    for index, row in enumerate(grid.rows):
+        if len(row) < 2:
+            continue
+        for cell in row:
+            if cell not in meanings:
+                meanings[cell] = "" if cell[:1].isdigit() else headings.field(cell)
+        if any(meanings[cell] for cell in row) and is_header(fields := headings.fields(row)):
+            found[index] = fields
+    return found
+
+
+def _same_table(grid: Grid, one: int, other: int) -> bool:
+    return grid.source.style != "page" or grid.numbers[one] // ROWS_PER_TABLE == grid.numbers[other] // ROWS_PER_TABLE
+
+
+def _lines_above(grid: Grid, header: int, previous_header: int | None) -> list[int]:
+    if previous_header is None:
+        return list(range(header))
+    first = header
+    while first - 1 > previous_header and sum(map(bool, grid.rows[first - 1])) <= 2:
+        first -= 1
+    return list(range(first, header))
+
+
+def _has_first(grid: Grid, fields: list[str], body: list[int]) -> bool:
+    place = next((fields.index(name) for name in ("no", "rank") if name in fields), None)
+    if place is None or is_game_header(fields):
+        return False
+    return any(grid.rows[i][place].rstrip(".") == "1" for i in body if len(grid.rows[i]) > place + 1)
+
+
+def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
+    header = grid.rows[section.header]
+    check_limit("columns", sum(map(bool, header)), grid.source.file)
+    header = header[: LIMITS["columns"]]  # beyond that there can be only a stray cell
+    rows = [grid.rows[index] for index in section.body]
+    # Cells a little beyond the last heading may be the rest of a round, or an unnamed column.
+    width = min(max(map(len, [header, *rows])), len(header) + 3)
+    check_limit("cells in a table", width * len(rows), grid.source.file)
+    columns = [
+        Column(
+            section.fields[place] if place < len(header) else "",
+            header[place] if place < len(header) else "",
+            place + 1,
+            text_array([row[place] if place < len(row) else "" for row in rows]),
+        )
+        for place in range(width)
+    ]
+    own_titles = [grid.rows[i][0] for i in section.above if grid.numbers[i] and _same_table(grid, section.header, i)]
+    return Table(
+        grid.source,
+        name_by_content(join_split_rounds(_number_opponents(columns), headings)),
+        np.array([grid.numbers[index] for index in section.body], dtype=np.int64),
+        grid.numbers[section.header],
+        [grid.rows[index] for index in section.above],
+        [*own_titles, *grid.titles],
+    )
+
+
+def _number_opponents(columns: list[Column]) -> list[Column]:
+    """A grid typed by hand may head its columns A, B, C or with the players' names."""
+    names = next((column for column in columns if column.field == "name"), None)
+    if names is None or len(names.cells) > 100 or any(round_of(column.field) for column in columns):
+        return columns
+    words = [set(name_words(name)) for name in names.cells if name]
+    numbers: dict[int, int] = {}
+    for place, column in enumerate(columns):
+        heading = set(name_words(column.heading))
+        rows = [row for row, name in enumerate(words, 1) if heading and heading <= name]
+        if column.heading == chr(ord("A") + len(numbers)):
+            numbers[place] = len(numbers) + 1
+        elif len(rows) == 1 and not column.field:
+            numbers[place] = rows[0]
+    # Unless every player has a column, games would be lost.
+    if len(words) < 3 or sorted(numbers.values()) != list(range(1, len(words) + 1)):
+        return columns
+    return [
+        replace(column, field=f"round {numbers[place]}", heading=str(numbers[place])) if place in numbers else column
+        for place, column in enumerate(columns)
+    ]
+
+
+def name_by_content(columns: list[Column]) -> list[Column]:
+    """Titles often have no heading, and a round under an unknown heading must never be passed over."""
+    named: list[Column] = []
+    for column in columns:
+        filled = [] if column.field else [cell for cell in column.cells[:2000] if cell]
+        if filled and not column.heading and any(map(_is_title, filled)) and sum(len(cell) > 4 for cell in filled) <= 2:
+            column = replace(column, field="title")
+        elif column.heading.upper() == "FIDE" and any(re.fullmatch("[0-9]{6,9}", cell) for cell in column.cells[:200]):
+            column = replace(column, field="fide_id")  # elsewhere that heading stands over ratings
+        elif filled and sum(map(is_swiss_cell, filled)) * 3 > len(filled):
+            number = None if find_dates(f"{column.heading} 2000") else re.search("[0-9]{1,3}", column.heading)
+            last = max((round_of(other.field) for other in named), default=0)
+            column = replace(column, field=f"round {int(number[0]) if number else last + 1}")
+        named.append(column)
+    return named
+
+
+def _is_title(cell: str) -> bool:
+    return (
+        len(cell) <= 4 and "#" not in cell and values.title(cell) in (*values.TITLES, "AGM", "AIM", "AFM", "ACM", "NM")
+    )

@@ -1,0 +1,145 @@
+"""Headings for a grid or a pairing list that lacks them, told from what its columns hold."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import takewhile
+
+from batch.readers import values
+from batch.readers.containers.grid import Grid
+from batch.readers.languages.headings import Headings, round_of
+from batch.readers.tables.finding import find_tables
+from batch.readers.tables.table import Table
+from batch.readers.values.notation import grid_cell, is_diagonal
+
+_PAIR = re.compile(r"(?:[-+01½]|1/2) ?[-:] ?(?:[-+01½]|1/2)")
+_WITHIN_ROWS, _WITHIN_COLUMNS = 100, 20
+_FEWEST_PAIRINGS = 4  # fewer may be a remark on a sheet of notes
+Rows = list[list[str]]
+
+
+def table_by_content(grid: Grid, headings: Headings) -> Table | None:
+    """For a grid whose names have no heading, and for a grid or a pairing list with no header at all."""
+    found = _blank_headings(grid.rows, headings) or _bare_grid(grid.rows) or _bare_pairings(grid.rows)
+    if found is None:
+        return None
+    first, header, has_row = found
+    top = first - has_row
+    headed = replace(
+        grid,
+        rows=[*grid.rows[:top], header, *grid.rows[first:]],
+        numbers=[*grid.numbers[:top], grid.numbers[top] - (not has_row), *grid.numbers[first:]],
+    )
+    tables = find_tables(headed, headings)
+    if len(tables) != 1:
+        return None
+    read = ", ".join(heading for heading in header if heading and not round_of(headings.field(heading)))
+    tables[0].report("no-header", f"Headings are missing; from the left, the columns were read as {read}.", 0)
+    return tables[0]
+
+
+def _blank_headings(rows: Rows, headings: Headings) -> tuple[int, list[str], bool] | None:
+    for index, row in enumerate(rows[:_WITHIN_ROWS]):
+        numbers = [round_of(headings.field(cell)) for cell in row[: _WITHIN_COLUMNS + 3]]
+        start = next((place for place in range(len(numbers)) if numbers[place : place + 3] == [1, 2, 3]), 0)
+        if 0 < start < _WITHIN_COLUMNS and not any(numbers[:start]):
+            left = _player_headings([below for below in rows[index + 1 :] if len(below) > start], row[:start])
+            return (index + 1, [*left, *row[start:]], True) if "Name" in left else None
+    return None
+
+
+def _bare_grid(rows: Rows) -> tuple[int, list[str], bool] | None:
+    """The diagonal tells where the opponents' columns begin."""
+
+    def marked(row: list[str], place: int) -> bool:
+        return place < len(row) and is_diagonal(row[place])
+
+    corners = (
+        (i, at) for i, row in enumerate(rows[:_WITHIN_ROWS]) for at in range(1, _WITHIN_COLUMNS) if marked(row, at)
+    )
+    first, start = next(corners, (0, 0))
+    body = [row for _, row in takewhile(lambda pair: marked(pair[1], pair[0]), enumerate(rows[first:], start))]
+    if len(body) < 3 or any(len(row) > start for row in rows[first + len(body) :]):
+        return None
+    end = start + len(body)
+    left = _player_headings(body, [""] * start)
+    # Where rows were left out of the paste, results stand beside the grid, and the totals do not add up.
+    beside = _holds(body, start - 1, lambda text: text in ("0", "1", "½"))
+    totalled = sum(_adds_up(row[start:end], row[end]) for row in body if len(row) > end) * 2 > len(body)
+    if "Name" not in left or beside or not (totalled or max(map(len, body)) <= end):
+        return None
+    return first, [*left, *map(str, range(1, len(body) + 1)), *["Pts"] * totalled], False
+
+
+def _adds_up(cells: list[str], total: str) -> bool:
+    try:
+        games = [game for text in cells if not is_diagonal(text) for game in grid_cell(text)]
+        return values.number(total) == sum(
+            game.points if game.outcome == "played" else game.outcome == "forfeit win" for game in games
+        )
+    except values.BadValue:
+        return False
+
+
+def _bare_pairings(rows: Rows) -> tuple[int, list[str], bool] | None:
+    """The player on the left has White, as in every program's pairing list."""
+    found = [
+        (i, at) for i, row in enumerate(rows) for at, cell in enumerate(row[:_WITHIN_COLUMNS]) if _PAIR.fullmatch(cell)
+    ]
+    if len(found) < _FEWEST_PAIRINGS:
+        return None
+    result = Counter(at for _, at in found).most_common(1)[0][0]
+    body = [rows[index] for index, at in found if at == result]
+    places = range(min(max(map(len, body)), _WITHIN_COLUMNS))
+    names, ratings = ([at for at in places if holds(body, at)] for holds in (_holds_names, _holds_ratings))
+    # A wide row above the first result is a header that we do not know, or a bye, which must not be lost.
+    first = min(index for index, at in found if at == result)
+    if len(names) != 2 or (first and sum(map(bool, rows[first - 1])) > 2):
+        return None
+    meanings = {result: "Result", names[0]: "White", names[1]: "Black"}
+    meanings |= dict.fromkeys(ratings, "Rating") if len(ratings) == 2 else {}
+    return first, [meanings.get(at, "") for at in places], False
+
+
+def _player_headings(body: Rows, written: list[str]) -> list[str]:
+    """Fills in those blank headings that only one column can have."""
+    headings = list(written)
+    kinds: tuple[tuple[str, Callable[[Rows, int], bool]], ...] = (
+        ("Name", _holds_names),
+        ("Rating", _holds_ratings),
+        ("FED", lambda rows, at: _holds(rows, at, lambda text: bool(re.fullmatch("[A-Z]{3}", text)))),
+        (
+            "Rank",
+            lambda rows, at: at == 0 and _holds(rows, at, lambda text: bool(re.fullmatch(r"\d{1,3}[.,]?0?", text))),
+        ),
+    )
+    for heading, holds in kinds:
+        fitting = [at for at in range(len(written)) if holds(body, at)]
+        if len(fitting) == 1 and not headings[fitting[0]]:
+            headings[fitting[0]] = heading
+    return headings
+
+
+def _filled(body: Rows, place: int) -> list[str]:
+    return [row[place] for row in body if place < len(row) and row[place]]
+
+
+def _holds(body: Rows, place: int, fits: Callable[[str], bool]) -> bool:
+    cells = _filled(body, place)
+    return bool(cells) and all(map(fits, cells))
+
+
+def _holds_names(body: Rows, place: int) -> bool:
+    """Titles and federations are in capitals, and short."""
+    cells = _filled(body, place)
+    names = sum(cell[0].isalpha() and not (len(cell) < 5 and cell.isupper()) for cell in cells)
+    return names * 2 > len(body) and len(set(cells)) > 1
+
+
+def _holds_ratings(body: Rows, place: int) -> bool:
+    """Numbers that can be neither start numbers nor years of birth."""
+    if not _holds(body, place, lambda text: bool(re.fullmatch(r"(?:0|[5-9]\d\d|[1-3]\d{3})(?:[.,]0)?", text))):
+        return False
+    numbers = [values.number(cell) for cell in _filled(body, place)]
+    return any(number >= 1000 and number not in values.BIRTH_YEARS for number in numbers)

@@ -1,0 +1,204 @@
+"""An event's name, dates and speed from the lines around its table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from batch.model.event import EventInfo, Source
+from batch.model.names import fold
+from batch.model.problems import Problem
+from batch.readers.values.dates import date_in_title, find_dates, read_dates, year_in
+from batch.readers.values.time_control import minutes_for_60_moves, speed_named_in, speed_of
+
+# Lower case and without accents.
+_KEYS = {
+    "name": "event|tournament|event name|tournament name|name|title|turnier|tournoi|torneo|torneio|toernooi"
+    "|turniej|турнир",
+    "dates": r"dates?|dates du tournoi|date\(s\)|start|start date|event date|datum|data|fechas?|дата|дата\(ы\)"
+    "|paivamaara|termin",
+    "end": "end|end date",
+    "time": "time control|rate of play|speed|bedenkzeit|cadence|control de tiempo|ritmo de juego|ritmo de jogo"
+    "|tempo de jogo|tempo de reflexao|tempo di riflessione|speeltempo|tempo gry|контроль времени|miettimisaika",
+    "rounds": "number of rounds|rounds|rundenanzahl|nombre de rondes|numero de rondas|число туров",
+    "system": "tournament type|turniertyp|tipo de torneo",
+    "rated": "rating calculation|calculo de rating|calculo de elo|elorechnung|elo-auswertung"
+    "|calcul elo|обсчет реитинга",
+    "federation": "federation|federacao|federacion|foderation|federazione|federatie|federacja|федерация|liitto",
+    "place": "location|venue|site|ort|lieu|lugar|local|место проведения",
+    "arbiter": "chief arbiter|hauptschiedsrichter|arbitro principal|arbitre principal|главныи судья",
+    "other": r"organi[sz]\w+(?:\(\w+\))?|arbiter|deputy.*|(?:exported|generated|created|printed)(?: \w+)?"
+    "|source|author",
+}
+_KEY_LINE = re.compile(
+    "(?:" + "|".join(f"(?P<{key}>{words})" for key, words in _KEYS.items()) + r")(?: ?\((?P<aside>[^)]*)\))? ?(?::|$)"
+)
+_LAST_UPDATE = re.compile(
+    "last update|letzte aktualisierung|ultima a[ct]+ualiza|derniere (?:mise a jour|maj)|ultimo aggiornamento"
+    "|laatste update|ostatnia aktualizacja|последнее обновление|viimeisin paivitys|viimeksi paivitetty"
+)
+# chess-results' lines keep their shape in languages whose words we do not know.
+_SERVER_TIME = re.compile(r"[^0-9:]{5,40} [0-9]{2}\.[0-9]{2}\.[0-9]{4} [0-9]{2}:[0-9]{2}:[0-9]{2}")
+_SERVER_DATES = re.compile(r"[^0-9:]{2,20} : ((?:[0-9]{4}/[0-9]{2}/[0-9]{2}[^0-9]{0,8}){1,2})")
+_ANY_TIME_KEY = re.compile(r"[^0-9:]{3,40} \((Standard|Rapid|Blitz)\) ?:[ ,]*(.+)")
+_PLACE_AND_DAYS = re.compile(r"[^0-9:]{2,40}(?: -|,) [0-9]")  # "Oslo - 05/04/2025, 07/04/2025", as Vega has it
+_BOILERPLATE = re.compile(r"chess-results|^https?://|^#?$|^tie ?break ?[0-9]|^annotation|^original tournament report")
+_VIEW = re.compile(
+    r"(?:final |interim )?(?:(?:starting rank|ranking|rank|cross ?table|standings|pairings(?:/results)?|"
+    r"results|start(?:ing)? list|registered players|list of players|list|by score) ?)+"
+    r"(?:$|(?:after|at|sorted) .*)|"
+    r"\b(?:round|runde|ronda|ronde) [0-9]+ (?:on|am|el|le) .*|"
+    r"^round [0-9]+$|game file after.*|"
+    r"grille americaine.*|fortschrittstabelle.*|"
+    r"^(?:end|kreuz)tabelle.*|^startrang.*|^teilnehmerliste.*|^elo ?-? ?auswertung|^ranking inicial|"
+    r"^cuadro cruzado.*|"
+    r"^clasificacion final.*|^tabela cruzada.*|^ristitaulukko.*|^classement (?:final|apres).*|^paarung(?:en|sliste).*|"
+    r"^(?:итоговая|турнирная|стартовая) таблица.*|^(?:tableau|tabla|tabellone) .*(?:ronde|ronda|turn).*"
+)
+_PAIRING_RATINGS = re.compile(r"^cross table at round|^registered players")
+
+
+def read_preamble(
+    lines: Sequence[Sequence[str]], source: Source, titles: Sequence[str] = ()
+) -> tuple[EventInfo, list[Problem]]:
+    """`lines` are rows of cells. On a page, whose text is mostly menus, only `titles` can name the event."""
+    stated: dict[str, str] = {}
+    free: list[str] = []
+    facts: dict[str, Any] = {}
+    from_server = source.style != "page" and any("chess-results" in cell.lower() for row in lines for cell in row[:1])
+    for cells in (part for row in lines for part in _statements(row)):
+        line = ", ".join(cells)
+        folded = fold(line)
+        if _LAST_UPDATE.search(folded) or (from_server and _SERVER_TIME.match(folded)):
+            facts["last_update"] = next(iter(read_dates(find_dates(line)[:1])[0]), None)
+        elif key := _KEY_LINE.match(fold(cells[0])):
+            kind = next(name for name in _KEYS if key[name])
+            value = ", ".join(filter(None, [cells[0].partition(":")[2].strip(), *cells[1:]]))
+            if value:
+                stated.setdefault(kind, value)
+                if kind == "time":
+                    stated.setdefault("speed", key["aside"] or "")
+        elif timed := _ANY_TIME_KEY.fullmatch(line):
+            stated.setdefault("speed", timed[1])
+            stated.setdefault("time", timed[2])
+        elif from_server and (dated := _SERVER_DATES.fullmatch(line)):
+            stated.setdefault("dates", dated[1])
+        elif not _BOILERPLATE.search(folded):
+            free.append(line)
+            facts["pairing_ratings"] = facts.get("pairing_ratings") or bool(_PAIRING_RATINGS.search(folded))
+
+    candidates = [stated.get("name", ""), *(titles if source.style == "page" else free)]
+    name = next(filter(None, map(_as_name, candidates)), "")
+    host = re.search(r"\b[A-Z]{3}\b", stated.get("federation", ""))
+    rounds = re.match("[0-9]{1,3}", stated.get("rounds", ""))
+    info = EventInfo(
+        source,
+        name,
+        federation=host[0] if host else "",
+        place=stated.get("place", ""),
+        arbiter=stated.get("arbiter", ""),
+        rounds=int(rounds[0]) if rounds else 0,
+        teams="team" in stated.get("system", "").lower(),
+        rated_internationally=(
+            bool(re.search("interna|fide|междунар", fold(stated["rated"]))) if "rated" in stated else None
+        ),
+        **facts,
+    )
+    info = with_time_control(info, stated.get("time", ""), named=stated.get("speed", ""))
+    written = " - ".join(stated[key] for key in ("dates", "end") if key in stated)
+    return with_dates(info, written or _unlabelled_dates(free, source))
+
+
+def _statements(row: Sequence[str]) -> list[list[str]]:
+    """A row's filled cells, parted wherever a key begins, as in "Date: ... Time control: ..."."""
+    statements: list[list[str]] = []
+    for cell in (cell.lstrip("# ")[:500] for cell in row if cell.lstrip("# ")):
+        later = re.search(r"(?<=[0-9]) (?=[^\W\d][^0-9:]{2,25}:)", cell) if _KEY_LINE.match(fold(cell)) else None
+        is_two = later and _KEY_LINE.match(fold(cell[later.end() :]))
+        for part in (cell[: later.start()], cell[later.end() :]) if later and is_two else (cell,):
+            if not statements or (":" in part and _KEY_LINE.match(fold(part))):
+                statements.append([])
+            statements[-1].append(part)
+    return statements
+
+
+def _as_name(line: str) -> str:
+    """The line without the name of the view that follows it; "" if nothing else is left."""
+    if _BOILERPLATE.search(fold(line)) or _only_dates(line):
+        return ""
+    view = _VIEW.search(fold(line))
+    if view and len(fold(line)) == len(line) and (view.start() == 0 or not line[view.start() - 1].isalnum()):
+        line = line[: view.start()]
+    return re.sub("^Report (?:for )+", "", line).strip(" ,:-–|")
+
+
+def _only_dates(line: str) -> bool:
+    rest = re.sub(r"[0-9]+(?:st|nd|rd|th)?|\W", " ", line).split()
+    return (
+        bool(find_dates(line))
+        and len(rest) <= (2 if re.search(r"[0-9][-./][0-9]+[-./][0-9]", line) is None else 1)
+        and all(word in " ".join(find_dates(line)) or word in ("to", "bis") for word in map(fold, rest))
+    )
+
+
+def _unlabelled_dates(lines: Sequence[str], source: Source) -> str:
+    for line in lines:
+        if _only_dates(line):
+            return line
+        if start := re.search(r"\bStart: (.*)", line):
+            return start[1]
+        if source.style != "page" and len(find_dates(line)) == 2 and _PLACE_AND_DAYS.match(line):
+            return line
+    return ""
+
+
+def with_dates(
+    info: EventInfo, written: str, orders: Sequence[str] = ("dmy", "mdy", "ymd")
+) -> tuple[EventInfo, list[Problem]]:
+    """The event with the first and last day that `written` gives."""
+    if not re.search("[1-9]", written):
+        return info, []
+    found = find_dates(written)
+    days, doubt = read_dates(found[:1] + found[1:][-1:], in_order=True, year=year_in(info.name), orders=orders)
+    start, end = (days[0], days[-1]) if days else (None, None)
+    problems = []
+    if start is None or end is None or end < start:
+        problems.append(
+            info.source.problem("impossible-date", f'"{written[:80]}" is not a possible date or range of dates.')
+        )
+        end = start
+    if start is None:
+        return info, problems
+    return replace(info, start=start, end=end, date_source="the file", date_doubt=doubt), problems
+
+
+def with_time_control(info: EventInfo, text: str, named: str = "", minutes: float | None = None) -> EventInfo:
+    """A speed that the file names outranks the one that its time control implies."""
+    minutes = minutes or minutes_for_60_moves(text)
+    speed = speed_named_in(named) or speed_named_in(text)
+    if speed:
+        info = replace(info, speed=speed, speed_source="the file")
+    elif minutes:
+        info = replace(info, speed=speed_of(minutes), speed_source="the time control")
+    return replace(info, time_control=text, minutes=minutes)
+
+
+def with_guesses(info: EventInfo) -> EventInfo:
+    """Fills a missing date and speed from weaker signs. Their sources begin with "assumed"."""
+    info = replace(info, stated_start=info.start)
+    if info.start is None:
+        in_title = date_in_title(info.name)
+        day: date | None
+        if info.last_update and (in_title is None or in_title.year == info.last_update.year):
+            day, why = info.last_update, "assumed from the file's last update"
+        else:
+            day, why = in_title, "assumed from the event's name"
+        if day:
+            info = replace(info, start=day, end=day, date_source=why)
+    if not info.speed and (speed := speed_named_in(info.name)):
+        info = replace(info, speed=speed, speed_source="assumed from the event's name")
+    lists = set(info.rating_headings)
+    if not info.speed and lists - {"national_rating"} in ({"rapid"}, {"blitz"}):
+        info = replace(info, speed=min(lists - {"national_rating"}), speed_source="assumed from the rating column")
+    return info

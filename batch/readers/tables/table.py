@@ -1,0 +1,98 @@
+"""A table with known columns, whose cells are parsed once for each distinct value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from batch.model.event import Source
+from batch.model.problems import Problem
+from batch.readers.languages.headings import round_of
+from batch.readers.values import BadValue
+
+
+@dataclass(frozen=True)
+class Column:
+    field: str
+    heading: str
+    number: int  # its place in the source, from 1; 0 if it has none
+    cells: Any  # text, as an array or a Categorical
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    columns: list[Column]
+    rows: NDArray[np.int64]
+    header_row: int = 0
+    preamble: Sequence[Sequence[str]] = ()
+    titles: Sequence[str] = ()
+    problems: list[Problem] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def fields(self) -> list[str]:
+        return [column.field for column in self.columns]
+
+    @property
+    def rounds(self) -> list[Column]:
+        """The numbered columns, in order."""
+        return sorted((c for c in self.columns if round_of(c.field)), key=lambda column: round_of(column.field))
+
+    def find(self, *fields: str) -> Column | None:
+        """The column of the first of these fields that the table has."""
+        return next((column for wanted in fields for column in self.columns if column.field == wanted), None)
+
+    def texts(self, *fields: str) -> NDArray[np.object_]:
+        column = self.find(*fields)
+        return np.asarray(column.cells, dtype=object) if column else np.full(len(self), "", dtype=object)
+
+    def only(self, rows: Any) -> "Table":
+        """Some rows, chosen by a mask or by positions. Problems are still collected in the same list."""
+        columns = [replace(column, cells=column.cells[rows]) for column in self.columns]
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+    def parse(
+        self, column: Column | None, parser: Callable[[str], Any], default: Any, code: str = "", what: str = ""
+    ) -> NDArray[Any]:
+        """The column's values. A bad cell gives `default`, and a problem if `code` is given."""
+        kind = type(default) if isinstance(default, float | bool) else object
+        if column is None:
+            return np.full(len(self), default, dtype=kind)
+        codes, distinct = codes_of(column.cells)
+        values, faults = np.empty(len(distinct), dtype=kind), {}
+        for index, text in enumerate(distinct):
+            try:
+                values[index] = parser(text)
+            except BadValue as fault:
+                values[index] = default
+                faults[index] = f'{what} "{text[:60]}" {fault}.'.strip()
+        if code and faults:
+            for position in np.flatnonzero(np.isin(codes, list(faults))):
+                self.report(code, faults[codes[position]], position, column)
+        return values[codes]
+
+    def report(self, code: str, message: str, position: Any = None, column: Column | None = None) -> None:
+        row = self.header_row if position is None else self.rows[position]
+        self.problems.append(self.source.problem(code, message, row, column.number if column else 0))
+
+
+def codes_of(cells: Any) -> tuple[NDArray[Any], NDArray[np.object_]]:
+    """Each cell's position among the distinct texts, and those texts."""
+    if not isinstance(cells, pd.Categorical):
+        return pd.factorize(cells)
+    used = np.zeros(len(cells.categories), dtype=bool)
+    used[cells.codes] = True
+    texts = cells.categories.to_numpy(dtype=object)
+    return (cells.codes, texts) if used.all() else ((np.cumsum(used) - 1)[cells.codes], texts[used])
+
+
+def text_array(cells: Sequence[str]) -> NDArray[np.object_]:
+    array = np.empty(len(cells), dtype=object)
+    array[:] = cells
+    return array

@@ -1,0 +1,48 @@
+"""Columns as text for people to read, on a page or in a PDF."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from batch.model.columns import Column
+from batch.reports.documents.phrases import halves
+
+BOUNDS = {"at least": "≥ ", "at most": "≤ ", "": ""}
+MARKS = "A K with ? is assumed. ≥ and ≤ mark a score of 100% or 0%, which gives only a bound."
+_BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")
+_PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "fine": "{:.6f}"}
+
+
+class Table(NamedTuple):
+    heading: str
+    columns: Sequence[Column]
+    frame: pd.DataFrame
+
+
+def number_text(value: float, kind: str, places: int = 2) -> str:
+    """`places` is the number of decimals of an expected score."""
+    if kind == "whole":
+        return str(round(value))
+    if kind == "points":
+        return halves(value) if value * 2 == int(value * 2) else f"{value:g}"
+    text = (f"{{:.{places}f}}" if kind == "expected" else _PATTERNS[kind]).format(value)
+    return text.lstrip("+-") if float(text) == 0 else text.replace("-", "−")
+
+
+def cell_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> list[str]:
+    """A figure that does not apply is "". Bounds and an assumed K are marked, if the frame tells of them."""
+    values = frame[column.key]
+    if column.kind in ("change", "figure"):
+        values = values.astype(float).round(2)  # as in the CSV files
+    codes, distinct = pd.factorize(values)
+    known = [
+        str(value) if column.kind == "text" else number_text(float(value), column.kind, places)
+        for value in distinct.tolist()
+    ] + [""]
+    texts = [known[code] for code in codes.tolist()]
+    if column.key in _BOUNDED and "performance_bound" in frame:
+        return [text and BOUNDS[bound] + text for text, bound in zip(texts, frame["performance_bound"], strict=True)]
+    if column.key == "k" and "k_assumed" in frame:
+        return [text and text + "?" * bool(doubt) for text, doubt in zip(texts, frame["k_assumed"], strict=True)]
+    return texts

@@ -1,0 +1,90 @@
+"""An event's games in numbered columns, as TRF and a crosstable need them."""
+
+from collections import Counter, defaultdict
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from batch.model.event import NOBODY, POINTS, Event
+from batch.model.problems import Problem, Refusal, count_of
+
+MOST_ROUNDS = 200
+_UNPLAYED = {"win": "forfeit win", "draw": "unplayed draw", "loss": "forfeit loss"}
+_BYES = {1.0: "full bye", 0.5: "half bye", 0.0: "not paired"}
+
+
+def start_numbers(players: pd.DataFrame) -> np.ndarray:
+    """From 1 without gaps, in the order of the file's start numbers, or else of its rows' numbers."""
+    start = players["start_no"]
+    order = start if start.notna().all() and start.is_unique else players["no"]
+    return order.rank(method="first").to_numpy(dtype=int)
+
+
+def written_games(event: Event, problems: list[Problem]) -> pd.DataFrame:
+    """The games as they can be written. One that must not be rated is `unrated`, with an unplayed outcome."""
+    games, source = event.games, event.info.source
+    outcome, paired = games["outcome"].astype(str), games["opponent"] != NOBODY
+    faulty = games["left_out"].str.startswith("faulty") | (outcome == "unreadable")
+    unrated = (games["left_out"] != "") & ~faulty & outcome.isin(_UNPLAYED)
+    usual = outcome.map(POINTS).astype(float)
+    outcome = outcome.mask(unrated, outcome.map(_UNPLAYED))
+    outcome = outcome.mask(~paired & (outcome != "pairing bye"), usual.map(_BYES))
+    remarks = {
+        f"Left blank as faulty: {count_of(faulty.sum(), 'result')}.": faulty.any(),
+        f"Written as unplayed, to stay unrated: {count_of(unrated.sum() // 2, 'game')}.": unrated.any(),
+        "The event has a scoring of its own; points are written as 1, ½ and 0.": (usual != games["points"])[
+            ~faulty
+        ].any(),
+    }
+    problems += [source.problem("conversion-differs", message) for message, applies in remarks.items() if applies]
+    games = games.assign(outcome=outcome, unrated=unrated, points=usual)[~faulty]
+    return games[(games["outcome"] != "not paired") | (games["text"] != "")]
+
+
+def has_rounds(games: pd.DataFrame) -> bool:
+    return bool((games["round"] > 0).all()) and not games.duplicated(["player", "round"]).any()
+
+
+def in_columns(event: Event, games: pd.DataFrame, problems: list[Problem]) -> pd.DataFrame:
+    """Adds `place`, from 1: the round, or failing that the first column that is free for both players."""
+    source = event.info.source
+    if has_rounds(games):
+        placed = games.assign(place=games["round"])
+    else:
+        placed = games.assign(place=_made_up(games, len(event.players)))
+        why = "several games of one player in a round" if (games["round"] > 0).all() else "no rounds"
+        message = f"The event has {why}, so the games were put in columns in an order of our own."
+        problems.append(source.problem("rounds-made-up", message))
+    if placed["place"].max() > MOST_ROUNDS:
+        raise Refusal(source.problem("cannot-convert", f"The games need more than {MOST_ROUNDS} columns."))
+    return placed
+
+
+def _made_up(games: pd.DataFrame, size: int) -> pd.Series:
+    # The two sides of a game are the same meeting of the same two players.
+    in_order = games.sort_values(["day", "round", "slot"], kind="stable")
+    sides: dict[tuple[int, int, int], list[Any]] = defaultdict(list)
+    met: Counter[tuple[int, int]] = Counter()
+    for game in in_order[["player", "opponent", "day", "round"]].itertuples():
+        met[game.player, game.opponent] += 1
+        low, high = sorted((game.player, game.opponent))
+        sides[met[game.player, game.opponent], low, high].append(game)
+    circle = size - 1 + size % 2
+
+    def order(key: tuple[int, int, int]) -> tuple[int, ...]:
+        # Taken by the circle method, a round robin needs no more columns than it had rounds.
+        meeting, low, high = key
+        turn = (2 * low if high == circle else low + high) % circle
+        return sides[key][0].day, sides[key][0].round, low == NOBODY, meeting, turn
+
+    taken: dict[int, set[int]] = defaultdict(set)
+    places = {}
+    for key in sorted(sides, key=order):
+        both = [taken[player] for player in key[1:] if player != NOBODY]
+        place = next(place for place in count(1) if not any(place in columns for columns in both))
+        for columns in both:
+            columns.add(place)
+        places.update({game.Index: place for game in sides[key]})
+    return pd.Series(places, dtype=int)

@@ -1,0 +1,1 @@
+"""Documents laid out as workbooks, pages, PDF, CSV, JSON and plain text."""

@@ -1,0 +1,82 @@
+"""Where the marks of the event's charts go. The templates draw them as SVG."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from batch.reports.documents.cells import number_text
+
+_PERFORMERS = 14
+_HEIGHT, _TALLEST_ROW = 290, 29
+_LONGEST_NAME = 20
+
+
+@dataclass(frozen=True)
+class Scale:
+    """From values between `low` and `high` to places between `start` and `end`."""
+
+    low: int
+    high: int
+    step: int
+    start: float
+    end: float
+
+    def __call__(self, value: float) -> float:
+        return round(self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start), 1)
+
+    @property
+    def ticks(self) -> list[tuple[int, float]]:
+        return [(value, self(value)) for value in range(self.low, self.high + 1, self.step)]
+
+
+def scale_for(lowest: float, highest: float, start: float, end: float, most_steps: int = 6) -> Scale:
+    steps = (size * 10**power for power in range(9) for size in (1, 2, 5))
+    step = next(step for step in steps if (highest - lowest) / step <= most_steps)
+    low = math.floor(lowest / step) * step
+    return Scale(low, max(math.ceil(highest / step) * step, low + step), step, start, end)
+
+
+def score_chart(players: pd.DataFrame, places: int) -> dict[str, Any] | None:
+    shown = players.dropna(subset=["score", "expected"])
+    if shown.empty:
+        return None
+    top = shown[["score", "expected"]].max().max()
+    x, y = scale_for(0, top, 40, 408, 10), scale_for(0, top, 280, 10, 10)
+    dots = [
+        {
+            "x": x(row.expected),
+            "y": y(row.score),
+            "tone": "gain" if row.score > row.expected else "loss" if row.score < row.expected else "",
+            "link": row.link,
+            "text": f"{row.name}: {number_text(row.score, 'points')}, "
+            f"expected {number_text(row.expected, 'expected', places)}",
+        }
+        for row in shown[["name", "score", "expected", "link"]].itertuples()
+    ]
+    return {"x": x, "y": y, "dots": dots, "radius": 4.5 if len(dots) < 200 else 2.5}
+
+
+def performance_chart(players: pd.DataFrame) -> dict[str, Any] | None:
+    """The first players of the standings. A score of 100% or 0% has no exact performance."""
+    shown = players.dropna(subset=["performance_exact", "performance_error"]).head(_PERFORMERS)
+    if shown.empty:
+        return None
+    exact, error = shown["performance_exact"], shown["performance_error"]
+    reach = pd.concat([exact - error, exact + error, shown["rating"]])
+    x = scale_for(reach.min(), reach.max(), 140, 402, 5)
+    row_height = min(_HEIGHT // len(shown), _TALLEST_ROW)
+    bars = [
+        {
+            "y": row_height * place + 12,
+            "name": row.name if len(row.name) <= _LONGEST_NAME else row.name[: _LONGEST_NAME - 1] + "…",
+            "low": x(row.performance_exact - row.performance_error),
+            "x": x(row.performance_exact),
+            "high": x(row.performance_exact + row.performance_error),
+            "rating": x(row.rating) if pd.notna(row.rating) else None,
+            "text": f"{row.name}: {row.performance_exact:g} ± {row.performance_error:g}",
+        }
+        for place, row in enumerate(shown.itertuples())
+    ]
+    return {"x": x, "bars": bars, "bottom": row_height * len(bars) + 4}

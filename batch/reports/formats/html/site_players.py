@@ -1,0 +1,144 @@
+"""A page for each player: the rating's graph, and the calculation behind every change."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from batch.model.columns import HISTORY_GAMES
+from batch.model.lists import Histories, RatingList
+from batch.reports.documents.history import month_heading
+from batch.reports.documents.layout import filled_columns
+from batch.reports.documents.public import public_game_reason
+from batch.reports.formats.html.charts import Scale
+from batch.reports.formats.html.render import render, table_rows
+from batch.reports.style import Style
+
+_KEYS = (
+    "date",
+    "opponent",
+    "opponent_rating",
+    "result",
+    "rating",
+    "difference_used",
+    "expected",
+    "k",
+    "change",
+    "reason",
+)
+_MINOR = ("date", "rating", "difference_used", "k", "reason")
+Games = dict[tuple[str, str], list[str]]  # table rows, by the event's name and page
+Rows = dict[tuple[int, str, str], Games]  # by person, speed and month
+_PLAYERS_AT_ONCE = 2000
+_WIDTH, _HEIGHT, _LEFT, _MARGIN = 600, 190, 44, 22
+_ADJUSTMENT_REASON = re.compile(r"(Adjusted from \S+ to \S+): .*")
+
+
+def player_pages(
+    history: Histories, lists: Sequence[RatingList], pages: pd.Series, event_pages: pd.Series, style: Style
+) -> Iterator[tuple[str, bytes]]:
+    frozen = pd.concat(
+        [
+            made.players[made.players.index >= 0].assign(month=f"{made.month:%Y-%m}", speed=made.speed)[
+                ["month", "speed", "rating"]
+            ]
+            for made in lists
+        ]
+    )
+    frozen = (
+        frozen.rename(columns={"rating": "published"})
+        .reset_index(names="person")
+        .drop_duplicates(["person", "month", "speed"])
+    )
+    months = history.months.merge(frozen, how="left").sort_values("person", kind="stable")
+    games = history.games.sort_values("person", kind="stable")
+    reasons = {
+        reason: "" if reason.startswith("played against") else public_game_reason(reason).removeprefix("played; ")
+        for reason in games["reason"].unique()
+    }
+    games = games.assign(reason=games["reason"].map(reasons))
+    columns = filled_columns(HISTORY_GAMES, _KEYS, games, frozenset(("k", "difference_used", "reason")))
+    page_of, page_of_event = pages.to_dict(), event_pages.to_dict()
+    for first in range(0, len(pages), _PLAYERS_AT_ONCE):
+        people = history.people.loc[pages.index[first : first + _PLAYERS_AT_ONCE]]
+        own_months, own_games = (
+            table.iloc[slice(*np.searchsorted(table["person"], [people.index[0], people.index[-1] + 1]))]
+            for table in (months, games)
+        )
+        keys = list(zip(own_games["month"], own_games["speed"], own_games["event"], strict=True))
+        links = {"opponent": [page_of.get(other, "") for other in own_games["other"].tolist()]}
+        rows: Rows = {}
+        for person, (month, speed, event), row in zip(
+            own_games["person"].tolist(),
+            keys,
+            table_rows(columns, own_games, links, _MINOR, history.decimals),
+            strict=True,
+        ):
+            heading = (event, page_of_event[month, speed, event])
+            rows.setdefault((person, speed, month), {}).setdefault(heading, []).append(row)
+        by_list: dict[int, dict[str, list[Any]]] = {}
+        for month in own_months.itertuples():
+            by_list.setdefault(month.person, {}).setdefault(month.speed, []).append(month)
+        for person in people.itertuples():
+            details = (
+                person.title,
+                person.federation,
+                person.id and f"ID {person.id}",
+                "" if pd.isna(person.born) else f"born {person.born:g}",
+            )
+            sections = [
+                (speed, own[-1], _graph(own), _changes(own, rows)) for speed, own in by_list[person.Index].items()
+            ]
+            page = render(
+                "site/player.html",
+                style,
+                assets="../",
+                title=person.name or person.id,
+                subtitle=" · ".join(filter(None, details)),
+                sections=sections,
+                columns=columns,
+                minor=_MINOR,
+            )
+            yield f"players/{page_of[person.Index]}", page
+
+
+def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
+    """The months in which something happened, the newest first."""
+    changes = []
+    for month in reversed(months):
+        games, text = (
+            rows.get((month.person, month.speed, month.month), {}),
+            _ADJUSTMENT_REASON.sub(r"\1.", month.working),
+        )
+        if (games or text or month is months[-1]) and not (
+            month.published == month.rating or (pd.isna(month.published) and pd.isna(month.rating))
+        ):
+            was = "Not on the list as published" if pd.isna(month.published) else f"Published as {month.published:g}"
+            text = f"{text} {was}; corrected since.".strip()
+        if games or text:
+            changes.append((f"{month.month}: {month_heading(month)}", text, games))
+    return changes
+
+
+def _graph(months: list[Any]) -> dict[str, Any] | None:
+    points = [
+        (int(month.month[:4]) * 12 + int(month.month[5:]), month.rating, month.month)
+        for month in months
+        if pd.notna(month.rating)
+    ]
+    if len(points) < 2:
+        return None
+    ratings = [rating for _, rating, _ in points]
+    step = next(step for step in (10, 25, 50, 100, 250, 1000) if max(ratings) - min(ratings) <= 4 * step)
+    low, high = int((min(ratings) - 1) // step * step), int(max(ratings) // step * step + step)
+    x = Scale(points[0][0], points[-1][0], 1, _LEFT, _WIDTH - _MARGIN)
+    y = Scale(low, high, step, _HEIGHT - _MARGIN, 8)
+    return {
+        "line": " ".join(f"{x(when)},{y(rating)}" for when, rating, _ in points),
+        "levels": y.ticks,
+        "first": points[0][2],
+        "last": points[-1][2],
+        "end": (x(points[-1][0]), y(ratings[-1])),
+    }

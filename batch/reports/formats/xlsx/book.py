@@ -1,0 +1,230 @@
+"""A workbook with our look: formats, titled sheets, tables and print set-up."""
+
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+
+from batch.model.columns import Column
+from batch.model.event import column_letters
+from batch.reports.documents.phrases import PROGRAM
+from batch.reports.style import Style
+
+NAVY, GREY, LINE, AMBER, AMBER_FILL = "#1F3864", "#595959", "#D9D9D9", "#7F6000", "#FFF2CC"
+GAIN, LOSS = "#1E7B34", "#C00000"
+HEADER_ROW = 2
+FIRST_ROW = HEADER_ROW + 1
+NUMBER_FORMATS = {
+    "text": "@",
+    "whole": "0",
+    "shift": "+0;-0;0",
+    "points": "0.0",
+    "expected": "0.00",
+    "figure": "0.00",
+    "fine": "0.000000",
+    "change": "+0.00;-0.00;0.00",
+}
+_A4 = 9
+_WRAPS_FROM = 20
+_SMALL_PRINT = ("k_reason", "notes", "reason")
+_LONGEST_TEXT = 32_767
+
+
+@dataclass
+class Cells:
+    """What goes with a column's values, by row: formulas, notes and extra formatting."""
+
+    formulas: Mapping[int, str] = field(default_factory=dict)
+    notes: Mapping[int, str] = field(default_factory=dict)
+    looks: dict[int, dict[str, Any]] = field(default_factory=dict)
+
+
+class Book:
+    def __init__(self, title: str, subtitle: str, warning: str = "", style: Style | None = None) -> None:
+        self.style = style or Style()
+        if self.style.federation:
+            subtitle = f"{self.style.federation} · {subtitle}"
+        self.title, self.subtitle, self.warning = title, subtitle, warning
+        self.number_formats = dict(NUMBER_FORMATS)
+        self._bytes = io.BytesIO()
+        self._formats: dict[tuple[Any, ...], Any] = {}
+        self.workbook = xlsxwriter.Workbook(
+            self._bytes, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+        )
+        # A fixed date, so that the same figures give the same bytes.
+        self.workbook.set_properties({"title": title[:255], "author": PROGRAM, "created": datetime(2000, 1, 1)})
+
+    def close(self) -> bytes:
+        self.workbook.close()
+        return self._bytes.getvalue()
+
+    def look(self, **properties: Any) -> Any:
+        key = tuple(sorted(properties.items()))
+        if key not in self._formats:
+            self._formats[key] = self.workbook.add_format(properties)
+        return self._formats[key]
+
+    def sheet(self, name: str, landscape: bool = True) -> Any:
+        sheet = self.workbook.add_worksheet(name)
+        sheet.hide_gridlines(2)
+        sheet.set_paper(_A4)
+        sheet.set_landscape() if landscape else sheet.set_portrait()
+        sheet.set_margins(0.5, 0.5, 0.6, 0.7)
+        sheet.fit_to_pages(1, 0)
+        sheet.set_footer(f"&L&8 {self.title[:80].replace('&', '&&')}&C&8&A&R&8Page &P of &N")
+        return sheet
+
+    def head(self, sheet: Any, heading: str) -> None:
+        sheet.set_row(0, 24)
+        sheet.set_row(1, 21)
+        sheet.write_string(0, 0, f"{self.title}: {heading}", self.look(bold=True, font_size=14, font_color=NAVY))
+        plain = self.look(font_color=GREY, valign="top")
+        if self.warning:
+            sheet.write_rich_string(
+                1, 0, self.look(bold=True, font_color=LOSS), f"{self.warning}  ", plain, self.subtitle, plain
+            )
+        else:
+            sheet.write_string(1, 0, self.subtitle, plain)
+
+    def header_look(self, align: str, indent: int = 0) -> Any:
+        return self.look(
+            bold=True, font_color="white", bg_color=NAVY, text_wrap=True, valign="top", align=align, indent=indent
+        )
+
+    def cell_look(self, column: Column, **extra: Any) -> Any:
+        properties: dict[str, Any] = {"bottom": 1, "bottom_color": LINE, "valign": "top"}
+        if column.kind != "text":
+            properties |= {"num_format": self.number_formats[column.kind], "align": "right"}
+        else:
+            properties |= {"align": "left", "indent": 1, "text_wrap": column.width > _WRAPS_FROM}
+        if column.key in _SMALL_PRINT:
+            properties |= {"font_color": GREY, "font_size": 9}
+        return self.look(**properties | extra)
+
+    def table(
+        self,
+        sheet: Any,
+        columns: Sequence[Column],
+        frame: pd.DataFrame,
+        cells: Mapping[str, Cells] | None = None,
+        frozen: int = 0,
+        least_lines: int = 1,
+    ) -> None:
+        """A header with filters, then a row for each of the frame's. Text is always written as text."""
+        sheet.set_row(HEADER_ROW, 46)
+        lines = [least_lines] * len(frame)
+        for place, column in enumerate(columns):
+            values = frame[column.key].tolist()
+            width = column.width
+            if column.kind == "text":
+                longest_word = max(map(len, column.heading.split()))
+                width = max(longest_word + 3, min(width, max((len(str(value)) for value in values), default=0) + 1) + 2)
+                fitting = (width - 2) * (1.25 if column.key in _SMALL_PRINT else 1.05)
+                if column.width > _WRAPS_FROM:
+                    lines = [
+                        max(most, math.ceil(len(str(value)) / fitting))
+                        for most, value in zip(lines, values, strict=True)
+                    ]
+            sheet.set_column(place, place, width)
+            heading = self.header_look("left", indent=1) if column.kind == "text" else self.header_look("right")
+            sheet.write_string(HEADER_ROW, place, column.heading, heading)
+            self.column(sheet, place, column, values, (cells or {}).get(column.key, Cells()))
+        # Not every program makes room for wrapped text by itself.
+        for index, count in enumerate(lines):
+            if count > 1:
+                sheet.set_row(FIRST_ROW + index, min(400, 14.5 * count))
+        sheet.autofilter(HEADER_ROW, 0, HEADER_ROW + len(frame), len(columns) - 1)
+        sheet.freeze_panes(FIRST_ROW, frozen)
+        sheet.repeat_rows(0, HEADER_ROW)
+
+    def column(self, sheet: Any, place: int, column: Column, values: Sequence[Any], cells: Cells) -> None:
+        usual = self.cell_look(column)
+        looks = {id(extra): extra for extra in cells.looks.values()}  # many rows share one
+        made = {key: self.cell_look(column, **extra) for key, extra in looks.items()}
+        for index, value in enumerate(values):
+            row = FIRST_ROW + index
+            look = made[id(cells.looks[index])] if index in cells.looks else usual
+            blank = value is pd.NA or value is None or value == "" or (isinstance(value, float) and math.isnan(value))
+            if index in cells.formulas:
+                sheet.write_formula(row, place, f"={cells.formulas[index]}", look, "" if blank else value)
+            elif blank:
+                sheet.write_blank(row, place, None, look)
+            elif isinstance(value, str):
+                write_text(sheet, row, place, value, look)
+            else:
+                sheet.write_number(row, place, value, look)
+        for index, note in cells.notes.items():
+            add_note(sheet, FIRST_ROW + index, place, note)
+        if column.kind in ("change", "shift") and values:
+            for criteria, colour in ((">", GAIN), ("<", LOSS)):
+                rule = {"type": "cell", "criteria": criteria, "value": 0, "format": self.look(font_color=colour)}
+                sheet.conditional_format(FIRST_ROW, place, HEADER_ROW + len(values), place, rule)
+
+    def name_columns(self, sheet: Any, columns: Sequence[Column], rows: int, names: Mapping[str, str]) -> None:
+        """Named ranges let a formula read as words, and survive sorting."""
+        for place, column in enumerate(columns):
+            if column.key in names:
+                letters = column_letters(place + 1)
+                area = f"${letters}${FIRST_ROW + 1}:${letters}${FIRST_ROW + max(rows, 1)}"
+                self.workbook.define_name(names[column.key], f"='{sheet.name}'!{area}")
+
+
+class Form:
+    """Labelled lines of text under section headings, down a sheet."""
+
+    def __init__(self, book: Book, sheet: Any, row: int, last_column: int, characters: int) -> None:
+        """A line's text is merged from column B to `last_column`, which together hold `characters`."""
+        self.book, self.sheet, self.row, self.last_column, self.characters = (book, sheet, row, last_column, characters)
+
+    def section(self, heading: str, lines: Iterable[tuple[str, str]] = ()) -> None:
+        self.row += 1
+        look = self.book.look(bold=True, font_size=12, font_color=NAVY, bottom=1, bottom_color=NAVY)
+        for place in range(self.last_column + 1):
+            self.sheet.write_string(self.row, 0, heading, look) if place == 0 else self.sheet.write_blank(
+                self.row, place, None, look
+            )
+        self.row += 1
+        for label, text in lines:
+            self.line(label, text)
+
+    def line(self, label: str, text: str, **extra: Any) -> None:
+        self.sheet.write_string(
+            self.row, 0, label, self.book.look(**{"font_color": GREY, "valign": "top", "text_wrap": True} | extra)
+        )
+        look = self.book.look(text_wrap=True, valign="top", **extra)
+        if self.last_column > 1:
+            self.sheet.merge_range(self.row, 1, self.row, self.last_column, "", look)
+        write_text(self.sheet, self.row, 1, text, look)
+        # Merged cells do not grow with their text.
+        self.sheet.set_row(
+            self.row, min(400, 15 * max(math.ceil(len(text) / self.characters), math.ceil(len(label) / 22), 1) + 2)
+        )
+        self.row += 1
+
+
+def write_text(sheet: Any, row: int, place: int, text: str, look: Any) -> None:
+    # XlsxWriter passes a string like <r>...</r> into the file as markup.
+    sheet.write_string(row, place, (f"{text} " if text.startswith("<r>") else text)[:_LONGEST_TEXT], look)
+
+
+def add_note(sheet: Any, row: int, place: int, text: str) -> None:
+    sheet.write_comment(
+        row, place, text, {"author": "ratingdesk", "width": 280, "height": 30 + 17 * (len(text) // 42), "font_size": 9}
+    )
+
+
+def addresses(columns: Sequence[Column]) -> dict[str, str]:
+    """Each column's cell address, with `{row}` for the row's number."""
+    return {column.key: f"{column_letters(place + 1)}{{row}}" for place, column in enumerate(columns)}
+
+
+def for_rows(template: str, wanted: Any) -> dict[int, str]:
+    """The formula for each row where `wanted` is true."""
+    return {
+        index: template.replace("{row}", str(FIRST_ROW + index + 1)) for index, yes in enumerate(wanted.tolist()) if yes
+    }

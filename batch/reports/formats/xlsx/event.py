@@ -1,0 +1,46 @@
+"""An event's workbook: its sheets in their order."""
+
+from collections.abc import Iterable
+
+from batch.model.columns import PROBLEMS, problems_table
+from batch.model.problems import Problem
+from batch.model.results import RatedEvent
+from batch.reports.documents.phrases import provisional, subtitle, without_folders
+from batch.reports.formats.xlsx.book import AMBER, FIRST_ROW, Book, Cells
+from batch.reports.formats.xlsx.crosstable import write_crosstable
+from batch.reports.formats.xlsx.figures import write_games, write_performance, write_players
+from batch.reports.formats.xlsx.method import write_method
+from batch.reports.formats.xlsx.norms import write_norms
+from batch.reports.formats.xlsx.summary import write_summary
+from batch.reports.style import Style
+
+
+def event_workbook(rated: RatedEvent, style: Style | None = None) -> bytes:
+    book = Book(rated.info.name, subtitle(rated), provisional(rated.assumed_k), style)
+    if not rated.edition.in_hundredths:
+        book.number_formats["expected"] = "0.000"
+    summary = book.sheet("Summary", landscape=False)
+    player_columns = write_players(book, rated)
+    write_performance(book, rated)
+    write_norms(book, rated)
+    write_crosstable(book, rated)
+    write_games(book, rated)
+    if not book.style.public:
+        write_problems(book, rated.problems)
+    write_method(book, rated)
+    write_summary(book, summary, rated, player_columns)
+    return book.close()
+
+
+def write_problems(book: Book, problems: Iterable[Problem]) -> None:
+    sheet = book.sheet("Problems")
+    book.head(sheet, "problems")
+    table = problems_table(without_folders(problems))
+    looks = {
+        index: {"font_color": AMBER, "bold": True}
+        for index, severity in enumerate(table["severity"])
+        if severity == "warning"
+    }
+    book.table(sheet, list(PROBLEMS.values()), table, {"severity": Cells(looks=looks)})
+    if table.empty:
+        sheet.write_string(FIRST_ROW, 0, "No problems were found.", book.look(italic=True))

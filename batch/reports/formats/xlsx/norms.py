@@ -1,0 +1,56 @@
+"""The norms sheet: the verdicts, then each norm's requirements, then what the officer must confirm."""
+
+from batch.editions.titles import title_rules
+from batch.model.columns import NORMS, Column
+from batch.model.results import RatedEvent
+from batch.reports.documents.phrases import NO_NORMS
+from batch.reports.formats.xlsx.book import AMBER, FIRST_ROW, GAIN, GREY, LOSS, NAVY, Book, Cells
+
+_KEYS = ("no", "name", "norm", "verdict", "credited", "score", "reason")
+_COLOURS = {"achieved": GAIN, "unknown": AMBER, "missed": GREY, True: GAIN, None: AMBER, False: LOSS}
+# The qualifying titles differ from norm to norm, and share one column.
+_QUALIFYING = "1.4.5b-e"
+
+
+def write_norms(book: Book, rated: RatedEvent) -> None:
+    if rated.norms is None:
+        return
+    norms, rules = rated.norms.copy(), title_rules()
+    sheet = book.sheet("Norms")
+    book.head(sheet, "norms")
+    cells = {
+        "verdict": Cells(
+            looks={
+                index: {"bold": True, "font_color": _COLOURS[verdict]} for index, verdict in enumerate(norms["verdict"])
+            }
+        )
+    }
+    required: dict[str, Column] = {}
+    texts: dict[str, list[str]] = {}
+    for index, checks in enumerate(norms["checks"]):
+        for check in checks:
+            what = "Qualifying titles" if check.article == _QUALIFYING else check.what
+            heading = f"{what} ({check.article})"
+            required.setdefault(heading, Column(heading, heading, "text", 12, ""))
+            needed = check.needed.replace(" or more", "+").replace(" or fewer", " at most")
+            texts.setdefault(heading, [""] * len(norms))[index] = f"{check.reached}\n({needed})"
+            look = {
+                "font_color": _COLOURS[check.met],
+                "bold": check.met is False,
+                "text_wrap": True,
+                "align": "center",
+                "indent": 0,
+            }
+            cells.setdefault(heading, Cells()).looks[index] = look
+    columns = [*(NORMS[key] for key in _KEYS[:-1]), *required.values(), NORMS["reason"]]
+    book.table(sheet, columns, norms.assign(**texts), cells, frozen=4, least_lines=2)
+
+    row = FIRST_ROW + len(norms) + 1
+    key = "Each requirement shows what was reached and, in brackets, what is needed." if len(norms) else NO_NORMS
+    sheet.write_string(row, 0, f"{key} Articles are those of the {rules.title}.", book.look(font_color=GREY))
+    if len(norms):
+        sheet.write_string(
+            row + 2, 0, "No file can show these; the officer must confirm them", book.look(bold=True, font_color=NAVY)
+        )
+        for offset, line in enumerate(rules.to_confirm, 3):
+            sheet.write_string(row + offset, 0, f"☐ {line}")

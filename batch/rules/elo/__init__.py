@@ -1,0 +1,1 @@
+"""Elo's rules, in FIDE's editions and in a federation's own."""
