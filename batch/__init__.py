@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from batch.model.version import __version__
 
 if TYPE_CHECKING:
-    from batch.api import Result, rate
+    from batch.api import Archive, ArchiveError, Result, rate
 
-__all__ = ["Result", "__version__", "rate"]
+__all__ = ["Archive", "ArchiveError", "Result", "__version__", "rate"]
 
 
 def __getattr__(name: str) -> Any:

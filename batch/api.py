@@ -2,19 +2,30 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from batch.archive.months import parse_month
 from batch.editions.choice import is_built_in
 from batch.editions.titles import title_rules
-from batch.jobs.rate import EVENT_TABLES, Output, run
+from batch.jobs.explain import explain_history
+from batch.jobs.lists import Choice, make_lists
+from batch.jobs.publish import bars_publishing, publish, status
+from batch.jobs.rate import Output, run
 from batch.model.event import SPEEDS
+from batch.model.problems import ERROR, Refusal, refuse_errors
 from batch.prepare.desk import Options
 from batch.readers.languages.headings import column_meaning
-from batch.reports.style import FORMATS, Style, read_logo
+from batch.readers.values import BadValue
+from batch.reports.documents.history import history_table
+from batch.reports.documents.tables import list_table, problems_table, published
+from batch.reports.documents.worded import TABLES_OF_EVENT
+from batch.reports.style import FORMATS, Style, read_logo, require_writers
+from batch.reports.words import words
 
 PathLike = str | os.PathLike[str]
 
@@ -65,7 +76,6 @@ def rate(
     Reports are written only if `out` is given, and a facts workbook is used only if `facts` is. A fault in
     a file never raises: it makes `ok` false. A wrong argument raises ValueError. No settings file is read.
     """
-    formats = tuple(formats.split(",") if isinstance(formats, str) else formats)
     if rules and not is_built_in(str(rules)) and not Path(rules).is_file():
         raise ValueError(f"rules must name built-in rules or a TOML file, not {rules!r}")
     if tau is not None and not 0.01 <= tau <= 10:
@@ -73,7 +83,6 @@ def rate(
     _check("speed", [speed], SPEEDS)
     _check("ratings", [ratings], ("fide", "national"))
     _check("kind", [kind], tuple(title_rules().kinds))
-    _check("formats", formats, FORMATS)
     if (k is not None and k not in range(1, 201)) or (unrated_as is not None and unrated_as not in range(100, 3501)):
         raise ValueError("k must be a whole number from 1 to 200, and unrated_as one from 100 to 3500")
     options = Options(
@@ -94,14 +103,94 @@ def rate(
         rounds=rounds,
         encoding=encoding,
         sheet=sheet,
-        columns={heading: column_meaning(meaning) for heading, meaning in (columns or {}).items()},
+        columns={heading: _meaning(meaning) for heading, meaning in (columns or {}).items()},
     )
-    tables = (*EVENT_TABLES, "period")
-    style = Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public)
+    tables = (*TABLES_OF_EVENT, "period")
+    style = _style(formats, semicolon, federation, logo, public)
     done = run(_paths(paths), options, Output(Path(out) if out else None, style, tables))
     return Result(
         **{name: done.table(name) for name in (*tables, "problems")}, reports=tuple(done.written), ok=not done.failed
     )
+
+
+class ArchiveError(Exception):
+    """An archive's files have an error, or something bars publishing. `problems` is the table that says what."""
+
+    def __init__(self, problems: pd.DataFrame) -> None:
+        errors = problems[problems["severity"] == ERROR]
+        super().__init__("\n".join(errors["file"] + ": " + errors["message"]))
+        self.problems = problems
+
+
+class Archive:
+    """A folder that `ratingdesk init` has made. Every call reads its files afresh, and returns a data frame."""
+
+    def __init__(self, path: PathLike, *, facts: PathLike | None = None) -> None:
+        self.path, self._facts = Path(path), Path(facts) if facts else None
+
+    def status(self) -> pd.DataFrame:
+        """The table `problems`, and whether each one `blocks` publishing. Never raises, and writes nothing."""
+        problems = status(self.path, self._facts)
+        blocks = ["yes" if bars_publishing(found) else "no" for found in problems]
+        return published("status", problems_table(problems).assign(blocks=blocks))
+
+    def list(self, month: str | None = None, *, speed: str | None = None) -> pd.DataFrame:
+        """The table `list`: by default the newest, of the first speed. Writes nothing."""
+        with _refusals():
+            return make_lists(self.path, self._facts, _choice(month, speed), None, Style()).table("list")
+
+    def explain(self, player: str | int, *, speed: str | None = None) -> pd.DataFrame:
+        """The table `history` of a player, who is named by an ID or a part of the name."""
+        with _refusals():
+            return history_table(explain_history(self.path, self._facts, str(player), _choice(None, speed).speed))
+
+    def publish(
+        self,
+        month: str | None = None,
+        *,
+        speed: str | None = None,
+        out: PathLike = "reports",
+        formats: Iterable[str] = ("xlsx", "csv"),
+        semicolon: bool = False,
+        federation: str = "",
+        logo: PathLike | None = None,
+        public: bool = False,
+    ) -> pd.DataFrame:
+        """Freezes the new lists, writes their reports and the site, and returns their rows of the table `list`."""
+        style = _style(formats, semicolon, federation, logo, public)
+        with _refusals():
+            require_writers(style)
+            outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style)
+            refuse_errors(outcome.problems)
+        return pd.concat([list_table(made) for made in outcome.lists] or [published("list")], ignore_index=True)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise ArchiveError(problems_table(refusal.problems)) from None
+
+
+def _choice(month: str | None, speed: str | None) -> Choice:
+    _check("speed", [speed], SPEEDS)
+    if month is not None and parse_month(month) is None:
+        raise ValueError(f"month must be written like 2026-03, not {month!r}")
+    return Choice(parse_month(month) if month else None, speed=speed)
+
+
+def _style(formats: Iterable[str], semicolon: bool, federation: str, logo: PathLike | None, public: bool) -> Style:
+    formats = tuple(formats.split(",") if isinstance(formats, str) else formats)
+    _check("formats", formats, FORMATS)
+    return Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public)
+
+
+def _meaning(text: str) -> str:
+    try:
+        return column_meaning(text)
+    except BadValue as fault:
+        raise ValueError(words(fault.about(text))) from None
 
 
 def _paths(given: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:

@@ -6,56 +6,52 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.months import month_name
-from batch.archive.opened import Archive
-from batch.archive.published import entries_path, list_path, people_in, published_months, read_frozen
+from batch.archive.opened import Opened
+from batch.archive.published import entries_path, list_path, published_months, read_frozen
 from batch.archive.replay import Replay
 from batch.model.columns import CORRECTIONS
-from batch.model.ledger import IS_PLAYED
+from batch.model.event import was_played
+from batch.model.messages import Message
 from batch.model.names import id_key, name_key
 from batch.people.register import Register
 
-_ADJUSTMENT = "adjustment: "
-_OTHER_CAUSE = "a change in the facts workbook, the settings or a list"
+_ADJUSTMENT = "adjustment: "  # as a published record stores one, in the place of an event's name
+_OTHER_CAUSE = Message("correction.other")
 _MOST_CAUSES = 6
-Causes = dict[str, bool]  # each cause, and whether it is direct
+Causes = dict[Message, bool]  # each cause, and whether it is direct
 
 
-def entries(archive: Archive, replay: Replay, month: int) -> pd.DataFrame:
+def entries(archive: Opened, replay: Replay, month: int) -> pd.DataFrame:
     """A row for each person and event, with a digest of their games that any correction would change."""
     games, people = replay.games_of(month), archive.people.table
-    games = games[IS_PLAYED[games["outcome_a"].to_numpy()] & (games["ruling"] == 0)]
-    involved = np.unique(np.concatenate([games["a"], games["b"]]))
+    games = games[was_played(games) & games["left_out"].isna()]
+    involved = np.unique(games["person"])
     marks = np.zeros(len(people), dtype=np.uint64)
     marks[involved] = pd.util.hash_array(
         np.array([name_key(people["name"].iat[at]) or people["id"].iat[at] for at in involved], dtype=object)
     )
-    parts = []
-    for own, other in ("ab", "ba"):
-        # A file's rating matters only for a guest.
-        is_guest = np.isnan(replay.figure_in("rating", games["basis"].to_numpy(), games[other].to_numpy()))
-        detail = (games["basis"].astype(np.int64) * 4096 + games[f"rating_{other}"] * is_guest) * 16 + games[
-            f"outcome_{own}"
-        ]
-        digest = pd.util.hash_array(marks[games[other]] ^ detail.to_numpy().astype(np.uint64)) >> np.uint64(32)
-        parts.append(
-            pd.DataFrame(
-                {
-                    "event": archive.book.events["name"].to_numpy()[games["event"]],
-                    "person": games[own].to_numpy(),
-                    "digest": digest.astype(np.int64),
-                }
-            )
-        )
+    # A file's rating matters only for a guest.
+    is_guest = np.isnan(replay.figure_in("rating", games["basis"].to_numpy(), games["other"].to_numpy()))
+    guest_rating = games["opponent_in_file"].fillna(0).astype(np.int64) * is_guest
+    detail = (games["basis"].astype(np.int64) * 4096 + guest_rating) * 16 + games["outcome"].cat.codes
+    digest = pd.util.hash_array(marks[games["other"]] ^ detail.to_numpy().astype(np.uint64)) >> np.uint64(32)
+    played = pd.DataFrame(
+        {
+            "event": archive.book.spread(archive.events["name"], games),
+            "person": games["person"].to_numpy(),
+            "digest": digest.astype(np.int64),
+        }
+    )
     rows = [
-        (_ADJUSTMENT + row["reason"], replay.adjusted_person(row), int(row["change"] or row["rating"] or 0))
-        for row in replay.adjustments_in(month)
+        (_ADJUSTMENT + one.reason, replay.adjusted_person(one), int(one.change or one.rating or 0))
+        for one in replay.adjustments_in(month)
     ]
-    table = pd.concat([*parts, *[pd.DataFrame(rows, columns=parts[0].columns)] * bool(rows)])
+    table = pd.concat([played, *[pd.DataFrame(rows, columns=played.columns)] * bool(rows)])
     table = table.groupby(["event", "person"], as_index=False)["digest"].agg(games="size", digest="sum")
     return table.join(people[["id", "name"]], on="person")
 
 
-def corrections(archive: Archive, replay: Replay) -> pd.DataFrame:
+def corrections(archive: Opened, replay: Replay) -> pd.DataFrame:
     settings, register = archive.settings, archive.people.register
     months = [month for month in published_months(settings, replay.speed) if month in replay.months]
     differing = {
@@ -86,39 +82,45 @@ def corrections(archive: Archive, replay: Replay) -> pd.DataFrame:
 
 def _pass_on(causes: dict[int | str, Causes], causes_in: dict[int, dict[int, Causes]], games: pd.DataFrame) -> None:
     """To those who met an opponent whose rating on the list in force has changed."""
-    for own, other in ("ab", "ba"):
-        for basis, earlier in causes_in.items():
-            met = games[(games["basis"] == basis) & games[other].isin(list(earlier))]
-            for person, opponent in zip(met[own].tolist(), met[other].tolist(), strict=True):
-                causes[person] = dict.fromkeys(earlier[opponent], False) | causes.get(person, {})
+    for basis, earlier in causes_in.items():
+        met = games[(games["basis"] == basis) & games["other"].isin(list(earlier))]
+        for person, opponent in zip(met["person"].tolist(), met["other"].tolist(), strict=True):
+            causes[person] = dict.fromkeys(earlier[opponent], False) | causes.get(person, {})
 
 
 def _correction(
-    archive: Archive, replay: Replay, month: int, row: Any, causes: dict[int | str, Causes]
+    archive: Opened, replay: Replay, month: int, row: Any, causes: dict[int | str, Causes]
 ) -> tuple[Any, ...]:
     own = causes.get(row.person if row.person >= 0 else name_key(row.name)) or {_OTHER_CAUSE: True}
     known = archive.people.table.iloc[row.person] if row.person >= 0 else row._asdict()
     if replay.months[month].ours is not None:
-        own = {"the official list": True}
+        own = {Message("correction.official"): True}
     if stays := archive.people.register.merged.get(id_key(row.id)):
-        own, known = {f"ID {row.id} merged into {stays}": True}, row._asdict()
+        own, known = {Message("correction.merged", id=row.id, stays=stays): True}, row._asdict()
     words = [
-        cause if direct else f"knock-on from {cause}"
+        cause if direct else Message("correction.knock-on", cause=cause)
         for cause, direct in sorted(own.items(), key=lambda item: not item[1])
     ]
     figures = (row.published, row.rating, row.rating - row.published)
-    return (replay.speed, month_name(month), known["id"], known["name"], *figures, "; ".join(words[:_MOST_CAUSES]))
+    return (
+        replay.speed,
+        month_name(month),
+        known["id"],
+        known["name"],
+        *figures,
+        Message("listing", items=words[:_MOST_CAUSES]),
+    )
 
 
 def _differing(frozen: pd.DataFrame, replay: Replay, month: int, register: Register) -> pd.DataFrame:
     now = replay.months[month].standing["rating"].astype(float)
     frozen = frozen[frozen["rating"].notna()]
-    frozen = frozen.assign(person=people_in(frozen, register), published=frozen["rating"])[
+    frozen = frozen.assign(person=register.on_published(frozen), published=frozen["rating"])[
         ["person", "id", "name", "published"]
     ]
     # Namesakes without IDs are told apart by their ratings, the unchanged ones first.
     for _, rows in frozen[frozen["person"] == -2].groupby(frozen["name"].map(name_key)):
-        free = [one for one in register.named(name_key(rows["name"].iloc[0])) if one not in set(frozen["person"])]
+        free = [one for one in register.named(rows["name"].iloc[0]) if one not in set(frozen["person"])]
         for at in rows["published"].isin(now[free]).sort_values(ascending=False, kind="stable").index:
             nearest = (now[free] - frozen["published"][at]).abs().fillna(np.inf).idxmin() if free else -1
             frozen.loc[at, "person"] = nearest
@@ -131,16 +133,20 @@ def _differing(frozen: pd.DataFrame, replay: Replay, month: int, register: Regis
     return pd.concat([frozen[frozen["published"] != frozen["rating"]], missing], ignore_index=True)
 
 
-def _direct_causes(archive: Archive, replay: Replay, month: int) -> list[tuple[int | str, str]]:
+def _direct_causes(archive: Opened, replay: Replay, month: int) -> list[tuple[int | str, Message]]:
     then = read_frozen(entries_path(archive.settings, replay.speed, month), ("event", "id", "name"), ("digest",))
-    then["person"] = np.maximum(people_in(then, archive.people.register), -1)
+    then["person"] = np.maximum(archive.people.register.on_published(then), -1)
     now = entries(archive, replay, month).astype({"event": object, "digest": float})
     both = then.merge(now, on=["event", "person"], how="outer", suffixes=("", "_now"))
     before, after = set(then["event"]), set(now["event"])
 
-    def cause(event: str) -> str:
+    def cause(event: str) -> Message:
         if event.startswith(_ADJUSTMENT):
-            return event if event in after else f"withdrawn {event}"
+            adjustment = Message("correction.adjustment", reason=event.removeprefix(_ADJUSTMENT))
+            return adjustment if event in after else Message("correction.withdrawn", adjustment=adjustment)
+        if event not in before:
+            return Message("correction.late", event=event)
+        return Message("correction.corrected" if event in after else "correction.taken-out", event=event)
         return f"{'late' if event not in before else 'withdrawn' if event not in after else 'corrected'} event {event}"
 
     changed = both[both["digest"] != both["digest_now"]]

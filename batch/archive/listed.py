@@ -11,11 +11,11 @@ import pandas as pd
 from batch.archive.months import month_name, parse_month
 from batch.archive.settings import Settings
 from batch.inbox.files import find_inputs
-from batch.model.event import RATING_COLUMNS
 from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
-from batch.prepare.players import doubtful_careers
-from batch.prepare.rating_columns import choose_column
+from batch.model.schemas import RATING_COLUMNS
+from batch.prepare.listing import doubtful_careers
+from batch.prepare.rating_columns import choose_column, filled_ratings
 from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
 from batch.readers.values.time_control import speed_named_in
@@ -51,19 +51,17 @@ def read_listed(
     for source in sources:
         positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
         players, info, faults = source.players(positions, speed)
-        key = choose_column(players, speed, national)
+        key = choose_column(filled_ratings(players), speed, national)
         rating = players[key].where(players[key] > 0) if key else np.nan
         parts.append(players.drop(columns=list(RATING_COLUMNS)).assign(rating=rating))
         problems += [] if national else doubtful_careers(parts[-1], info)
         ids = id_keys(players["id"])
         problems += [*source.problems, *faults] + [
-            info.source.problem("listed-twice", f"ID {player.id} is on an earlier row too.", player.row)
+            info.source.problem("listed-twice.id-earlier", player.row, id=player.id)
             for player in players[(ids != "") & ids.duplicated()][:1000].itertuples()
         ]
-        if not key and any((players[column] > 0).any() for column in RATING_COLUMNS):
-            problems.append(
-                info.source.problem("not-a-list", f"The list has no {speed} ratings.", hint="Check --speed.")
-            )
+        if not key and filled_ratings(players):
+            problems.append(info.source.problem("not-a-list.list-no", speed=speed))
     if has_error(problems):
         raise Refusal(*problems)
     return Listed(str(path), speed, month, pd.concat(parts, ignore_index=True), tuple(problems))
@@ -79,16 +77,11 @@ def official_files(settings: Settings) -> list[tuple[Path, str, int]]:
         month = parse_month(stated[0]) if stated else None
         speed = speed_named_in(name.replace("_", " ")) or settings.speeds[0]
         if month is None or speed not in settings.lists:
-            hint = "Name it for its month and one of the archive's lists, like 2026-05-rapid.csv."
-            raise Refusal(problem("misplaced-file", "The name does not say which list this is.", str(path), hint=hint))
+            raise Refusal(problem("misplaced-file.name-does", path))
         calendar = settings.calendar(speed)
-        if month <= calendar.opening or calendar.from_month(month) != month or (speed, month) in found:
-            why = (
-                f"{found[speed, month].name} is that list too"
-                if (speed, month) in found
-                else "the archive makes no such list"
-            )
-            message = f"This would be the {speed} list of {month_name(month)}, but {why}."
-            raise Refusal(problem("misplaced-file", message, str(path), hint="Rename it, or take it out."))
+        if month <= calendar.opening or calendar.from_month(month) != month:
+            raise Refusal(problem("misplaced-file.no-list", path, speed=speed, month=month_name(month)))
+        if other := found.get((speed, month)):
+            raise Refusal(problem("misplaced-file.twice", path, speed=speed, month=month_name(month), other=other.name))
         found[speed, month] = path
     return [(path, speed, month) for (speed, month), path in sorted(found.items(), key=lambda item: item[0][1])]

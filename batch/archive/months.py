@@ -47,7 +47,9 @@ class Calendar:
         return self.from_month(months_of(np.asarray(days) + max(self.cutoff_days, 1) - 1) + 1)
 
     def in_force(self, days: Any) -> Any:
-        month = months_of(days)
+        return self.in_force_in(months_of(days))
+
+    def in_force_in(self, month: Any) -> Any:
         return np.maximum(month - (month - self.opening) % self.period, self.opening)
 
     def up_to(self, last: int) -> range:

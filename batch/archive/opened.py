@@ -1,114 +1,125 @@
 """An archive read and replayed, or refused with every error that stops its lists."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.archive.book import Book, read_book
-from batch.archive.checks import check_book, long_gaps
+from batch.archive.checks import UNKNOWN_FIELD, check_as_rated, check_people, long_gaps
+from batch.archive.events import prepared_events
 from batch.archive.listed import official_files, read_listed
-from batch.archive.months import first_day
 from batch.archive.people import People, find_people
-from batch.archive.published import published_months
+from batch.archive.period import RatingsUsed
+from batch.archive.placing import place
+from batch.archive.published import events_on, published_months
 from batch.archive.replay import Replay
-from batch.archive.settings import Settings, read_settings
+from batch.archive.settings import EVENTS, Settings, read_settings
 from batch.editions.choice import edition_for
-from batch.facts.layout import DEFAULT_NAME, Facts
-from batch.model.ledger import SIDES
-from batch.model.problems import Problem, Refusal, by_severity, count_of, has_error
-from batch.prepare.desk import Options, open_desk
+from batch.facts.decisions import adjustments
+from batch.facts.layout import DEFAULT_NAME
+from batch.inbox.copies import copies_in_archive
+from batch.model.book import Book
+from batch.model.messages import Message
+from batch.model.problems import WARNING, Problem, by_severity, refuse_errors
+from batch.prepare.desk import Desk, Keeping, Options, open_desk
+
+# What the officer must settle before publishing, by the code of a problem or of its variant.
+_BARS = {
+    "identity-open": "unsettled.identities",
+    "date-assumed": "unsettled.dates",
+    "speed-assumed": "unsettled.speeds",
+    UNKNOWN_FIELD: "unsettled.ratings",
+}
+# An event that is on a published list stays there, though these would now stop it.
+_FORGIVEN = ("no-ratings.lists", "unclear-player", "unreadable-name.missing")
+
+
+def bar_of(found: Problem) -> str | None:
+    return _BARS.get(found.message.code) or _BARS.get(found.code)
 
 
 @dataclass(frozen=True)
-class Archive:
+class Opened:
     settings: Settings
-    facts: Facts
+    desk: Desk
+    book: Book
+    events: pd.DataFrame
     people: People
     problems: list[Problem]
-    unsettled: tuple[str, ...]  # what the officer must decide before publishing
 
     @property
-    def book(self) -> Book:
-        return self.people.book
+    def unsettled(self) -> tuple[Message, ...]:
+        """What bars publishing. It is whole only after `replay`."""
+        counts = Counter(map(bar_of, self.problems))
+        return tuple(Message(code, count=counts[code]) for code in _BARS.values() if counts[code])
 
     def replay(self, last: int | None = None, keep: np.ndarray | None = None) -> dict[str, Replay]:
-        """Every list up to its newest month, or to `last` if that is later. `keep` marks whose games to keep."""
+        """Every list up to its newest month, or to `last` if that is later. `keep` marks whose games to keep.
+
+        Adds the problems that only the ratings show. Raises Refusal.
+        """
         replays: dict[str, Replay] = {}
+        adjusted = list(adjustments(self.desk.facts, self.settings.speeds))
         for speed in self.settings.speeds:
-            replays[speed] = Replay(self.settings, self.people, self.facts, speed, replays.get("standard"), keep)
+            own = [one for one in adjusted if one.speed == speed]
+            replays[speed] = Replay(
+                self.settings, self.book, self.events, self.people, speed, own, replays.get("standard")
+            )
         newest = max(self.newest(replay) for replay in replays.values())
+        seats = self.book.players
+        used = RatingsUsed(seats["rating"].where(seats["settled"]).to_numpy().copy(), np.zeros(len(seats), dtype=bool))
         for replay in replays.values():
-            replay.run(max(newest, newest if last is None else last))
+            replay.run(max(newest, last or newest), used, keep)
+        found = _forgiven(check_as_rated(self.book, self.people, used, self.desk), self.book, self.settings)
+        self.problems[:] = by_severity([*self.problems, *found])
+        refuse_errors(self.problems)
         return replays
 
     def newest(self, replay: Replay) -> int:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
 
-def open_archive(folder: Path, facts_path: Path | None = None) -> Archive:
+def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
     settings = read_settings(folder)
     desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME))
-    first_speed = settings.speeds[0]
-    national = not edition_for(settings.rules, first_speed, None, None, folder).is_fide
+    desk = replace(desk, keeping=Keeping(folder, folder / EVENTS, settings.rules, settings.speeds))
+    national = desk.wants_national(edition_for(settings.rules, settings.speeds[0], None, None, folder))
+    openings = ((speed, settings.lists[speed]) for speed in settings.speeds)
     lists = [
-        read_listed(folder / settings.lists[speed].file, speed, settings.lists[speed].month, desk.reading, national)
-        for speed in settings.speeds
+        read_listed(folder / opening.file, speed, opening.month, desk.reading, national) for speed, opening in openings
     ]
-    book = read_book(settings, desk.facts, desk.reading, national)
-    if has_error(book.problems):
-        raise Refusal(*by_severity(book.problems))
+    book, problems = prepared_events(desk, folder / EVENTS)
+    events = place(book, settings)
+    refuse_errors([*problems, *_forgiven(book.problems, book, settings)])
     for path, speed, month in official_files(settings):
-        everyone = pd.concat([book.seats[["id", "name"]], *(listed.players[["id", "name"]] for listed in lists)])
+        everyone = pd.concat([book.players[["id", "name"]], *(listed.players[["id", "name"]] for listed in lists)])
         known = (everyone["id"].unique().tolist(), everyone["name"][everyone["id"] == ""].unique().tolist())
         lists.append(read_listed(path, speed, month, desk.reading, national, known))
-    people = find_people(book, lists, desk.facts)
-    people = replace(people, book=_with_matches(people.book))
-    problems = [*book.problems, *(found for listed in lists for found in listed.problems), *people.problems]
-    problems += [*check_book(people.book, people.table), *_assumptions(people.book), *long_gaps(people.book, settings)]
-    if has_error(problems):
-        raise Refusal(*by_severity(problems))
-    counts = {
-        "open identity question": len(people.open),
-        "assumed date": int((book.events["date_doubt"] != "").sum()),
-        "assumed speed": int(book.events["speed_doubt"].sum()),
-    }
-    unsettled = tuple(count_of(count, what) for what, count in counts.items() if count)
-    return Archive(settings, desk.facts, people, by_severity(problems), unsettled)
+    people = find_people(book, events, lists, desk.facts)
+    check_people(book, people)
+    long_gaps(book, events, settings)
+    problems += [*_forgiven(book.problems, book, settings), *(found for listed in lists for found in listed.problems)]
+    problems += [*people.problems, *copies_in_archive(book, events)]
+    refuse_errors(problems)
+    return Opened(settings, desk, book, events, people, by_severity(problems))
 
 
-def _with_matches(book: Book) -> Book:
-    """An event of two players is a match. Games that go by their own date make no event."""
-    games, is_match = book.games, np.zeros(len(book.events), dtype=bool)
-    if not book.events["by_game_date"].all():
-        pair = pd.Series(
-            np.minimum(*(games[side].to_numpy(np.int64) for side in SIDES)) << 32
-            | np.maximum(*(games[side].to_numpy() for side in SIDES))
-        )
-        spread = pair.groupby(games["event"].to_numpy()).agg(["min", "max", "size"])
-        is_match[spread.index] = (spread["min"] == spread["max"]) & (spread["size"] > 1)
-    return replace(
-        book, events=book.events.assign(is_match=is_match & ~book.events["by_game_date"].to_numpy(dtype=bool))
-    )
-
-
-def _assumptions(book: Book) -> list[Problem]:
-    problems = []
-    doubtful = book.events[(book.events["date_doubt"] != "") | book.events["speed_doubt"]]
-    first_games = book.games.drop_duplicates("event").set_index("event") if len(doubtful) else book.games
-    for event in doubtful.itertuples():
-        source = book.sources[event.source]
-        if event.date_doubt and event.Index in first_games.index:
-            start, month = (
-                date.fromordinal(first_games["start"][event.Index]),
-                first_day(first_games["month"][event.Index]),
-            )
-            message = f"{event.name}: {event.date_doubt}. It is taken to begin on {start}, and rated for {month:%B %Y}."
-            problems.append(source.problem("date-assumed", message, hint="Give its start in the facts workbook."))
-        if event.speed_doubt:
-            message = f"{event.name} does not state its speed; {event.speed} is assumed."
-            hint = "Give it in the facts workbook, or move the file into a folder named for the speed."
-            problems.append(source.problem("speed-assumed", message, hint=hint))
-    return problems
+def _forgiven(problems: list[list[Problem]], book: Book, settings: Settings) -> Iterator[Problem]:
+    """Each event's problems in turn, less strictly for one that has been published."""
+    names_on = cache(partial(events_on, settings))
+    for at, (info, own) in enumerate(zip(book.infos, problems, strict=True)):
+        for found in own:
+            code = found.message.code
+            if code in (*_FORGIVEN, UNKNOWN_FIELD) and any(
+                info.name in names_on(info.speed, month) for month in book.games_of(at)["month"].unique()
+            ):
+                found = replace(
+                    found,
+                    severity=WARNING,
+                    message=Message(found.code if code == UNKNOWN_FIELD else code, **found.message.params),
+                )
+            yield found

@@ -1,143 +1,156 @@
-"""Puts each event on a list: its speed, its dates, the month that rates it and the list in force at its start."""
+"""Puts each game on a list: the month that rates it, and the list in force at its start."""
 
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.archive.months import first_day, month_name, parse_month
-from batch.archive.settings import Settings
-from batch.facts.answers import event_row
-from batch.facts.layout import Facts
-from batch.model.event import date_is_assumed, speed_is_assumed
-from batch.model.ledger import Ledger
-from batch.model.names import fold
-from batch.model.problems import Problem
-from batch.readers.values.time_control import speed_named_in
+from batch.archive.months import Calendar, first_day, month_name, months_of, parse_month
+from batch.archive.settings import EVENTS, Settings
+from batch.editions.choice import edition_for
+from batch.model.book import Book, first_known, mixed
+from batch.model.event import LONGEST_EVENT_DAYS, RULED_OUT, Origin
+from batch.model.messages import Message, code_of
+from batch.model.schemas import NOBODY, PLACED_EVENTS, PLACED_SIDES, frame, with_columns
+from batch.prepare.rating_columns import chosen_ratings
 
-EVENTS = "events"
-LONGEST_EVENT_DAYS = 30  # B.02 4.1
 UNPLACED = -(2**15)
 
 
-def settled_events(ledger: Ledger, settings: Settings, facts: Facts) -> tuple[pd.DataFrame, list[Problem]]:
-    """The ledger's events with the officer's answers, and with `date_doubt` and `speed_doubt` where one is wanted."""
-    info, events = ledger.info, ledger.events.copy()
-    folders = Path(info.source.file).relative_to(settings.folder / EVENTS).parts[:-1]
-    folder_month = next((month for month in map(parse_month, folders) if month is not None), UNPLACED)
-    stated = info.start is not None and not info.date_source.startswith("assumed")
-    guessed = info.start is not None and (stated or info.start == info.last_update or folder_month == UNPLACED)
-    undated = events["start"] == 0
-    if info.start and guessed and (stated or undated.any()):
-        # A title's dates hold for a game list that is one event, even if it dates some games.
-        whole = undated | (stated and len(events) == 1 and not events["by_game_date"].all())
-        events.loc[whole, ["start", "end"]] = info.start.toordinal(), (info.end or info.start).toordinal()
-    doubt = f"the date {info.date_doubt}" if info.date_doubt else ""
-    events["date_doubt"] = np.where(undated & date_is_assumed(info), doubt or "the file gives no date", doubt)
-
-    in_folder = next(filter(None, map(speed_named_in, folders)), "")
-    sure = bool(info.speed) and not speed_is_assumed(info)
-    by_name = events["name"].map(speed_named_in).replace("", info.speed or settings.speeds[0])
-    events["speed"] = info.speed if sure else in_folder or by_name
-    events["speed_doubt"] = not sure and not in_folder and len(settings.lists) > 1
-    events = events.assign(folder_month=folder_month, only_for="", rules="")
-
-    answered = {fold(row["event"] or "") for row in facts.rows("Events")}
-    for at in events.index[events["name"].map(fold).isin(answered)] if answered else ():
-        answer = event_row(replace(info, name=events["name"][at]), facts) or {}
-        if start := answer.get("start"):
-            kept_end = events["end"][at] if not events["date_doubt"][at] else 0
-            events.loc[at, ["start", "end", "date_doubt"]] = (start.toordinal(), max(kept_end, start.toordinal()), "")
-        if end := answer.get("end"):
-            events.loc[at, "end"] = end.toordinal()
-        if answer.get("speed"):
-            events.loc[at, ["speed", "speed_doubt"]] = answer["speed"], False
-        events.loc[at, ["only_for", "rules"]] = answer.get("only_for") or "", answer.get("rules") or ""
-
-    problems = [
-        info.source.problem(
-            "no-such-list", f"{event.name} is a {event.speed} event, and the archive has no {event.speed} list."
-        )
-        for event in events[~events["speed"].isin(settings.speeds)][:100].itertuples()
-    ] + [
-        info.source.problem("bad-facts", f"The facts workbook has {event.name} end before it starts.")
-        for event in events[events["end"] < events["start"]].itertuples()
-    ]
-    return events, problems
-
-
-def place_games(
-    ledger: Ledger, events: pd.DataFrame, settings: Settings
-) -> tuple[dict[str, np.ndarray], list[Problem]]:
-    """Each game's `month` and `basis`, and the `start` that chooses its edition. UNPLACED where it has no date."""
-    games, source = ledger.games, ledger.info.source
+def place(book: Book, settings: Settings) -> pd.DataFrame:
+    """The events as PLACED_EVENTS. The book keeps only its games between two players, and they become PLACED_SIDES."""
+    games, events = book.games, _events(book, settings)
+    stays = np.append([code_of(why) == RULED_OUT for why in games["left_out"].cat.categories], True).astype(bool)
+    if not (kept := (games["opponent"].to_numpy() != NOBODY) & stays[games["left_out"].array.codes]).all():
+        games = book.games = games[kept].reset_index(drop=True)
+    # Neighbouring games of one event and day are placed together.
     event, day = games["event"].to_numpy(), games["day"].to_numpy()
-    start, end = events["start"].to_numpy(np.int32), events["end"].to_numpy(np.int32)
-    undated = np.bincount(event, day == 0, len(events))
-    all_dated, some_dated = undated == 0, undated < np.bincount(event, minlength=len(events))
-    is_long = end - start >= LONGEST_EVENT_DAYS
-    split = (events["by_game_date"].to_numpy() | is_long) & some_dated
-    problems = [
-        source.problem("game-undated", "This game has no date, and the others go by theirs.", row)
-        for row in games["row_a"][split[event] & (day == 0)][:1000]
-    ] if (split & ~all_dated).any() else []  # fmt: skip
-    problems += [
-        source.problem("long-event", f"{name} lasts over 30 days but dates no rounds, so it is rated as one event.")
-        for name in events["name"][is_long & ~split]
-    ]
-    first = np.where(split[event], day, start[event])
-    last = np.where(split[event], day, end[event])
-    month, basis = (np.full(len(games), UNPLACED, dtype=np.int16) for _ in range(2))
-    folder_month = int(events["folder_month"].iloc[0]) if len(events) else UNPLACED
-    for speed in settings.speeds:
-        own = (events["speed"] == speed).to_numpy()[event]
-        if not own.any():
-            continue
-        calendar, own = settings.calendar(speed), slice(None) if own.all() else own
-        # Every day of the span is worked out once, and then looked up.
-        lowest = int(first[own][first[own] > 0].min(initial=date.max.toordinal() - 400))
-        days = np.arange(lowest, max(lowest, int(last[own].max())) + 1)
-        rated_for = np.append(calendar.list_after(days), UNPLACED)[np.where(last[own] > 0, last[own] - lowest, -1)]
-        if folder_month != UNPLACED:
-            rated_for[:] = calendar.from_month(folder_month)
-        in_force = np.append(calendar.in_force(days), 2**15 - 1)[np.where(first[own] > 0, first[own] - lowest, -1)]
-        month[own], basis[own] = (
-            rated_for,
-            np.maximum(np.minimum(in_force, rated_for - calendar.period), calendar.opening),
-        )
-    problems += _misplaced(ledger, events, month, first, settings)
-    return {"month": month, "basis": basis, "start": first.astype(np.int32)}, problems
+    firsts = np.flatnonzero(np.append(len(games) > 0, (event[1:] != event[:-1]) | (day[1:] != day[:-1])))
+    runs = games[["event", "day", "row"]].take(firsts).reset_index(drop=True)
+    is_long = (events["end"] - events["start"]).to_numpy() >= LONGEST_EVENT_DAYS
+    is_split = (events["by_game_date"].to_numpy() | is_long) & (book.count(runs, runs["day"] > 0) > 0)
+    for run in runs[book.spread(is_split, runs) & (runs["day"] == 0)].itertuples():
+        book.report(run.event, "game-undated", run.row)
+    for at in np.flatnonzero(is_long & ~is_split):
+        book.report(at, "long-event.undated", event=events["name"][at])
+    for key in ("start", "end"):
+        runs[key] = np.where(book.spread(is_split, runs), runs["day"], book.spread(events[key], runs))
+    runs = pd.concat(
+        [
+            runs[:0].assign(month=0, basis=0),
+            *(
+                _on_lists(book, own, events, settings.calendar(speed))
+                for speed, own in runs.groupby(book.spread(events["speed"], runs))
+                if speed in settings.lists
+            ),
+        ]
+    ).reindex(runs.index, fill_value=0)
+    sizes = np.diff(firsts, append=len(games))
+    placed = {key: np.repeat(runs[key].to_numpy(PLACED_SIDES[key].kind), sizes) for key in ("month", "basis", "start")}
+    book.games = with_columns(games, **placed)
+    book.games = with_columns(book.games, **_ratings_in_files(book, is_split))
+    _restate(book, runs, settings)
+    return events
 
 
-def _misplaced(
-    ledger: Ledger, events: pd.DataFrame, month: np.ndarray, first: np.ndarray, settings: Settings
-) -> list[Problem]:
-    """Also takes back the month of an event whose date was only a guess, and a bad one."""
-    event, source = ledger.games["event"].to_numpy(), ledger.info.source
-    openings = (
-        events["speed"]
-        .map({speed: opening.month for speed, opening in settings.lists.items()})
-        .fillna(UNPLACED)
-        .to_numpy()
-    )
-    early = (month <= openings[event]) & (month != UNPLACED)
-    guessed = ((events["date_doubt"] != "") & (events["folder_month"] == UNPLACED)).to_numpy()
-    problems = []
-    if early.any():
-        month[early & guessed[event]] = UNPLACED
-        for game in ledger.games[early & ~guessed[event]].drop_duplicates("event")[:100].itertuples():
-            message = (
-                f"{events['name'][game.event]} belongs on the list of {month_name(month[game.Index])}, and the archive"
-                f" opens with that of {month_name(openings[game.event])}."
+def _events(book: Book, settings: Settings) -> pd.DataFrame:
+    rows, tables = [], {source: at for at, source in enumerate(dict.fromkeys(info.source for info in book.infos))}
+    for info in book.infos:
+        folders = Path(info.source.file).relative_to(settings.folder / EVENTS).parts[:-1]
+        folder_month = next((month for month in map(parse_month, folders) if month is not None), UNPLACED)
+        # A folder's month says more than a year in a title.
+        first = None if info.date_source == Origin.NAME and folder_month != UNPLACED else info.start
+        days = (first.toordinal(), (info.end or first).toordinal()) if first else (0, 0)
+        rows.append(
+            (
+                info.name,
+                info.speed,
+                info.rules,
+                *days,
+                info.by_game_date,
+                info.date_is_assumed,
+                folder_month,
+                tables[info.source],
             )
-            problems.append(source.problem("before-opening", message, game.row_a))
-    if (
-        len(events)
-        and (folder := events["folder_month"].iloc[0]) != UNPLACED
-        and first.max(initial=0) >= first_day(folder).toordinal()
-    ):
-        message = f"The folder puts this on the list of {first_day(folder)}, but it has games from that day on."
-        problems.append(source.problem("played-after-list", message))
-    return problems
+        )
+    keys = ("name", "speed", "rules", "start", "end", "by_game_date", "date_doubt", "folder_month", "table")
+    return frame(PLACED_EVENTS, len(rows), {key: [row[at] for row in rows] for at, key in enumerate(keys)})
+
+
+def _on_lists(book: Book, runs: pd.DataFrame, events: pd.DataFrame, calendar: Calendar) -> pd.DataFrame:
+    """The games of one speed, with `month`, `basis`, and the `start` that chooses their edition."""
+    folder, start = book.spread(events["folder_month"], runs), runs["start"].to_numpy()
+    month = np.select(
+        [folder != UNPLACED, runs["end"] > 0], [calendar.from_month(folder), calendar.list_after(runs["end"])], UNPLACED
+    )
+    early = (month <= calendar.opening) & (month != UNPLACED)
+    was_guessed = book.spread(events["date_doubt"], runs) & (folder == UNPLACED)
+    for run in runs.assign(month=month)[early & ~was_guessed].drop_duplicates("event").itertuples():
+        book.report(
+            run.event,
+            "before-opening",
+            run.row,
+            event=events["name"][run.event],
+            month=month_name(run.month),
+            opening=month_name(calendar.opening),
+        )
+    for at in runs["event"][(folder != UNPLACED) & (start > 0) & (months_of(start) >= folder)].unique():
+        book.report(at, "played-after-list", day=first_day(events["folder_month"][at]))
+    # With no date, or a bad guess, an event goes on the newest list, as if it began on its period's first day.
+    unplaced = (month == UNPLACED) | (early & was_guessed)
+    month[unplaced] = max(month.max(), calendar.opening + calendar.period)
+    undated, before = unplaced | (start == 0), month - calendar.period
+    basis = np.maximum(np.where(undated, before, np.minimum(calendar.in_force(start), before)), calendar.opening)
+    start = start.copy()
+    start[undated] = [first_day(own).toordinal() for own in basis[undated]]
+    return runs.assign(month=month, basis=basis, start=start)
+
+
+def _ratings_in_files(book: Book, is_split: np.ndarray) -> dict[str, np.ndarray]:
+    """A file's rating holds for its event; where that is rated month by month, for each list in force."""
+    games, seats = book.games, book.players
+    rating = seats["rating"].mask(seats["made_up"]).to_numpy(np.float32)
+    if np.isnan(rating).all():
+        return dict.fromkeys(("in_file", "opponent_in_file"), np.broadcast_to(np.float32("nan"), len(games)))
+    is_by_row = is_split & np.array([info.is_game_list and info.rating_key in games for info in book.infos])
+    rows = np.flatnonzero(book.spread(is_by_row, games))
+    own = games.take(rows)
+    typed = pd.Series(chosen_ratings(book, own), mixed(own["player"], own["basis"]))
+    typed = typed[typed > 0].groupby(level=0, sort=False).first()
+    # In a list of single games, a rating of another month says nothing.
+    holds_on = (
+        ~book.spread([info.by_game_date for info in book.infos], own) | seats["settled"].to_numpy()[own["player"]]
+    )
+    found = {}
+    for key, seat in (("in_file", "player"), ("opponent_in_file", "opponent")):
+        found[key] = rating[games[seat].to_numpy()]
+        found[key][rows] = first_known(
+            typed.reindex(mixed(own[seat], own["basis"])).to_numpy(), np.where(holds_on, found[key][rows], np.nan)
+        )
+    return found
+
+
+def _restate(book: Book, runs: pd.DataFrame, settings: Settings) -> None:
+    """The archive's own word on dates and speeds, which here also choose a list."""
+    first, bases = runs.drop_duplicates("event").set_index("event"), runs.groupby("event")["basis"].nunique().to_dict()
+    system = edition_for(settings.rules, settings.speeds[0], None, None, settings.folder).system
+    for at, info in enumerate(book.infos):
+        outdated = {"date-assumed", "speed-assumed", *["rating-varies"] * (bases.get(at, 0) > 1)}
+        book.problems[at] = [found for found in book.problems[at] if found.code not in outdated]
+        if info.speed not in settings.lists:
+            book.report(at, "no-such-list.event", event=info.name, speed=info.speed)
+        elif info.date_is_assumed and at in bases:
+            why = Message("month.two-dates", doubt=info.date_doubt) if info.date_doubt else Message("month.no-date")
+            book.report(
+                at,
+                "date-assumed.placed",
+                event=info.name,
+                why=why,
+                start=date.fromordinal(first["start"][at]),
+                month=first_day(first["month"][at]),
+            )
+        if info.speed_is_assumed:
+            book.report(at, "speed-assumed.list", event=info.name, speed=info.speed)
+        if info.edition.name and info.edition.system != system:
+            book.report(at, "bad-facts.system", event=info.name, rules=info.rules)

@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.archive.months import month_name, parse_month
+from batch.archive.months import first_day, month_name, parse_month
+from batch.archive.record import Month, own_columns
 from batch.archive.settings import Settings
-from batch.model.names import name_key
+from batch.model.columns import LIST
+from batch.model.lists import RatingList
+from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
 from batch.people.register import Register
 from batch.readers.containers.grid import clean
@@ -36,16 +39,27 @@ def read_frozen(path: Path, texts: tuple[str, ...], numbers: tuple[str, ...] = (
         escaped = {key: table[key].map(clean) for key in texts if table[key].str.startswith("'").any()}
         return table.assign(**escaped, **{key: pd.to_numeric(table[key]).astype(float) for key in numbers})
     except (OSError, ValueError, KeyError) as fault:
-        raise Refusal(
-            problem("published-damaged", f"The published file cannot be read ({type(fault).__name__}).", str(path))
-        ) from None
+        raise Refusal(problem("published-damaged.published-file", path, cause=type(fault).__name__)) from None
 
 
-def people_in(table: pd.DataFrame, register: Register) -> np.ndarray:
-    """The person on each row of a published file; -1 for one whom the archive no longer knows, -2 for a namesake."""
-    person = register.find_ids(table["id"])
-    for at in np.flatnonzero(person < 0):
-        if not table["id"].iat[at] and (found := register.named(name_key(table["name"].iat[at]))):
-            without_id = [one for one in found if not register.facts["id"][one]] or found
-            person[at] = without_id[0] if len(without_id) == 1 else -2
-    return person
+def events_on(settings: Settings, speed: str, month: int) -> set[str]:
+    """The names of the events that a list rested on, if it is published."""
+    is_published = list_path(settings, speed, month).exists()
+    return set(read_frozen(entries_path(settings, speed, month), ("event",))["event"]) if is_published else set()
+
+
+def frozen_list(settings: Settings, speed: str, record: Month, register: Register) -> RatingList:
+    """A list as it was published. Its column k_reason is stored in English, and is read back into messages."""
+    own = own_columns(record.edition)
+    texts, numbers = (tuple(key for key in LIST if (LIST[key].kind == "text") == is_text) for is_text in (True, False))
+    players = read_frozen(list_path(settings, speed, record.month), texts, numbers)
+    is_assumed, is_given = (players["k_reason"].str.startswith(start) for start in ("assumed", "as in"))
+    players = players.assign(
+        **{column.key: pd.to_numeric(players.get(column.key, np.nan)) for column in own},
+        k_assumed=is_assumed,
+        k_reason=np.where(is_given, Message("k.public-listed"), players["k_reason"]),
+    )
+    assumed = int((is_assumed & (players["games"] > 0)).sum())
+    return RatingList(
+        first_day(record.month), speed, record.edition, own, players.set_axis(register.on_published(players)), assumed
+    )

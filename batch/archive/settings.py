@@ -1,26 +1,27 @@
 """An archive's settings file. It is stored data: a change of meaning needs a new format version."""
 
-import json
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from batch.archive.months import Calendar, month_name, parse_month
-from batch.editions.own import unknown_key, wrong_value
+from batch.disk import toml
 from batch.model.event import SPEEDS
+from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
+from batch.reports.words import say
 
 FORMAT_VERSION = 1
 SETTINGS = "archive.toml"
-_KEYS: dict[str, tuple[Any, str]] = {
-    "format_version": (int, "Leave this as it is."),
-    "rules": (str, "fide, another built-in name, or a file of your own rules in this folder."),
-    "period_months": (int, "The months from one list to the next."),
-    "cutoff_days": (int, "An event must end this many days before a list's date to be on it. FIDE's is 3."),
-    "guests_join": (bool, "Whether a player who is not on the list, but has a rating in an event's file, joins it."),
-    "lift_2024": (bool, "Whether FIDE's one-off lift of March 2024 is applied."),
+EVENTS = "events"
+_KEYS = {
+    "format_version": int,
+    "rules": str,
+    "period_months": range(1, 13),
+    "cutoff_days": int,
+    "guests_join": bool,
+    "lift_2024": bool,
 }
 
 
@@ -57,54 +58,43 @@ def is_archive(folder: Path) -> bool:
 def read_settings(folder: Path) -> Settings:
     path = folder / SETTINGS
     try:
-        stated = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        stated = toml.read_toml(path, "bad-archive")
     except OSError:
-        raise Refusal(problem("not-an-archive", f"This folder has no {SETTINGS}.", str(folder))) from None
-    except (ValueError, RecursionError) as fault:
-        raise Refusal(problem("bad-archive", f"This is not TOML in UTF-8: {fault}.", str(path))) from None
-    version = stated.get("format_version")
+        raise Refusal(problem("not-an-archive", folder, name=SETTINGS)) from None
+    version, lists = stated.get("format_version"), stated.pop("lists", None)
     if type(version) is int and version > FORMAT_VERSION:
-        message = f"The archive has format version {version}, and this ratingdesk reads up to {FORMAT_VERSION}."
-        raise Refusal(problem("bad-archive", message, str(path), hint="Upgrade ratingdesk."))
-    lists = stated.pop("lists", None)
-    if faults := [*_faults(stated), *_list_faults(lists)]:
-        raise Refusal(*(problem("bad-archive", message, str(path), key) for key, message in faults))
-    return Settings(
-        folder,
-        {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()},
-        **stated,
-    )
+        raise Refusal(problem("bad-archive.newer", path, version=version, known=FORMAT_VERSION))
+    missing = [("format_version", Message("toml.no-format"))] * (version is None)
+    toml.refuse([*toml.faults(stated, _KEYS), *missing, *_list_faults(lists)], "bad-archive", path)
+    openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}
+    return Settings(folder, openings, **stated)
 
 
-def _faults(stated: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for key, value in stated.items():
-        if wrong := wrong_value(key, value, _KEYS[key][0]) if key in _KEYS else unknown_key(key, _KEYS):
-            yield key, wrong
-    if "format_version" not in stated:
-        yield "format_version", "The line `format_version = 1` is missing."
-    if stated.get("period_months", 1) not in range(1, 13):
-        yield "period_months", "`period_months` must be from 1 to 12."
-
-
-def _list_faults(lists: Any) -> Iterator[tuple[str, str]]:
+def _list_faults(lists: Any) -> toml.Faults:
     if not lists or not isinstance(lists, dict):
-        yield "lists", "There is no list; `ratingdesk init` adds one."
+        yield "lists", Message("toml.no-list")
         return
     for speed, entry in lists.items():
         if speed not in SPEEDS or not isinstance(entry, dict):
-            yield f"lists.{speed}", unknown_key(speed, SPEEDS)
+            yield f"lists.{speed}", toml.unknown_key(speed, SPEEDS)
         elif others := set(entry) - {"opening", "month"}:
-            yield (f"lists.{speed}", f"`{min(others)}` does not belong under a list; settings go above the first one.")
+            yield f"lists.{speed}", Message("toml.under-list", key=min(others))
         elif not isinstance(entry.get("opening"), str) or parse_month(str(entry.get("month"))) is None:
-            yield f"lists.{speed}", 'A list needs `opening`, a file, and `month`, like "2026-03".'
+            yield f"lists.{speed}", Message("toml.list-keys")
 
 
-def settings_text(settings: Settings) -> str:
-    lines = ["# A ratingdesk archive. Events go in events/, and your answers in facts.xlsx."]
-    for key, (_, meaning) in _KEYS.items():
-        lines += ["", f"# {meaning}", f"{key} = {json.dumps(getattr(settings, key))}"]
-    return "\n".join(lines) + "\n"
+def with_list(settings: Settings, speed: str, opening: Opening) -> bytes:
+    """The settings file with one more list. What the officer has written in it stays."""
+    import tomlkit
 
-
-def list_text(speed: str, opening: Opening) -> str:
-    return f'\n[lists.{speed}]\nopening = {json.dumps(opening.file)}\nmonth = "{month_name(opening.month)}"\n'
+    if is_archive(settings.folder):
+        file = tomlkit.parse((settings.folder / SETTINGS).read_text(encoding="utf-8-sig"))
+    else:
+        file = tomlkit.document().add(tomlkit.comment(say("archive-key.about")))
+        for key in _KEYS:
+            file.add(tomlkit.nl()).add(tomlkit.comment(say(f"archive-key.{key}"))).add(key, getattr(settings, key))
+    file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = {
+        "opening": opening.file,
+        "month": month_name(opening.month),
+    }
+    return tomlkit.dumps(file).encode()

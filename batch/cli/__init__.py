@@ -29,7 +29,7 @@ class _Commands(click.Group):
             if fault.errno == errno.EPIPE:
                 raise  # click ends quietly when the reader has gone
             show_problems(
-                [problem("cannot-write", f"The system refused: {fault.strerror or fault}.", str(fault.filename or ""))]
+                [problem("cannot-write.system-refused", str(fault.filename or ""), cause=fault.strerror or fault)]
             )
             sys.stdout = io.StringIO()  # or the interpreter would try the same output again as it ends
             sys.exit(1)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from batch.editions import FAMILIES, edition_names
+from batch.editions import rule_names
 from batch.editions.titles import title_rules
 from batch.reports.style import Style, read_logo, require_writers
+from batch.reports.words import words
 
 if TYPE_CHECKING:
     from batch.prepare.desk import Options
@@ -31,7 +32,7 @@ def together(*options: Decorator) -> Decorator:
 
 
 def _rules(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
-    names = (*FAMILIES, *edition_names())
+    names = rule_names()
     if (
         value is not None
         and value.lower() not in names
@@ -60,14 +61,15 @@ def _columns(_context: click.Context, _option: click.Parameter, values: tuple[st
     columns = {}
     for value in values:
         from batch.readers.languages.headings import column_meaning
+        from batch.readers.values import BadValue
 
         heading, _, meaning = value.rpartition("=")
+        if not heading.strip():
+            raise click.BadParameter(f'"{meaning}" needs a heading before it, as in Spelare=name.')
         try:
-            if not heading.strip():
-                raise ValueError("needs a heading before it, as in Spelare=name")
             columns[heading.strip()] = column_meaning(meaning)
-        except ValueError as fault:
-            raise click.BadParameter(f'"{meaning}" {fault}.') from None
+        except BadValue as fault:
+            raise click.BadParameter(words(fault.about(meaning))) from None
     return columns
 
 

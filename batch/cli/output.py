@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from batch.model.problems import Problem, count_of
+from batch.model.problems import Problem
+from batch.reports.words import say
 
 Item = TypeVar("Item")
 DEFAULT_OUT = Path("reports")
@@ -15,18 +16,15 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 _MOST_FILES_NAMED = 6
 
 
-def say(message: str) -> None:
-    click.echo(message, err=True)
+def tell(code: str, /, **params: Any) -> None:
+    click.echo(say(code, **params), err=True)
 
 
 def show_problems(problems: Sequence[Problem], in_full: bool = False, err: bool = True) -> None:
     from batch.reports.formats.terminal import problem_lines
 
-    for line in problem_lines(problems, in_full):
-        severity, colon, rest = line.partition(":")
-        click.echo(
-            click.style(severity, fg=_COLOURS[severity]) + colon + rest if severity in _COLOURS else line, err=err
-        )
+    for severity, rest in problem_lines(problems, in_full):
+        click.echo((click.style(severity, fg=_COLOURS[severity]) if severity in _COLOURS else severity) + rest, err=err)
 
 
 def print_table(table: Any, name: str) -> None:
@@ -38,15 +36,15 @@ def print_table(table: Any, name: str) -> None:
 
 def show_written(paths: Sequence[Path]) -> None:
     if len(paths) > _MOST_FILES_NAMED:
-        say(f"Wrote {len(paths)} files in {paths[0].parent}")
+        tell("terminal.wrote-many", count=len(paths), folder=str(paths[0].parent))
     else:
         for path in paths:
-            say(f"Wrote {path}")
+            tell("terminal.wrote", file=str(path))
 
 
 def show_questions(added: int, facts: Path) -> None:
     if added:
-        say(f"Added {count_of(added, 'row')} to {facts}. Fill in what you know, and run again.")
+        tell("terminal.asked", rows=added, file=str(facts))
 
 
 def open_report(paths: Sequence[Path]) -> None:
@@ -54,10 +52,12 @@ def open_report(paths: Sequence[Path]) -> None:
     order = (".html", ".pdf", ".xlsx", ".csv", ".json")
     best = min(paths, key=lambda path: order.index(path.suffix))
     if click.launch(str(best.resolve())):
-        say(f"No program was found to open {best}")
+        tell("terminal.no-program", file=str(best))
 
 
 def progress_bar(items: Iterator[Item], length: int) -> Iterator[Item]:
     hidden = length < 2 or not sys.stderr.isatty()
-    with click.progressbar(items, length=length, label="Rating", file=sys.stderr, show_pos=True, hidden=hidden) as bar:
+    with click.progressbar(
+        items, length=length, label=say("terminal.progress"), file=sys.stderr, show_pos=True, hidden=hidden
+    ) as bar:
         yield from bar

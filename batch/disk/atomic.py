@@ -54,9 +54,8 @@ def _beside(path: Path, ending: str) -> Path:
 
 def _why(fault: OSError, path: Path, code: str) -> Problem:
     if isinstance(fault, PermissionError) and os.path.exists(path) and os.access(path.parent, os.W_OK):  # noqa: PTH110
-        message = "The file is locked, most likely because it is open in Excel."
-        return problem(code, message, str(path), hint="Close it and run again.")
-    return problem(code, f"The file cannot be written: {fault.strerror or fault}.", str(path))
+        return problem(f"{code}.locked", path)
+    return problem(code, path, cause=str(fault.strerror or fault))
 
 
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
@@ -64,8 +63,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
     draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("new", "old"))
     try:
         if folder.exists() and not (folder / OUR_FOLDER).exists() and any(folder.iterdir()):
-            hint = "Move it away, or choose another folder with --out."
-            raise Refusal(problem("cannot-write", "This folder holds other files.", str(folder), hint=hint))
+            raise Refusal(problem("cannot-write.folder-holds", folder))
         for leftover in (draft, old):
             shutil.rmtree(leftover, ignore_errors=True)
         made = set()

@@ -4,12 +4,13 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from batch.editions import FAMILIES, Edition, edition_in_force, edition_names, first_list_after, load_edition
+from batch.editions import edition_in_force, families, first_list_after, load_edition, rule_names
 from batch.editions.own import load_own_rules
+from batch.model.edition import Edition
 
 
 def is_built_in(rules: str) -> bool:
-    return rules.lower() in (*FAMILIES, *edition_names())
+    return rules.lower() in rule_names()
 
 
 def edition_for(rules: str, speed: str, start: date | None, end: date | None, folder: Path = Path()) -> Edition:
@@ -17,11 +18,13 @@ def edition_for(rules: str, speed: str, start: date | None, end: date | None, fo
     if not is_built_in(rules):
         return load_own_rules(folder / rules)
     name = rules.lower()
-    edition = edition_in_force(name, speed, start, end) if name in FAMILIES else load_edition(name)
+    edition = edition_in_force(name, speed, start, end) if name in families() else load_edition(name)
     last_day = end or edition.in_force
     return edition.for_list_of(first_list_after(last_day)) if last_day else edition
 
 
 def with_overrides(edition: Edition, cap_underdog: bool, tau: float | None) -> Edition:
+    if not cap_underdog and not tau:
+        return edition
     constants = {**edition.constants, "tau": tau} if tau and "tau" in edition.constants else edition.constants
     return replace(edition, cap_underdog=edition.cap_underdog or cap_underdog, constants=constants)

@@ -6,11 +6,14 @@ found by name; rename or reinterpret one only with a new FORMAT_VERSION and a mi
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from batch.editions.titles import title_rules
-from batch.model.event import SPEEDS
+from batch.model.event import SPEEDS, Source
+from batch.model.names import fold
+from batch.model.problems import Problem
 
 FORMAT_VERSION = 1
 VERSION_LABEL = "Format version"
@@ -121,3 +124,18 @@ class Facts:
 
     def rows(self, sheet: str) -> list[Row]:
         return self.sheets.get(sheet, [])
+
+    def problem(self, sheet: str, row: int, code: str, /, **params: Any) -> Problem:
+        return Source(str(self.path), sheet).problem(code, row, **params)
+
+    @cached_property
+    def events_by_name(self) -> dict[str, list[Row]]:
+        named: dict[str, list[Row]] = {}
+        for row in self.rows("Events"):
+            named.setdefault(fold(row["event"] or ""), []).append(row)
+        return named
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """What the officer has said that headings mean."""
+        return {row["heading"]: row["means"] for row in self.rows("Columns") if row["heading"] and row["means"]}

@@ -1,103 +1,103 @@
-"""What a run had to assume, as new rows for the facts workbook."""
+"""What a run had to assume, as new rows of the workbook."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
+from typing import NamedTuple
 
-from batch.facts.answers import PlayerRows, event_row, file_as_kept, list_name
-from batch.facts.layout import OTHER_LIST, Facts, Row
-from batch.jobs.packed import Packed
-from batch.model.event import date_is_assumed, speed_is_assumed
+from batch.facts.events import event_answer, file_as_kept
+from batch.facts.layout import OTHER_LIST, SUGGESTIONS, Facts, Row
+from batch.facts.players import PlayerRows
+from batch.facts.writing import add_to_facts
+from batch.model.event import EventInfo
+from batch.model.messages import Message, Text
 from batch.model.names import fold
-from batch.model.results import RatedEvent, Requirement
+from batch.people.seats import Doubt
+from batch.reports.words import say, words
 
 
-@dataclass(frozen=True)
-class Questions:
-    """Of one event."""
+class PlayerQuestion(NamedTuple):
+    """The fields are the sheet's. What is unknown may be "" or NaN."""
 
-    start: date | None
-    players: Packed[list[Row]]
-    events: list[Row]
-
-
-def questions_of(rated: RatedEvent, facts: Facts) -> Questions:
-    info, players = rated.info, rated.players
-    about_event: list[Row] = []
-    about_players: list[Row] = []
-    unsettled = date_is_assumed(info) or speed_is_assumed(info)
-    norms = [] if rated.norms is None else list(rated.norms.itertuples())
-    # The kind of event, or its host, may waive the one thing that a norm fails on.
-    unsettled |= any("1.4.3d" in "".join(norm.lacks) or _fails_only_on_federations(norm.checks) for norm in norms)
-    lacking_sex = [norm.person for norm in norms if "the player's sex" in norm.lacks]
-    question = players["question"].mask(
-        (players["question"] == "") & players.index.isin(lacking_sex), "sex unknown, for a women's norm"
-    )
-    players = players.assign(question=question)
-    if unsettled and rated.edition.family and event_row(info, facts) is None:
-        about_event.append(
-            {
-                "event": info.name,
-                "file": file_as_kept(info.source.file, facts),
-                "assumed_start": str(info.start or "unknown") if date_is_assumed(info) else None,
-                "assumed_speed": info.speed if speed_is_assumed(info) else None,
-            }
-        )
-    for player in players[players["question"] != ""].sort_values("name").itertuples():
-        about_players.append(
-            {
-                "name": player.name,
-                "known_federation": player.file_federation or None,
-                "known_id": player.file_id or None,
-                "event": info.name,
-                "no": player.no,
-                "date": info.start,
-                "speed": list_name(info, rated.edition),
-                "rating": player.rating if player.rating > 0 else None,
-                "question": player.question,
-                "assumed_k": player.k_listed if player.k_assumed else None,
-            }
-        )
-    return Questions(info.start, Packed(about_players), about_event)
+    name: str
+    known_federation: str
+    known_id: str
+    event: str
+    no: float
+    date: date | None
+    speed: str
+    rating: float
+    question: Text
+    assumed_k: float
 
 
-def _fails_only_on_federations(checks: Iterable[Requirement]) -> bool:
-    failed = {check.article for check in checks if check.met is False}
-    return bool(failed) and failed <= {"1.4.3", "1.4.4", "1.4.1f"}
+def ask(
+    facts: Facts,
+    players: Iterable[PlayerQuestion] = (),
+    events: Iterable[EventInfo] = (),
+    columns: Mapping[str, str] | None = None,
+    doubts: Iterable[Doubt] | None = None,
+) -> int:
+    """Adds the rows that the workbook lacks, and returns their number. Raises Refusal if it cannot.
 
-
-def new_rows(asked: Iterable[Row], events: list[Row], facts: Facts, columns: Mapping[str, str]) -> dict[str, list[Row]]:
-    """By sheet, without those that the workbook already has a blank cell for. `asked` are players, in date order."""
-    known, players = PlayerRows(facts.rows("Players")), []
-    for row in asked:
-        same = known.of(row["name"], row["known_federation"] or "", row["known_id"] or "")
-        # Another number in the same event is a namesake.
-        same = [
-            old
-            for old in same
-            if (old["event"], old["date"]) != (row["event"], row["date"]) or old["no"] in (None, row["no"])
-        ]
-        if row["assumed_k"]:
-            same = [
-                old
-                for old in same
-                if old.get("k") is None
-                and (
-                    old["speed"] in (None, row["speed"])
-                    or (old["event"] == row["event"] and OTHER_LIST not in (old["speed"], row["speed"]))
-                )
-            ]
-        if not same:
-            known.add(row)
-            players.append(row)
-    kept = {fold(row["heading"] or ""): row["means"] for row in facts.rows("Columns")}
+    `players` are in date order. Only an archive has `doubts`, and its sheets.
+    """
+    kept = {fold(heading): means for heading, means in facts.columns.items()}
     rows = {
-        "Players": players,
-        "Events": events,
+        "Identities": [_identity_row(doubt) for doubt in doubts or () if doubt.row is None],
+        "Players": list(_unasked((_filled(one._asdict()) for one in players), facts)),
+        "Events": [_event_row(info, facts) for info in events if not event_answer(info, facts).row],
         "Columns": [
-            {"heading": heading, "means": means}
-            for heading, means in columns.items()
-            if kept.get(fold(heading)) != means
+            {"heading": key, "means": means} for key, means in (columns or {}).items() if kept.get(fold(key)) != means
         ],
     }
-    return {sheet: added for sheet, added in rows.items() if added}
+    if added := sum(map(len, rows.values())):
+        add_to_facts(facts.path, rows, for_archive=doubts is not None)
+    return added
+
+
+def start_workbook(facts: Facts, columns: Mapping[str, str]) -> None:
+    """With an archive's sheets."""
+    add_to_facts(
+        facts.path, {"Columns": [{"heading": key, "means": means} for key, means in columns.items()]}, for_archive=True
+    )
+
+
+def _filled(row: Row) -> Row:
+    return {
+        key: words(value) if isinstance(value, Message) else None if value == "" or value != value else value
+        for key, value in row.items()
+    }
+
+
+def _event_row(info: EventInfo, facts: Facts) -> Row:
+    return {
+        "event": info.name,
+        "file": file_as_kept(info.source.file, facts),
+        "assumed_start": str(info.start or say("question.unknown")) if info.date_is_assumed else None,
+        "assumed_speed": info.speed if info.speed_is_assumed else None,
+    }
+
+
+def _identity_row(doubt: Doubt) -> Row:
+    seat = doubt.seat
+    who = {"name": seat.name, "known_id": seat.id, "known_federation": seat.federation, "born": seat.born}
+    where = {"event": doubt.event, "no": seat.no if doubt.twice else None, "question": doubt.why}
+    return _filled(who | where | dict(zip(SUGGESTIONS.values(), doubt.labels, strict=False)))
+
+
+def _unasked(asked: Iterable[Row], facts: Facts) -> Iterator[Row]:
+    """Without those that the workbook already has a blank cell for."""
+    known = PlayerRows(facts.rows("Players"))
+    for row in asked:
+        same = known.of(row["name"] or "", row["known_federation"] or "", row["known_id"] or "")
+        if not any(_covers(old, row) for old in same):
+            known.add(row)
+            yield row
+
+
+def _covers(old: Row, row: Row) -> bool:
+    same_event = old["event"] == row["event"]
+    if same_event and old["date"] == row["date"] and old["no"] not in (None, row["no"]):
+        return False  # a namesake
+    same_list = old["speed"] in (None, row["speed"]) or (same_event and OTHER_LIST not in (old["speed"], row["speed"]))
+    return not row["assumed_k"] or (old.get("k") is None and same_list)

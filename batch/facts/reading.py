@@ -20,7 +20,7 @@ from batch.readers.values.dates import find_dates, read_dates
 def _date(text: str) -> date:
     days, doubt = read_dates(find_dates(text)[:1])
     if not days or days[0] is None or doubt:
-        raise values.BadValue("is not a clear date; write it like 2025-04-30")
+        raise values.BadValue("value.not-clear-date")
     return days[0]
 
 
@@ -31,14 +31,14 @@ def _month(text: str) -> date:
 def _signed(text: str) -> float:
     change = values.number(text)
     if not change.is_integer() or abs(change) > values.HIGHEST_RATING:
-        raise values.BadValue("is not a whole number of rating points")
+        raise values.BadValue("value.no-change")
     return change
 
 
 def _k(text: str) -> float:
     k = values.k_factor(text)
     if math.isnan(k):
-        raise values.BadValue("is not a K")
+        raise values.BadValue("value.no-k")
     return k
 
 
@@ -80,13 +80,9 @@ def read_facts(path: Path) -> Facts:
 def _check_version(about: Grid | None, path: Path) -> None:
     stated = next((row[1] for row in about.rows if row[0] == VERSION_LABEL and len(row) > 1), "") if about else ""
     if not stated.isdecimal():
-        hint = f'If it is one, restore its sheet "{ABOUT}". If not, name another file with --facts.'
-        raise Refusal(
-            problem("bad-facts", "This is not a facts workbook: it has no format version.", str(path), hint=hint)
-        )
+        raise Refusal(problem("bad-facts.not-facts", path, about=ABOUT))
     if int(stated) > FORMAT_VERSION:
-        message = f"The workbook has format version {stated}, and this ratingdesk reads up to {FORMAT_VERSION}."
-        raise Refusal(problem("bad-facts", message, str(path), hint="Upgrade ratingdesk."))
+        raise Refusal(problem("bad-facts.workbook-format", path, stated=stated, format_version=FORMAT_VERSION))
 
 
 def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> list[Row]:
@@ -94,7 +90,7 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
     header = next((index for index, row in enumerate(lowered) if fields[0].heading.casefold() in row), None)
     if header is None:
         if grid.rows:
-            problems.append(grid.source.problem("bad-facts", "The sheet has lost its headings.", hint="Restore them."))
+            problems.append(grid.source.problem("bad-facts.sheet-lost"))
         return []
     places = {f: lowered[header].index(f.heading.casefold()) for f in fields if f.heading.casefold() in lowered[header]}
     rows = []
@@ -107,7 +103,7 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
                 except values.BadValue as fault:
                     problems.append(
                         grid.source.problem(
-                            "bad-facts", f'{field.heading} "{cells[place]}" {fault}.', number, place + 1
+                            "bad-facts.cell", number, place + 1, heading=field.heading, why=fault.about(cells[place])
                         )
                     )
         rows.append(row)
@@ -120,5 +116,5 @@ def _value(field: Field, text: str) -> Any:
         return None if value == "" or value != value else value
     choice = values.sex(text) if field.key == "sex" else text.lower()
     if choice not in field.choices:
-        raise values.BadValue(f"is not one of: {', '.join(field.choices)}")
+        raise values.BadValue("value.no-choice", choices=field.choices)
     return choice

@@ -10,51 +10,9 @@ from batch.disk.atomic import write_together
 from batch.facts.layout import ABOUT, ARCHIVE_SHEETS, FORMAT_VERSION, SHEETS, VERSION_LABEL, Field, Row
 from batch.model.event import column_letters
 from batch.model.problems import Refusal, problem
+from batch.reports.words import say
 
-_GUIDE = (
-    ("What this is", "What ratingdesk had to assume. Type the facts in the yellow cells, save, and run it again."),
-    (
-        "Answers",
-        "An answer outranks every file and list, and is never overwritten. An empty yellow cell counts for nothing.",
-    ),
-    (
-        "Players",
-        (
-            "K is for the list and the date on its row, and holds for later events until a rule ends it. A birth year"
-            " settles K for a junior."
-        ),
-    ),
-    (
-        "Events",
-        (
-            "Write dates like 2025-04-30. Rules takes what --rules takes. Kind, Host federation and Rounds (as planned)"
-            " matter for norms. In an archive, Only for names the one player for whom an event abroad is rated."
-        ),
-    ),
-    (
-        "Games left out",
-        (
-            "Name the event and a player, and the round or the opponent; with neither, all the player's games are left"
-            " out. The start is needed only if events share a name."
-        ),
-    ),
-    (
-        "Identities",
-        (
-            "In an archive: choose a Decision for each doubtful player, or type an ID or a name under Or same as. Empty"
-            " the cell to undo it."
-        ),
-    ),
-    ("Merged IDs", "In an archive: an ID that is given up, and the one that stays."),
-    (
-        "Adjustments",
-        (
-            "In an archive: a player's ID or name, the list's month like 2026-04, a change or a new rating, and the"
-            " reason."
-        ),
-    ),
-    ("Columns", "What a heading means that ratingdesk does not know, as given with --column."),
-)
+_GUIDED = ("Players", "Events", "Games left out", "Identities", "Merged IDs", "Adjustments", "Columns")
 _LAST_ROW = 100_000
 
 
@@ -71,17 +29,10 @@ def add_to_facts(
         try:
             book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
         except OSError as fault:
-            raise Refusal(
-                problem("facts-not-saved", f"The workbook cannot be opened: {fault.strerror}.", str(path))
-            ) from None
+            raise Refusal(problem("facts-not-saved.workbook-cannot", path, strerror=fault.strerror)) from None
         if any(cell.data_type == "f" for sheet in book for row in sheet.iter_rows() for cell in row):
             # Saving would drop the formulas' stored values, and with them the officer's answers.
-            hint = "Copy the cells with formulas and paste them back as values, then run again."
-            raise Refusal(
-                problem(
-                    "facts-not-saved", "The workbook has formulas, so no questions were added.", str(path), hint=hint
-                )
-            )
+            raise Refusal(problem("facts-not-saved.workbook-formulas", path))
     else:
         book = openpyxl.Workbook()
         _write_about(book.active)
@@ -106,7 +57,9 @@ def _write_about(sheet: Any) -> None:
 
     sheet.title = ABOUT
     sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 18, 100
-    for row in ((VERSION_LABEL, FORMAT_VERSION), *_GUIDE):
+    guide = [(say("guide.heading"), say("guide.about")), (say("guide.answers-heading"), say("guide.answers"))]
+    guide += [(name, say(f"guide.{name.lower().replace(' ', '-')}")) for name in _GUIDED]
+    for row in ((VERSION_LABEL, FORMAT_VERSION), *guide):
         sheet.append(row)
         label, text = sheet[sheet.max_row]
         label.font, label.alignment = Font("Calibri", 11, bold=True), Alignment(vertical="top")

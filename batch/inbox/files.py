@@ -9,7 +9,7 @@ from pathlib import Path
 from batch.disk.atomic import OUR_FOLDER
 from batch.disk.folder import own_reports
 from batch.facts.layout import DEFAULT_NAME
-from batch.model.problems import Problem, problem, some_of
+from batch.model.problems import Problem, problem
 
 # Only in folders: a file that is named directly is always tried.
 _NOT_EVENTS = re.compile(
@@ -43,9 +43,7 @@ def find_inputs(
                 continue
             for file, is_report in _walk(path) if path.is_dir() else [(path, False)]:
                 if refuse_skipped and _MAY_HOLD_EVENTS.fullmatch(file.name):
-                    problems.append(
-                        problem("misplaced-file", "This may be an event, in a form that cannot be read.", str(file))
-                    )
+                    problems.append(problem("misplaced-file.may-event", file))
                 elif _NOT_EVENTS.fullmatch(file.name) and file.suffix.lower() not in keep:
                     skipped.append(file.name)
                 elif not (
@@ -53,9 +51,9 @@ def find_inputs(
                 ):
                     found.append(file)
         if skipped:
-            problems.append(problem("file-skipped", f"Passed over: {some_of(skipped)}.", str(given)))
+            problems.append(problem("file-skipped.passed-over", given, skipped=skipped))
         if not found:
-            problems.append(problem("no-files", "No event files were found.", str(given)))
+            problems.append(problem("no-files.no-event", given))
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values()), problems

@@ -11,13 +11,14 @@ import pandas as pd
 from batch.editions.titles import title_rules
 from batch.facts.layout import Facts
 from batch.jobs.one_event import rate_event
-from batch.model.event import Event, EventInfo, Source, games_frame, players_frame
+from batch.model.book import Book
+from batch.model.event import Event, EventInfo, Origin, Source, games_frame, players_frame
+from batch.model.messages import Message
+from batch.model.problems import refuse_errors
 from batch.model.results import RatedEvent
+from batch.prepare import prepare
 from batch.prepare.desk import Desk, Options
-from batch.prepare.roster import complete_players
-from batch.prepare.setting import settle
 from batch.readers.options import ReadOptions
-from batch.reports.documents import sums
 from batch.rules.norms.thresholds import thresholds
 
 _OUTCOMES = {1.0: "win", 0.5: "draw", 0.0: "loss"}
@@ -36,8 +37,7 @@ class Side:
 
 
 def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: Options) -> RatedEvent:
-    # One more entrant, who plays nobody, keeps a single game from being taken for a match.
-    sides = [hero, *field, Side(1500, 20)]
+    sides = [hero, *field]
     count = len(field)
 
     def facts(name: str) -> list[float]:
@@ -46,7 +46,7 @@ def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: 
     players = players_frame(
         {
             "no": range(1, len(sides) + 1),
-            "name": ["Player", *(f"Opponent {number}" for number in range(1, count + 1)), "Nobody"],
+            "name": ["Player", *(f"Opponent {number}" for number in range(1, count + 1))],
             "rated_games": facts("games"),
             **{name: facts(name) for name in ("rating", "k", "rd", "volatility")},
         }
@@ -58,16 +58,17 @@ def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: 
             "opponent": [*others, *own],
             "opponent_no": [*(others + 1), *(own + 1)],
             "round": [*others, *others],
+            "slot": [*others, *others],
             "outcome": [_OUTCOMES[score] for score in (*scores, *(1 - score for score in scores))],
         }
     )
     today = date.today()
-    info = EventInfo(Source(""), "calc", today, today, date_source="today", speed="standard")
-    desk = Desk(replace(options, k=None), ReadOptions(), Facts(Path()), ())
-    event, edition = settle(Event(info, players, games), desk)
-    event = complete_players(event, desk, edition)
-    given = event.players.assign(k_source=np.where(event.players["k"].notna(), "as given", ""))
-    return rate_event(replace(event, players=given), edition, desk, with_norms=False)
+    info = EventInfo(Source(""), "calc", today, today, date_source=Origin.FILE, speed="standard")
+    desk = Desk(replace(options, k=None), ReadOptions(), Facts(Path()))
+    (event,) = prepare(Book.of(Event(info, players, games)), desk)
+    refuse_errors([found for found in event.problems if found.code in ("bad-rules", "cannot-open")])
+    given = event.players.assign(k_source=np.where(event.players["k"].notna(), Message("k.given"), ""))
+    return rate_event(replace(event, players=given), desk, with_norms=False)
 
 
 def spread(score: float, games: int) -> list[float]:
@@ -75,23 +76,22 @@ def spread(score: float, games: int) -> list[float]:
     return [min(1.0, max(0.0, score - game)) for game in range(games)]
 
 
-def calc_game(one: Side, other: Side, options: Options) -> str:
-    return sums.game_text({score: _rated(one, [other], [score], options) for score in _OUTCOMES})
+def calc_game(one: Side, other: Side, options: Options) -> dict[float, RatedEvent]:
+    """The game once for each result of the first player."""
+    return {score: _rated(one, [other], [score], options) for score in _OUTCOMES}
 
 
-def calc_event(hero: Side, field: Sequence[Side], scores: Sequence[float], options: Options, from_average: bool) -> str:
+def calc_event(
+    hero: Side, field: Sequence[Side], scores: Sequence[float], options: Options
+) -> tuple[RatedEvent, pd.DataFrame | None]:
+    """With the norms' thresholds, where norms can be earned."""
     rated = _rated(hero, field, scores, options)
-    return sums.event_text(rated, _norms(rated, field, sum(scores)), from_average)
+    has_norms = rated.edition.is_fide and rated.info.speed == "standard"
+    return rated, thresholds([side.rating for side in field], sum(scores), title_rules()) if has_norms else None
 
 
-def _norms(rated: RatedEvent, field: Sequence[Side], score: float) -> pd.DataFrame | None:
-    if not rated.edition.is_fide or rated.info.speed != "standard":
-        return None
-    return thresholds([side.rating for side in field], score, title_rules())
-
-
-def score_for(hero: Side, field: Sequence[Side], figure: str, target: int, options: Options) -> str:
-    """The lowest score at which `figure` ("new_rating" or "performance") reaches the target."""
+def score_for(hero: Side, field: Sequence[Side], figure: str, target: int, options: Options) -> tuple[RatedEvent, bool]:
+    """The lowest score at which `figure` ("new_rating" or "performance") reaches the target; or else the highest."""
     field = [side for side in field if side.rating]
 
     def rated_at(halves: int) -> RatedEvent:
@@ -104,22 +104,27 @@ def score_for(hero: Side, field: Sequence[Side], figure: str, target: int, optio
     low, high = -1, 2 * len(field)
     best = rated_at(high)
     if not reaches(best):
-        return sums.score_text(best, figure, target, reached=False)
+        return best, False
     while high - low > 1:
         middle = (low + high) // 2
         if reaches(tried := rated_at(middle)):
             high, best = middle, tried
         else:
             low = middle
-    return sums.score_text(best, figure, target, reached=True)
+    return best, True
 
 
-def score_for_norm(field: Sequence[Side], norm: str) -> str:
-    return sums.norm_text(thresholds([side.rating for side in field], 0, title_rules()).loc[norm], len(field))
+def score_for_norm(field: Sequence[Side], norm: str) -> pd.Series:
+    return thresholds([side.rating for side in field], 0, title_rules()).loc[norm]
 
 
-def games_for(hero: Side, performance: int, target: int, per_period: int, options: Options) -> str:
-    """Playing at a performance is scoring 50% against that rating. The rating moves once in each period."""
+def games_for(
+    hero: Side, performance: int, target: int, per_period: int, options: Options
+) -> tuple[RatedEvent, int | None, float]:
+    """The first period, the games needed (None if none are enough), and the rating before the last period.
+
+    Playing at a performance is scoring 50% against that rating. The rating moves once in each period.
+    """
 
     def after(side: Side, games: int) -> RatedEvent:
         return _rated(side, [Side(performance, rd=side.rd)] * games, [0.5] * games, options)
@@ -134,8 +139,8 @@ def games_for(hero: Side, performance: int, target: int, per_period: int, option
             needed = next(
                 games for games in range(1, per_period + 1) if after(side, games).players["new_rating"][0] >= target
             )
-            return sums.games_text(first, performance, target, per_period, played + needed)
+            return first, played + needed, side.rating
         carried = {key: player[key] for key in ("rd", "volatility") if pd.notna(player[key])}
         side = replace(side, rating=player["new_rating"], games=side.games and side.games + per_period, **carried)
         played += per_period
-    return sums.games_text(first, performance, target, per_period, 0 if side.rating >= target else None, side.rating)
+    return first, 0 if side.rating >= target else None, side.rating

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from batch.disk.folder import ReportFolder
 from batch.inbox.files import find_inputs
-from batch.jobs.one_event import prepare
-from batch.model.event import Event, date_is_assumed, speed_is_assumed
+from batch.jobs.one_event import prepared_in
+from batch.model.event import Event
 from batch.model.problems import Problem, Refusal, by_severity, has_error
 from batch.prepare.desk import Options, open_desk
-from batch.readers.events import read_events
 from batch.reports.exports.plain_crosstable import crosstable_file
 from batch.reports.exports.trf import trf_file
 
@@ -23,38 +22,33 @@ def convert_events(
 ) -> tuple[list[Path], list[Problem]]:
     """`to` is "trf" or "csv". Returns the files written and the problems. An error means no file."""
     desk = open_desk(options)
-    files, problems = find_inputs(paths, (*options.lists, options.facts))
-    folder = ReportFolder(out, [*files, *options.lists, *filter(None, [options.facts])])
-    written = []
-    for path in files:
-        reading = read_events(path, desk.reading)
-        problems += reading.problems
-        for read in reading.events:
-            try:
-                event, _ = prepare(read, desk)
-                found = [one for one in event.problems if one.code not in _BESIDE_THE_POINT]
-                problems += found
-                if not has_error(found):
-                    known = _without_assumptions(event)
-                    made = (
-                        {".trf": trf_file(known, problems)}
-                        if to == "trf"
-                        else {"-crosstable.csv": crosstable_file(known, problems, semicolon)}
-                    )
-                    written += folder.write(event.info.name, folder.owner_of(event.info), made)
-            except Refusal as refusal:
-                problems += refusal.problems
+    files, problems = find_inputs(paths, options.files)
+    folder, written = ReportFolder(out, [*files, *options.files]), []
+    for event in (event for path in files for event in prepared_in(path, desk, problems)):
+        found = [one for one in event.problems if one.code not in _BESIDE_THE_POINT]
+        problems += found
+        if has_error(found):
+            continue
+        known = _without_assumptions(event)
+        try:
+            made = (
+                {".trf": trf_file(known, problems)}
+                if to == "trf"
+                else {"-crosstable.csv": crosstable_file(known, problems, semicolon)}
+            )
+            written += folder.write(event.info.name, folder.owner_of(event.info), made)
+        except Refusal as refusal:
+            problems += refusal.problems
     return written, by_severity(problems)
 
 
 def _without_assumptions(event: Event) -> Event:
     """In a file, an assumption would pass for a fact."""
     info, players = event.info, event.players
-    if date_is_assumed(info):
+    if info.date_is_assumed:
         info = replace(info, start=None, end=None)
     elif info.end == info.start != info.stated_start:
         info = replace(info, end=None)  # only the first day was given
-    if speed_is_assumed(info):
+    if info.speed_is_assumed:
         info = replace(info, speed="")
-    made_up = players["rating_source"] == "the rules' starting rating"
-    return replace(event, info=info, players=players.assign(rating=players["rating"].mask(made_up)))
+    return replace(event, info=info, players=players.assign(rating=players["rating"].mask(players["made_up"])))

@@ -1,76 +1,66 @@
-"""Finds the player whom the officer means, and explains their figures."""
+"""Finds the player whom the officer means, in some events or in an archive."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
+from batch.archive.history import histories
 from batch.inbox.files import find_inputs
-from batch.jobs.one_file import rated_events
-from batch.model.names import id_key, name_key, name_words
-from batch.model.problems import ERROR, Problem, Refusal, problem, some_of
+from batch.jobs.lists import Choice, chosen_months, opened
+from batch.jobs.one_event import rated_in
+from batch.model.lists import Histories
+from batch.model.messages import Message, Text
+from batch.model.names import name_key
+from batch.model.problems import ERROR, Problem, Refusal
+from batch.model.results import RatedEvent
+from batch.people.search import find_player
 from batch.prepare.desk import Options, open_desk
-from batch.reports.documents.explanation import explanation
-
-_MOST_CANDIDATES = 25
 
 
-def find_player(people: pd.DataFrame, who: str, file: str) -> pd.DataFrame:
-    """The rows of one person: by number, else ID, else the whole name, else parts of it.
-
-    `people` has `name`, `id`, `label` (to list a candidate by), `identity` and perhaps `no`. Raises Refusal.
-    """
-    who = who.strip()
-    names = people["name"].map(name_key)
-    parts = name_words(who)
-    ways = (
-        (people["no"].astype(str) == who if "no" in people else False)
-        | ((people["id"].map(id_key) == id_key(who)) & bool(id_key(who))),
-        names == name_key(who),
-        names.map(lambda name: bool(parts) and all(part in name.split() for part in parts)).astype(bool),
-        names.map(lambda name: bool(parts) and all(part in name for part in parts)).astype(bool),
-    )
-    found = next((people[fits] for fits in ways if fits.any()), people[:0])
-    if found["identity"].nunique() > 1 and "no" in people and (found["no"].astype(str) == who).any():
-        found = found[found["no"].astype(str) == who]  # a club's IDs can be as small as start numbers
-    if found["identity"].nunique() > 1:
-        candidates = some_of(list(found.drop_duplicates("identity")["label"]), _MOST_CANDIDATES)
-        raise Refusal(problem("unclear-name", f'"{who}" fits several players: {candidates}.', file))
-    if found.empty:
-        from rapidfuzz import fuzz, process
-
-        near = process.extract(name_key(who), names.to_dict(), scorer=fuzz.WRatio, limit=3, score_cutoff=70)
-        perhaps = f" The nearest: {some_of([people['label'][row] for _, _, row in near])}." if near else ""
-        raise Refusal(problem("no-such-player", f'No player fits "{who}".{perhaps}', file))
-    return people[people["identity"] == found["identity"].iloc[0]]
-
-
-def explain_events(paths: Iterable[Path], who: str, options: Options) -> tuple[list[str], list[Problem]]:
-    """A text for each event that the player is in, and any errors."""
-    paths = list(paths)
-    problems: list[Problem] = []
+def explain_events(
+    paths: Iterable[Path], who: str, options: Options
+) -> tuple[list[tuple[RatedEvent, int]], list[Problem]]:
+    """Each event that the player is in, with their position; and any errors."""
+    paths, problems, found = list(paths), list[Problem](), []
     try:
         desk = open_desk(options)
-        files, problems = find_inputs(paths, (*options.lists, options.facts))
-        events = [rated for file in files for rated in rated_events(file, desk, problems)]
-        errors = [found for found in problems if found.severity == ERROR]
-        if not events:
-            return [], errors
-        people = pd.concat(
-            [_people(rated.players, number, len(events) > 1) for number, rated in enumerate(events)], ignore_index=True
-        )
-        found = find_player(people, who, str(paths[0])).drop_duplicates(["event", "person"])
+        files, problems = find_inputs(paths, options.files)
+        if events := [rated for file in files for rated in rated_in(file, desk, problems)]:
+            people = pd.concat([_people(rated.players, at) for at, rated in enumerate(events)], ignore_index=True)
+
+            def label(at: int) -> Message:
+                code = "who.entrant-in" if len(events) > 1 else "who.entrant"
+                return Message(
+                    code, name=people["name"][at], no=people["no"][at], event=events[people["event"][at]].info.name
+                )
+
+            rows = find_player(people, who, paths[0], label).drop_duplicates(["event", "person"])
+            found = [(events[row.event], row.person) for row in rows.itertuples()]
     except Refusal as refusal:
-        return [], [*(found for found in problems if found.severity == ERROR), *refusal.problems]
-    return [explanation(events[row.event], row.person) for row in found.itertuples()], errors
+        problems += refusal.problems
+    return found, [one for one in problems if one.severity == ERROR]
 
 
-def _people(players: pd.DataFrame, event: int, several_events: bool) -> pd.DataFrame:
+def _people(players: pd.DataFrame, event: int) -> pd.DataFrame:
     keys = players["name"].map(name_key)[players["person"]].set_axis(players.index)
     namesake = players["person"].groupby(keys).transform("nunique") > 1
-    where = " in " + players["event"] if several_events else ""
-    return players[["no", "id", "name", "person"]].assign(
-        event=event,
-        identity=keys.mask(namesake, f"{event} " + players["person"].astype(str)),
-        label=players["name"] + " (no. " + players["no"].astype(str) + where + ")",
-    )
+    identity = keys.mask(namesake, f"{event} " + players["person"].astype(str))
+    return players[["no", "id", "name", "person"]].assign(event=event, identity=identity)
+
+
+def explain_history(path: Path, facts: Path | None, who: str, speed: str | None) -> Histories:
+    """Raises Refusal."""
+    with opened(path, facts) as archive:
+        people = archive.people.table[~archive.people.table["pending"]]
+
+        def label(at: int) -> Text:
+            name, known_id = people["name"].iat[at], people["id"].iat[at]
+            return Message("who.with-id", name=name, id=known_id) if known_id else name
+
+        keep = archive.people.table.index.isin(
+            find_player(people.assign(identity=people.index), who, path, label).index
+        )
+        replays = archive.replay(keep=keep)
+        last = {replay.speed: month for replay, month in chosen_months(archive, replays, Choice(speed=speed))}
+        return histories(archive, replays.values(), keep, last)

@@ -1,128 +1,110 @@
-"""Takes one event from its file's account to its figures."""
+"""Takes events from their files to their figures."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
-from batch.editions import Edition
-from batch.facts.rulings import without_ruled_out_games
-from batch.jobs.norms import norms_of
-from batch.model.event import NOBODY, Event, of_players
-from batch.model.problems import Problem, by_severity, count_of
+from batch.facts.players import list_name
+from batch.facts.questions import PlayerQuestion
+from batch.model.event import Event
+from batch.model.messages import Message
+from batch.model.problems import Problem, by_severity, has_error
 from batch.model.results import RatedEvent
-from batch.prepare.conditions import unmet_conditions
+from batch.prepare import prepare
 from batch.prepare.desk import Desk
-from batch.prepare.games import check_games
-from batch.prepare.roster import complete_players
-from batch.prepare.setting import settle
-from batch.rules.elo.method import PERFORMANCE
-from batch.rules.expectancy import underdog_games
-from batch.rules.rating import rate_games
+from batch.prepare.players import newcomers_without_year
+from batch.readers.events import read_events
+from batch.readers.options import LIMITS, past_limit
+from batch.rules.elo.k import what_is_unknown
+from batch.rules.norms.event import may_be_waived, norms_of
+from batch.rules.norms.verdicts import LACKS_SEX
+from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
+_LACKS_SEX = Message("question.sex")
 
 
-def prepare(event: Event, desk: Desk) -> tuple[Event, Edition]:
-    """The event checked and completed, with all its problems, and the edition that applies."""
-    event, edition = settle(check_games(event, desk.options.skip_faulty), desk)
-    event = without_ruled_out_games(complete_players(event, desk, edition), desk.facts)
-    return event.with_problems(list(unmet_conditions(event, edition))), edition
+def prepared_in(path: Path, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
+    """A file's events, with or without errors. The problems that belong to none are added to `problems`."""
+    reading = read_events(path, desk.reading)
+    problems += reading.problems
+    if reading.book.infos:
+        # A report has a row for each game, which an archive's list has not.
+        if reading.book.count(reading.book.games).max() > 2 * LIMITS["rows"]:
+            problems += past_limit("rows", str(path)).problems
+        else:
+            yield from prepare(reading.book, desk)
 
 
-def rate_event(event: Event, edition: Edition, desk: Desk, with_norms: bool = True) -> RatedEvent:
+def rated_in(
+    path: Path, desk: Desk, problems: list[Problem], checking: bool = False, with_norms: bool = True
+) -> Iterator[RatedEvent]:
+    """The file's events that have no error. The problems of all are added to `problems`."""
+    for event in prepared_in(path, desk, problems):
+        if checking:
+            event = replace(event, problems=(*event.problems, *newcomers_without_year(event)))
+        if has_error(event.problems):
+            problems += event.problems
+        else:
+            rated = rate_event(event, desk, with_norms)
+            problems += rated.problems
+            yield rated
+
+
+def rate_event(event: Event, desk: Desk, with_norms: bool = True) -> RatedEvent:
     """`event` has been prepared and has no error."""
-    players, games = rate_games(event.players, event.games, edition, desk.options.unrated_as)
-    norms, of_norms = (
-        norms_of(event, players, games, edition, desk.options.ratings == "national") if with_norms else (None, [])
-    )
-    problems = [*event.problems, *_assumptions(event, players, games, edition), *of_norms]
-    games = _game_rows(event, players, games)
+    info, options, edition = event.info, desk.options, event.info.edition
     system = system_of(edition)
-    asks_k = players["k_assumed"] & (players["games"] > 0)
+    players, games = rate_games(event.players, event.games, edition, options.unrated_as)
+    norms, of_norms = norms_of(event, players, games, options.ratings == "national") if with_norms else (None, [])
+    problems = list(event.problems)
+    if assumed := (players["k_assumed"] & (players["games"] > 0)).sum():
+        problems.append(info.source.problem("k-assumed" if edition.is_fide else "k-assumed.own", players=assumed))
+    problems += [info.source.problem(found.code, **found.params) for found in system.findings(players, games, edition)]
     players = players.assign(
-        **{key: players[key] / 100 for key in (*_HUNDREDTHS, "change_at_k40", "performance_score")},
-        score_hundredths=players["score"],
-        expected_hundredths=players["expected"],
-        working=system.working(players, edition),
-        event=event.info.name,
-        question=players["k_reason"]
-        .str.removeprefix("assumed: ")
-        .where(asks_k, players["list_doubt"].where(~players["listed"], "")),
-    ).sort_values(["rank", "points", "no"], ascending=[True, False, True])
-    steps = system.method(edition) | {"Performance": PERFORMANCE}
-    if desk.options.unrated_as:
-        steps["Performance"] += f" Unrated opponents count as {desk.options.unrated_as}."
+        **{key: players[key] / 100 for key in (*_HUNDREDTHS, "change_at_k40", "performance_score")}
+    )
     return RatedEvent(
-        event.info,
-        edition,
-        players,
-        games.iloc[np.argsort(players.index.get_indexer(games["player"]), kind="stable")],
+        info,
+        players.sort_values(["rank", "points", "no"], ascending=[True, False, True]),
+        games.assign(**{key: games[key] / 100 for key in _HUNDREDTHS}),
         norms,
-        tuple(by_severity(problems)),
+        tuple(by_severity([*problems, *of_norms])),
         system.formulas(edition),
-        steps,
-        system.COLUMNS,
+        method_of(edition, options.unrated_as),
+        system.columns,
         {Path(found.info.source.file).name: found.info.sha256 for found in desk.lists},
     )
 
 
-def _game_rows(event: Event, players: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
-    """In points and words. A blank cell, which says only that the player was not there, has no row."""
-    games = games[(games["outcome"] != "not paired") | (games["text"] != "")]
-    source = event.info.source
-    return games.assign(
-        **{key: games[key] / 100 for key in _HUNDREDTHS},
-        event=event.info.name,
-        no=of_players(players["no"], games["player"], 0),
-        person_no=of_players(players["no"], games["person"], 0),
-        name=of_players(players["name"], games["player"], ""),
-        round=games["round"].where(games["round"] > 0),
-        colour=games["colour"].map({"w": "white", "b": "black", "": ""}),
-        opponent_no=games["opponent_no"].where(games["opponent_no"] > 0),
-        opponent_position=games["opponent"],
-        opponent=of_players(players["name"], games["opponent"], ""),
-        result=games["outcome"].astype(str),
-        reason=games["reason"].astype(str),
-        counts=games["counted"],
-        counted=np.where(games["counted"], "yes", "no"),
-        source=[
-            source.at(row, column) for row, column in zip(games["row"].tolist(), games["column"].tolist(), strict=True)
-        ],
-        source_text=games["text"],
-        rating_source=of_players(players["rating_source"], games["player"], ""),
-        is_paired=games["opponent"] != NOBODY,
+def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:
+    info, players = rated.info, rated.players
+    lacking_sex = (
+        [] if rated.norms is None else [one.person for one in rated.norms.itertuples() if LACKS_SEX in one.lacks]
     )
+    asks_k, doubt = players["k_assumed"] & (players["games"] > 0), players["list_doubt"].where(~players["listed"], "")
+    asked = players.assign(asks_k=asks_k, doubt=doubt)[asks_k | (doubt != "") | players.index.isin(lacking_sex)]
+    return [
+        PlayerQuestion(
+            one.name,
+            one.file_federation,
+            one.file_id,
+            info.name,
+            one.no,
+            info.start,
+            list_name(info.speed, info.edition),
+            one.rating,
+            what_is_unknown(one.k_reason) if one.asks_k else one.doubt or _LACKS_SEX,
+            one.k_listed if one.k_assumed else np.nan,
+        )
+        for one in asked.sort_values("name").itertuples()
+    ]
 
 
-def _assumptions(event: Event, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> list[Problem]:
-    source, problems = event.info.source, []
-    if assumed := (players["k_assumed"] & (players["games"] > 0)).sum():
-        hint = (
-            ""
-            if edition.is_fide
-            else "Give one K for all with --k, a column K in the file or a list, or type K in the facts workbook."
-        )
-        problems.append(
-            source.problem(
-                "k-assumed",
-                f"K is assumed for {count_of(assumed, 'player')}, so their changes are provisional.",
-                hint=hint,
-            )
-        )
-    for what, rows in players[(players["assumed"] != "") & (players["games"] > 0)].groupby("assumed"):
-        problems.append(source.problem("fact-assumed", f"For {count_of(len(rows), 'player')}, {what}."))
-    if open_to_doubt := edition.is_fide and underdog_games(games, edition).sum():
-        treated = "is capped, as asked" if edition.cap_underdog else "is not capped"
-        message = (
-            f"The weaker player's difference {treated}, in {count_of(open_to_doubt, 'game')}; the 2022 text is unclear."
-        )
-        problems.append(
-            source.problem(
-                "underdog-cap",
-                message,
-                hint="Leave out --cap-underdog for the other reading." if edition.cap_underdog else "",
-            )
-        )
-    return problems
+def has_questions(rated: RatedEvent) -> bool:
+    """Whether the event itself is to be asked about: its date or speed, or its kind or host for a norm."""
+    hangs_on_event = rated.norms is not None and any(map(may_be_waived, rated.norms.itertuples()))
+    return bool(rated.edition.family) and (rated.info.date_is_assumed or rated.info.speed_is_assumed or hangs_on_event)

@@ -9,19 +9,22 @@ from pathlib import Path
 import pandas as pd
 
 from batch.disk.folder import ReportFolder
-from batch.facts.questions import Questions, new_rows
-from batch.facts.writing import add_to_facts
+from batch.facts.questions import PlayerQuestion, ask
 from batch.inbox.files import find_inputs
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted
-from batch.jobs.totals import Contribution, total_period
+from batch.jobs.packed import Packed
+from batch.jobs.period import Contribution, total_period
 from batch.jobs.workers import process_files
-from batch.model.columns import problems_table, published
+from batch.model.event import EventInfo
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
+from batch.model.results import Outline
 from batch.prepare.desk import Desk, Options, open_desk
+from batch.reports.documents.tables import problems_table, published
+from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.reports.files import period_files
 from batch.reports.style import Style, require_writers
 
-EVENT_TABLES = ("players", "games", "norms")
+_Questions = tuple[EventInfo, bool, Packed[list[PlayerQuestion]]]  # whether about the event, and about its players
 Progress = Callable[[Iterator[FileOutput], int], Iterable[FileOutput]]
 
 
@@ -40,8 +43,8 @@ class Run:
     problems: list[Problem] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
     summary: list[Path] = field(default_factory=list)  # of those, the period's
-    lines: list[str] = field(default_factory=list)  # one for each event rated
-    first_table: str = ""
+    events: list[Outline] = field(default_factory=list)  # those rated
+    leaders: pd.DataFrame = field(default_factory=pd.DataFrame)  # of the last one
     questions_added: int = 0
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
@@ -65,12 +68,11 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         desk = open_desk(options)
     except Refusal as refusal:
         return Run(list(refusal.problems))
-    files, result.problems = find_inputs(paths, (*options.lists, options.facts))
-    inputs = [*files, *options.lists, *filter(None, [options.facts])]
-    folder = ReportFolder(output.folder, inputs) if output.folder else None
+    files, result.problems = find_inputs(paths, options.files)
+    folder = ReportFolder(output.folder, [*files, *options.files]) if output.folder else None
     wanted = Wanted(
         output.style if folder else None,
-        tuple(name for name in output.tables if name in EVENT_TABLES),
+        tuple(name for name in output.tables if name in TABLES_OF_EVENT),
         output.checking,
         norms=bool(folder) or not output.tables or not set(output.tables) <= {"players", "games", "period"},
         totals=bool(folder) or "period" in output.tables or output.checking,
@@ -78,14 +80,14 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     )
     outputs = process_files(files, desk, wanted, parallel=progress is not None)
 
-    contributions, questions, names = list[Contribution](), list[Questions](), Counter[str]()
+    contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
     for file in progress(outputs, len(files)) if progress else outputs:
         result.problems += by_severity(file.problems)
         for event in file.events:
-            names[event.info.name] += 1
-            _keep(result, event, names[event.info.name], folder)
+            names[event.outline.info.name] += 1
+            _keep(result, event, names[event.outline.info.name], folder)
             contributions += filter(None, [event.contribution])
-            questions += filter(None, [event.questions])
+            questions.append((event.outline.info, event.has_questions, event.questions))
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
     if folder and contributions and options.facts:
@@ -95,12 +97,12 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
 
 
 def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> None:
-    info = event.info
+    info = event.outline.info
     for name, table in event.tables.items():
         labelled = table if occurrence == 1 else table.assign(event=f"{info.name} ({occurrence})")
         result.parts.setdefault(name, []).append(labelled)
-    result.lines.append(event.line)
-    result.first_table = result.first_table or event.table
+    result.events.append(event.outline)
+    result.leaders = event.leaders
     if folder:
         _write(result, folder, info.name, folder.owner_of(info), event.files)
 
@@ -126,13 +128,12 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
         result.summary = result.written[before:]
 
 
-def _ask(result: Run, questions: list[Questions], desk: Desk) -> None:
-    in_order = sorted(questions, key=lambda one: one.start or date.max)
-    players = (row for one in in_order for row in one.players.unpack())
-    rows = new_rows(players, [row for one in questions for row in one.events], desk.facts, desk.options.columns)
-    if rows:
-        try:
-            add_to_facts(desk.facts.path, rows)
-            result.questions_added = sum(map(len, rows.values()))
-        except Refusal as refusal:
-            result.problems += refusal.problems
+def _ask(result: Run, questions: list[_Questions], desk: Desk) -> None:
+    in_order = sorted(questions, key=lambda one: one[0].start or date.max)
+    players = (one for *_, packed in in_order for one in packed.unpack())
+    try:
+        result.questions_added = ask(
+            desk.facts, players, [info for info, is_open, _ in questions if is_open], desk.options.columns
+        )
+    except Refusal as refusal:
+        result.problems += refusal.problems

@@ -1,12 +1,13 @@
 """What an archive hands to the reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.columns import LIST, Column, published
+from batch.model.columns import LIST, Column
+from batch.model.edition import Edition
+from batch.model.messages import Message
 from batch.model.problems import Problem
 
 
@@ -19,23 +20,17 @@ class RatingList:
     edition: Edition
     own_columns: tuple[Column, ...]
     players: pd.DataFrame
-    events: pd.DataFrame
-    waiting: pd.DataFrame  # unrated players with games towards a first rating
-    file_differences: pd.DataFrame
-    official_differences: pd.DataFrame | None
-    unsettled: tuple[str, ...]  # why it cannot be published yet
-    problems: tuple[Problem, ...]
-
-    @property
-    def title(self) -> str:
-        return f"{self.speed.capitalize()} rating list, {self.month:%B %Y}"
+    assumed_k: int  # the players whose change rests on one
+    unsettled: tuple[Message, ...] = ()  # why it cannot be published yet
+    problems: tuple[Problem, ...] = ()
+    events: pd.DataFrame = field(default_factory=pd.DataFrame)
+    waiting: pd.DataFrame = field(default_factory=pd.DataFrame)  # unrated players with games towards a first rating
+    file_differences: pd.DataFrame = field(default_factory=pd.DataFrame)
+    official_differences: pd.DataFrame | None = None
 
     @property
     def columns(self) -> dict[str, Column]:
         return LIST | {column.key: column for column in self.own_columns}
-
-    def published(self) -> pd.DataFrame:
-        return published("list", self.players, self.columns)
 
 
 @dataclass(frozen=True)
@@ -50,3 +45,4 @@ class Histories:
     months: pd.DataFrame
     games: pd.DataFrame
     decimals: int  # of an expected score
+    unsettled: tuple[Message, ...]

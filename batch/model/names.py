@@ -34,16 +34,6 @@ def name_key(name: str) -> str:
     return " ".join(sorted(name_words(name)))
 
 
-def is_shortened(one: str, other: str) -> bool:
-    """Whether one name is the other cut off, as narrow columns leave it."""
-    first, second = sorted((" ".join(name_words(one)), " ".join(name_words(other))), key=len)
-    return bool(first) and second.startswith(first)
-
-
-def share_a_word(one: str, other: str) -> bool:
-    return bool(set(name_words(one)) & set(name_words(other)))
-
-
 def letter_sums(names: Sequence[str]) -> NDArray[np.uint32]:
     """A number that is equal for names with equal keys, cheap enough to sift a list of millions."""
     if not len(names):

@@ -1,33 +1,36 @@
-"""Faults and assumptions as values, each with a stable code, a place and a cure."""
+"""Faults and assumptions as values, each with a stable code and a place."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+from batch.model.messages import Message, Text
 
 ERROR, WARNING, NOTE = "error", "warning", "note"
 SEVERITIES = (ERROR, WARNING, NOTE)
 
 
 @dataclass(frozen=True)
-class Kind:
-    """What all problems with one code share. An assumption is shown on a report's summary."""
-
-    severity: str
-    meaning: str
-    cure: str
-    assumption: bool = False
-
-
-@dataclass(frozen=True)
 class Problem:
+    """The message's code is the problem's, or that with a variant: "truncated.grid"."""
+
     severity: str
-    code: str
-    file: str
-    location: str
-    message: str
-    hint: str
+    message: Message
+    file: str = ""
+    location: Text = ""
+    row: int = field(default=0, compare=False)
+
+    @property
+    def code(self) -> str:
+        return self.message.code.partition(".")[0]
+
+    @property
+    def is_assumption(self) -> bool:
+        """Such a problem is shown on a report's summary."""
+        return self.code in _table()["assumptions"]
 
 
 class Refusal(Exception):
@@ -37,25 +40,20 @@ class Refusal(Exception):
         super().__init__(*problems)
         self.problems = problems
 
-    def __str__(self) -> str:
-        return "\n".join(f"{found.file}: {found.message} {found.hint}" for found in self.problems)
+
+@cache
+def _table() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("problems.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def catalogue() -> dict[str, Kind]:
-    """Every code in `codes/`. A released code never changes."""
-    kinds: dict[str, Kind] = {}
-    for file in sorted(files("batch").joinpath("codes").iterdir(), key=lambda file: file.name):
-        kinds |= {code: Kind(**entry) for code, entry in tomllib.loads(file.read_text(encoding="utf-8")).items()}
-    return kinds
+def catalogue() -> dict[str, str]:
+    """Every code's usual severity. A released code never changes."""
+    return {code: severity for severity in SEVERITIES for code in _table()[severity]}
 
 
-def problem(
-    code: str, message: str, file: str = "", location: str = "", *, hint: str = "", severity: str = ""
-) -> Problem:
-    """A problem with its code's usual severity and cure, unless others are given."""
-    kind = catalogue()[code]
-    return Problem(severity or kind.severity, code, file, location, message, hint or kind.cure)
+def problem(code: str, file: object = "", location: Text = "", /, *, severity: str = "", **params: Any) -> Problem:
+    return Problem(severity or catalogue()[code.partition(".")[0]], Message(code, **params), str(file), location)
 
 
 def has_error(problems: Iterable[Problem]) -> bool:
@@ -67,15 +65,10 @@ def by_severity(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda found: SEVERITIES.index(found.severity))
 
 
-def internal_error(fault: Exception, file: str) -> Problem:
-    return problem("internal-error", f"{type(fault).__name__}: {str(fault)[:200]}", file)
+def refuse_errors(problems: list[Problem]) -> None:
+    if has_error(problems):
+        raise Refusal(*by_severity(problems))
 
 
-def count_of(number: float, noun: str) -> str:
-    return f"{number:.0f} {noun}" if number == 1 else f"{number:.0f} {noun}s"
-
-
-def some_of(items: Sequence[str], most: int = 8) -> str:
-    """The first few items, for a message that must stay readable."""
-    shown = "; ".join(items[:most])
-    return shown if len(items) <= most else f"{shown}; and {len(items) - most} more"
+def internal_error(fault: Exception, file: object) -> Problem:
+    return problem("internal-error", file, kind=type(fault).__name__, cause=str(fault)[:200])

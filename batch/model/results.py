@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.columns import PLAYERS, TABLES, Column, published
+from batch.model.columns import TABLES, Column
+from batch.model.edition import Edition
 from batch.model.event import EventInfo
+from batch.model.messages import Text
 from batch.model.problems import Problem
 
 
@@ -29,43 +30,53 @@ class Formulas:
 class Requirement(NamedTuple):
     """One requirement of a norm. `met` is None where a fact is missing."""
 
-    what: str
+    what: Any  # these are messages until a report puts them into words
     article: str
-    needed: str
-    reached: str
+    needed: Any
+    reached: Any
     met: bool | None
+    brief: str = ""  # `needed` for a narrow column
 
 
 @dataclass(frozen=True)
 class RatedEvent:
-    """An event's figures in points, with players in standings order.
-
-    The frames hold every published column (see `columns.py`) and the working columns behind them.
-    """
+    """An event's figures in points: RATED_PLAYERS in standings order, RATED_SIDES and NORM_ROWS."""
 
     info: EventInfo
-    edition: Edition
     players: pd.DataFrame
     games: pd.DataFrame
     norms: pd.DataFrame | None  # None where norms cannot be earned, or were not asked for
     problems: tuple[Problem, ...]
     formulas: Formulas | None
-    method: Mapping[str, str]
+    method: Mapping[str, Text]
     own_columns: tuple[Column, ...]  # the rating system's own terms
     inputs: Mapping[str, str]  # the SHA-256 of each list used, by file name
 
-    def columns(self, table: str) -> dict[str, Column]:
-        own = self.own_columns if TABLES[table] is PLAYERS else ()
-        return TABLES[table] | {column.key: column for column in own}
+    @property
+    def edition(self) -> Edition:
+        return self.info.edition
 
-    def published(self, table: str) -> pd.DataFrame:
-        """ "players", "games" or "norms", as every report and `--print` give it."""
-        return published(table, getattr(self, table), self.columns(table))
+    def columns(self, table: str) -> dict[str, Column]:
+        return TABLES[table] | {column.key: column for column in self.own_columns if table == "players"}
 
     @property
     def assumed_k(self) -> int:
         """The number of players whose change rests on an assumed K."""
         return int((self.players["k_assumed"] & (self.players["games"] > 0)).sum())
+
+    @property
+    def norms_achieved(self) -> list[str]:
+        norms = [] if self.norms is None else self.norms.itertuples()
+        return [f"{norm.name}, {norm.norm}" for norm in norms if norm.verdict == "achieved"]
+
+
+class Outline(NamedTuple):
+    """The little that a run keeps of each event."""
+
+    info: EventInfo
+    players: int
+    assumed_k: int
+    norms_achieved: list[str]
 
 
 @dataclass(frozen=True)
@@ -76,3 +87,13 @@ class Period:
     players: pd.DataFrame
     problems: tuple[Problem, ...]
     refused: tuple[str, ...]  # files with an error, whose games the totals lack
+
+
+@dataclass(frozen=True)
+class Audit:
+    event: str
+    rules: str
+    players: int  # found in both files
+    compared: int  # figures
+    differences: pd.DataFrame
+    problems: list[Problem]

@@ -1,13 +1,15 @@
 """Finds an event's players in a list: by start number, by ID, or by a unique name."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from batch.model.event import Event
-from batch.model.names import id_key, is_shortened, name_key, name_words
-from batch.readers.layouts.lists import PlayerList
+from batch.model.messages import Message
+from batch.model.names import name_key
+from batch.people.directory import Directory
+from batch.people.likeness import is_shortened, other_federations, share_a_word
 
 FARTHEST_RATING = 200
 _MOSTLY = 0.8
@@ -19,7 +21,7 @@ class Matches:
 
     rows: dict[int, int] = field(default_factory=dict)
     by_name: list[int] = field(default_factory=list)
-    doubts: dict[int, str] = field(default_factory=dict)
+    doubts: dict[int, Message] = field(default_factory=dict)
     is_own: bool = False
 
 
@@ -27,97 +29,81 @@ def _alike(one: str, other: str) -> bool:
     return name_key(one) == name_key(other) or is_shortened(one, other)
 
 
-def match_start_list(event: Event, source: PlayerList, listed: pd.DataFrame) -> Matches:
+def match_start_list(players: pd.DataFrame, listed: pd.DataFrame, same_title: bool) -> Matches:
     """Matches only if this is the event's own start list."""
-    players = event.players
-    row_of = {number: row for row, number in listed["start_no"].dropna().items()}
-    numbers = players["start_no"].fillna(players["no"])
-    pairs = {at: row_of[number] for at, number in numbers.items() if number in row_of}
-    agreeing = {at: row for at, row in pairs.items() if _alike(players["name"][at], listed["name"][row])}
-    if len(agreeing) >= max(2, _MOSTLY * min(len(players), len(listed))) and len(listed) <= 1.25 * len(players) + 2:
-        # A name spelt another way is still the same entrant, unless it is plainly somebody else's.
-        known = set(listed["name"].map(name_key))
-        respelt = {
-            at: row
-            for at, row in pairs.items()
-            if name_key(players["name"][at]) not in known
-            and set(name_words(players["name"][at])) & set(name_words(listed["name"][row]))
-        }
-        return Matches(agreeing | respelt, is_own=True)
+    known = Directory.of(listed)
+    rows = _by_number(players, listed, known)
     # A crosstable by rank has no start numbers. Then the title and the whole field must be the same.
-    titled = name_key(source.info.name) == name_key(event.info.name)
-    if titled and 0.9 <= len(listed) / len(players) <= 1.1:
-        keys = listed["name"].map(name_key)
-        row_by_key = {key: row for row, key in keys[~keys.duplicated(keep=False)].items()}
-        own_keys = players["name"].map(name_key)
-        rows = {
-            at: row_by_key[key] for at, key in own_keys[~own_keys.duplicated(keep=False)].items() if key in row_by_key
-        }
-        free = listed["name"].drop(list(rows.values()))
-        for at, name in players["name"].drop(list(rows)).items():
-            if len(cut := [row for row, full in free.items() if is_shortened(name, full)]) == 1:
-                rows[at] = cut[0]
-        if len(rows) >= _MOSTLY * len(players):
-            return Matches(rows, is_own=True)
-    return Matches()
+    if not rows and same_title and 0.9 <= len(listed) / len(players) <= 1.1:
+        rows = _by_whole_field(Directory.of(players), known)
+    return Matches(rows, is_own=bool(rows))
+
+
+def _by_number(players: pd.DataFrame, listed: pd.DataFrame, known: Directory) -> dict[int, int]:
+    row_of = {number: row for row, number in listed["start_no"].dropna().items()}
+    pairs = {at: row_of[no] for at, no in players["start_no"].fillna(players["no"]).items() if no in row_of}
+    names = players["name"].tolist()
+    agreeing = {at: row for at, row in pairs.items() if _alike(names[at], known.names[row])}
+    if len(agreeing) < max(2, _MOSTLY * min(len(players), len(listed))) or len(listed) > 1.25 * len(players) + 2:
+        return {}
+    # A name spelt another way is still the same entrant, unless it is plainly somebody else's.
+    return agreeing | {
+        at: row for at, row in pairs.items() if not known.named(names[at]) and share_a_word(names[at], known.names[row])
+    }
+
+
+def _by_whole_field(own: Directory, known: Directory) -> dict[int, int]:
+    rows = {
+        at: found[0]
+        for at, name in enumerate(own.names)
+        if len(found := known.named(name)) == len(own.named(name)) == 1
+    }
+    free = set(range(len(known))) - set(rows.values())
+    for at in sorted(set(range(len(own))) - rows.keys()):
+        if len(cut := [row for row in free if is_shortened(own.names[at], known.names[row])]) == 1:
+            rows[at] = cut[0]
+    return rows if len(rows) >= _MOSTLY * len(own) else {}
 
 
 def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, trust_list: bool) -> None:
     """Adds matches by ID and by name. `listed["rating"]` is the one to compare with the players'."""
-    by_id: dict[str, list[int]] = {}
-    by_name: dict[str, list[int]] = {}
-    for row, player_id, name in zip(listed.index, listed["id"], listed["name"], strict=True):
-        by_id.setdefault(id_key(player_id), []).append(row)
-        by_name.setdefault(name_key(name), []).append(row)
-    waiting = [player for player in players.itertuples() if player.Index not in matches.rows]
-    same_ids = False
-    for player in waiting:
-        rows = by_id.get(id_key(player.id), []) if player.id else []
-        if len(listed.loc[rows, ["rating", "k"]].drop_duplicates()) > 1 if len(rows) > 1 else False:
-            matches.doubts[player.Index] = f"ID {player.id} is in the list {len(rows)} times"
+    known, waiting, same_ids = Directory.of(listed), [], False
+    for player in players.drop(list(matches.rows))[["id", "name", "federation", "rating", "born"]].itertuples():
+        rows = known.with_id(player.id)
+        if len(rows) > 1 and len(listed.loc[rows, ["rating", "k"]].drop_duplicates()) > 1:
+            matches.doubts[player.Index] = Message("doubt.id-twice", id=player.id, times=len(rows))
         elif rows:
             matches.rows[player.Index], same_ids = rows[0], True
-
-    taken = set(matches.rows.values())
-    claims: dict[int, list[int]] = {}
-    federation, rating, born, ids = (listed[key].to_dict() for key in ("federation", "rating", "born", "id"))
-    for player in waiting:
-        if player.Index in matches.rows or player.Index in matches.doubts:
-            continue
-        rows = [row for row in by_name.get(name_key(player.name), []) if row not in taken]
-        if len(rows) > 1 and player.federation:
-            rows = [row for row in rows if federation[row] == player.federation] or rows
-        if not rows:
-            continue
-        row, doubt = rows[0], ""
-        if len(rows) > 1:
-            doubt = f"{len(rows)} players have that name"
-        elif same_ids and player.id and ids[row]:
-            doubt = f"the list has that name with ID {ids[row]}"
-        elif (
-            not trust_list
-            and np.minimum(player.rating, rating[row]) > 0
-            and abs(player.rating - rating[row]) > FARTHEST_RATING
-        ):
-            doubt = f"the list's player of that name is rated {rating[row]:g}, not {player.rating:g}"
-        elif abs(player.born - born[row]) > 1:
-            doubt = f"the list's player of that name was born in {born[row]:g}, not {player.born:g}"
-        elif (
-            _other_federation(player.federation, federation[row])
-            and not abs(player.rating - rating[row]) <= FARTHEST_RATING
-        ):
-            doubt = f"the list's player of that name is from {federation[row]}, not {player.federation}"
-        if doubt:
-            matches.doubts[player.Index] = doubt
         else:
-            claims.setdefault(row, []).append(player.Index)
+            waiting.append(player)
+    taken, theirs = set(matches.rows.values()), list(listed[["id", "federation", "rating", "born"]].itertuples())
+    claims: dict[int, list[int]] = {}
+    for player in waiting:
+        found = [theirs[row] for row in known.named(player.name) if row not in taken]
+        found = [row for row in found if row.federation == player.federation != ""] or found
+        if found and (doubt := _doubt(player, found, same_ids, trust_list)):
+            matches.doubts[player.Index] = doubt
+        elif found:
+            claims.setdefault(found[0].Index, []).append(player.Index)
     for row, claimants in claims.items():
         if len(claimants) == 1:
             matches.rows[claimants[0]] = row
             matches.by_name.append(claimants[0])
         else:
-            matches.doubts |= dict.fromkeys(claimants, "the event has several players of that name")
+            matches.doubts |= dict.fromkeys(claimants, Message("doubt.claimed-twice"))
 
 
-def _other_federation(one: str, other: str) -> bool:
-    return bool(one and other) and one != other and "FID" not in (one, other)
+def _doubt(player: Any, found: list[Any], same_ids: bool, trust_list: bool) -> Message | None:
+    """Why the name alone is not enough, if it is not."""
+    row, gap = found[0], abs(player.rating - found[0].rating)
+    if len(found) > 1:
+        return Message("doubt.listed-namesakes", count=len(found))
+    if same_ids and player.id and row.id:
+        return Message("doubt.listed-id", id=row.id)
+    if not trust_list and np.minimum(player.rating, row.rating) > 0 and gap > FARTHEST_RATING:
+        return Message("doubt.listed-rating", listed=row.rating, own=player.rating)
+    if abs(player.born - row.born) > 1:
+        return Message("doubt.listed-born", listed=row.born, own=player.born)
+    if other_federations(player.federation, row.federation) and not gap <= FARTHEST_RATING:
+        return Message("doubt.listed-federation", listed=row.federation, own=player.federation)
+    return None

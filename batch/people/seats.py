@@ -1,184 +1,154 @@
-"""Who sat in each seat. One wrong match spreads to every opponent, so a doubt is asked, never guessed."""
+"""Who of an archive's people sat in each seat. One wrong match spreads to every opponent, so a doubt is asked."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from batch.archive.book import Book
-from batch.facts.layout import NEW_PLAYER, SUGGESTIONS, Facts, Row
-from batch.model.ledger import SIDES
-from batch.model.names import id_key, name_key
-from batch.model.problems import Problem, Refusal, problem
+from batch.model.book import Book, first_rows
+from batch.model.messages import Text
+from batch.model.names import id_key, id_keys, name_key
+from batch.model.problems import Problem, Refusal
+from batch.model.reasons import objects
+from batch.people.directory import Directory
 from batch.people.doubts import Examiner
 from batch.people.register import Register
 
-
-@dataclass
-class Identities:
-    person: np.ndarray  # of each seat; -1 for one that never played
-    open: list[Row] = field(default_factory=list)  # as rows of the Identities sheet
-    problems: list[Problem] = field(default_factory=list)
+MOST_SUGGESTIONS = 3
 
 
-def merged_ids(facts: Facts) -> dict[str, str]:
-    direct = {
-        id_key(row["id"]): id_key(row["same_as"]) for row in facts.rows("Merged IDs") if row["id"] and row["same_as"]
-    }
-    merged = {}
-    for given_up in direct:
-        chain = [given_up]
-        while chain[-1] in direct:
-            if direct[chain[-1]] in chain:
-                raise Refusal(
-                    problem("bad-facts", f"ID {given_up} is merged in a circle.", str(facts.path), "Merged IDs")
-                )
-            chain.append(direct[chain[-1]])
-        merged[given_up] = chain[-1]
-    return merged
+class Decision(NamedTuple):
+    """What the officer has said of a name and an ID. With nothing chosen or refused, it is still open."""
+
+    name: str
+    id: str
+    event: str | None
+    no: float | None  # only among namesakes of one event
+    chosen: str | None  # a label, an ID or a name
+    refused: tuple[str, ...] | None
+    is_new: bool
+    row: int
+    fault: Callable[..., Problem]  # a problem at that row
 
 
-def enter_list(register: Register, players: pd.DataFrame) -> np.ndarray:
-    """The person on each row of a list: by ID, else by a unique exact name, else somebody new."""
-    if not len(register) and not register.merged:
-        return register.add(players)
-    person = register.find_ids(players["id"])
-    taken = set(person.tolist())
-    keys = players["name"][person < 0].map(name_key)
-    repeated = set(keys[keys.duplicated()])
-    rows = players[person < 0]
-    # The row of an ID that stays comes before that of one merged into it.
-    for row in sorted(rows.itertuples(), key=lambda row: id_key(row.id) in register.merged):
-        found = [] if keys[row.Index] in repeated else register.named(keys[row.Index])
-        if row.id and register.id_of(row.id) in register.by_id:
-            person[row.Index] = register.by_id[register.id_of(row.id)]
-        elif len(found) == 1 and found[0] not in taken and not (row.id and register.facts["id"][found[0]]):
-            person[row.Index] = found[0]
-            if row.id:
-                register.give_id(found[0], row.id)
-        else:
-            person[row.Index] = register.add_one(row)
-        taken.add(int(person[row.Index]))
-    return person
+class Doubt(NamedTuple):
+    seat: Any
+    event: str
+    twice: bool
+    why: Text
+    labels: list[str]
+    row: int | None  # of the decision that is waited for, if it has been asked
+    is_clear: bool  # whether the first label may be accepted unseen
+    problem: Problem
 
 
 class Identifier:
     """Goes through the seats in the order in which they first played."""
 
-    def __init__(self, book: Book, register: Register, facts: Facts) -> None:
-        self.book, self.register, self.facts = book, register, facts
-        self.found = Identities(np.full(len(book.seats), -1))
-        self._examiner = Examiner(book, register)
+    def __init__(self, book: Book, seats: pd.DataFrame, register: Register, decisions: Iterable[Decision]) -> None:
+        """`seats` are the book's players as their files have them, each with the `table` that it stands in."""
+        self.book, self.seats, self.register = book, seats, register
+        self.doubts: list[Doubt] = []
+        self._examiner = Examiner(seats, book.games, np.array([info.by_game_date for info in book.infos]), register)
         self._made: dict[tuple[Any, ...], int] = {}
-        self._rows: dict[tuple[str, str], list[Row]] = {}
-        for row in facts.rows("Identities"):
-            self._rows.setdefault((name_key(row["name"] or ""), id_key(row["known_id"] or "")), []).append(row)
+        self._decisions: dict[tuple[str, str], list[Decision]] = {}
+        for decision in decisions:
+            self._decisions.setdefault((name_key(decision.name), id_key(decision.id)), []).append(decision)
 
-    def identify(self, strangers: np.ndarray) -> Identities:
-        """`strangers` marks the opponents in games abroad, of whom only an ID is followed."""
-        seats, register, person = self.book.seats, self.register, self.found.person
-        by_id = register.find_ids(seats["id"])
-        known_names = np.array([*register.facts["name"], ""], dtype=object)[by_id]
-        names = seats["name"].to_numpy(dtype=object)
-        plain = (by_id >= 0) & ((names == "") | (names == known_names))
-        if self._rows:
-            plain &= ~seats["id"].map(id_key).isin({known_id for _, known_id in self._rows} - {""}).to_numpy()
-        person[plain] = by_id[plain]
-        if not plain.all():
-            waiting = seats[~plain].join(self._first_games, how="inner").sort_values(["start", "source", "row"])
-            namesakes = Counter(zip(waiting["source"], map(name_key, waiting["name"]), waiting["id"], strict=True))
-            for seat in waiting.itertuples():
-                twice = seat.no > 0 and namesakes[seat.source, name_key(seat.name), seat.id] > 1 and not seat.id
-                person[seat.Index] = (
-                    register.add_one(seat, pending=True) if strangers[seat.Index] else self._person_in(seat, twice)
-                )
-        return self.found
-
-    @cached_property
-    def _first_games(self) -> pd.DataFrame:
-        games = self.book.games
-        order = np.argsort(games["start"].to_numpy(), kind="stable")[::-1]
-        first = np.full(len(self.book.seats), -1)
-        first[np.stack([games[side].to_numpy()[order] for side in SIDES], axis=1).ravel()] = np.repeat(order, 2)
-        return games[["start", "event"]].iloc[first[first >= 0]].set_axis(np.flatnonzero(first >= 0))
-
-    def _person_in(self, seat: Any, twice: bool) -> int:
-        register, key = self.register, name_key(seat.name)
-        event = self.book.events["name"].iat[seat.event]
-        # A decision holds for a spelling everywhere; among namesakes, only for its own event and number.
-        among_namesakes = twice or len(register.named(key)) > 1
-        rows = [
-            row
-            for row in self._rows.get((key, id_key(seat.id)), [])
-            if (row["no"], row["event"]) == (seat.no, event)
-            or (not row["no"] and not twice and (row["event"] in (None, event) or not among_namesakes))
+    def identify(self, strangers: np.ndarray) -> np.ndarray:
+        """Each seat's person; -1 for one that never played. Of `strangers`, met abroad, only an ID is followed."""
+        seats, register = self.seats, self.register
+        person, names = register.holders(seats["id"]), seats["name"].to_numpy()
+        plain = (person >= 0) & ((names == "") | (names == objects([*register.names, ""])[person]))
+        if self._decisions:
+            plain &= ~id_keys(seats["id"]).isin({known_id for _, known_id in self._decisions} - {""}).to_numpy()
+        if plain.all():
+            return person
+        person[~plain] = -1
+        waiting = seats.assign(stranger=strangers)[~plain].join(self._first_days(), how="inner")
+        keys = waiting.assign(key=waiting["name"].map(name_key))
+        twice = keys.duplicated(["event", "key", "id"], keep=False) & (waiting["id"] == "")
+        # A table that holds several events spells a player once for all of them.
+        waiting = waiting.assign(twice=twice, apart=np.where(twice, waiting.index, -1)).sort_values(
+            ["start", "table", "row"]
+        )
+        spelling = waiting.groupby(["table", "name", "id", "stranger", "apart"], sort=False).ngroup().to_numpy()
+        found = [
+            register.add_one(seat, pending=True) if seat.stranger else self._person_in(seat)
+            for seat in waiting.take(first_rows(spelling, spelling.max(initial=-1) + 1)).itertuples()
         ]
-        decided = [row for row in rows if row["decision"] or row["same_as"]]
-        if chosen := next((row for row in reversed(decided) if row["same_as"] or row["decision"] in SUGGESTIONS), None):
-            return self._chosen(seat, key, chosen)
-        people, doubt = self._examiner.examine(seat, twice)
-        if not doubt:
-            return self._matched(seat, key, people[0]) if people else register.add_one(seat)
-
-        suggested = (row[place] for row in decided for place in SUGGESTIONS.values() if row[place])
-        refused = {person for label in suggested for person in register.find(label)}
-        candidates = [person for person in people if person not in refused]
-        is_new = bool(decided) and (not candidates or any(row["decision"] == NEW_PLAYER for row in decided))
-        # Seats that one answer covers share one person, or one stand-in while the answer is wanting.
-        spelling = (key, id_key(seat.id), is_new, event if among_namesakes else "", seat.no if twice else 0)
-        if spelling not in self._made:
-            id_is_taken = register.id_of(seat.id) in register.by_id
-            self._made[spelling] = register.add_one(seat._replace(id="") if id_is_taken else seat, pending=not is_new)
-            if not is_new:
-                self._ask(seat, doubt, candidates, twice, [row for row in rows if row not in decided])
-        return self._made[spelling]
-
-    def _matched(self, seat: Any, key: str, person: int) -> int:
-        if seat.id:
-            self.register.give_id(person, seat.id)
-            self.register.know_as(person, key)
-        if not self.register.facts["name"][person]:
-            self.register.facts["name"][person] = seat.name
+        person[waiting.index] = np.array(found, dtype=int)[spelling]
         return person
 
-    def _chosen(self, seat: Any, key: str, row: Row) -> int:
-        text = row["same_as"] or row[SUGGESTIONS[row["decision"]]] or ""
+    def _first_days(self) -> pd.Series:
+        games = self.book.games
+        first = first_rows(
+            games["player"].to_numpy(), len(self.seats), np.argsort(games["start"].to_numpy(), kind="stable")
+        )
+        return pd.Series(games["start"].to_numpy()[first[first >= 0]], np.flatnonzero(first >= 0), name="start")
+
+    def _decisions_on(self, seat: Any, event: str, among_namesakes: bool) -> list[Decision]:
+        """A decision holds for a spelling everywhere; among namesakes, only for its own event and number."""
+        return [
+            one
+            for one in self._decisions.get((name_key(seat.name), id_key(seat.id)), [])
+            if (one.no, one.event) == (seat.no, event)
+            or (not one.no and not seat.twice and (one.event in (None, event) or not among_namesakes))
+        ]
+
+    def _person_in(self, seat: Any) -> int:
+        register, event = self.register, self.book.infos[seat.event].name
+        among_namesakes = seat.twice or len(register.named(seat.name)) > 1
+        decisions = self._decisions_on(seat, event, among_namesakes)
+        if chosen := [one for one in decisions if one.chosen is not None]:
+            return self._chosen(seat, chosen[-1])
+        people, doubt = self._examiner.examine(seat, seat.twice)
+        if not doubt:
+            return self._matched(seat, seat.name, people[0]) if people else register.add_one(seat)
+        candidates, is_new = self._not_refused(people, [one for one in decisions if one.refused is not None])
+        # Seats that one answer covers share one person, or one stand-in while the answer is wanting.
+        spelling = (name_key(seat.name), id_key(seat.id), is_new, among_namesakes and event, seat.twice and seat.no)
+        if spelling not in self._made:
+            id_is_taken = register.holder(seat.id) is not None
+            self._made[spelling] = register.add_one(seat._replace(id="") if id_is_taken else seat, pending=not is_new)
+            if not is_new:
+                self._ask(seat, doubt, candidates, [one.row for one in decisions if one.refused is None])
+        return self._made[spelling]
+
+    def _not_refused(self, people: list[int], made: list[Decision]) -> tuple[list[int], bool]:
+        """The candidates who are left, and whether the officer's decisions make this somebody new."""
+        refused = {person for one in made for label in one.refused or () for person in self.register.find(label)}
+        candidates = [person for person in people if person not in refused]
+        return candidates, bool(made) and (not candidates or any(one.is_new for one in made))
+
+    def _matched(self, seat: Any, spelling: str, person: int) -> int:
+        if seat.id:
+            self.register.give_id(person, seat.id)
+            self.register.know_as(person, spelling)
+        self.register.names[person] = self.register.names[person] or seat.name
+        return person
+
+    def _chosen(self, seat: Any, decision: Decision) -> int:
+        text = decision.chosen or ""
         found = self.register.find(text)
         if len(found) > 1:
-            message = f'"{text}" fits {len(found)} players.'
-            raise Refusal(
-                problem(
-                    "bad-facts", message, str(self.facts.path), f"Identities, row {row['row']}", hint="Give the ID."
-                )
-            )
+            raise Refusal(decision.fault("bad-facts.several", who=text, count=len(found)))
         if found:
-            return self._matched(seat, "" if self.register.named(key) else key, found[0])
+            return self._matched(seat, "" if self.register.named(seat.name) else seat.name, found[0])
         # A late event may have brought this spelling in before the one that the officer chose.
-        later = self.book.seats[self.book.seats["name"].map(name_key) == name_key(text.partition(" [")[0])]
-        if text and len(later):
-            return self.register.add_one(next(later.itertuples()))
-        message = f'"{text}" is nobody whom the archive knows.'
-        raise Refusal(problem("bad-facts", message, str(self.facts.path), f"Identities, row {row['row']}"))
+        if later := Directory.of(self.seats).named(text.partition(" [")[0]):
+            return self.register.add_one(next(self.seats.iloc[later].itertuples()))
+        raise Refusal(decision.fault("bad-facts.nobody", who=text))
 
-    def _ask(self, seat: Any, why: str, candidates: list[int], twice: bool, undecided: list[Row]) -> None:
-        labels = [self.register.label(person) for person in candidates[: len(SUGGESTIONS)]]
-        self.found.open.append(
-            {
-                "name": seat.name or None,
-                "known_id": seat.id or None,
-                "known_federation": seat.federation or None,
-                "born": None if pd.isna(seat.born) else seat.born,
-                "event": self.book.events["name"].iat[seat.event],
-                "no": seat.no if twice else None,
-                "question": why,
-                **dict(zip(SUGGESTIONS.values(), labels, strict=False)),
-                "row": undecided[-1]["row"] if undecided else None,
-                "is_clear": bool(labels) and not twice and len(self.register.named(name_key(seat.name))) < 2,
-            }
+    def _ask(self, seat: Any, why: Text, candidates: list[int], rows: list[int]) -> None:
+        labels, info = [self.register.label(at) for at in candidates[:MOST_SUGGESTIONS]], self.book.infos[seat.event]
+        found = info.source.problem(
+            "identity-open.perhaps" if labels else "identity-open",
+            seat.row,
+            who=seat.name or seat.id,
+            why=why,
+            first=labels[:1],
         )
-        perhaps = f" Perhaps {labels[0]}." if labels else ""
-        message = f"Who is {seat.name or seat.id}? {why[0].upper()}{why[1:]}.{perhaps}"
-        self.found.problems.append(self.book.sources[seat.source].problem("identity-open", message, seat.row))
+        is_clear = bool(labels) and not seat.twice and len(self.register.named(seat.name)) < 2
+        self.doubts.append(Doubt(seat, info.name, seat.twice, why, labels, max(rows, default=None), is_clear, found))

@@ -1,1 +1,25 @@
-"""An event as read becomes an event ready to rate."""
+"""Events as read become events ready to rate, by one path for every command and for the archive."""
+
+from batch.facts.rulings import leave_out_ruled_games
+from batch.model.book import Book
+from batch.people.entrants import merge_spellings
+from batch.prepare.conditions import check_conditions
+from batch.prepare.desk import Desk
+from batch.prepare.games import check_games
+from batch.prepare.players import complete_players
+from batch.prepare.setting import settle
+
+
+def prepare(book: Book, desk: Desk) -> Book:
+    """The book itself, checked and completed. An event with an error among its problems must not be rated.
+
+    An archive knows its players' ratings only month by month, so it calls `check_conditions` itself, afterwards.
+    """
+    merge_spellings(book, will_ask=desk.keeping is not None)
+    check_games(book, desk.options.skip_faulty)
+    settle(book, desk)
+    complete_players(book, desk)
+    leave_out_ruled_games(book, desk.facts)
+    if desk.keeping is None:
+        check_conditions(book, desk)
+    return book

@@ -1,57 +1,81 @@
-"""Conditions of an edition that an event may not meet. The games count as given all the same."""
-
-from collections.abc import Iterator
+"""What can be judged only once the players' ratings are known: their source, and the conditions of the edition."""
 
 import numpy as np
 
-from batch.editions import Edition
-from batch.model.event import PLAYED, Event, is_round_robin, of_players
-from batch.model.problems import Problem, count_of, some_of
+from batch.model.book import Book
+from batch.model.event import EventInfo, is_round_robin, was_played
+from batch.model.problems import WARNING, Problem
+from batch.prepare.desk import Desk
+from batch.prepare.rating_columns import NATIONAL
+from batch.rules.systems import system_of
 
 # Rapid and Blitz Rating Regulations 1.1: more than this many minutes for 60 moves.
 _LONGER_THAN = {"rapid": 10, "blitz": 3}
 
 
-def unmet_conditions(event: Event, edition: Edition) -> Iterator[Problem]:
-    info, players, source = event.info, event.players, event.info.source
-    low = players[players["rating"] < edition.floor]
-    if len(low):
-        who = some_of([f"{row.name} {row.rating:g}" for row in low.itertuples()])
-        message = f"Rated below the floor of {edition.floor}: {count_of(len(low), 'player')} ({who})."
-        yield source.problem("below-floor", message, low["row"].iloc[0])
-    if not edition.is_fide or players["rating"].isna().all():
-        return
+def check_conditions(book: Book, desk: Desk) -> None:
+    """Short of an error, the games count as given."""
+    players, rating = book.players, book.players["rating"].to_numpy()
+    for one in players[players["rating_doubt"].to_numpy() != ""].itertuples():
+        book.report(one.event, "unclear-rating", one.row, name=one.name, why=one.rating_doubt)
+    is_rated = ~np.isnan(rating)
+    sizes, rated, from_file = (
+        book.count(players, mask) for mask in (slice(None), is_rated, is_rated & ~players["settled"].to_numpy())
+    )
+    low = dict(list(players[rating < book.spread([info.edition.floor for info in book.infos])].groupby("event")))
+    for at, info in enumerate(book.infos):
+        edition = info.edition
+        if not rated[at] and not any(found.code == "unreadable-rating" for found in book.problems[at]):
+            book.problems[at].append(_no_ratings(info, has_lists=bool(desk.lists or desk.keeping)))
+        if from_file[at] and edition.is_fide and not desk.wants_national(edition):
+            _check_kind_of_ratings(book, at)
+        if at in low:
+            who = [f"{one.name} {one.rating:g}" for one in low[at].itertuples()]
+            book.report(at, "below-floor", low[at]["row"].iloc[0], floor=edition.floor, players=len(who), who=who)
+        if rated[at] and edition.is_fide:
+            _check_fides_conditions(book, at, has_unrated=rated[at] < sizes[at])
+
+
+def _no_ratings(info: EventInfo, has_lists: bool) -> Problem:
+    if not has_lists:
+        return info.source.problem("no-ratings", speed=info.speed)
+    # Under a system that starts everybody from some rating, a field of newcomers can be rated.
+    severity = WARNING if system_of(info.edition).starts_newcomers else ""
+    return info.source.problem("no-ratings.lists", severity=severity, speed=info.speed)
+
+
+def _check_kind_of_ratings(book: Book, at: int) -> None:
+    info = book.infos[at]
+    if info.rating_key == NATIONAL:
+        book.report(at, "not-fide-ratings")
+    elif info.pairing_ratings and info.rating_key == "rating":
+        book.report(at, "not-fide-ratings.pairing")
+
+
+def _check_fides_conditions(book: Book, at: int, has_unrated: bool) -> None:
+    info, edition = book.infos[at], book.infos[at].edition
     if info.rated_internationally is False:
-        yield source.problem("not-rated-internationally", "The file says that the event is not rated internationally.")
+        book.report(at, "not-rated-internationally")
     if info.start and info.end and 0 < edition.longest_event_days <= (info.end - info.start).days:
-        yield source.problem(
-            "long-event", f"The event lasts {(info.end - info.start).days + 1} days, and is rated as one."
-        )
+        book.report(at, "long-event", days=(info.end - info.start).days + 1)
     if (
         edition.round_robin_rates_unrated
-        and players["rating"].isna().any()
-        and is_round_robin(event.games, len(players))
+        and has_unrated
+        and is_round_robin(book.games_of(at), len(book.players_of(at)))
     ):
-        yield source.problem(
-            "old-round-robin", "This round robin from before 2022 has unrated players; it is rated as a Swiss."
-        )
+        book.report(at, "old-round-robin")
     if info.minutes:
-        yield from _time_control(event, edition, info.minutes)
+        _check_time_control(book, at, info.minutes)
 
 
-def _time_control(event: Event, edition: Edition, minutes: float) -> Iterator[Problem]:
-    info = event.info
-    stated = f'"{info.time_control}" gives {minutes:g} minutes for 60 moves'
+def _check_time_control(book: Book, at: int, minutes: float) -> None:
+    info = book.infos[at]
+    stated = {"control": info.time_control, "minutes": minutes, "article": info.edition.cite("time")}
     if minutes <= _LONGER_THAN.get(info.speed, 0):
-        yield info.source.problem("time-too-short", f"{stated}, too few for {info.speed}{edition.cite('time')}.")
-    if edition.minutes_by_rating:
-        games = event.games[event.games["outcome"].isin(PLAYED)]
-        higher = np.fmax(*(of_players(event.players["rating"], games[side]) for side in ("player", "opponent")))
-        ratings, needed = np.array(edition.minutes_by_rating).T
-        short = needed[np.searchsorted(ratings, higher.fillna(0), side="right") - 1] > minutes
-        if short.any():
-            lowest = ratings[needed > minutes][0]
-            whom = f" with a player rated {lowest} or more" if lowest else ""
-            count = count_of(short.sum() // 2, "game")
-            message = f"{stated}, too few for a standard game{whom}{edition.cite('time')}: {count}."
-            yield info.source.problem("time-too-short", message)
+        book.report(at, "time-too-short", speed=info.speed, **stated)
+    if barred := [rating for rating, needed in info.edition.minutes_by_rating if needed > minutes]:
+        games, rating = book.games_of(at), book.players["rating"].to_numpy()
+        higher = np.fmax(*(rating[games[side].to_numpy()[was_played(games)]] for side in ("player", "opponent")))
+        if short := np.count_nonzero(np.nan_to_num(higher) >= barred[0]):
+            code = "time-too-short.rated" if barred[0] else "time-too-short.standard"
+            book.report(at, code, lowest=barred[0], games=short // 2, **stated)

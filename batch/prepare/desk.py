@@ -1,7 +1,7 @@
 """The officer's choices for a run, and what is loaded once for all its events."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from batch.editions.choice import is_built_in
 from batch.editions.own import load_own_rules
 from batch.facts.layout import DEFAULT_NAME, Facts
 from batch.facts.reading import read_facts
+from batch.model.edition import Edition
 from batch.readers.layouts.lists import PlayerList, read_list
 from batch.readers.options import ReadOptions
 
@@ -34,6 +35,21 @@ class Options:
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def files(self) -> list[Path]:
+        """The inputs that are no events."""
+        return [*self.lists, *filter(None, [self.facts])]
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """What an archive brings to its events."""
+
+    folder: Path
+    events: Path
+    rules: str
+    speeds: Sequence[str]  # of its lists, the usual one first
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -42,7 +58,11 @@ class Desk:
     options: Options
     reading: ReadOptions
     facts: Facts
-    lists: tuple[PlayerList, ...]
+    lists: tuple[PlayerList, ...] = ()
+    keeping: Keeping | None = None
+
+    def wants_national(self, edition: Edition) -> bool:
+        return self.options.ratings == "national" or (self.options.ratings is None and not edition.is_fide)
 
 
 def open_desk(options: Options) -> Desk:
@@ -50,8 +70,7 @@ def open_desk(options: Options) -> Desk:
     if options.rules and not is_built_in(options.rules):
         load_own_rules(Path(options.rules))
     facts = read_facts(options.facts) if options.facts else Facts(Path())
-    kept = {row["heading"]: row["means"] for row in facts.rows("Columns") if row["heading"] and row["means"]}
-    reading = ReadOptions(options.encoding, options.sheet, options.speed, kept | dict(options.columns))
+    reading = ReadOptions(options.encoding, options.sheet, options.speed, facts.columns | dict(options.columns))
     # --encoding is meant for the events; a list that is plainly UTF-8 must not be garbled by it.
     for_lists = replace(reading, encoding=None, fallback_encoding=options.encoding)
     return Desk(options, reading, facts, tuple(found for path in options.lists for found in read_list(path, for_lists)))

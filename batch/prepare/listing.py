@@ -1,90 +1,100 @@
 """Completes an event's players from the lists, and reports where they differ."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.event import SYSTEM_FACTS, Event, EventInfo, date_is_assumed
-from batch.model.names import share_a_word
-from batch.model.problems import WARNING, Problem, count_of, problem, some_of
+from batch.editions import facts_of_systems
+from batch.model.book import Book
+from batch.model.event import EventInfo
+from batch.model.messages import Message, rating_or_unrated
+from batch.model.names import name_key
+from batch.model.problems import WARNING, Problem, problem
+from batch.model.reasons import objects
+from batch.people.likeness import share_a_word
 from batch.people.lists import FARTHEST_RATING, Matches, match_rest, match_start_list
 from batch.prepare.desk import Desk
-from batch.prepare.players import doubtful_careers
-from batch.prepare.rating_columns import NATIONAL, choose_column, wants_national
+from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings
 from batch.readers.layouts.lists import PlayerList
 
-_MOST_NAMES = 200
+
+def take_lists(book: Book, desk: Desk) -> None:
+    """The first list to give a fact wins. Start lists come first, since they give the IDs for searching the others."""
+    parts = [book.players[:0]]
+    for at, info in enumerate(book.infos):
+        players = book.players_of(at).reset_index(drop=True)
+        for source in sorted(desk.lists, key=lambda found: not found.is_numbered):
+            # An archive's lists are its own; from its events' folders it takes only an event's start list.
+            if not desk.keeping or (
+                Path(source.info.source.file).parent == Path(info.source.file).parent
+                and abs(len(source) - len(players)) <= len(players) / 4 + 2
+            ):
+                book.problems[at] += _take_list(players, info, source, desk)
+        if not desk.keeping and not players["listed"].all():
+            book.problems[at].append(not_in_list(info, players[~players["listed"]]))
+        parts.append(players)
+    book.players = pd.concat(parts, ignore_index=True)
 
 
-def with_lists(event: Event, desk: Desk, edition: Edition) -> Event:
-    """Adds `listed` (found in some list), `settled` (the rating is a list's) and `list_doubt`.
-
-    The first list to give a fact wins.
-    """
-    players = event.players.assign(listed=False, settled=False, list_doubt="")
-    event = replace(event, players=players)
-    # Start lists come first, since they give the IDs by which the others are searched.
-    for source in sorted(desk.lists, key=lambda found: not found.is_numbered):
-        event = _with_list(event, source, desk, edition)
-    missing = event.players[~event.players["listed"]]
-    if desk.lists and len(missing):
-        who = [f"{row.name} ({row.list_doubt})" if row.list_doubt else row.name for row in missing.itertuples()]
-        message = f"Not found in the lists: {count_of(len(missing), 'player')}. {some_of(who, _MOST_NAMES)}."
-        event = event.with_problems([event.info.source.problem("not-in-list", message)])
-    return event
+def not_in_list(info: EventInfo, missing: pd.DataFrame, code: str = "not-in-list") -> Problem:
+    who = [
+        Message("who.doubted", name=name, why=why) if why else name
+        for name, why in zip(missing["name"], missing["list_doubt"], strict=True)
+    ]
+    return info.source.problem(code, players=len(missing), who=who)
 
 
-def _with_list(event: Event, source: PlayerList, desk: Desk, edition: Edition) -> Event:
-    players, options, speed = event.players.copy(), desk.options, event.info.speed
+def _take_list(players: pd.DataFrame, event: EventInfo, source: PlayerList, desk: Desk) -> list[Problem]:
     positions = (
         np.arange(len(source)) if source.is_numbered else source.find(list(players["id"]), list(players["name"]))
     )
-    listed, info, _ = source.players(positions, speed)
-    national = wants_national(edition, options.ratings)
-    key = choose_column(listed, speed, national)
+    listed, info, _ = source.players(positions, event.speed)
+    national = desk.wants_national(event.edition)
+    key = choose_column(filled_ratings(listed), event.speed, national)
     if key == NATIONAL and not national and (players["rating"] > 0).any():
         key = ""
     listed["rating"] = listed[key] if key else np.nan
-
-    matches = match_start_list(event, source, listed) if source.is_numbered else Matches()
-    # A pairing rating may be on another scale, so it cannot speak against a match.
-    match_rest(players, listed, matches, trust_list=event.info.pairing_ratings)
-    players.loc[list(matches.doubts), "list_doubt"] = list(matches.doubts.values())
+    matches = (
+        match_start_list(players, listed, name_key(info.name) == name_key(event.name))
+        if source.is_numbered
+        else Matches()
+    )
+    if matches.is_own or not desk.keeping:
+        # A pairing rating may be on another scale, so it cannot speak against a match.
+        match_rest(players, listed, matches, trust_list=event.pairing_ratings)
+    players.loc[list(matches.doubts), "list_doubt"] = objects(list(matches.doubts.values()))
     if not matches.rows:
-        return replace(event, players=players)
-    found = listed.loc[list(matches.rows.values())].set_axis(list(matches.rows))
+        return []
+    found, name = listed.loc[list(matches.rows.values())].set_axis(list(matches.rows)), Path(info.source.file).name
     # A bad cell matters only on a row that is used.
-    problems = [*source.problems, *source.players(positions[sorted(set(matches.rows.values()))], speed)[2]]
-    name = Path(info.source.file).name
+    problems = [*source.problems, *source.players(positions[sorted(set(matches.rows.values()))], event.speed)[2]]
     if matches.by_name:
-        problems.append(
-            problem(
-                "matched-by-name",
-                f"Found in {name} by name: {count_of(len(matches.by_name), 'player')}.",
-                info.source.file,
-            )
-        )
+        problems.append(problem("matched-by-name", info.source.file, name=name, players=len(matches.by_name)))
     if key:
-        problems += _take_ratings(players, found, event.info, info, key, matches.is_own, options.prefer_list)
+        problems += _take_ratings(players, found, event, info, key, matches.is_own, desk.options.prefer_list)
     if key == NATIONAL and not national:
-        problems.append(
-            info.source.problem("not-fide-ratings", f"{name} has only national ratings, and they are used.")
-        )
-    problems += doubtful_careers(found, info) if edition.is_fide and not options.k else []
+        problems.append(info.source.problem("not-fide-ratings.list", name=name))
+    problems += doubtful_careers(found, info) if event.edition.is_fide and not desk.options.k else []
     problems += _conflicts(players.loc[found.index], found, info)
     _take_facts(players, found, info)
-    has_titles = (listed["title"] != "").any() or "title" in info.cell_columns
-    players.loc[found.index, "title_known"] |= has_titles
+    players.loc[found.index, "title_known"] |= (listed["title"] != "").any() or "title" in info.cell_columns
     players.loc[found.index, "listed"] = True
-    return replace(event, players=players).with_problems(problems)
+    return problems
 
 
-def _cells(info: EventInfo, rows: pd.Series, key: str) -> list[str]:
-    name = Path(info.source.file).name
-    return [f"{name}, {info.source.at(row, info.cell_columns.get(key, 0))}" for row in rows]
+def doubtful_careers(listed: pd.DataFrame, info: EventInfo) -> list[Problem]:
+    """A FIDE rating takes five games (B.02 7.1.4), so where most have fewer, a list counts one month's."""
+    counts = listed["rated_games"][(listed["rating"] > 0) & listed["k"].isna()].dropna()
+    if len(counts) < 4 or (counts < 5).mean() <= 0.5:
+        return []
+    row, column = listed["row"][counts.index[0]], info.cell_columns["rated_games"]
+    return [info.source.problem("games-doubtful", row, column)]
+
+
+def _cells(code: str, info: EventInfo, rows: pd.Series, key: str) -> np.ndarray:
+    name, column = Path(info.source.file).name, info.cell_columns.get(key, 0)
+    return objects([Message(code, file=name, place=info.source.at(row, column)) for row in rows])
 
 
 def _take_ratings(
@@ -105,7 +115,9 @@ def _take_ratings(
     replaced = lacking | (differs & (is_own or prefer_list))
     taken = found.index[replaced]
     players.loc[taken, "rating"] = theirs[taken].where((theirs > 0) | is_own | ~lacking)
-    players.loc[taken, "rating_source"] = np.where(theirs[taken] > 0, _cells(info, found["row"][taken], key), "")
+    players.loc[taken, "rating_source"] = np.where(
+        theirs[taken] > 0, _cells("rating.list", info, found["row"][taken], key), ""
+    )
     players.loc[found.index[(replaced & (theirs > 0)) | is_own], "settled"] = True
     players.loc[taken, "rating_doubt"] = ""
     players.loc[found.index[borrowed], "borrowed"] = True
@@ -113,73 +125,62 @@ def _take_ratings(
     name, heading = Path(info.source.file).name, info.rating_headings.get(key, "")
     problems = []
     if is_own:
-        message = (
-            f'{name} is the event\'s start list; its ratings under "{heading}" are used, and change'
-            f" {count_of(differs.sum(), 'rating')}."
-        )
-        return [info.source.problem("start-list-used", message)]
+        return [info.source.problem("start-list-used.event-start", name=name, heading=heading, ratings=differs.sum())]
     if (filled := lacking & (theirs > 0)).any():
-        problems.append(
-            info.source.problem(
-                "rating-from-list", f'Taken from "{heading}" in {name}: {count_of(filled.sum(), "rating")}.'
-            )
-        )
+        problems.append(info.source.problem("rating-from-list.taken", heading=heading, name=name, ratings=filled.sum()))
     if differs.any():
         problems.append(_differences(players["name"], own[differs], theirs[differs], info, prefer_list))
     compared = (own > 0) & (theirs > 0)
     month = (
         info.start
         and event.start
-        and not date_is_assumed(event)
+        and not event.date_is_assumed
         and info.start.replace(day=1) != event.start.replace(day=1)
     )
-    if month or (differs & compared).sum() >= max(3, compared.sum() / 4):
-        why = (
-            f"it is dated {info.start:%B %Y}"
-            if month
-            else f"{(differs & compared).sum()} of {compared.sum()} ratings differ"
-        )
-        problems.append(info.source.problem("list-month", f"{name} looks like another month's list: {why}."))
+    if month:
+        problems.append(info.source.problem("list-month", name=name, month=info.start))
+    elif (count := (differs & compared).sum()) >= max(3, compared.sum() / 4):
+        problems.append(info.source.problem("list-month.ratings", name=name, count=count, compared=compared.sum()))
     return problems
 
 
 def _differences(names: pd.Series, own: pd.Series, theirs: pd.Series, info: EventInfo, prefer_list: bool) -> Problem:
-    def shown(rating: float) -> str:
-        return f"{rating:g}" if rating else "unrated"
-
     gaps = (own - theirs).abs().sort_values(ascending=False, kind="stable")
-    who = [f"{names[at]}: file {shown(own[at])}, list {shown(theirs[at])}" for at in gaps.index]
-    used = "list's" if prefer_list else "file's"
-    message = (
-        f"The file and the list differ on {count_of(len(who), 'rating')}; the {used} are used."
-        f" {some_of(who, _MOST_NAMES)}."
+    who = [
+        Message("who.two-ratings", name=names[at], own=rating_or_unrated(own[at]), listed=rating_or_unrated(theirs[at]))
+        for at in gaps.index
+    ]
+    code = "rating-differs.list" if prefer_list else "rating-differs"
+    return info.source.problem(
+        code, severity=WARNING if gaps.iloc[0] > FARTHEST_RATING else "", ratings=len(who), who=who
     )
-    return info.source.problem("rating-differs", message, severity=WARNING if gaps.iloc[0] > FARTHEST_RATING else "")
 
 
 def _conflicts(own: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> list[Problem]:
     problems = []
-    for key, what in (("born", "birth year"), ("k", "K")):
-        for at in found.index[(own[key] - found[key]).abs() > 0]:
-            message = f"{own['name'][at]} has the {what} {own[key][at]:g}, and this list says {found[key][at]:g}."
+    for key, known, code in (
+        ("born", own["born"], "list-conflict.born"),
+        ("k", own["k"].fillna(own["k_list"]), "list-conflict.k"),
+    ):
+        for at in found.index[(known - found[key]).abs() > 0]:
+            row, column = found["row"][at], info.cell_columns.get(key, 0)
             problems.append(
-                info.source.problem("list-conflict", message, found["row"][at], info.cell_columns.get(key, 0))
+                info.source.problem(code, row, column, name=own["name"][at], own=known[at], listed=found[key][at])
             )
     for name, player_id, theirs, row in zip(own["name"], own["id"], found["name"], found["row"], strict=True):
         if theirs and name != player_id and not share_a_word(name, theirs):
             problems.append(
-                info.source.problem(
-                    "list-conflict", f"ID {player_id} is {name} in the event, and {theirs} in this list.", row
-                )
+                info.source.problem("list-conflict.id-event", row, player_id=player_id, name=name, theirs=theirs)
             )
     return problems
 
 
 def _take_facts(players: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> None:
     own = players.loc[found.index]
-    new_k = found.index[own["k"].isna() & found["k"].notna()]
-    players.loc[new_k, "k_source"] = [f"the list {cell}" for cell in _cells(info, found["row"][new_k], "k")]
-    for key in ("k", "born", "rated_games", "peak", *SYSTEM_FACTS):
+    new_k = found[own["k_list"].isna() & found["k"].notna()]
+    players.loc[new_k.index, "k_list"] = new_k["k"]
+    players.loc[new_k.index, "k_list_source"] = _cells("k.list", info, new_k["row"], "k")
+    for key in ("born", "rated_games", "peak", *facts_of_systems()):
         players.loc[found.index, key] = own[key].fillna(found[key])
     players.loc[found.index, "standard"] = own["standard"].where(own["standard"] > 0, found["standard"])
     for key in ("id", "title", "federation", "club", "sex"):

@@ -1,80 +1,131 @@
-"""Checks on the entrants: who stands twice, and which facts cannot be true."""
+"""Gives every player the rating, K and other facts to be used, each from its best source."""
 
-from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from batch.model.event import Event, EventInfo
-from batch.model.names import id_key, name_key, share_a_word
-from batch.model.problems import Problem, count_of, some_of
+from batch.editions import facts_of_systems
+from batch.facts.players import Answers, answers_in, ended_k, typed_k, with_answers
+from batch.model.book import Book
+from batch.model.event import Event, was_played
+from batch.model.messages import Message
+from batch.model.problems import Problem
+from batch.model.schemas import COMPLETED, frame
+from batch.people.entrants import pool_re_entries
+from batch.prepare.desk import Desk
+from batch.prepare.listing import take_lists
+from batch.prepare.rating_columns import take_file_ratings
+from batch.rules.elo.k import Candidate, typed_k_has_ended, with_given_k
 
 _OLDEST = 110
+FROM_START = Message("rating.start")
 
 
-def pool_re_entries(event: Event) -> Event:
-    """Adds `person`, the position of each player's first entry. Later entries share its rating and K."""
-    players, source = event.players, event.info.source
-    person = np.arange(len(players))
-    problems = []
-    ids = players["id"].map(id_key)
-    shared = players[(ids != "") & ids.duplicated(keep=False)]
-    met = event.games[event.games["player"].isin(shared.index)]
-    pairs = set(zip(met["player"], met["opponent"], strict=True))  # two entries that met are two people
-    for _, rows in shared.sort_values("no").groupby(ids):
-        first, *later = rows.itertuples()
-        for row in later:
-            same = share_a_word(first.name, row.name) and (first.Index, row.Index) not in pairs
-            person[row.Index] = first.Index if same else row.Index
-            treated = "Their games make one calculation." if same else "They are rated as two people."
-            message = f"ID {row.id} is on no. {first.no} ({first.name}) and no. {row.no} ({row.name}). {treated}"
-            problems.append(source.problem("repeated-id", message, row.row, event.info.cell_columns.get("id", 0)))
-    if len(shared):
-        facts = ["rating", "k", "born", "rated_games", "peak", "standard"]
-        lead = players["rating"].fillna(-1).groupby(person).transform(lambda ratings: (ratings > 0).idxmax())
-        players = players.assign(
-            **players[facts].groupby(person).transform("first"),
-            **{key: players[key].to_numpy()[lead] for key in ("rating_source", "borrowed")},
-            k_source=players["k_source"].replace("", np.nan).groupby(person).transform("first").fillna(""),
-        )
-    names = players["name"].map(name_key)
-    for row in players[names.duplicated() & (ids == "")].itertuples():
-        problems.append(source.problem("repeated-name", f"{row.name} is on more than one row.", row.row))
-    return replace(event, players=players.assign(person=person)).with_problems(problems)
+def complete_players(book: Book, desk: Desk) -> None:
+    _add_working_columns(book)
+    take_file_ratings(book, desk)
+    answers = answers_in(book, desk.facts)
+    book.players = with_answers(book.players, answers, ("id", "federation"), book.infos)
+    if desk.lists:
+        take_lists(book, desk)
+        answers = answers_in(book, desk.facts) | answers  # a list may have given the ID under which they were typed
+    book.players = with_answers(book.players, answers, ("born", "title", "sex"), book.infos)
+    _settle_ratings(book)
+    _drop_impossible_years(book)
+    pool_re_entries(book)
+    book.players = with_given_k(book.players, _k_candidates(book, desk, answers))
 
 
-def drop_impossible_years(event: Event) -> Event:
-    players = event.players
+def _add_working_columns(book: Book) -> None:
+    players, infos = book.players, book.infos
+    # TRF and PGN always have a place for titles, so there an empty one proves nothing.
+    has_titles = np.array(["title" in info.cell_columns and info.source.style != "lines" for info in infos], dtype=bool)
+    known = {
+        **{f"file_{key}": players[key] for key in ("id", "federation", "born")},
+        "person": players["person"],
+        "rating_row": players["row"],
+        "year": book.spread([(info.start or date.today()).year for info in infos]),
+        "minutes": book.spread([info.minutes or np.nan for info in infos]),
+        "title_known": book.spread(has_titles | (book.count(players, players["title"].to_numpy() != "") > 0)),
+    }
+    lacking = {key: np.nan for key in facts_of_systems() if key not in players}
+    working = frame(COMPLETED, len(players), known)
+    book.players = pd.concat([players.drop(columns="person"), working], axis=1).assign(
+        **lacking, rated_games=_careers(book)
+    )
+
+
+def _careers(book: Book) -> pd.Series:
+    """Standings often count this event's games under the heading that we keep for a career's."""
+    players, stated = book.players, book.players["rated_games"]
+    if stated.isna().all():
+        return stated
+    played, sizes = np.bincount(book.games["player"], was_played(book.games), len(players)), book.count(players)
+    return stated.mask(book.spread((book.count(players, stated == played) > 0.7 * sizes) & (sizes > 2)))
+
+
+def _settle_ratings(book: Book) -> None:
+    players = book.players
+    may_borrow = book.spread([info.edition.borrows_standard for info in book.infos]).astype(bool)
+    starting = book.spread([info.edition.starting_rating for info in book.infos])
+    rating = players["rating"].where(players["rating"] > 0)
+    borrows = rating.isna() & (players["standard"] > 0) & may_borrow
+    starts = rating.isna() & ~borrows & (starting > 0)
+    source = np.where(borrows, Message("rating.standard"), players["rating_source"])
+    book.players = players.assign(
+        rating=rating.mask(borrows, players["standard"]).mask(starts, starting),
+        rating_source=pd.Series(np.where(starts, FROM_START, source), dtype=object),
+        rated_games=players["rated_games"].mask(starts, 0),
+        borrowed=borrows | (players["borrowed"] & may_borrow),
+        made_up=starts,
+        peak=players["peak"].where(players["peak"] > 0),
+    )
+
+
+def _drop_impossible_years(book: Book) -> None:
+    players = book.players
     age = players["year"] - players["born"]
-    wrong = (age < 2) | (age > _OLDEST)
-    problems = [
-        event.info.source.problem(
-            "impossible-date",
-            f"{row.name} cannot have been born in {row.born:g} and have played in {row.year:g}.",
-            row.row,
-            event.info.cell_columns.get("born", 0),
-        )
-        for row in players[wrong].itertuples()
+    if (wrong := (age < 2) | (age > _OLDEST)).any():
+        for one in players[wrong].itertuples():
+            column = book.infos[one.event].cell_columns.get("born", 0)
+            book.report(one.event, "impossible-date.born", one.row, column, name=one.name, born=one.born, year=one.year)
+        players["born"] = players["born"].mask(wrong)
+
+
+def _k_candidates(book: Book, desk: Desk, answers: Answers) -> list[Candidate]:
+    """The best first: the option --k, the facts workbook, the file, a list."""
+    players = book.players
+    if desk.options.k:
+        return [Candidate(pd.Series(float(desk.options.k), players.index), Message("k.option"))]
+    # An archive follows a typed K from list to list by itself.
+    typed = typed_k(book, {} if desk.keeping else answers)
+    for at, own in typed.groupby(players["event"].to_numpy()[typed.index.astype(int)]):
+        edition = book.infos[at].edition
+        ended = own[typed_k_has_ended(players.loc[own.index], own, edition) & own["is_later"]]
+        book.problems[at] += [
+            ended_k(desk.facts, one, players["name"][one.Index], edition) for one in ended.itertuples()
+        ]
+        typed = typed.drop(ended.index)
+    in_file, listed = players[players["k"].notna()], players[players["k_list"].notna()]
+    cells = [
+        book.infos[at].source.at(row, book.infos[at].cell_columns.get("k", 0))
+        for at, row in zip(in_file["event"], in_file["row"], strict=True)
     ]
-    return replace(event, players=players.assign(born=players["born"].mask(wrong))).with_problems(problems)
+    return [
+        Candidate(typed["k"], [Message("k.typed", row=row) for row in typed["row"]]),
+        Candidate(in_file["k"], [Message("k.file", place=cell) for cell in cells]),
+        Candidate(listed["k_list"], listed["k_list_source"].tolist()),
+    ]
 
 
 def newcomers_without_year(event: Event) -> list[Problem]:
-    players = event.players
-    lacking = players[players["rating"].isna() & players["born"].isna()]
+    """This matters only to the arbiter, who must register them."""
+    lacking = event.players[event.players["rating"].isna() & event.players["born"].isna()]
     if lacking.empty:
         return []
-    who = some_of(list(lacking["name"]), 200)
-    message = f"No birth year for {count_of(len(lacking), 'unrated player')}: {who}."
-    return [event.info.source.problem("no-birth-year", message, lacking["row"].iloc[0])]
-
-
-def doubtful_careers(listed: pd.DataFrame, info: EventInfo) -> list[Problem]:
-    """A FIDE rating takes five games (B.02 7.1.4), so where most have fewer, a list counts one month's."""
-    counts = listed["rated_games"][(listed["rating"] > 0) & listed["k"].isna()].dropna()
-    if len(counts) < 4 or (counts < 5).mean() <= 0.5:
-        return []
-    message = "Most rated players have under five games in this list. They were taken as whole careers, which sets K."
     return [
-        info.source.problem("games-doubtful", message, listed["row"][counts.index[0]], info.cell_columns["rated_games"])
+        event.info.source.problem(
+            "no-birth-year", lacking["row"].iloc[0], players=len(lacking), names=lacking["name"].tolist()
+        )
     ]

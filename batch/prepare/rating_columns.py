@@ -1,21 +1,24 @@
 """Which of a table's ratings to use: the one that fits the rules and the speed."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.event import Event
+from batch.model.book import Book
+from batch.model.reasons import objects
+from batch.model.schemas import RATING_COLUMNS
+from batch.prepare.desk import Desk
 
 NATIONAL = "national_rating"
 
 
-def wants_national(edition: Edition, option: str | None) -> bool:
-    return option == "national" or (option is None and not edition.is_fide)
+def filled_ratings(players: pd.DataFrame) -> list[str]:
+    return [key for key in RATING_COLUMNS if (players[key].to_numpy() > 0).any()]
 
 
-def choose_column(players: pd.DataFrame, speed: str, national: bool) -> str:
+def choose_column(filled: Collection[str], speed: str, national: bool) -> str:
     """The key of the first fitting column that has a rating in it; "" if none has."""
     own_speed = [] if speed == "standard" else [speed]
     last = ["standard"] if speed == "standard" else []
@@ -24,20 +27,30 @@ def choose_column(players: pd.DataFrame, speed: str, national: bool) -> str:
         if national
         else [*own_speed, "fide_rating", "rating", *last, NATIONAL]
     )
-    return next((key for key in order if (players[key] > 0).any()), "")
+    return next((key for key in order if key in filled), "")
 
 
-def with_file_ratings(event: Event, edition: Edition, option: str | None) -> tuple[Event, str]:
-    """The event with the chosen column as `rating` and its cells as `rating_source`; and that column's key."""
-    info, players = event.info, event.players
-    key = choose_column(players, info.speed, wants_national(edition, option))
-    column = info.cell_columns.get(key, 0)
-    rating = players[key] if key else pd.Series(np.nan, index=players.index)
-    sources = [info.source.at(row, column) for row in players["row"]]
-    event = replace(event, players=players.assign(rating=rating, rating_source=np.where(rating > 0, sources, "")))
-    others = [other for other in info.rating_headings if other not in (key, "standard") and (players[other] > 0).any()]
-    if key and others:
-        kind = {NATIONAL: "national ", "fide_rating": "FIDE "}.get(key, "" if NATIONAL not in others else "FIDE ")
-        message = f'The file has several ratings; the {kind}ones under "{info.rating_headings.get(key, "")}" are used.'
-        event = event.with_problems([info.source.problem("rating-column", message)])
-    return event, key
+def take_file_ratings(book: Book, desk: Desk) -> None:
+    """Makes each event's chosen column its `rating`, and notes that column's key."""
+    players = book.players
+    has = {key: book.count(players, players[key].to_numpy() > 0) for key in RATING_COLUMNS}
+    for at, info in enumerate(book.infos):
+        filled = [key for key in RATING_COLUMNS if has[key][at]]
+        key = choose_column(filled, info.speed, desk.wants_national(info.edition))
+        book.infos[at] = replace(info, rating_key=key)
+        if key and (others := set(filled) & set(info.rating_headings) - {key, "standard"}):
+            code = "rating-column"
+            if key == NATIONAL:
+                code = "rating-column.national"
+            elif key == "fide_rating" or NATIONAL in others:
+                code = "rating-column.fide"
+            book.report(at, code, heading=info.rating_headings.get(key, ""))
+    book.players["rating"] = chosen_ratings(book, players)
+
+
+def chosen_ratings(book: Book, rows: pd.DataFrame) -> np.ndarray:
+    """For players, or for the sides of a game list: the rating in their own event's column."""
+    rating, keys = np.full(len(rows), np.nan), objects([info.rating_key for info in book.infos])
+    for key in set(keys) & set(rows):
+        rating = np.where(book.spread(keys == key, rows), rows[key], rating)
+    return rating

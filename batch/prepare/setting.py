@@ -1,77 +1,106 @@
 """Settles an event's dates, speed and edition: an option, then the officer's answer, then the file."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 
-from batch.editions import FAMILIES, FIDE, Edition, edition_in_force, edition_names
+from batch.editions import edition_in_force, families, rule_names
 from batch.editions.choice import edition_for, is_built_in, with_overrides
-from batch.facts.answers import FROM_FACTS, event_row
-from batch.facts.layout import Row
-from batch.model.event import Event, EventInfo, date_is_assumed, speed_is_assumed
-from batch.model.problems import Problem, Refusal, problem
+from batch.facts.events import EventAnswer, event_answer
+from batch.model.book import Book
+from batch.model.edition import FIDE, Edition
+from batch.model.event import EventInfo, Origin
+from batch.model.problems import Problem, Refusal
 from batch.prepare.desk import Desk
+from batch.readers.values.time_control import speed_named_in
 
 
-def settle(event: Event, desk: Desk) -> tuple[Event, Edition]:
-    options, answer = desk.options, event_row(event.info, desk.facts) or {}
-    info = _with_speed(_with_dates(event.info, options.date, answer), options.speed, answer)
-    info = replace(
-        info,
-        kind=options.kind or answer.get("kind") or "",
-        federation=(options.host or answer.get("host") or info.federation).upper(),
-        rounds=int(options.rounds or answer.get("rounds") or info.rounds),
-    )
-    if answer.get("end") and info.start and answer["end"] < info.start and not options.date:
-        message = f"The end, {answer['end']}, is before the start, {info.start}."
-        raise Refusal(problem("bad-facts", message, str(desk.facts.path), f"Events, row {answer['row']}"))
-    rules = options.rules or answer.get("rules") or FIDE
-    folder = Path() if options.rules else desk.facts.path.parent
-    if not options.rules and not is_built_in(rules) and not (folder / rules).is_file():
-        message = f'Rules "{rules}" is neither a file nor one of: {", ".join((*FAMILIES, *edition_names()))}.'
-        raise Refusal(problem("bad-facts", message, str(desk.facts.path), f"Events, row {answer['row']}"))
-    edition = edition_for(rules, info.speed or "standard", info.start, info.end, folder)
-    by_date = rules.lower() in FAMILIES
-    if not info.speed:
-        speed = edition.speeds[0] if edition.speeds else "standard"
-        info = replace(info, speed=speed, speed_source="assumed" if by_date else "the rules chosen")
-    problems = _assumptions(info, edition, by_date) if edition.family else []
-    return replace(event, info=info).with_problems(problems), with_overrides(edition, options.cap_underdog, options.tau)
+def settle(book: Book, desk: Desk) -> None:
+    edition_of = cache(edition_for)
+    for at, info in enumerate(book.infos):
+        answer, options = event_answer(info, desk.facts), desk.options
+        info = replace(
+            _with_speed(_with_dates(info, options.date, answer), desk, answer),
+            rules=answer.rules,
+            only_for=answer.only_for,
+            kind=options.kind or answer.kind,
+            federation=(options.host or answer.host or info.federation).upper(),
+            rounds=int(options.rounds or answer.rounds or info.rounds),
+        )
+        try:
+            rules, folder = _rules(info, desk, answer)
+            edition = edition_of(rules, info.speed or "standard", info.start, info.end, folder)
+        except Refusal as refusal:
+            book.infos[at] = replace(info, speed=info.speed or "standard")
+            book.problems[at] += refusal.problems
+            continue
+        by_date = rules.lower() in families()
+        book.infos[at] = _under(info, with_overrides(edition, options.cap_underdog, options.tau), by_date, desk)
+        book.problems[at] += _assumptions(book.infos[at], by_date) if edition.family else []
 
 
-def _with_dates(info: EventInfo, option: date | None, answer: Row) -> EventInfo:
-    start = option or answer.get("start")
-    if start:
-        kept_end = info.end if info.end and not date_is_assumed(info) and 0 <= (info.end - start).days < 366 else start
-        source = "the option --date" if option else FROM_FACTS
+def _with_dates(info: EventInfo, option: date | None, answer: EventAnswer) -> EventInfo:
+    if start := option or answer.start:
+        kept_end = info.end if info.end and not info.date_is_assumed and 0 <= (info.end - start).days < 366 else start
+        source = Origin.DATE_OPTION if option else Origin.FACTS
         info = replace(info, start=start, end=kept_end, date_source=source, date_doubt="")
-    if end := answer.get("end"):
-        if info.start is None or (date_is_assumed(info) and info.start > end):
-            info = replace(info, start=end, date_source="assumed from its last day")
+    if end := answer.end:
+        if info.start is None or (info.date_is_assumed and info.start > end):
+            info = replace(info, start=end, date_source=Origin.LAST_DAY)
         if info.start and end >= info.start:
             info = replace(info, end=end)
     return info
 
 
-def _with_speed(info: EventInfo, option: str | None, answer: Row) -> EventInfo:
-    speed = option or answer.get("speed")
-    return replace(info, speed=speed, speed_source="the option --speed" if option else FROM_FACTS) if speed else info
+def _with_speed(info: EventInfo, desk: Desk, answer: EventAnswer) -> EventInfo:
+    if speed := desk.options.speed or answer.speed:
+        return replace(info, speed=speed, speed_source=Origin.SPEED_OPTION if desk.options.speed else Origin.FACTS)
+    if not (keeping := desk.keeping) or (info.speed and not info.speed_is_assumed):
+        return info
+    folders = Path(info.source.file).relative_to(keeping.events).parts[:-1]
+    in_folder = next(filter(None, map(speed_named_in, folders)), "")
+    # A folder's name settles it, and so does an archive that keeps only one list.
+    source = Origin.ARCHIVE if in_folder or len(keeping.speeds) == 1 else info.speed_source or Origin.ASSUMED
+    return replace(info, speed=in_folder or info.speed or keeping.speeds[0], speed_source=source)
 
 
-def _assumptions(info: EventInfo, edition: Edition, by_date: bool) -> list[Problem]:
-    found = []
+def _rules(info: EventInfo, desk: Desk, answer: EventAnswer) -> tuple[str, Path]:
+    """Their name, and the folder in which a file of that name lies. Raises Refusal for a faulty answer."""
+    options, facts = desk.options, desk.facts
+    if answer.end and info.start and answer.end < info.start and not options.date:
+        raise answer.fault(facts, "bad-facts.end", end=answer.end, start=info.start)
+    if options.rules:
+        return options.rules, Path()
+    folder = desk.keeping.folder if desk.keeping else facts.path.parent
+    if answer.rules and not is_built_in(answer.rules) and not (folder / answer.rules).is_file():
+        raise answer.fault(facts, "bad-facts.rules", rules=answer.rules, names=rule_names())
+    return answer.rules or (desk.keeping.rules if desk.keeping else FIDE), folder
+
+
+def _under(info: EventInfo, edition: Edition, by_date: bool, desk: Desk) -> EventInfo:
+    if not info.speed:
+        speed = edition.speeds[0] if edition.speeds else "standard"
+        info = replace(info, speed=speed, speed_source=Origin.ASSUMED if by_date else Origin.RULES)
+    is_dual_rated = 0 < edition.also_standard_from_minutes <= (info.minutes or 0)
+    if is_dual_rated and desk.keeping and info.speed not in desk.keeping.speeds:
+        info = replace(info, speed="standard")
+    return replace(info, edition=edition)
+
+
+def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:
+    edition, found = info.edition, info.source.problem
     if info.start is None:
-        used = "the newest edition is applied, and " if by_date else ""
-        found.append(("date-assumed", f"The file gives no date, so {used}ages are those of {date.today().year}."))
+        yield found("date-assumed.edition" if by_date else "date-assumed.ages", year=date.today().year)
     elif info.date_doubt:
-        found.append(("date-assumed", f"The date {info.date_doubt}."))
-    elif date_is_assumed(info):
-        found.append(("date-assumed", f"The file gives no first day; {info.start} is {info.date_source}."))
-    if speed_is_assumed(info) and edition.is_fide:
-        found.append(("speed-assumed", f"The file gives no speed; {info.speed} is {info.speed_source}."))
+        yield found("date-assumed.two-ways", doubt=info.date_doubt)
+    elif info.date_is_assumed:
+        yield found("date-assumed", start=info.start, origin=info.date_source.message)
+    if info.speed_is_assumed and edition.is_fide:
+        yield found("speed-assumed", speed=info.speed, origin=info.speed_source.message)
     in_force = edition_in_force(edition.family, info.speed, info.start, info.end)
-    if in_force.name != edition.name and not date_is_assumed(info):
-        found.append(("other-edition", f"{edition.name} is applied as asked; {in_force.name} was in force."))
+    if in_force.name != edition.name and not info.date_is_assumed:
+        yield found("other-edition", asked=edition.name, in_force=in_force.name)
     elif by_date and info.start and edition.in_force and info.start < edition.in_force:
-        found.append(("before-editions", f"The event began before {edition.in_force}; the oldest edition is applied."))
-    return [info.source.problem(code, message) for code, message in found]
+        yield found("before-editions", day=edition.in_force)

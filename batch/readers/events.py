@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from batch.model.event import Event
+from batch.model.book import Book
+from batch.model.event import Event, EventInfo, Origin
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers.containers.content import Content, read_bytes, unpack
 from batch.readers.containers.grid import Grid
@@ -20,7 +19,7 @@ from batch.readers.layouts.pgn import is_pgn, read_pgn
 from batch.readers.layouts.stacked import is_source_report, read_source_report, unstack_us_chess
 from batch.readers.layouts.team_boards import read_team_boards, team_boards
 from batch.readers.layouts.trf import is_trf, read_trf
-from batch.readers.options import ReadOptions, check_limit
+from batch.readers.options import ReadOptions
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.headerless import headerless_table
 from batch.readers.tables.large import large_game_list
@@ -28,78 +27,77 @@ from batch.readers.tables.missing_headings import table_by_content
 from batch.readers.tables.preamble import with_guesses
 from batch.readers.tables.table import Table
 from batch.readers.values.notation import is_swiss_cell
+from batch.readers.values.time_control import speed_named_in
 
 # Views that hold results, yet not a whole event: the cells that give each away, and what it is.
-_OTHER_VIEWS = (
-    (r"\bRc\|Ro\|.*K\*chg", "one player's calculation from FIDE's site, without the opponents' other games"),
-    (r"\bRnd\|Col\|(?:N|ID) opp\b", "Vega's player cards, which leave out unrated opponents"),
-    (
-        r"(?m)^Player\|[0-9]+\|.*\n[0-9]+\|",
-        "an Irish Chess Union report of games abroad, which lacks the players' own ratings",
-    ),
-    (r"(?m)^(?:Rd\.|Тур)\|.*\|(?:Res\.|Рез\.)", "one player's card"),
-    (r"(?m)^#\|Name/R(?:tng|ating)\b", "a SwissSys wall chart, which gives running totals in place of results"),
-)
+_OTHER_VIEWS = {
+    r"\bRc\|Ro\|.*K\*chg": "unsupported-view.calculation",
+    r"\bRnd\|Col\|(?:N|ID) opp\b": "unsupported-view.cards",
+    r"(?m)^Player\|[0-9]+\|.*\n[0-9]+\|": "unsupported-view.abroad",
+    r"(?m)^(?:Rd\.|Тур)\|.*\|(?:Res\.|Рез\.)": "unsupported-view.card",
+    r"(?m)^#\|Name/R(?:tng|ating)\b": "unsupported-view.wall-chart",
+}
 _OPPONENT = re.compile(r"(r[a-z. ]*[0-9]+\W*)?opp(onent)?\W*[0-9]*", re.IGNORECASE)
 _FIDE_LIST = re.compile(r"\s*(?:ID Number +Name |(?:<\?xml[^>]*>\s*)?<playerslist)", re.IGNORECASE)
-Reader = Callable[[], list[Event]]
+Reader = Callable[[], Event | Book]
 
 
 @dataclass
 class Reading:
     """A file's events. `problems` are those of no event: refused sections and skipped sheets."""
 
-    events: list[Event] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    game_lists: list[Table] = field(default_factory=list)
-    tables_without_games: list[Table] = field(default_factory=list)
+    book: Book
+    problems: list[Problem]
 
 
 def read_events(path: Path, options: ReadOptions) -> Reading:
-    reading = Reading()
+    books: list[Book] = []
+    problems: list[Problem] = []
     try:
         content = unpack(read_bytes(path), str(path), options)
-        reading.problems += content.damaged_sheets
-        for reader in _readers(content, options, reading):
+        problems += content.damaged_sheets
+        for reader in _readers(content, options, problems):
             try:
-                reading.events += reader()
+                books.append(read if isinstance(read := reader(), Book) else Book.of(read))
             except Refusal as refusal:
-                reading.problems += refusal.problems
+                problems += refusal.problems
     except Refusal as refusal:
-        return Reading(problems=[*reading.problems, *refusal.problems])
+        return Reading(Book.joined([]), [*problems, *refusal.problems])
     except MemoryError:
-        return Reading(problems=[problem("too-large", "The file does not fit in memory.", str(path))])
-    events = [replace(event, info=with_guesses(replace(event.info, sha256=content.sha256))) for event in reading.events]
-    reading.events = [event.with_problems(content.problems) for event in _named(events, path)]
-    reading.problems += content.problems if reading.game_lists else []
-    return reading
+        return Reading(Book.joined([]), [problem("too-large.memory", path)])
+    book = Book.joined(books)
+    book.infos = _named([with_guesses(replace(info, sha256=content.sha256)) for info in book.infos], path)
+    for own in book.problems:
+        own += content.problems
+    return Reading(book, problems)
 
 
-def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterator[Reader]:
+def _readers(content: Content, options: ReadOptions, problems: list[Problem]) -> Iterator[Reader]:
     if _FIDE_LIST.match(content.text[:500]):
-        raise Refusal(problem("not-an-event", "This is a FIDE rating list, not an event.", content.file))
+        raise Refusal(problem("not-an-event.fide-rating", content.file))
     if is_trf(content.text):
-        yield lambda: [read_trf(content.text, content.file)]
+        yield partial(read_trf, content.text, content.file)
     elif is_pgn(content.text) and not content.is_page:
         yield partial(read_pgn, content.text, content.file, options.speed)
     else:
         headings = Headings(options.columns)
         if large := large_game_list(content, headings):
-            yield partial(_game_list, large, options, reading)
+            yield partial(read_game_list, large)
             return
         grids = content.grids(headings)
-        found = [list(_grid_readers(grid, headings, options, reading)) for grid in grids]
+        without_games: list[Table] = []
+        found = [list(_grid_readers(grid, headings, without_games)) for grid in grids]
         if not any(found):
-            raise Refusal(_why_no_event(grids, reading.tables_without_games, content.file))
+            raise Refusal(_why_no_event(grids, without_games, content.file))
         for grid, readers in zip(grids, found, strict=True):
             yield from readers
             if grid.rows and not readers:
-                reading.problems.append(_skipped(grid))
+                problems.append(_skipped(grid))
 
 
-def _grid_readers(grid: Grid, headings: Headings, options: ReadOptions, reading: Reading) -> Iterator[Reader]:
+def _grid_readers(grid: Grid, headings: Headings, without_games: list[Table]) -> Iterator[Reader]:
     if is_source_report(grid):
-        yield lambda: [read_source_report(grid)]
+        yield partial(read_source_report, grid)
         return
     if boards := team_boards(grid):
         yield partial(read_team_boards, boards)
@@ -111,30 +109,16 @@ def _grid_readers(grid: Grid, headings: Headings, options: ReadOptions, reading:
         tables = [pasted]
     for table in tables:
         if is_game_header(table.fields):
-            yield partial(_game_list, table, options, reading)
+            yield partial(read_game_list, table)
         elif table.rounds:
-            yield partial(_one_crosstable, table)
+            yield partial(read_crosstable, table)
         else:
-            reading.tables_without_games.append(table)
-
-
-def _game_list(table: Table, options: ReadOptions, reading: Reading) -> list[Event]:
-    if options.keep_game_lists:
-        reading.game_lists.append(table)
-        return []
-    check_limit("rows in a table", len(table), table.source.file)
-    return read_game_list(
-        replace(table, columns=[replace(c, cells=np.asarray(c.cells, dtype=object)) for c in table.columns])
-    )
-
-
-def _one_crosstable(table: Table) -> list[Event]:
-    return [read_crosstable(table)]
+            without_games.append(table)
 
 
 def _other_view(grid: Grid) -> str:
     text = "\n".join("|".join(row)[:400] for row in grid.rows[:200])
-    return next((view for pattern, view in _OTHER_VIEWS if re.search(pattern, text)), "")
+    return next((view for pattern, view in _OTHER_VIEWS.items() if re.search(pattern, text)), "")
 
 
 def _skipped(grid: Grid) -> Problem:
@@ -142,26 +126,24 @@ def _skipped(grid: Grid) -> Problem:
     results = (is_swiss_cell(cell) or cell.replace(" ", "") in ("1-0", "0-1") for row in grid.rows for cell in row)
     if sum(results) > 3 and not _other_view(grid):
         return _unknown_layout(grid)
-    return grid.source.problem("sheet-skipped", "This sheet has no games, and was not rated.")
+    return grid.source.problem("sheet-skipped.sheet-no")
 
 
 def _why_no_event(grids: list[Grid], tables: list[Table], file: str) -> Problem:
     for grid in grids:
         if view := _other_view(grid):
-            return grid.source.problem("unsupported-view", f"This is {view}.")
+            return grid.source.problem(view)
     if tables:
         table = max(tables, key=len)
         if column := next((column for column in table.columns if _OPPONENT.fullmatch(column.heading)), None):
-            message = f'The column "{column.heading}" gives opponents, but not with a result for each round.'
-            hint = "Give each round the columns R1 Opp and R1 Result; or list each game under White, Black and Result."
-            return table.source.problem("unknown-layout", message, table.header_row, column.number, hint=hint)
+            return table.source.problem(
+                "unknown-layout.column-gives", table.header_row, column.number, heading=column.heading
+            )
         if table.find("points") or any(column.heading in ("TB1", "Rp", "We") for column in table.columns):
-            return table.source.problem("no-games", "This table has standings but no games.", table.header_row)
-        return table.source.problem(
-            "not-an-event", "This is a start list or rating list: it has players but no games.", table.header_row
-        )
+            return table.source.problem("no-games.table-standings", table.header_row)
+        return table.source.problem("not-an-event.list", table.header_row)
     if not any(grid.rows for grid in grids):
-        return problem("no-games", "The file is empty.", file, hint="Export or download it again.")
+        return problem("no-games.file-empty", file)
     return _unknown_layout(max(grids, key=lambda grid: len(grid.rows)))
 
 
@@ -169,21 +151,23 @@ def _unknown_layout(grid: Grid) -> Problem:
     widths = [sum(map(bool, row)) for row in grid.rows[:100]]
     header = next(index for index, width in enumerate(widths) if width >= 0.7 * max(widths))
     shown = ", ".join(cell[:30] for cell in grid.rows[header][:14] if cell)
-    message = f"No crosstable or game list was found. The likeliest header is: {shown}."
-    return grid.source.problem("unknown-layout", message, grid.numbers[header])
+    return grid.source.problem("unknown-layout.no-crosstable", grid.numbers[header], shown=shown)
 
 
-def _named(events: list[Event], path: Path) -> list[Event]:
-    """An event without a name takes its file's; sections that share one add their sheet's."""
-    names = [event.info.name or path.stem for event in events]
+def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
+    """An event without a name takes its file's; sections that share one add their sheet's. Either may name a speed."""
+    names = [info.name or path.stem for info in infos]
     shared = Counter(names)
-    sheets = Counter((name, event.info.source.sheet) for name, event in zip(names, events, strict=True))
+    sheets = Counter((name, info.source.sheet) for name, info in zip(names, infos, strict=True))
     seen: Counter[str] = Counter()
     renamed = []
-    for name, event in zip(names, events, strict=True):
-        sheet = event.info.source.sheet
+    for name, info in zip(names, infos, strict=True):
+        sheet = info.source.sheet
         seen[name] += 1
         if shared[name] > 1:
             name += f" - {sheet}" if sheet and sheets[name, sheet] == 1 else f" - section {seen[name]}"
-        renamed.append(replace(event, info=replace(event.info, name=name)))
+        by_name = (
+            {} if info.speed or not (speed := speed_named_in(name)) else {"speed": speed, "speed_source": Origin.NAME}
+        )
+        renamed.append(replace(info, name=name, **by_name))
     return renamed

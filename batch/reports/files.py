@@ -2,26 +2,25 @@
 
 from dataclasses import replace
 
-from batch.model.columns import published
 from batch.model.problems import Problem
 from batch.model.results import Period, RatedEvent
-from batch.reports.documents.public import public_event, public_period
+from batch.reports.documents.tables import event_table, published
+from batch.reports.documents.worded import worded_period
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.json_files import event_json, period_json
 from batch.reports.style import Style
 
 
-def event_files(rated: RatedEvent, style: Style, problems: list[Problem] | None = None) -> dict[str, bytes]:
-    """What the writers have to warn of is added to `problems`."""
-    source, files = rated.info.source, {}
-    rated = public_event(rated) if style.public else rated
+def event_files(rated: RatedEvent, style: Style, problems: list[Problem], file: str) -> dict[str, bytes]:
+    """`rated` is `worded`. What the writers have to warn of is added to `problems`, for that file."""
+    files = {}
     if "xlsx" in style.formats:
         from batch.reports.formats.xlsx.event import event_workbook
 
         files[".xlsx"] = event_workbook(rated, style)
     if "csv" in style.formats:
         for name in ("players", "games", *["norms"] * (rated.norms is not None)):
-            files[f"-{name}.csv"] = csv_file(rated.published(name), name, style.semicolon)
+            files[f"-{name}.csv"] = csv_file(event_table(rated, name), name, style.semicolon)
     if "html" in style.formats:
         from batch.reports.formats.html.event import event_page
 
@@ -31,8 +30,7 @@ def event_files(rated: RatedEvent, style: Style, problems: list[Problem] | None 
 
         warnings: list[Problem] = []
         files[".pdf"] = event_pdf(rated, style, warnings)
-        if problems is not None:
-            problems += [replace(found, file=source.file) for found in warnings]
+        problems += [replace(found, file=file) for found in warnings]
     if "json" in style.formats:
         files[".json"] = event_json(rated, style)
     return files
@@ -40,7 +38,7 @@ def event_files(rated: RatedEvent, style: Style, problems: list[Problem] | None 
 
 def period_files(period: Period, style: Style, problems: list[Problem] | None = None) -> dict[str, bytes]:
     files = {}
-    period = public_period(period) if style.public else period
+    period = worded_period(period, style.public)
     if "xlsx" in style.formats:
         from batch.reports.formats.xlsx.period import period_workbook
 

@@ -1,51 +1,32 @@
 """The files of a rating list's report and of the corrections, as bytes by the ending of their names."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from batch.model.columns import CORRECTIONS
 from batch.model.lists import RatingList
-from batch.model.problems import Problem, count_of
+from batch.model.problems import Problem
 from batch.reports.documents.cells import Table
-from batch.reports.documents.list_tables import list_subtitle, list_tables, list_warning
+from batch.reports.documents.list_tables import list_subtitle, list_tables, list_title, list_warning
+from batch.reports.documents.tables import in_words, list_table, published
+from batch.reports.documents.worded import worded_list
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.json_files import json_file, records
 from batch.reports.style import Style
-
-
-def list_line(made: RatingList) -> str:
-    counts = made.players["status"].value_counts()
-    players = count_of(counts.sum() - counts["dropped"], "player")
-    line = (
-        f"{made.title}: {players}, {counts['new']} new, {counts['dropped']} dropped,"
-        f" {count_of(len(made.events), 'event')}."
-    )
-    return f"{line} {list_warning(made)}".strip()
-
-
-def public_list(made: RatingList) -> RatingList:
-    """A K that is assumed stays marked; where any other came from is the officer's business."""
-    reasons = made.players["k_reason"].astype(str)
-    return replace(
-        made,
-        players=made.players.assign(k_reason=reasons.mask(reasons.str.startswith("as in"), "as listed")),
-        problems=(),
-    )
+from batch.reports.words import say
 
 
 def list_files(made: RatingList, style: Style, problems: list[Problem]) -> dict[str, bytes]:
-    made = public_list(made) if style.public else made
+    made = worded_list(made, style.public)
     files = {}
     if {"html", "pdf"} & set(style.formats):
         tables = [table for table in list_tables(made, style.public) if len(table.frame)]
-        files = _documents(made.title, list_subtitle(made), list_warning(made), tables, style, problems)
+        files = _documents(list_title(made), list_subtitle(made), list_warning(made), tables, style, problems)
     if "xlsx" in style.formats:
         from batch.reports.formats.xlsx.lists import list_workbook
 
         files[".xlsx"] = list_workbook(made, style)
     if "csv" in style.formats:
-        files[".csv"] = csv_file(made.published(), "list", style.semicolon)
+        files[".csv"] = csv_file(list_table(made), "list", style.semicolon)
     if "json" in style.formats:
         head = {
             "provisional": bool(list_warning(made)),
@@ -53,15 +34,16 @@ def list_files(made: RatingList, style: Style, problems: list[Problem]) -> dict[
             "speed": made.speed,
             "rules": made.edition.name,
         }
-        files[".json"] = json_file("list", style, head | {"players": records(made.published())})
+        files[".json"] = json_file("list", style, head | {"players": records(list_table(made))})
     return files
 
 
 def corrections_files(corrections: pd.DataFrame, style: Style, problems: list[Problem]) -> dict[str, bytes]:
-    if style.public:  # an adjustment's reason may accuse someone
-        corrections = corrections.assign(cause=corrections["cause"].str.replace(r"(adjustment): .*", r"\1", regex=True))
-    table = Table("Corrections", list(CORRECTIONS.values()), corrections)
-    files = _documents("Corrections", "Published figures that the files no longer give", "", [table], style, problems)
+    corrections = published("corrections", corrections.assign(cause=in_words(corrections["cause"], style.public)))
+    table = Table(say("rating-list.corrections"), list(CORRECTIONS.values()), corrections)
+    files = _documents(
+        say("rating-list.corrections"), say("rating-list.published-figures"), "", [table], style, problems
+    )
     if "xlsx" in style.formats:
         from batch.reports.formats.xlsx.lists import corrections_workbook
 

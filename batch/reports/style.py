@@ -1,11 +1,12 @@
 """How reports are to look, and for whom they are."""
 
-import struct
+import io
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 from batch.model.problems import Refusal, problem
+from batch.reports.words import say
 
 FORMATS = ("xlsx", "csv", "html", "pdf", "json")
 _LARGEST_LOGO = 2_000_000  # every report holds a copy
@@ -31,32 +32,23 @@ class Style:
 def require_writers(style: Style) -> None:
     """Raises Refusal if a format's library is missing. To be called before any work is done."""
     if "pdf" in style.formats and find_spec("typst") is None:
-        raise Refusal(problem("pdf-not-installed", "PDF reports need the extra pdf, which is not installed."))
+        raise Refusal(problem("pdf-not-installed.pdf-reports"))
 
 
 def read_logo(path: Path) -> Logo:
     """PNG or JPEG, which pages, PDF and workbooks all take. Raises ValueError."""
+    from PIL import Image
+
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_LOGO + 1)
     except OSError as fault:
-        raise ValueError(f"{path} cannot be opened: {fault.strerror}") from None
+        raise ValueError(say("logo.closed", file=str(path), cause=fault.strerror)) from None
     if len(data) > _LARGEST_LOGO:
-        raise ValueError(f"{path} is larger than 2 MB; a logo 300 pixels high is plenty")
-    kind, width, height = "", 0, 0
-    if data.startswith(b"\x89PNG\r\n\x1a\n") and b"IEND" in data[24:]:
-        kind, (width, height) = "png", struct.unpack(">II", data[16:24])
-    elif data.startswith(b"\xff\xd8") and b"\xff\xd9" in data:
-        kind, (height, width) = "jpeg", _jpeg_size(data)
-    if not width or not height:
-        raise ValueError(f"{path} is not a whole PNG or JPEG picture")
-    return Logo(data, kind, width, height)
-
-
-def _jpeg_size(data: bytes) -> tuple[int, int]:
-    at = 2
-    while at + 9 <= len(data):
-        if data[at + 1] in (0xC0, 0xC1, 0xC2):  # the start of a frame
-            return struct.unpack(">HH", data[at + 5 : at + 9])
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    return 0, 0
+        raise ValueError(say("logo.large", file=str(path)))
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as picture:
+            picture.load()
+            return Logo(data, "png" if picture.format == "PNG" else "jpeg", *picture.size)
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        raise ValueError(say("logo.broken", file=str(path))) from None

@@ -1,44 +1,75 @@
 """Which games count for rating, and why the others do not."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
+from batch.model.edition import Edition
+from batch.model.event import PLAIN_GAME, PLAYED, was_played
+from batch.model.messages import Message
+from batch.model.reasons import coded
+from batch.model.schemas import OUTCOME, POINTS, with_columns
+
+_SCORES = np.array([100 * POINTS[outcome] if outcome in PLAYED else np.nan for outcome in POINTS])
 
 
 def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """Adds `played`, `counted`, `score` and `reason`. Needs `rating`, `opponent_rating` and `in_match`."""
-    outcome, own, other = games["outcome"], games["rating"].to_numpy(), games["opponent_rating"].to_numpy()
-    ruling, rulings = pd.factorize(games["left_out"])
-    left_out = (np.asarray(rulings, dtype=object) != "")[ruling]
-    score = np.array([{"win": 100, "draw": 50, "loss": 0}.get(name, np.nan) for name in outcome.cat.categories])[
-        outcome.cat.codes
-    ]
-    played = ~np.isnan(score) & ~left_out
-    unplayed, gap = edition.cite("unplayed"), edition.unrated_gap
-    exclusions = {
-        "not paired": outcome == "not paired",
-        "no result yet": outcome == "unfinished",
-        f"a bye is not a game{unplayed}": outcome.isin(("pairing bye", "full bye", "half bye")),
-        f"not played at the board{unplayed}": ~played,
-        f"the opponent is unrated{edition.cite('unrated')}": np.isnan(other),
-        f"a match with an unrated player is not rated{edition.cite('match')}": games["in_match"]
-        & np.isnan(own)
-        & edition.is_fide,
-        f"{gap} points or more apart, with a player above {edition.unrated_gap_above}{edition.cite('cap')}": (
-            (np.abs(own - other) >= gap) & (np.fmax(own, other) > edition.unrated_gap_above) if gap else False
+    outcome, left_out = games["outcome"].array.codes, games["left_out"].array.codes
+    own, other = games["rating"].to_numpy(), games["opponent_rating"].to_numpy()
+    played, gap, unplayed = was_played(games) & (left_out < 0), edition.unrated_gap, edition.cite("unplayed")
+    too_far = (np.abs(own - other) >= gap) & (np.fmax(own, other) > edition.unrated_gap_above) if gap else False
+
+    def among(*outcomes: str) -> Any:
+        return not played.all() and np.isin(outcome, OUTCOME.categories.get_indexer(outcomes))
+
+    # The last that applies is given.
+    exclusions = [
+        (too_far, Message("game.too-far", gap=gap, above=edition.unrated_gap_above, article=edition.cite("cap"))),
+        (
+            games["in_match"].to_numpy() & np.isnan(own) & edition.is_fide,
+            Message("game.match", article=edition.cite("match")),
         ),
-    }
-    # The first reason that applies is given, so they are laid on in reverse.
+        (np.isnan(other), Message("game.opponent-unrated", article=edition.cite("unrated"))),
+        (~played, Message("game.unplayed", article=unplayed)),
+        (among("pairing bye", "full bye", "half bye"), Message("game.bye", article=unplayed)),
+        (among("unfinished"), Message("game.unfinished")),
+        (among("not paired"), Message("game.not-paired")),
+    ]
     why = np.isnan(own).astype(np.int16)
-    for position, applies in reversed(list(enumerate(exclusions.values(), 2))):
-        why[np.asarray(applies)] = position
-    why[left_out] = 2 + len(exclusions) + ruling[left_out]
-    reasons = ["played against a rated opponent", _unrated_reason(edition), *exclusions, *rulings]
-    return games.assign(played=played, counted=why < 2, score=score, reason=pd.Categorical.from_codes(why, reasons))
+    for position, (applies, _) in enumerate(exclusions, 2):
+        why[applies] = position
+    why[left_out >= 0] = left_out[left_out >= 0] + np.int16(2 + len(exclusions))
+    reasons = [
+        PLAIN_GAME,
+        _unrated_reason(edition),
+        *(reason for _, reason in exclusions),
+        *games["left_out"].cat.categories,
+    ]
+    return with_columns(games, played=played, counted=why < 2, score=_SCORES[outcome], reason=coded(why, reasons))
 
 
-def _unrated_reason(edition: Edition) -> str:
+def _unrated_reason(edition: Edition) -> Message:
     if edition.first_rating == "none":
-        return "counts for performance only: the player is unrated"
-    return f"counts towards a first rating{edition.cite('first_rating')}"
+        return Message("game.performance-only")
+    return Message("game.first-rating", article=edition.cite("first_rating"))
+
+
+def matches(games: pd.DataFrame, events: int) -> np.ndarray:
+    """Whether each event is a match: several games, all between the same two people. Needs `person` and `other`."""
+    event, person, other = (games[key].to_numpy() for key in ("event", "person", "other"))
+    starts = np.searchsorted(event, np.arange(events + 1, dtype=event.dtype))
+    spans = zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True)
+    # An event's first rows nearly always show a third player, which spares a look at millions.
+    return np.array(
+        [
+            end - first > 2
+            and all(
+                len({*person[rows].tolist(), *other[rows].tolist()}) == 2
+                for rows in (slice(first, min(end, first + 40)), slice(first, end))
+            )
+            for first, end in spans
+        ],
+        dtype=bool,
+    )

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from batch.editions.tables import expectancy_bands, rating_differences
-from batch.rules.expectancy import logistic_expectancy, table_expectancy
+from batch.rules.curves import logistic_expectancy, table_expectancy
 from batch.rules.rounding import divide_half_up
 
 Numbers = NDArray[np.float64]

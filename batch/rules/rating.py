@@ -1,68 +1,85 @@
 """The rules in their order: from players and games to every figure and its reason."""
 
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
-from batch.editions import Edition
-from batch.model.event import NOBODY, of_players
-from batch.rules.eligibility import mark_counted
+from batch.model.edition import Edition
+from batch.model.event import of_players
+from batch.model.messages import Message, Text, sentences
+from batch.model.reasons import each, joined
+from batch.model.schemas import GAME_FIGURES, NOBODY, RATED_PLAYERS, completed, with_columns
+from batch.rules.eligibility import matches
 from batch.rules.performance import performances
-from batch.rules.systems import system_of
+from batch.rules.systems import Frames, system_of
 
-# Figures that a system may have no use for.
-_PLAYER_BLANKS: dict[str, Any] = {
-    **dict.fromkeys(("k", "k_listed", "k_if_new", "change_at_k40", "first_rating", "first_rating_note"), np.nan),
-    **{"k_reason": "", "assumed": "", "k_assumed": False},
-}
-_GAME_BLANKS: dict[str, Any] = {"difference_used": np.nan, "k": np.nan, "cappable": False}
+Editions = Iterable[tuple[Edition, np.ndarray | slice]]  # each with its games
 
 
-def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Both tables with the figures of the edition's system.
+def rate_period(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, editions: Editions = ()) -> Frames:
+    """Both tables with the figures of the edition's system, for one event or for a list's whole period.
 
-    Besides the readers' columns, `players` needs `person` (the position of the player's first entry),
-    `year`, `minutes`, `borrowed` and `k_source`, and NaN as the `rating` of the unrated.
+    `players` are settled, and `games` has `person`, `other`, `in_match`, and the figures as they stood at its start.
     """
     system = system_of(edition)
+    parts = [system.mark(games[rows], own) for own, rows in list(editions) or [(edition, slice(None))]]
+    games = parts[0]
+    if len(parts) > 1:
+        games = pd.concat(parts).assign(reason=union_categoricals([part["reason"] for part in parts]))
+    rows = slice(None) if (counted := games["counted"].to_numpy()).all() else counted
+    person = games["person"].to_numpy()[rows]
+    count = np.bincount(person, minlength=len(players))
+    score, total = (
+        np.where(count > 0, np.bincount(person, games[key].to_numpy()[rows], len(players)), np.nan)
+        for key in ("score", "opponent_rating")
+    )
+    return system.rate(with_columns(players, games=count, score=score, opponent_total=total), games, edition)
+
+
+def with_standing_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+    """Gives every game the figures that its players have now."""
+    system = system_of(edition)
     start = system.starting_ratings(players, edition)
+    own = {key: of_players(players[key], games["person"]) for key in system.from_list}
     games = games.assign(
+        **own, rating=of_players(start, games["person"]), opponent_rating=of_players(start, games["other"])
+    )
+    return players.assign(start=start), games
+
+
+def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+    """One prepared event as a period of its own."""
+    games = games.assign(
+        event=0,
         person=of_players(players["person"], games["player"], NOBODY),
         other=of_players(players["person"], games["opponent"], NOBODY),
-        rating=of_players(start, games["player"]),
-        opponent_rating=of_players(start, games["opponent"]),
-        in_match=len(players) == 2,
     )
-    games = mark_counted(games, edition)
-    grouped = games[games["counted"]].groupby("person")
-    totals = grouped[["score", "opponent_rating"]].sum().reindex(players.index)
-    players = players.assign(
-        start=start,
-        games=grouped.size().reindex(players.index, fill_value=0),
-        score=totals["score"],
-        opponent_total=totals["opponent_rating"],
-    )
-    players, games = system.rate(players, games, edition)
-    blanks = {key: blank for key, blank in _PLAYER_BLANKS.items() if key not in players}
-    if edition.system != "elo" and "k" not in {column.key for column in system.COLUMNS}:
-        blanks["k"] = np.nan  # a K in the file means nothing here
-    return players.assign(**blanks), games.assign(
-        **{key: blank for key, blank in _GAME_BLANKS.items() if key not in games}
-    )
+    games["in_match"] = matches(games[games["other"] != NOBODY], 1)[0]
+    return rate_period(*with_standing_ratings(system_of(edition).settle(players, edition), games, edition), edition)
 
 
-def rate_games(
-    players: pd.DataFrame, games: pd.DataFrame, edition: Edition, unrated_as: int | None = None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """As `change_ratings`, with performances, standings and notes."""
+def rate_games(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, unrated_as: int | None = None) -> Frames:
+    """As `change_ratings`, with performances, standings and notes: RATED_PLAYERS and RATED_SIDES."""
+    system = system_of(edition)
     players, games = change_ratings(players, games, edition)
     played = games[games["played"]]
     opponents = of_players(players["rating"], played["opponent"])
     faced = played[["person", "score"]].assign(opponent_rating=opponents.fillna(unrated_as or np.nan)).dropna()
-    points = games.groupby("player")["points"].sum().reindex(players.index, fill_value=0.0)
-    players = pd.concat([players, performances(players, faced)], axis=1).assign(points=points)
-    return players.assign(rank=_ranks(players), notes=_notes(players, edition)), games
+    players = pd.concat([system.describe(players, edition), performances(players, faced)], axis=1)
+    players["points"] = np.bincount(games["player"], games["points"], len(players)).round(4)
+    players, games = completed(players, RATED_PLAYERS), completed(games, GAME_FIGURES)
+    players["first_rating_note"] = players["first_rating_note"].fillna("")
+    return players.assign(
+        rank=_ranks(players), notes=_notes(players, edition), working=system.working(players, edition)
+    ), games
+
+
+def method_of(edition: Edition, unrated_as: int | None) -> dict[str, Text]:
+    performance = [Message("method.by-table")]
+    performance += [Message("method.unrated-as", rating=unrated_as)] * bool(unrated_as)
+    return system_of(edition).method(edition) | {"method.performance": sentences(performance)}
 
 
 def _ranks(players: pd.DataFrame) -> pd.Series:
@@ -72,35 +89,31 @@ def _ranks(players: pd.DataFrame) -> pd.Series:
     return players["points"].rank(method="min", ascending=False)
 
 
-def _notes(players: pd.DataFrame, edition: Edition) -> pd.Series:
-    def text(column: pd.Series) -> pd.Series:
-        return column.map("{:g}".format).astype(str)
-
-    later_entry = players["person"] != players.index
-    rated, bound = players["rating"].notna(), players["performance_bound"]
-    first_no = text(of_players(players["no"], players["person"]))
-    sentences = [
-        (later_entry, "A second entry: these games are counted with no. " + first_no + "."),
-        (players["borrowed"], f"The standard rating is used, as the player has no other{edition.cite('borrowed')}."),
-        (rated & (players["games"] == 0) & ~later_entry, "No game counts for rating."),
-        (
-            rated & players["new_rating"].isna(),
-            text(players["rating_reached"])
-            + f" is below the floor of {edition.floor}: unrated on the next list{edition.cite('floor')}.",
-        ),
-        (players["first_rating_note"].notna(), players["first_rating_note"]),
-        ((players["assumed"] != "") & (players["games"] > 0), "Assumed: " + players["assumed"] + "."),
-        (~rated & players["start"].notna(), "Unrated: starts from " + text(players["start"]) + "."),
-        (players["new_rating"] > players["rating_reached"] + 0.5, f"Held at the floor of {edition.floor}."),
-        (bound == "at least", "Scored 100%: the performance is a lower bound."),
-        (bound == "at most", "Scored 0%: the performance is an upper bound."),
-        (
-            players["performance_games"] != players["games"],
-            "The performance covers " + text(players["performance_games"]) + " played games.",
-        ),
-    ]
-    notes = pd.Series("", index=players.index)
-    for applies, sentence in sentences:
-        if applies.any():
-            notes = notes.mask(applies, notes + " " + sentence)
-    return notes.str.strip()
+def _notes(players: pd.DataFrame, edition: Edition) -> np.ndarray:
+    later_entry, played = players["person"] != players.index, players["games"] > 0
+    rated, bound, floor = players["rating"].notna(), players["performance_bound"], edition.floor
+    return joined(
+        [
+            each("note.second-entry", later_entry, no=of_players(players["no"], players["person"])),
+            each("note.borrowed", players["borrowed"], article=edition.cite("borrowed")),
+            each("note.no-games", rated & ~played & ~later_entry),
+            each(
+                "note.floor",
+                rated & players["new_rating"].isna(),
+                rating=players["rating_reached"],
+                floor=floor,
+                article=edition.cite("floor"),
+            ),
+            players["first_rating_note"],
+            each("note.assumed", (players["assumed"] != "") & played, what=players["assumed"]),
+            each("note.starts", ~rated & players["start"].notna(), rating=players["start"]),
+            each("note.held", players["new_rating"] > players["rating_reached"] + 0.5, floor=floor),
+            each("note.perfect", bound == "at least"),
+            each("note.no-points", bound == "at most"),
+            each(
+                "note.performance-games",
+                players["performance_games"] != players["games"],
+                games=players["performance_games"],
+            ),
+        ]
+    )

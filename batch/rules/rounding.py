@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
+from batch.model.edition import Edition
 
 
 def divide_half_up(numerator: pd.Series, denominator: pd.Series | int) -> pd.Series:

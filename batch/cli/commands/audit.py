@@ -36,6 +36,5 @@ def audit(path: Path, against: Path, table: str | None, **given: Any) -> None:
     if table:
         output.print_table(done.differences, table)
     else:
-        heading = f"{done.event}, under {done.rules}, against {against.name}"
-        click.echo("\n".join(audit_lines(heading, done.players, done.compared, done.differences)))
+        click.echo("\n".join(audit_lines(done, against.name)))
     output.show_problems(done.problems)

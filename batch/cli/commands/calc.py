@@ -84,9 +84,10 @@ def game(rating: int, opponent: int, opponent_k: int | None, **given: Any) -> No
     Example:  ratingdesk calc game 1500 1650 --k 40 --opponent-k 20
     """
     from batch.jobs.calc import Side, calc_game
+    from batch.reports.documents.sums import game_text
 
     other = Side(opponent, opponent_k or given["k"], rd=given.pop("opponent_rd"))
-    click.echo(calc_game(_hero(rating, given), other, options.options_of(given)))
+    click.echo(game_text(calc_game(_hero(rating, given), other, options.options_of(given))))
 
 
 @calc.command()
@@ -110,6 +111,7 @@ def event(
     Example:  ratingdesk calc event --rating 2100 --average 2200 --score 6.5 --games 9
     """
     from batch.jobs.calc import calc_event, spread
+    from batch.reports.documents.sums import event_text
 
     field, scores = _field(opponents, average, games, given.pop("opponent_rd"), with_scores=True)
     if average:
@@ -118,7 +120,8 @@ def event(
         if not 0 <= total <= len(field):
             raise click.UsageError(f"Give --score in whole or half points, from 0 to {len(field)}.")
         scores = spread(total, len(field))
-    click.echo(calc_event(_hero(rating, given), field, scores, options.options_of(given), from_average=bool(average)))
+    rated, norms = calc_event(_hero(rating, given), field, scores, options.options_of(given))
+    click.echo(event_text(rated, norms, from_average=bool(average)))
 
 
 @calc.command()
@@ -154,7 +157,8 @@ def goal(
     Example:  ratingdesk calc goal --rating 1950 --k 20 --target-rating 2000 2010 1980 2105 2050 1990
     Example:  ratingdesk calc goal --rating 1950 --k 20 --target-rating 2000 --performance 2100
     """
-    from batch.pipeline import calc as sums
+    from batch.jobs.calc import games_for, score_for, score_for_norm
+    from batch.reports.documents import sums
 
     if sum(map(bool, (target_rating, target_performance, norm))) != 1:
         raise click.UsageError("Give one of --target-rating, --target-performance and --norm.")
@@ -163,11 +167,13 @@ def goal(
     if performance:
         if not (rating and target_rating) or opponents or average:
             raise click.UsageError("--performance goes with --rating and --target-rating, and with no opponents.")
-        click.echo(sums.games_for(hero, performance, target_rating, games or 9, chosen))
+        first, needed, stalls_at = games_for(hero, performance, target_rating, games or 9, chosen)
+        click.echo(sums.games_text(first, performance, target_rating, games or 9, needed, stalls_at))
         return
     field, _ = _field(opponents, average, games, rd, with_scores=False)
     if norm:
-        click.echo(sums.score_for_norm(field, norm.upper()))
+        click.echo(sums.norm_text(score_for_norm(field, norm.upper()), len(field)))
     else:
-        figure = "new_rating" if target_rating else "performance"
-        click.echo(sums.score_for(hero, field, figure, target_rating or target_performance or 0, chosen))
+        figure, target = ("new_rating", target_rating) if target_rating else ("performance", target_performance or 0)
+        best, reached = score_for(hero, field, figure, target, chosen)
+        click.echo(sums.score_text(best, figure, target, reached))

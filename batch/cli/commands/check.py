@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from batch.cli import options, output
-from batch.model.problems import SEVERITIES, count_of
+from batch.model.problems import SEVERITIES
+from batch.reports.words import say
 
 
 @click.command()
@@ -33,6 +34,5 @@ def check(paths: tuple[Path, ...], table: str | None, **given: Any) -> None:
     else:
         output.show_problems(result.problems, in_full=True, err=False)
         counts = Counter(found.severity for found in result.problems)
-        found = ", ".join(count_of(counts[severity], severity) for severity in SEVERITIES)
-        click.echo(f"{found}. {count_of(len(result.lines), 'event')} can be rated.")
+        click.echo(say("terminal.checked", **{key: counts[key] for key in SEVERITIES}, events=len(result.events)))
     sys.exit(int(result.failed))

@@ -22,17 +22,19 @@ def explain(paths: tuple[Path, ...], who: str, **given: Any) -> None:
     Example:  ratingdesk explain open.xlsx --player Müller
     """
     from batch.archive.settings import is_archive
-    from batch.jobs.explain import explain_events
+    from batch.jobs.explain import explain_events, explain_history
+    from batch.reports.documents.explanation import explanation
+    from batch.reports.documents.history import history_text
 
     if len(paths) == 1 and is_archive(paths[0]):
-        from batch.jobs.lists import explain_history
-
         click.echo(
-            explain_history(paths[0], given["facts"] if options.is_typed("facts") else None, who, given["speed"])
+            history_text(
+                explain_history(paths[0], given["facts"] if options.is_typed("facts") else None, who, given["speed"])
+            )
         )
         return
-    texts, errors = explain_events(paths, who, options.options_of(given))
-    if texts:
-        click.echo("\n\n\n".join(texts))
+    found, errors = explain_events(paths, who, options.options_of(given))
+    if found:
+        click.echo("\n\n\n".join(explanation(rated, position) for rated, position in found))
     output.show_problems(errors)
     sys.exit(int(bool(errors)))

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from batch.cli import archive_options, options, output
-from batch.model.problems import count_of
 
 
 @click.command()
@@ -43,4 +42,4 @@ def init(folder: Path, opening: Path, month: int, speed: str, columns: dict[str,
     settings = {key: value for key, value in chosen.items() if value is not None}
     rated, problems = start_archive(folder, opening, month, speed, settings, columns)
     output.show_problems(problems)
-    output.say(f"The {speed} list opens with {count_of(rated, 'rated player')}. Put events in {folder / 'events'}.")
+    output.tell("terminal.opened", speed=speed, players=rated, folder=str(folder / "events"))

@@ -12,9 +12,9 @@ from batch.model.problems import Refusal, problem
 
 _HERE = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 _HOW = {
-    "windows": "Drop files or folders on it.",
-    "macos": "Double-click it, and drag files or folders into its window.",
-    "linux": "Drop files or folders on Rate events; your desktop may first ask you to allow it.",
+    "windows": "terminal.windows",
+    "macos": "terminal.macos",
+    "linux": "terminal.linux",
 }
 
 
@@ -40,9 +40,9 @@ def launcher(system: str) -> None:
     files = launcher_files(system, program, Path())
     for path in files:
         if path.is_file() and MARK.encode() not in path.read_bytes():
-            raise Refusal(problem("cannot-write", "Another file has this name.", str(path), hint="Rename it."))
+            raise Refusal(problem("cannot-write.another-file", path))
     write_together(files)
     for path in files:
         path.chmod(0o755)
     output.show_written(list(files))
-    output.say(_HOW[system])
+    output.tell(_HOW[system])

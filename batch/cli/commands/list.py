@@ -8,6 +8,7 @@ import click
 from batch.cli import archive_options, options, output
 from batch.model.problems import Refusal
 from batch.reports.style import FORMATS
+from batch.reports.words import say
 
 
 @click.command()
@@ -40,10 +41,8 @@ def list(
     \b
     Example:  ratingdesk list archive
     """
-    import pandas as pd
-
     from batch.jobs.lists import Choice, Outcome, make_lists
-    from batch.model.columns import problems_table
+    from batch.reports.documents.list_tables import list_line
 
     out = out or (None if table else output.DEFAULT_OUT)
     try:
@@ -52,15 +51,10 @@ def list(
         )
     except Refusal as refusal:
         outcome = Outcome(problems=[*refusal.problems])
-    if table == "problems":
-        output.print_table(problems_table(outcome.problems), table)
-    elif table == "corrections" and outcome.lists:
-        output.print_table(outcome.corrections, table)
-    elif table and outcome.lists:
-        first = {*outcome.speeds[:1]}
-        output.print_table(
-            pd.concat(rows for rows, own in zip(outcome.lists, outcome.speeds, strict=True) if own in first), table
-        )
-    for line in outcome.lines:
-        click.echo(line, err=bool(table))
+    if table == "problems" or (table and outcome.lists):
+        output.print_table(outcome.table(table), table)
+    if accept_suggestions and outcome.lists:
+        click.echo(say("terminal.accepted", count=outcome.accepted), err=bool(table))
+    for made in outcome.lists if out else ():
+        click.echo(list_line(made), err=bool(table))
     archive_options.finish(outcome)

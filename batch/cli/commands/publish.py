@@ -7,6 +7,7 @@ import click
 
 from batch.cli import archive_options, options, output
 from batch.reports.style import FORMATS
+from batch.reports.words import say
 
 
 @click.command()
@@ -27,11 +28,13 @@ def publish(
     \b
     Example:  ratingdesk publish archive
     """
-    from batch.archive import commands
+    from batch.jobs import publish as job
+    from batch.jobs.lists import Choice
+    from batch.reports.documents.list_tables import list_line
 
-    outcome = commands.publish(
-        folder, facts, commands.Choice(month, speed=speed), out or output.DEFAULT_OUT, options.style_of(given)
-    )
-    for line in outcome.lines:
-        click.echo(line)
+    outcome = job.publish(folder, facts, Choice(month, speed=speed), out or output.DEFAULT_OUT, options.style_of(given))
+    for made in outcome.lists:
+        click.echo(say("terminal.published", line=list_line(made)))
+    if outcome.written and not outcome.lists:
+        click.echo(say("terminal.all-published"))
     archive_options.finish(outcome)

@@ -29,6 +29,7 @@ def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: boo
     Example:  ratingdesk rate open.xlsx --list ratings.csv
     """
     from batch.jobs.rate import Output, run
+    from batch.reports.formats.terminal import event_line, event_text
 
     # A remembered folder must not make --print write files.
     folder = None if table and not options.is_typed("out") else out or output.DEFAULT_OUT
@@ -37,8 +38,10 @@ def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: boo
     result = run(paths, options.options_of(given), wanted, output.progress_bar)
     if table:
         output.print_table(result.table(table), table)
-    elif result.lines:
-        click.echo((result.first_table if len(result.lines) == 1 else "\n".join(result.lines)) + "\n")
+    elif len(result.events) == 1:
+        click.echo(event_text(result.events[0], result.leaders) + "\n")
+    elif result.events:
+        click.echo("\n".join(map(event_line, result.events)) + "\n")
     output.show_problems(result.problems)
     output.show_written(result.written)
     output.show_questions(result.questions_added, given["facts"])

@@ -7,6 +7,7 @@ import click
 
 from batch.cli import options, output, settings
 from batch.cli.commands.rate import rate
+from batch.reports.words import say
 
 _PARAMETERS = {parameter: key for key, (parameter, _) in settings.KEYS.items()}
 
@@ -28,12 +29,11 @@ def remember(forget: tuple[str, ...], **given: Any) -> None:
     for path in typed.get("lists", ()):
         if not path.is_file():
             raise click.BadParameter(f"there is no file {path}.", param_hint="--list")
-    kept = settings.read() | {_PARAMETERS[name]: _plain(value) for name, value in typed.items()}
-    kept = {key: value for key, value in kept.items() if key not in forget}
+    settings.read()  # a faulty file is refused, and not added to
     if typed or forget:
-        settings.write(kept)
+        settings.write({_PARAMETERS[name]: _plain(value) for name, value in typed.items()}, forget)
         output.show_written([settings.FILE])
-    click.echo("\n".join(settings.lines(kept)) or "Nothing is remembered in this folder.")
+    click.echo("\n".join(settings.lines(settings.read())) or say("terminal.no-settings"))
 
 
 def _plain(value: Any) -> Any:

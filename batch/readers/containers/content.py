@@ -41,10 +41,10 @@ class Content:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        check_limit("bytes in a file", path.stat().st_size, str(path))
+        check_limit("bytes", path.stat().st_size, str(path))
         return path.read_bytes()
     except OSError as fault:
-        raise Refusal(problem("cannot-open", f"The file cannot be opened: {fault.strerror}.", str(path))) from None
+        raise Refusal(problem("cannot-open.file-cannot", path, strerror=fault.strerror)) from None
 
 
 def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
@@ -59,10 +59,10 @@ def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
         chosen = _chosen(sheets, file, options.sheet)
         return Content(file, digest, chosen, damaged_sheets=[] if options.sheet else damaged)
     if data.startswith(b"%PDF"):
-        raise Refusal(problem("unknown-format", "This is a PDF file, whose tables cannot be read reliably.", file))
+        raise Refusal(problem("unknown-format.pdf-file", file))
     text, notes = decode(data, file, options.encoding, options.fallback_encoding)
     if not text or text.isspace():
-        raise Refusal(problem("no-games", "The file is empty.", file, hint="Export or download it again."))
+        raise Refusal(problem("no-games.file-empty", file))
     return Content(file, digest, text=text, problems=notes)
 
 
@@ -73,5 +73,5 @@ def _chosen(sheets: list[Grid], file: str, wanted: str | None) -> list[Grid]:
     chosen = chosen or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
     if not chosen:
         names = ", ".join(sheet.source.sheet for sheet in sheets)
-        raise Refusal(problem("no-such-sheet", f'There is no sheet "{wanted}". The workbook has: {names}.', file))
+        raise Refusal(problem("no-such-sheet.there-no", file, wanted=wanted, names=names))
     return chosen

@@ -18,8 +18,8 @@ HEADER_WITHIN_LINES = 300
 
 
 def text_grid(text: str, file: str, headings: Headings) -> Grid:
-    check_limit("rows in a table", text.count("\n"), file)
-    check_limit("cells in a table", max(map(text.count, _DELIMITERS)), file)
+    check_limit("rows", text.count("\n"), file)
+    check_limit("cells", max(map(text.count, _DELIMITERS)), file)
     if front := _FRONT_MATTER.match(text):
         text = re.sub(r"(?m)^(?!title:).*$", "", front[0]) + text[front.end() :]
     lines = ["" if len(line) < 500 and _RULE.match(line) else line for line in text.split("\n")]
@@ -74,20 +74,24 @@ def _aligned_grid(lines: list[str], file: str, headings: Headings) -> Grid | Non
     if head is None:
         return None
     header = lines[head]
-    body = [line for line in lines[head:] if re.search(r"\S\s\s+\S", line) and len(line) < 5_000]
-    inked = {place for line in [header, *body] for place, letter in enumerate(line) if not letter.isspace()}
-    starts = sorted(place for place in inked if place - 1 not in inked)
-    # A gutter with no heading after it is only a space inside names.
-    starts = [start for start, end in pairwise([*starts, len(header)]) if header[start:end].strip()]
-    # The space in "Rd 1" is none either, though short cells may leave it clear.
-    starts = [start for start in starts if not _is_within_heading(header, start, headings)]
-    cuts = list(pairwise([0, *starts[1:], 10**9]))
+    cuts = _cuts(header, lines[head:], headings)
     if not is_header(headings.fields([clean(header[start:end]) for start, end in cuts])):
         return None
     grid = Grid(Source(file, style="lines"))
     for index, line in enumerate(lines):
         grid.add(index + 1, [clean(line[start:end]) for start, end in cuts] if index >= head else [clean(line)])
     return grid
+
+
+def _cuts(header: str, lines: list[str], headings: Headings) -> list[tuple[int, int]]:
+    body = [line for line in lines if re.search(r"\S\s\s+\S", line) and len(line) < 5_000]
+    inked = {place for line in [header, *body] for place, letter in enumerate(line) if not letter.isspace()}
+    starts = sorted(place for place in inked if place - 1 not in inked)
+    # A gutter with no heading after it is only a space inside names.
+    starts = [start for start, end in pairwise([*starts, len(header)]) if header[start:end].strip()]
+    # The space in "Rd 1" is none either, though short cells may leave it clear.
+    starts = [start for start in starts if not _is_within_heading(header, start, headings)]
+    return list(pairwise([0, *starts[1:], 10**9]))
 
 
 def _is_within_heading(header: str, start: int, headings: Headings) -> bool:

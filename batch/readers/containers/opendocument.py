@@ -36,8 +36,8 @@ def _rows(events: Any, file: str) -> Iterator[tuple[int, list[Any]]]:
         if event == "end":
             repeats = min(int(element.get(f"{_TABLE}number-rows-repeated", 1)), _LAST_ROW)
             if values := _cells(element):
-                check_limit("rows in a table", repeats, file)
-                check_limit("cells in a table", repeats * len(values), file)
+                check_limit("rows", repeats, file)
+                check_limit("cells", repeats * len(values), file)
                 yield from ((number + offset, values) for offset in range(repeats))
             number += repeats
             element.clear()

@@ -23,11 +23,11 @@ def page_grid(text: str, file: str) -> Grid:
     try:
         page = lxml.html.document_fromstring(text.replace("\x00", " ").encode(errors="replace"), parser=parser)
     except etree.LxmlError:
-        raise Refusal(problem("damaged-file", "The page cannot be parsed.", file)) from None
+        raise Refusal(problem("damaged-file.page-cannot", file)) from None
     if any("depth" in entry.message.lower() for entry in parser.error_log):
-        raise past_limit("levels of nesting", file)
+        raise past_limit("nesting", file)
     if any(entry.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NO_MEMORY") for entry in parser.error_log):
-        raise Refusal(problem("too-large", "The page has a part too long to parse.", file))
+        raise Refusal(problem("too-large.page-part", file))
     etree.strip_elements(page, "script", "style", "nav", "select", "noscript", with_tail=False)
     grid = Grid(Source(file, style="page"), titles=_titles(page))
     _Walk(grid).through(page.find("body") if page.find("body") is not None else page)
@@ -109,8 +109,8 @@ class _Walk:
             span = cell.get("colspan", "1")
             cells += [_cell(cell)] + [""] * (int(span) - 1 if re.fullmatch("[0-9]{1,2}", span) else 0)
         self.cells += len(cells)
-        check_limit("cells in a table", self.cells, self.grid.source.file)
-        check_limit("rows in a table", len(self.grid.rows), self.grid.source.file)
+        check_limit("cells", self.cells, self.grid.source.file)
+        check_limit("rows", len(self.grid.rows), self.grid.source.file)
         self.grid.add(place[0] * ROWS_PER_TABLE + place[1], cells)
 
 

@@ -41,14 +41,13 @@ def workbook_grids(data: bytes, file: str, damaged: list[Problem] | None = None)
                     # An ods file is one stream, so the sheets after the damage are lost as well.
                     if damaged is None or not _has_separate_sheets(data):
                         raise
-                    damaged.append(source.problem("damaged-file", f"The sheet is broken ({_cause(fault)})."))
+                    damaged.append(source.problem("damaged-file.sheet-broken", fault=_cause(fault)))
                 else:
                     cells += sum(map(len, grids[-1].rows))
     except (Refusal, MemoryError):
         raise
     except Exception as fault:  # each library has its own errors for a damaged file, and many of them
-        message = f"The workbook cannot be opened ({_cause(fault)})."
-        raise Refusal(problem("damaged-file", message, file)) from None
+        raise Refusal(problem("damaged-file.workbook-cannot", file, fault=_cause(fault))) from None
     return grids
 
 
@@ -66,8 +65,8 @@ def _grid(source: Source, rows: Rows, cells: int) -> Grid:
     texts: list[str] = []
     for number, values in rows:
         cells += len(values)
-        check_limit("cells in a table", cells, source.file)
-        check_limit("rows in a table", len(grid.rows), source.file)
+        check_limit("cells", cells, source.file)
+        check_limit("rows", len(grid.rows), source.file)
         if values is not last:  # ods repeats one row as often as it likes
             last, texts = values, ["" if value is None else cell_text(value) for value in values]
         grid.add(number, texts.copy())
@@ -77,22 +76,21 @@ def _grid(source: Source, rows: Rows, cells: int) -> Grid:
 def _reader(data: bytes, file: str) -> Callable[[bytes], Sheets]:
     if data.startswith(XLS_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Refusal(problem("damaged-file", "The workbook is protected by a password.", file))
+            raise Refusal(problem("damaged-file.workbook-protected", file))
         return _xls_sheets
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_limit("bytes in an unpacked workbook", sum(item.file_size for item in archive.infolist()), file)
+        check_limit("unpacked", sum(item.file_size for item in archive.infolist()), file)
         names = archive.namelist()
         for name in filter(lambda name: name.endswith(".xml"), names):
             with archive.open(name) as member:
                 if b"<!ENTITY" in member.read(10_000):
-                    message = "The workbook defines XML entities, which no spreadsheet program writes."
-                    raise Refusal(problem("damaged-file", message, file))
+                    raise Refusal(problem("damaged-file.workbook-defines", file))
     if "content.xml" in names:
         from batch.readers.containers.opendocument import ods_sheets
 
         return partial(ods_sheets, file=file)
     if not any(re.fullmatch(r"xl/workbook\w*\.xml", name) for name in names):
-        raise Refusal(problem("unknown-format", "This zip file is not an xlsx or ods workbook.", file))
+        raise Refusal(problem("unknown-format.zip-file", file))
     return _xlsx_sheets
 
 
@@ -131,7 +129,7 @@ def _xlsx_sheets(data: bytes) -> Sheets:
 def _numbered(rows: Iterable[Any]) -> Rows:
     """openpyxl yields every blank row, so a row numbered in the billions would take minutes to reach."""
     for number, row in enumerate(rows, 1):
-        if number > LIMITS["rows in a table"]:
+        if number > LIMITS["rows"]:
             raise ValueError("a row lies far beyond a sheet's last")
         if row:
             yield number, row

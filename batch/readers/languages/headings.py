@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
+from batch.editions import facts_of_systems
 from batch.model.names import fold
 from batch.readers.values import BadValue
 from batch.readers.values.dates import FIDE_MONTH
@@ -15,7 +16,7 @@ SIDES = ("white", "black")
 # What a game list may say of each side. It reads them as "white_id", "black_rating" and so on.
 SIDE_FIELDS = (
     "no", "id", "fide_id", "title", "federation", "club", "born", "k", "sex",
-    "rating", "fide_rating", "national_rating", "rd", "volatility",
+    "rating", "fide_rating", "national_rating", *facts_of_systems(),
 )  # fmt: skip
 _PLAYER_FACTS = {
     "id", "fide_id", "national_id", "rating", "fide_rating", "national_rating", "standard", "rapid", "blitz",
@@ -32,6 +33,7 @@ def heading_key(text: str) -> str:
 @cache
 def _built_in() -> dict[str, str]:
     languages = tomllib.loads(files(__package__).joinpath("headings.toml").read_text(encoding="utf-8"))
+    languages["systems"] = {key: fact["headings"] for key, fact in facts_of_systems().items()}
     meanings = {heading_key(word): field for words in languages.values() for field in words for word in words[field]}
     combined = {f"{side}rd": f"{side}_rd" for side in SIDES}
     for side_word, side in meanings.items():
@@ -51,9 +53,7 @@ def column_meaning(text: str) -> str:
     field = text.strip().lower().replace(" ", "_")
     meaning = field if field in {*_built_in().values(), IGNORE} else Headings().field(text.strip())
     if not meaning:
-        raise BadValue(
-            "is no kind of column; some are no, name, rating, k, born, id, round, white, black, result and ignore"
-        )
+        raise BadValue("value.no-kind-column")
     return meaning
 
 

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from batch.model.event import NOBODY, Event, players_frame
+from batch.model.event import Event, players_frame
 from batch.model.names import fold
-from batch.model.problems import Refusal, some_of
+from batch.model.problems import Refusal
+from batch.model.reasons import objects
+from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.languages.headings import round_of
 from batch.readers.layouts.crosstable_rows import fold_second_rows, player_rows, realign_shifted_rows
@@ -36,7 +38,7 @@ def read_crosstable(table: Table) -> Event:
     _refuse_vega_text(table, texts)
     notation = _notation(table, texts)
     table = player_rows(table if notation else fold_second_rows(table))
-    doubts = realign_shifted_rows(table) if notation else ""
+    doubts = realign_shifted_rows(table) if notation else [""] * len(table)
     _check_round_numbers(table, is_grid=not notation)
     if notation:  # empty columns stand for rounds still to be played
         info = replace(info, rounds=info.rounds or round_of(table.rounds[-1].field))
@@ -44,24 +46,22 @@ def read_crosstable(table: Table) -> Event:
     columns = player_columns(table)
     numbers, entries = _swiss_entries(table, notation) if notation else _grid_entries(table)
     for position in np.flatnonzero(columns["name"] == ""):
-        table.report("unreadable-name", "This row has results but no name.", position, full_names(table))
+        table.report("unreadable-name.row-results", position, full_names(table))
     players = players_frame(
         columns
         | {
             "no": numbers,
             "start_no": table.parse(table.find("no"), values.place, math.nan),
             "rank": ranks(table, numbers),
-            "printed_points": table.parse(
-                table.find("points"), values.number, math.nan, "unreadable-detail", "The total"
-            ),
-            "rating_doubt": np.broadcast_to(np.asarray(doubts, dtype=object), len(table)),
+            "printed_points": table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total"),
+            "rating_doubt": objects(doubts),
         }
     )
     # A dummy entrant named "Bye" evens up the field; a game against it is a bye.
     is_dummy = np.array([fold(name).strip("()") in BYE_NAMES for name in columns["name"]], dtype=bool)
     games, scoring = scored_games(_game_columns(table, numbers, entries, is_dummy), table.source)
     players = players[~is_dummy].reset_index(drop=True)
-    return Event(with_rating_columns(info, table, players), players, games, (*problems, *table.problems, *scoring))
+    return Event(with_rating_columns(info, table, columns), players, games, (*problems, *table.problems, *scoring))
 
 
 def _notation(table: Table, texts: set[str]) -> str:
@@ -83,9 +83,7 @@ def _notation(table: Table, texts: set[str]) -> str:
 
 def _refuse_vega_text(table: Table, texts: set[str]) -> None:
     if sum(bool(_VEGA_AS_TEXT.fullmatch(text)) for text in texts) * 2 > len(texts):
-        message = "This is a Vega crosstable copied as text, where a forfeit looks just like a played game."
-        hint = "Save the page itself as HTML, or export a TRF file from Vega."
-        raise Refusal(table.source.problem("unsupported-view", message, table.header_row, hint=hint))
+        raise Refusal(table.source.problem("unsupported-view.vega-crosstable", table.header_row))
 
 
 def _check_round_numbers(table: Table, is_grid: bool) -> None:
@@ -94,11 +92,14 @@ def _check_round_numbers(table: Table, is_grid: bool) -> None:
         check_limit("rounds", numbers[-1], table.source.file)
     for place, column in enumerate(table.rounds[1:], 1):
         if numbers[place] == numbers[place - 1]:
-            message = f'Two columns are headed "{column.heading}".'
-            raise Refusal(table.source.problem("repeated-column", message, table.header_row, column.number))
+            raise Refusal(
+                table.source.problem(
+                    "repeated-column.two-columns", table.header_row, column.number, heading=column.heading
+                )
+            )
     missing = [str(number) for number in sorted(set(range(1, numbers[-1])) - set(numbers))]
     if missing and not is_grid:
-        table.report("rounds-missing", f"The table has no column for round {some_of(missing)}.")
+        table.report("rounds-missing.table-no", missing=missing)
 
 
 def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]]:
@@ -109,7 +110,7 @@ def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]
     ]
     opponents = np.array([[cell.opponent for cell in column] for column in cells], dtype=np.int64).T
     if not opponents.any() and not table.problems:
-        raise Refusal(table.source.problem("no-games", "No cell of the rounds names an opponent.", table.header_row))
+        raise Refusal(table.source.problem("no-games.no-cell", table.header_row))
     entries = [
         (position, round_of(column.field), round_of(column.field), column, cell)
         for column, parsed in zip(rounds, cells, strict=True)

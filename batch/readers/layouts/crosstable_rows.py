@@ -5,8 +5,9 @@ import re
 
 import numpy as np
 
-from batch.model.event import RATING_COLUMNS
+from batch.model.messages import Message, Text
 from batch.model.problems import Refusal
+from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.languages.headings import round_of
 from batch.readers.tables.players import full_names
@@ -38,7 +39,7 @@ def player_rows(table: Table) -> Table:
         is_summary |= table.parse(column, lambda text: bool(_SUMMARY_ROW.fullmatch(text.lower())), False).astype(bool)
     players = table.only(has_opponent | (((named & (numbered | has_result)) | (numbered & has_result)) & ~is_summary))
     if not len(players):
-        raise Refusal(table.source.problem("no-games", "The table has a header but no players.", table.header_row))
+        raise Refusal(table.source.problem("no-games.no-players", table.header_row))
     return players
 
 
@@ -59,9 +60,9 @@ def fold_second_rows(table: Table) -> Table:
     return table.only(np.setdiff1d(np.arange(len(table)), second))
 
 
-def realign_shifted_rows(table: Table) -> list[str]:
+def realign_shifted_rows(table: Table) -> list[Text]:
     """Puts back rows that slid left where a blank rating was dropped. Says for each what stays unknown."""
-    doubts = [""] * len(table)
+    doubts: list[Text] = [""] * len(table)
     first = min(place for place, column in enumerate(table.columns) if round_of(column.field))
     ratings = 0
     while first - ratings > 0 and table.columns[first - ratings - 1].field in RATING_COLUMNS:
@@ -73,12 +74,10 @@ def realign_shifted_rows(table: Table) -> list[str]:
         shift = ratings - kept
         if not shift or any(cells[-shift:]):
             continue
-        table.report(
-            "row-shifted", "The row has slid left where a rating is missing; it was put back.", position, moving[kept]
-        )
+        table.report("row-shifted.row-slid", position, moving[kept])
         if kept:
-            headings = " or ".join(column.heading for column in moving[:ratings])
-            doubts[position] = f'The row has slid left, so "{cells[0]}" may belong under {headings}.'
+            headings = [column.heading for column in moving[:ratings]]
+            doubts[position] = Message("cell.slid", text=cells[0], headings=headings)
         for column, cell in zip(moving, [""] * ratings + cells[kept:-shift], strict=True):
             column.cells[position] = cell
     return doubts

@@ -16,10 +16,12 @@ import numpy as np
 
 from batch.model.event import EventInfo, Source
 from batch.model.problems import Refusal, problem
+from batch.model.reasons import objects
+from batch.readers.containers.encoding import decode
 from batch.readers.containers.grid import clean
 from batch.readers.containers.workbook import ZIP_SIGNATURE
 from batch.readers.options import check_limit
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import FIDE_MONTH, MONTH_OF
 from batch.readers.values.time_control import speed_named_in
 
@@ -34,7 +36,7 @@ _XML_FIELDS = {
     "w_title": "second_title", "rating": "rating", "k": "k", "rapid_rating": "rapid", "rapid_k": "rapid_k",
     "blitz_rating": "blitz", "blitz_k": "blitz_k", "birthday": "born", "flag": "status",
 }  # fmt: skip
-_TEXT_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*ID Number  +Name  ", re.IGNORECASE)
+_TEXT_HEADER = re.compile(rb"[\x80-\xff]{0,3}\s*ID Number  +Name  ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,11 @@ def open_fide_list(data: bytes, file: str) -> FideList | None:
     original, name = data, PurePath(file).name
     if data.startswith(ZIP_SIGNATURE):
         data, name = _only_member(data, file)
-    elif data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        data = data.decode("utf-16", errors="replace").encode()
-    is_text = _TEXT_HEADER.match(data[:200])
-    if not is_text and b"<playerslist" not in data[:500]:
+    head = data[:1000].replace(b"\0", b"")  # as it would be in UTF-8
+    is_text = _TEXT_HEADER.match(head)
+    if not is_text and b"<playerslist" not in head:
         return None
+    data = decode(data, file)[0].encode()
     digest = hashlib.sha256(original).hexdigest()
     # A list of one speed says which only in its name, as in rapid_apr25frl.txt.
     speed = speed_named_in(name.replace("_", " "))
@@ -70,10 +72,10 @@ def _only_member(data: bytes, file: str) -> tuple[bytes, str]:
             ]
             if len(members) != 1:
                 return b"", ""
-            check_limit("bytes in a file", members[0].file_size, file)
+            check_limit("bytes", members[0].file_size, file)
             return archive.read(members[0]), members[0].filename
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-        raise Refusal(problem("damaged-file", "The zip file cannot be unpacked.", file)) from None
+        raise Refusal(problem("damaged-file.zip-file", file)) from None
 
 
 def _month(text: str) -> date | None:
@@ -82,10 +84,8 @@ def _month(text: str) -> date | None:
 
 
 def _decoded(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """A column cut at a byte may end in half a letter."""
+    return data.decode(errors="replace")
 
 
 def _table(info: EventInfo, cells: dict[str, list[str]], rows: np.ndarray) -> Table:
@@ -96,11 +96,11 @@ def _table(info: EventInfo, cells: dict[str, list[str]], rows: np.ndarray) -> Ta
             first or second
             for first, second in zip(cells.get("title", cells["second_title"]), cells.pop("second_title"), strict=True)
         ]
-    return Table(info.source, [Column(field, field, 0, text_array(texts)) for field, texts in cells.items()], rows)
+    return Table(info.source, [Column(field, field, 0, objects(texts)) for field, texts in cells.items()], rows)
 
 
 def _text_list(data: bytes, info: EventInfo) -> FideList:
-    header, *lines = data.lstrip(b"\xef\xbb\xbf\r\n").splitlines()
+    header, *lines = data.lstrip(b"\n").splitlines()
     words = list(re.finditer(r"ID Number|\S+", _decoded(header), re.IGNORECASE))
     spans = {}
     for word, (start, end) in zip(words, pairwise([*(word.start() for word in words), 10**6]), strict=True):
@@ -154,7 +154,7 @@ def _xml_list(data: bytes, info: EventInfo) -> FideList:
         return _table(info, cells, np.array([line_of[start] for start, _ in chosen], dtype=np.int64))
 
     if b"</playerslist>" not in data[-500:]:
-        raise Refusal(problem("damaged-file", "The list breaks off before its end.", info.source.file))
+        raise Refusal(problem("damaged-file.list-breaks", info.source.file))
     return FideList(info, column("fideid", spans), column("name", spans), rows)
 
 

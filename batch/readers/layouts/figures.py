@@ -52,7 +52,7 @@ def read_figures(path: Path, options: ReadOptions) -> Figures:
     for grid in content.grids(headings):
         found.rows += _rows(grid, headings, found)
     if not found.rows:
-        raise Refusal(problem("no-figures", "No table with a change or a performance was found.", str(path)))
+        raise Refusal(problem("no-figures.no-table", path))
     _restore_trailing_zeros(found.rows)
     return found
 
@@ -124,7 +124,7 @@ def _printed(grid: Grid, number: int, cells: dict[str, str], found: Figures) -> 
         try:
             value = values.rating(text) if key == "rating" else values.number(text)
         except values.BadValue as why:
-            found.problems.append(grid.source.problem("unreadable-figure", f'"{text}" {why}.', number))
+            found.problems.append(grid.source.problem("unreadable-figure", number, why=why.about(text)))
             continue
         # Programs print 0 where one of these does not apply.
         if not math.isnan(value) and (value or key not in ("k", "opponent_average", "performance")):

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from batch.model.problems import count_of
 from batch.readers.languages.headings import heading_key
 from batch.readers.tables.table import Column, Table
 from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_named_in, speed_of
@@ -19,11 +18,14 @@ def report_doubts(table: Table, played: np.ndarray) -> None:
     for column in (column for column in table.columns if column.field in ("", "status", "winner")):
         doubted = np.flatnonzero(_speaks_against(table, column) & played)
         if len(doubted):
-            message = (
-                f'"{column.cells[doubted[0]][:40]}" under "{column.heading}" speaks against rating a game. '
-                f"Rated all the same: {count_of(len(doubted), 'game')}, from this row."
+            table.report(
+                "doubtful-game.under-speaks",
+                doubted[0],
+                column,
+                text=column.cells[doubted[0]][:40],
+                heading=column.heading,
+                games=len(doubted),
             )
-            table.report("doubtful-game", message, doubted[0], column)
 
 
 def _speaks_against(table: Table, column: Column) -> np.ndarray:
@@ -51,4 +53,4 @@ def _report_split_halves(table: Table) -> None:
         result, after = table.columns[place : place + 2]
         split = (result.cells == "0") & (after.cells == "5") & (spilt[0].cells != "")
         for position in np.flatnonzero(split):
-            table.report("unreadable-result", '"0,5" has been split at its comma.', position, result)
+            table.report("unreadable-result.been-split", position, result)

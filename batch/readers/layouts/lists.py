@@ -9,20 +9,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.model.event import RATING_COLUMNS, SPEEDS, EventInfo, players_frame
+from batch.editions import facts_of_systems
+from batch.model.event import SPEEDS, EventInfo, players_frame
 from batch.model.names import id_key, letter_sums, name_key
 from batch.model.problems import Problem, Refusal, problem
+from batch.model.reasons import objects
+from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.containers.content import Content, read_bytes, unpack
 from batch.readers.containers.grid import clean
 from batch.readers.languages.headings import Headings, is_game_header
-from batch.readers.layouts.fide_list import FideList, open_fide_list
+from batch.readers.layouts.fide_list import open_fide_list
 from batch.readers.options import ReadOptions
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.large import LargeFile, open_large
 from batch.readers.tables.players import full_names, id_column, player_columns, unpack_name_cells, with_rating_columns
 from batch.readers.tables.preamble import read_preamble
-from batch.readers.tables.table import Table, text_array
+from batch.readers.tables.table import Table
 from batch.readers.values.time_control import speed_named_in
 
 LARGEST_START_LIST = 10_000
@@ -46,7 +49,7 @@ class PlayerList:
     @cached_property
     def _id_keys(self) -> pd.Series:
         plain = (text if text.isdigit() and text[0] != "0" else _id_key(text) for text in self.ids)
-        return pd.Series(text_array(list(plain)), dtype=object)
+        return pd.Series(objects(list(plain)), dtype=object)
 
     @cached_property
     def _letter_sums(self) -> np.ndarray:
@@ -68,8 +71,8 @@ class PlayerList:
         table = _for_speed(table, speed, self.info.speed)
         columns = player_columns(table)
         columns["start_no"] = table.parse(table.find("no"), values.place, math.nan)
-        players = players_frame(columns)
-        return players, with_rating_columns(self.info, table, players), table.problems
+        players = players_frame(dict.fromkeys(facts_of_systems(), np.nan) | columns)
+        return players, with_rating_columns(self.info, table, columns), table.problems
 
 
 def _for_speed(table: Table, speed: str, list_speed: str) -> Table:
@@ -80,18 +83,22 @@ def _for_speed(table: Table, speed: str, list_speed: str) -> Table:
         table = replace(
             table, columns=[replace(c, field=list_speed) if c.field == "rating" else c for c in table.columns]
         )
-    main = table.find(*RATING_COLUMNS)
-    of_this_speed = (
-        main is None
-        or main.field == speed
-        or (main.field not in SPEEDS and (speed == "standard" or not table.find(speed)))
-    )
+    of_this_speed = _main_rating_is(table, speed)
     dropped = {"k"} if of_this_speed else {"k", "rated_games", "peak", "status"}
     if table.find("previous") or any(column.heading.lower() == "flag" for column in table.columns):
         dropped.add("rated_games")  # a published list, such as ours or FIDE's, counts one period's games
     k = table.find(f"{speed}_k", *(["k"] if of_this_speed else []))
     columns = [column for column in table.columns if column.field not in dropped]
     return replace(table, columns=[*columns, replace(k, field="k")] if k else columns)
+
+
+def _main_rating_is(table: Table, speed: str) -> bool:
+    main = table.find(*RATING_COLUMNS)
+    return (
+        main is None
+        or main.field == speed
+        or (main.field not in SPEEDS and (speed == "standard" or not table.find(speed)))
+    )
 
 
 def _id_key(text: str) -> str:
@@ -105,7 +112,7 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
     """Each list in the file: a workbook may have one on every sheet."""
     data = read_bytes(path)
     if fide := open_fide_list(data, str(path)):
-        return [_from_fide(fide)]
+        return [PlayerList(fide.info, fide.ids, fide.names, fide.rows)]
     content = unpack(data, str(path), replace(options, sheet=None))
     headings = Headings(options.columns)
     if (large := open_large(content, headings)) and (found := _from_large(large, content)):
@@ -119,12 +126,8 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
     # A crosstable can stand in for a list, where the file has nothing better.
     lists = lists or [list_of_table(table, content.sha256) for table in tables if not is_game_header(table.fields)]
     if not any(map(len, lists)):
-        raise Refusal(problem("not-a-list", "No table of players was found.", str(path)))
+        raise Refusal(problem("not-a-list.no-table", path))
     return [found for found in lists if len(found)]
-
-
-def _from_fide(fide: FideList) -> PlayerList:
-    return PlayerList(fide.info, fide.ids, fide.names, fide.rows)
 
 
 def _from_large(large: LargeFile, content: Content) -> PlayerList | None:
@@ -154,13 +157,9 @@ def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ())
         table = table.only(np.logical_or.reduce(keys) & (filled > 1)) if keys else table.only(slice(0))
     names, ids = full_names(table), id_column(table)
     blank = [""] * len(table)
-    written = (
-        list(player_columns(replace(table, problems=[]))["name"])
-        if small and names
-        else names.cells.tolist()
-        if names
-        else blank
-    )
+    written = names.cells.tolist() if names else blank
+    if small and names:
+        written = list(player_columns(replace(table, problems=[]))["name"])
     has_ratings = any(map(table.find, RATING_COLUMNS))
     is_numbered = small and has_ratings and table.find("no") is not None
     return PlayerList(

@@ -81,9 +81,7 @@ def _best(table: Table, candidates: list[Numbers], merits: list[int]) -> Numbers
     seen: set[int] = set()
     for position, number in enumerate(numbers):
         if number in seen:
-            table.report(
-                "repeated-number", f"Two players have the number {number}.", position, table.find("no", "rank")
-            )
+            table.report("repeated-number.two-players", position, table.find("no", "rank"), number=number)
         seen.add(number)
     return numbers
 

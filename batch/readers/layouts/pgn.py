@@ -4,15 +4,19 @@ import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from batch.model.event import Event, EventInfo, Source
-from batch.model.problems import Problem, Refusal, count_of
+from batch.model.book import Book
+from batch.model.event import EventInfo, Origin, Source
+from batch.model.messages import Message
+from batch.model.problems import Problem, Refusal
+from batch.model.reasons import objects
 from batch.readers.containers.grid import clean
-from batch.readers.layouts.game_list import event_of_games, read_game_dates
+from batch.readers.layouts.game_list import book_of_games
 from batch.readers.tables.preamble import with_dates, with_time_control
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_of
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\]\s*(?=\[|$)')
@@ -54,12 +58,12 @@ def is_pgn(text: str) -> bool:
     return bool(re.search(r'^\s{0,9}\[(?:White|Black) +"', text[:200_000], re.MULTILINE | re.IGNORECASE))
 
 
-def read_pgn(text: str, file: str, speed: str | None = None) -> list[Event]:
+def read_pgn(text: str, file: str, speed: str | None = None) -> Book:
     """An event for each name. Where speeds are mixed, `speed` or else the commonest one is rated."""
     source = Source(file, style="lines")
     games, problems = _parse(text, source)
     if not games:
-        raise Refusal(*problems, source.problem("no-games", "No game has a whole tag.", hint="Export it again."))
+        raise Refusal(*problems, source.problem("no-games.no-game"))
     by_event: dict[str, list[_Game]] = {}
     for game in games:
         name = game.tag("broadcastname", "event")
@@ -72,7 +76,7 @@ def read_pgn(text: str, file: str, speed: str | None = None) -> list[Event]:
         by_event[main] += by_event.pop(name)
     if len(by_event) == 2 and "" in by_event:
         by_event = {max(by_event): games}
-    return [_event(name, part, source, speed, list(problems)) for name, part in by_event.items()]
+    return Book.joined([_event(name, part, source, speed, list(problems)) for name, part in by_event.items()])
 
 
 def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
@@ -94,7 +98,7 @@ def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
             matters = re.match(r"\[\s*(?:White|Black|Result|Event\b|Date|TimeControl)", line, re.IGNORECASE)
             severity = "" if matters else "warning"
             problems.append(
-                source.problem("unreadable-tag", f"{clean(line[:60])} is not a whole tag.", number, severity=severity)
+                source.problem("unreadable-tag.not-whole", number, line=clean(line[:60]), severity=severity)
             )
         elif line and games and not line.startswith(("%", "```")):
             games[-1].moves.append(line)
@@ -107,13 +111,9 @@ def _result(game: _Game, source: Source, problems: list[Problem]) -> str:
     closing = _CLOSING.search(game.moves[-1][-20:]) if game.moves else None
     result = game.tags.get("result", closing[1] if closing else None)
     if result is None:
-        problems.append(source.problem("unreadable-tag", "This game has no Result tag.", game.line))
+        problems.append(source.problem("unreadable-tag.game-no", game.line))
     elif closing and result in ("1-0", "0-1", "1/2-1/2", "*") and result != closing[1]:
-        problems.append(
-            source.problem(
-                "sides-disagree", f"The Result tag says {result}, and the moves end with {closing[1]}.", game.line
-            )
-        )
+        problems.append(source.problem("sides-disagree.result-tag", game.line, result=result, closing=closing[1]))
     return (
         f"{result} forfeit" if result in ("1-0", "0-1") and _UNPLAYED.search(game.tag("termination")) else result or "*"
     )
@@ -132,7 +132,7 @@ def _speeds(games: list[_Game]) -> list[str]:
     return speeds
 
 
-def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) -> list[str]:
+def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) -> list[Message | None]:
     play_offs = [
         bool(
             _PLAY_OFF.search(
@@ -141,17 +141,18 @@ def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) ->
         )
         for game in games
     ]
-    reasons, only_play_offs = [], all(play_offs)
+    only_play_offs = all(play_offs)
+    reasons: list[Message | None] = []
     for game, speed, play_off in zip(games, speeds, play_offs, strict=True):
         variant = game.tag("variant")
         if variant.lower() not in ("", "standard", "chess", "normal", "from position"):
-            reasons.append(f"a game of {variant}")
+            reasons.append(Message("game.variant", variant=variant))
         elif speed and main and speed != main:
-            reasons.append(f"a {speed} game in a {main} event")
+            reasons.append(Message("game.other-speed", speed=speed, main=main))
         elif play_off and not only_play_offs and not (chosen and speed):
-            reasons.append("a play-off game")
+            reasons.append(Message("game.play-off"))
         else:
-            reasons.append("")
+            reasons.append(None)
     return reasons
 
 
@@ -161,9 +162,7 @@ def _moveless(games: list[_Game], source: Source) -> list[Problem]:
     doubtful = [g for g in without if g.tag("result") not in ("", "*") and not _UNPLAYED.search(g.tag("termination"))]
     if not doubtful or len(without) == len(games):
         return []
-    count = count_of(len(doubtful), "game")
-    message = f"A result without moves may be a forfeit, yet was rated: {count}, from this line."
-    return [source.problem("no-moves", message, doubtful[0].line)]
+    return [source.problem("no-moves.result-without", doubtful[0].line, games=len(doubtful))]
 
 
 def _extra_meetings(games: list[_Game], source: Source) -> list[Problem]:
@@ -179,36 +178,24 @@ def _extra_meetings(games: list[_Game], source: Source) -> list[Problem]:
         # A knock-out has two standard games in a round.
         is_one_round = len({game.tag("round").split(".")[0] for game in met}) == 1 and met[0].tag("round")
         extra += met[2:] if is_one_round else met[usual:] if len(met) > usual + 1 or usual == 1 else []
-    message = (
-        "Some players meet more often than the rest, as in a play-off, and no time control is given. "
-        f"Rated all the same: {count_of(len(extra), 'game')}, from this line."
+    return (
+        [source.problem("possible-play-off.some-players", min(game.line for game in extra), games=len(extra))]
+        if extra
+        else []
     )
-    return [source.problem("possible-play-off", message, min(game.line for game in extra))] if extra else []
 
 
-def _event(name: str, games: list[_Game], source: Source, speed: str | None, problems: list[Problem]) -> Event:
-    speeds = _speeds(games)
+def _commonest(games: list[_Game], speeds: list[str]) -> str:
     counts = Counter(speeds)
-    commonest = counts.most_common(1)[0][0] or ("standard" if len(counts) > 1 else "")
-    if (
-        not counts.most_common(1)[0][0]
-        and len(counts) == 2
-        and all(game.minutes or not found for game, found in zip(games, speeds, strict=True))
-    ):
-        commonest = max(counts)  # only some games state the one time control
-    main = speed if speed and counts[speed] else commonest
-    reasons = _left_out(games, speeds, main, chosen=main != commonest)
-    for reason, count in Counter(filter(None, reasons)).items():
-        problems.append(
-            source.problem(
-                "other-speed", f"Left out as {reason}: {count_of(count, 'game')}.", games[reasons.index(reason)].line
-            )
-        )
-    problems += _moveless([game for game, reason in zip(games, reasons, strict=True) if not reason], source)
-    untimed = [game for game, *known in zip(games, speeds, reasons, strict=True) if not any(known)]
-    problems += _extra_meetings(untimed, source)
+    if commonest := counts.most_common(1)[0][0]:
+        return commonest
+    if len(counts) == 2 and all(game.minutes or not found for game, found in zip(games, speeds, strict=True)):
+        return max(counts)  # only some games state the one time control
+    return "standard" if len(counts) > 1 else ""
 
-    cells = {
+
+def _columns(games: list[_Game], source: Source, problems: list[Problem]) -> dict[str, Any]:
+    return {
         f"{side}{key}": [game.tag(side + tag) for game in games]
         for side in ("white", "black")
         for key, tag in _SIDE_TAGS.items()
@@ -216,9 +203,24 @@ def _event(name: str, games: list[_Game], source: Source, speed: str | None, pro
         "result": [_result(game, source, problems) for game in games],
         "round": [game.tag("round") or "".join(re.findall("^Round ([0-9]+):", game.tag("event"))) for game in games],
         "date": [game.tag("date", "utcdate") for game in games],
-        "left_out": reasons,
     }
-    columns = [Column(key, "Elo tags", 0, text_array(texts)) for key, texts in cells.items()]
+
+
+def _event(name: str, games: list[_Game], source: Source, speed: str | None, problems: list[Problem]) -> Book:
+    speeds = _speeds(games)
+    counts, commonest = Counter(speeds), _commonest(games, speeds)
+    main = speed if speed and counts[speed] else commonest
+    reasons = _left_out(games, speeds, main, chosen=main != commonest)
+    for reason, count in Counter(filter(None, reasons)).items():
+        problems.append(
+            source.problem("other-speed.left-out", games[reasons.index(reason)].line, reason=reason, games=count)
+        )
+    problems += _moveless([game for game, reason in zip(games, reasons, strict=True) if not reason], source)
+    untimed = [game for game, *known in zip(games, speeds, reasons, strict=True) if not any(known)]
+    problems += _extra_meetings(untimed, source)
+
+    cells = _columns(games, source, problems) | {"left_out": reasons}
+    columns = [Column(key, "Elo tags", 0, objects(texts)) for key, texts in cells.items()]
     table = Table(source, columns, np.array([game.line for game in games]), problems=problems)
 
     info = EventInfo(
@@ -231,6 +233,6 @@ def _event(name: str, games: list[_Game], source: Source, speed: str | None, pro
     if timed:
         info = with_time_control(info, timed.tag("timecontrol"), minutes=timed.minutes)
     elif main and counts[main]:
-        info = replace(info, speed=main, speed_source="the clocks")
+        info = replace(info, speed=main, speed_source=Origin.CLOCKS)
     info, _ = with_dates(info, "" if "?" in games[0].tag("eventdate") else games[0].tag("eventdate"))
-    return event_of_games(table, info, read_game_dates(table))
+    return book_of_games(table, info)

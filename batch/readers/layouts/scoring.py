@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import Source, games_frame
+from batch.model.book import first_rows
+from batch.model.event import PLAYED, USUAL_POINTS, Source, games_frame
 from batch.model.problems import Problem, Refusal
-from batch.readers.values.notation import is_marked_unplayed
+from batch.model.schemas import OUTCOME
+from batch.readers.tables.table import Table
+from batch.readers.values.notation import Cell, is_marked_unplayed
 
 # In French, Spanish, Italian, Portuguese, Polish, Czech and Turkish, b is White.
 _BLACK_BESIDE_WHITE_B = {"n", "p", "c", "č", "s"}
@@ -15,56 +18,75 @@ _SIGNS_ONLY = 8
 
 
 def scored_games(columns: dict[str, Any], source: Source) -> tuple[pd.DataFrame, list[Problem]]:
-    """The games' table, with "played" turned into win, draw or loss, and colours into w and b."""
-    outcome, points = np.array(columns["outcome"], dtype=object), np.array(columns["points"], dtype=float)
-    played = outcome == "played"
+    """A crosstable's games, with "played" turned into win, draw or loss, and colours into w and b."""
+    size = len(columns["outcome"])
+    outcome, points, problems = _scored(columns, np.zeros(size, dtype=int), np.ones(size), source)
+    scored = {"outcome": pd.Categorical.from_codes(outcome, dtype=OUTCOME), "points": points}
+    return games_frame(columns | scored | {"colour": _colours(columns["colour"])}), [found for _, found in problems]
 
-    def locate(code: str, message: str, index: Any) -> Problem:
-        return source.problem(code, message, columns["row"][index], columns["column"][index])
+
+def scored_sides(
+    cells: list[tuple[Cell, str]], cell: np.ndarray, taken: np.ndarray, event: np.ndarray, table: Table
+) -> tuple[np.ndarray, np.ndarray, list[tuple[int, Problem]]]:
+    """The same for a game list, whose sides point to a few `cells`. Each event may have a scoring of its own."""
+    kind, kinds = cell, np.arange(len(cells))
+    if event[-1]:
+        kind, kinds = pd.factorize(event.astype(np.int64) * len(cells) + cell)
+    counts = np.bincount(kind if taken.all() else kind[taken], minlength=len(kinds))
+    own = [cells[at] for at in kinds % len(cells)]
+    columns = {
+        "outcome": [one.outcome for one, _ in own],
+        "points": [one.points for one, _ in own],
+        "text": [text for _, text in own],
+        "row": table.rows[first_rows(kind, len(kinds)) // 2],
+        "column": np.full(len(kinds), table.column("result").number),
+    }
+    outcome, points, problems = _scored(columns, kinds // len(cells), counts, table.source)
+    return outcome[kind], points[kind], problems
+
+
+def _scored(
+    cells: dict[str, Any], event: np.ndarray, counts: np.ndarray, source: Source
+) -> tuple[np.ndarray, np.ndarray, list[tuple[int, Problem]]]:
+    """Each cell's outcome as a code, and its points. A cell stands `counts` times in its event."""
+    outcome, points = np.array(cells["outcome"], dtype=object), np.array(cells["points"], dtype=np.float32)
+    texts, played = np.asarray(cells["text"], dtype=object), outcome == "played"
+
+    def total(mask: np.ndarray) -> np.ndarray:
+        return np.bincount(event, counts * mask)
+
+    def at_first(mask: np.ndarray, code: str, **params: Any) -> Problem:
+        first = (mask & (counts > 0)).argmax()
+        return source.problem(code, cells["row"][first], cells["column"][first], **params)
 
     problems = []
-    forfeits = np.flatnonzero((outcome == "forfeit win") | (outcome == "forfeit loss"))
-    if len(forfeits) >= _SIGNS_ONLY and not (played & (points != 0.5)).any():
+    forfeit = (outcome == "forfeit win") | (outcome == "forfeit loss")
+    for at in np.flatnonzero((total(forfeit) >= _SIGNS_ONLY) & (total(played & (points != 0.5)) == 0)):
+        signs = forfeit & (event == at)
         # Only a draw written "=" shows that the signs are a notation of their own.
-        if not any("=" in text for text in np.asarray(columns["text"], dtype=object)[played]):
-            message = "Every decisive result is + or -, which marks a forfeit, so no win would be rated."
-            raise Refusal(locate("unknown-scoring", message, forfeits[0]))
-        message = "The results are +, = and -. They were read as wins, draws and losses, and not as forfeits."
-        problems.append(locate("signs-as-results", message, forfeits[0]))
-        signs = [index for index in forfeits if not is_marked_unplayed(columns["text"][index])]
+        if not any("=" in text for text in texts[played & (event == at)]):
+            raise Refusal(at_first(signs, "unknown-scoring.signs"))
+        problems.append((at, at_first(signs, "signs-as-results")))
+        signs[signs] = [not is_marked_unplayed(text) for text in texts[signs]]
         points[signs], played[signs] = outcome[signs] == "forfeit win", True
-
-    win, draw = _win_and_draw(points[played])
-    if win != 1:
-        problems.append(
-            source.problem("other-scoring", f"A win scores {win:g} here and a draw 1; they are rated as 1 and ½.")
-        )
-        points = np.where(outcome == "forfeit win", win, np.where(outcome == "unplayed draw", draw, points))
-    odd = played & ~np.isin(points, (win, draw, 0))
-    if odd.sum() > max(2, played.sum() // 5):
-        values = ", ".join(f"{value:g}" for value in sorted(set(points[played]), reverse=True))
-        message = f"Games score {values} points here, which does not tell who won at the board."
-        raise Refusal(locate("unknown-scoring", message, int(odd.argmax())))
-    for index in np.flatnonzero(odd):
-        problems.append(
-            locate("unreadable-result", f'"{columns["text"][index]}" is not a win, a draw or a loss.', index)
-        )
-    for name, value in (("win", win), ("draw", draw), ("loss", 0)):
-        outcome[played & (points == value)] = name
-    outcome[odd] = "unreadable"
-    points[odd] = 0
-    return games_frame(
-        {**columns, "outcome": outcome, "points": points, "colour": _colours(columns["colour"])}
-    ), problems
-
-
-def _win_and_draw(points: np.ndarray) -> tuple[float, float]:
-    """3-1-0 or 2-1-0, if every loss has such a win to match it."""
-    values = set(points)
-    for win in (3.0, 2.0):
-        if win in values and values <= {win, 1, 0} and (points == win).sum() == (points == 0).sum():
-            return win, 1.0
-    return 1.0, 0.5
+    wins = np.ones(len(total(played)))
+    for value in (2, 3):  # 2-1-0 or 3-1-0, if every loss has such a win to match it
+        won, others = total(played & (points == value)), total(played & ~np.isin(points, (value, 1, 0)))
+        wins[(won > 0) & (others == 0) & (won == total(played & (points == 0)))] = value
+    problems += [(at, source.problem("other-scoring", win=wins[at])) for at in np.flatnonzero(wins > 1)]
+    win, draw = wins[event], np.where(wins[event] > 1, 1, 0.5)
+    points = np.select([outcome == "forfeit win", outcome == "unplayed draw"], [win, draw], points)
+    odd = played & (points != win) & (points != draw) & (points != 0)
+    for at in np.flatnonzero(total(odd) > np.maximum(2, total(played) // 5)):
+        scores = [f"{value:g}" for value in sorted(set(points[played & (event == at)]), reverse=True)]
+        raise Refusal(at_first(odd & (event == at), "unknown-scoring.points", scores=scores))
+    problems += [
+        (event[at], source.problem("unreadable-result.score", cells["row"][at], cells["column"][at], text=texts[at]))
+        for at in np.flatnonzero(odd & (counts > 0))
+    ]
+    outcome[played] = np.select([points == win, points == draw, points == 0], PLAYED, "unreadable")[played]
+    codes = pd.Categorical(outcome, dtype=OUTCOME).codes
+    return codes, np.where(np.isnan(points) | odd, USUAL_POINTS[codes], points).astype(np.float32), problems
 
 
 def _colours(letters: Any) -> np.ndarray:

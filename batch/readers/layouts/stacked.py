@@ -3,13 +3,18 @@
 import math
 import re
 from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
-from batch.model.event import NOBODY, Event, players_frame
-from batch.model.problems import Problem
+import numpy as np
+
+from batch.model.event import Event, players_frame
+from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.layouts.scoring import scored_games
 from batch.readers.tables.preamble import read_preamble
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import find_dates, read_dates
 from batch.readers.values.notation import Cell
 
@@ -53,75 +58,22 @@ def read_source_report(grid: Grid) -> Event:
     """A player's row (ID, name, federation, titles, rating, total), a sub-header, then a row a round."""
     heads = [index - 1 for index, row in enumerate(grid.rows) if row[:2] == _FIDE_SUBHEADER and index]
     info, problems = read_preamble(grid.rows[: heads[0] if heads else 0], grid.source, grid.titles)
-    cells = [(row + [""] * 7)[:7] for row in grid.rows]
-
-    def number(index: int, column: int) -> float:
-        try:
-            return values.rating(cells[index][column]) if column == 5 else values.number(cells[index][column])
-        except values.BadValue as fault:
-            code = "unreadable-rating" if column == 5 else "unreadable-result"
-            problems.append(
-                grid.source.problem(code, f'"{cells[index][column]}" {fault}.', grid.numbers[index], column + 1)
-            )
-            return math.nan
-
+    cells = np.array([(row + [""] * 7)[:7] for row in grid.rows], dtype=object)
+    columns = [Column("", "", place + 1, cells[:, place]) for place in range(7)]
+    table = Table(grid.source, columns, np.array(grid.numbers), problems=problems)
+    entrants = table.only(np.array(heads, dtype=int))
     players = players_frame(
         {
             "no": range(1, len(heads) + 1),
-            "id": [cells[head][0] for head in heads],
-            "name": [cells[head][1] for head in heads],
-            "federation": [cells[head][2] for head in heads],
+            **{key: cells[heads, place] for place, key in enumerate(("id", "name", "federation"))},
             "title": [values.title((cells[head][3] or cells[head][4]).lstrip("#")) for head in heads],
-            "fide_rating": [number(head, 5) for head in heads],
-            "printed_points": [number(head, 6) for head in heads],
-            "row": [grid.numbers[head] for head in heads],
+            "fide_rating": entrants.parse(entrants.columns[5], values.rating, math.nan, "unreadable-rating"),
+            "printed_points": entrants.parse(entrants.columns[6], values.number, math.nan, "unreadable-result"),
+            "row": entrants.rows,
         }
     )
-    by_name = {cells[head][1]: position for position, head in enumerate(heads)}
-    by_name_and_rating = {(cells[head][1], cells[head][5]): position for position, head in enumerate(heads)}
-    games, days = [], []
-    for player, head in enumerate(heads):
-        for index in range(head + 2, len(cells)):
-            round_number = re.fullmatch(r"([0-9]{1,3})(?: (\S*[./-]\S*))?", cells[index][0])
-            if not round_number or index in heads[player + 1 : player + 2]:
-                break
-            name, colour = re.fullmatch(r"(.*?) ?(?:\(([wb])\))?", cells[index][1]).groups("")  # type: ignore[union-attr]
-            opponent = by_name_and_rating.get((name, cells[index][5]), by_name.get(name, NOBODY))
-            if name and opponent == NOBODY:
-                problems.append(_missing(grid, index, name))
-            text = cells[index][6]
-            cell = _report_cell(text, math.nan if text in _FIDE_FORFEITS else number(index, 6), opponent != NOBODY)
-            slot = int(round_number[1])
-            games.append(
-                (
-                    player,
-                    opponent,
-                    opponent + 1,
-                    slot,
-                    slot,
-                    colour,
-                    cell.outcome,
-                    cell.points,
-                    text,
-                    grid.numbers[index],
-                    7,
-                )
-            )
-            days += find_dates(round_number[2] or "")
-    keys = (
-        "player",
-        "opponent",
-        "opponent_no",
-        "slot",
-        "round",
-        "colour",
-        "outcome",
-        "points",
-        "text",
-        "row",
-        "column",
-    )
-    frame, scoring = scored_games({key: [game[place] for game in games] for place, key in enumerate(keys)}, grid.source)
+    games, days = _report_games(table, cells, heads)
+    frame, scoring = scored_games(games, grid.source)
     known = [day for day in read_dates(sorted(set(days)), orders=("ymd",))[0] if day]
     if known and info.start:
         info = replace(info, end=max(*known, info.start))
@@ -129,8 +81,29 @@ def read_source_report(grid: Grid) -> Event:
     return Event(info, players, frame, (*problems, *scoring))
 
 
-def _missing(grid: Grid, index: int, name: str) -> Problem:
-    return grid.source.problem("no-such-opponent", f"{name} has no rows of their own.", grid.numbers[index], 2)
+def _report_games(table: Table, cells: np.ndarray, heads: list[int]) -> tuple[dict[str, Any], list[str]]:
+    """The games' columns, and the dates beside their rounds."""
+    by_name = {cells[head][1]: position for position, head in enumerate(heads)}
+    by_name_and_rating = {(cells[head][1], cells[head][5]): position for position, head in enumerate(heads)}
+    games, days = [], []
+    for player, (head, end) in enumerate(pairwise([*heads, len(cells)])):
+        for index in range(head + 2, end):
+            if not (written := re.fullmatch(r"([0-9]{1,3})(?: (\S*[./-]\S*))?", cells[index][0])):
+                break
+            name, colour = re.fullmatch(r"(.*?) ?(?:\(([wb])\))?", cells[index][1]).groups("")  # type: ignore[union-attr]
+            opponent = by_name_and_rating.get((name, cells[index][5]), by_name.get(name, NOBODY))
+            if name and opponent == NOBODY:
+                table.report("no-such-opponent.rows", index, table.columns[1], name=name)
+            text, points, slot = cells[index][6], math.nan, int(written[1])
+            try:
+                points = points if text in _FIDE_FORFEITS else values.number(text)
+            except values.BadValue as fault:
+                table.report("unreadable-result", index, table.columns[6], why=fault.about(text))
+            cell = _report_cell(text, points, opponent != NOBODY)
+            games.append((player, opponent, slot, slot, colour, cell.outcome, cell.points, text, table.rows[index], 7))
+            days += find_dates(written[2] or "")
+    keys = ("player", "opponent", "slot", "round", "colour", "outcome", "points", "text", "row", "column")
+    return {key: [game[place] for game in games] for place, key in enumerate(keys)}, days
 
 
 def _report_cell(text: str, points: float, has_opponent: bool) -> Cell:

@@ -4,12 +4,15 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from batch.model.event import Event
+from batch.model.book import Book
 from batch.model.problems import Refusal
+from batch.model.reasons import objects
+from batch.model.schemas import COLOUR
 from batch.readers.containers.grid import Grid
 from batch.readers.layouts.game_list import read_game_list
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 
 _MATCH_SCORE = re.compile(r"[0-9½,.]* ?: ?[0-9½,.]*")
 _BOARD = re.compile(r"[0-9]{1,3}(?:[./,][0-9]{1,2})?")
@@ -43,24 +46,22 @@ def team_boards(grid: Grid) -> Table | None:
             continue
         if _BOARD.fullmatch(row[0]) and len(row) > 2:
             if len(row) > _WIDTH or row[4:5] not in ([], ["-"]):
-                message = "This board's cells are not under the headings of its match."
-                raise Refusal(grid.source.problem("unknown-layout", message, number))
+                raise Refusal(grid.source.problem("unknown-layout.board-cells", number))
             cells = row + [""] * (_WIDTH - len(row))
             rows.append([*cells, match[2], match[6]])
         else:  # perhaps the line that names a round
             rows.append([" ".join(row).strip()] + [""] * (len(_FIELDS) - 1))
         numbers.append(number)
     columns = [
-        Column(field, match[3], place + 1 if place < _WIDTH else 0, text_array([row[place] for row in rows]))
+        Column(field, match[3], place + 1 if place < _WIDTH else 0, objects([row[place] for row in rows]))
         for place, field in enumerate(_FIELDS)
     ]
     places = np.array(numbers, dtype=np.int64)
     return Table(grid.source, columns, places, grid.numbers[first], grid.rows[:first], grid.titles)
 
 
-def read_team_boards(table: Table) -> list[Event]:
+def read_team_boards(table: Table) -> Book:
     """Results read from left to right, but either side may have had White, so colours stay unknown."""
-    return [
-        replace(event, info=replace(event.info, teams=True), games=event.games.assign(colour=""))
-        for event in read_game_list(table)
-    ]
+    book = read_game_list(table)
+    book.games["colour"] = pd.Categorical([""] * len(book.games), dtype=COLOUR)
+    return replace(book, infos=[replace(info, teams=True) for info in book.infos])

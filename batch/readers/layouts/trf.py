@@ -7,14 +7,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from batch.model.event import NOBODY, Event, EventInfo, Source, games_frame, players_frame
+from batch.model.event import Event, EventInfo, Source, games_frame, players_frame
+from batch.model.messages import Message
 from batch.model.problems import Problem, Refusal
+from batch.model.reasons import coded, objects
+from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.containers.grid import clean
 from batch.readers.options import check_limit
 from batch.readers.tables.players import player_columns
 from batch.readers.tables.preamble import with_dates, with_time_control
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import find_dates, read_dates
 from batch.readers.values.time_control import coded_minutes
 
@@ -24,7 +27,6 @@ _FIELDS = {
 }  # fmt: skip
 _NAME_END, _FIRST_ROUND, _ROUND_WIDTH = 47, 89, 10
 _CELL = re.compile(r"  ([ 0-9]{3}[ 0-9]) ([wbWB -]) (.)")
-_CELL_HINT = 'A round takes ten columns, as in "    12 w 1", and the first ends in column 99.'
 _AFTER_NAME = re.compile(r" [ 0-9]{4} .{3} .{23}(?:[ 0-9-]{2}[.,][0-9]|[ 0-9]{4}) [ 0-9]{4}(?:  [ 0-9]{4} [wbWB -] .)*")
 _RESULTS = {
     "1": "win", "=": "draw", "½": "draw", "0": "loss", "+": "forfeit win", "-": "forfeit loss",
@@ -48,7 +50,7 @@ def is_trf(text: str) -> bool:
 
 def read_trf(text: str, file: str) -> Event:
     source = Source(file, style="lines")
-    check_limit("rows in a table", text.count("\n"), file)
+    check_limit("rows", text.count("\n"), file)
     records: dict[str, list[tuple[int, str]]] = {}
     for number, line in enumerate(text.replace("\u00a0", " ").split("\n"), 1):
         records.setdefault(line[:3], []).append((number, line.rstrip("\x00\x1a \t")))
@@ -57,16 +59,14 @@ def read_trf(text: str, file: str) -> Event:
     lines = [_aligned(line) for _, line in records["001"]]
     rounds = -(-(max(map(len, lines)) - _FIRST_ROUND) // _ROUND_WIDTH)
     check_limit("rounds", rounds, file)
-    check_limit("cells in a table", rounds * len(lines), file)
+    check_limit("cells", rounds * len(lines), file)
 
     table = _table(source, numbers, lines, problems)
     columns = player_columns(table)
-    start_numbers = table.parse(table.find("no"), values.whole, math.nan, "unreadable-number", "The start number")
+    start_numbers = table.parse(table.find("no"), values.whole, math.nan, "unreadable-number", "start_no")
     start_numbers = np.nan_to_num(start_numbers).astype(np.int64)
     for position in np.flatnonzero(pd.Series(start_numbers).duplicated()):
-        table.report(
-            "repeated-number", f"Two players have the number {start_numbers[position]}.", position, table.find("no")
-        )
+        table.report("repeated-number.two-players", position, table.find("no"), number=start_numbers[position])
     ranks = table.parse(table.find("rank"), values.whole, math.nan)
     players = players_frame(
         columns
@@ -74,9 +74,7 @@ def read_trf(text: str, file: str) -> Event:
             "no": start_numbers,
             "start_no": start_numbers,
             "rank": np.where(ranks > 0, ranks, np.nan),
-            "printed_points": table.parse(
-                table.find("points"), values.number, math.nan, "unreadable-detail", "The total"
-            ),
+            "printed_points": table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total"),
             "national_rating": _national_ratings(records, source, start_numbers, problems),
             "club": _teams(records, start_numbers),
         }
@@ -84,11 +82,14 @@ def read_trf(text: str, file: str) -> Event:
     games = _games(table, lines, max(rounds, 0), start_numbers)
     games["day"] = _round_days(records, info, max(rounds, 0))[games["round"] - 1]
     for outcome, points in _point_system(records).items():
-        games.loc[games["outcome"] == outcome, "points"] = points
+        games.loc[games["outcome"] == outcome, "points"] = np.float32(points)
     declared = re.match(r"0*([0-9]{1,6})", _header(records, "062"))
     if declared and int(declared[1]) != len(players):
-        message = f"The header counts {declared[1]} players, and the file has {len(players)}."
-        problems.append(source.problem("player-count-differs", message, records["062"][0][0]))
+        problems.append(
+            source.problem(
+                "player-count-differs.header-counts", records["062"][0][0], declared=declared[1], players=len(players)
+            )
+        )
     headings = {"fide_rating": "001 lines"} | (
         {"national_rating": "national lines"} if players["national_rating"].any() else {}
     )
@@ -146,14 +147,14 @@ def _round_days(records: dict[str, list[tuple[int, str]]], info: EventInfo, roun
     """Record 132 as ordinals; all 0 unless every round has a date within the event."""
     written = find_dates(" - ".join(_header(records, "132").split()), longest=12 * rounds + 300)[:rounds]
     if info.start is None or info.end is None or len(written) < rounds:
-        return np.zeros(rounds, dtype=np.int64)
+        return np.zeros(rounds, dtype=np.int32)
     days = []
     for day in read_dates(written, orders=("ymd",))[0]:
         # A season's later rounds are often given the year in which it began.
         years = (day.year, info.start.year, info.end.year) if day and (day.month, day.day) != (2, 29) else ()
         readings = [day, *(day.replace(year=year) for year in years)] if day else []
         days.append(next((one.toordinal() for one in readings if info.start <= one <= info.end), 0))
-    return np.array(days if all(days) else [0] * rounds, dtype=np.int64)
+    return np.array(days if all(days) else [0] * rounds, dtype=np.int32)
 
 
 def _aligned(line: str) -> str:
@@ -173,7 +174,7 @@ def _aligned(line: str) -> str:
 
 def _table(source: Source, numbers: list[int], lines: list[str], problems: list[Problem]) -> Table:
     columns = [
-        Column(field, field, start + 1, text_array([clean(line[start:end]) for line in lines]))
+        Column(field, field, start + 1, objects([clean(line[start:end]) for line in lines]))
         for field, (start, end) in _FIELDS.items()
     ]
     return Table(source, columns, np.array(numbers), problems=problems)
@@ -182,33 +183,31 @@ def _table(source: Source, numbers: list[int], lines: list[str], problems: list[
 def _cell(text: str) -> tuple[int, str, str]:
     match = _CELL.fullmatch(text)
     if not match or match[3].upper() not in _RESULTS or " " in match[1].strip():
-        raise values.BadValue("is not an opponent, a colour and a result in their columns")
+        raise values.BadValue("value.not-opponent-colour")
     opponent, colour, mark = int(match[1].strip() or 0), match[2].lower().strip("- "), match[3].upper()
     return opponent, colour, _RESULTS[mark] if opponent else _BYES.get(mark, "not paired")
 
 
 def _games(table: Table, lines: list[str], rounds: int, numbers: np.ndarray) -> pd.DataFrame:
     if not rounds:
-        raise Refusal(table.source.problem("no-games", "The file lists players but no rounds."))
+        raise Refusal(table.source.problem("no-games.file-lists"))
     starts = _FIRST_ROUND + _ROUND_WIDTH * np.arange(rounds)
     width = _FIRST_ROUND + _ROUND_WIDTH * rounds
     padded = "".join(line.ljust(width)[_FIRST_ROUND:] for line in lines)
-    codes, texts = pd.factorize(text_array(re.findall(f"(?s).{{{_ROUND_WIDTH}}}", padded)))
+    codes, texts = pd.factorize(objects(re.findall(f"(?s).{{{_ROUND_WIDTH}}}", padded)))
     rows, columns = np.repeat(table.rows, rounds), np.tile(starts + 3, len(lines))
     parsed, faults = [], {}
     for code, text in enumerate(texts):
         try:
             parsed.append(_cell(text))
             if not parsed[-1][0] and parsed[-1][1] and text[-1] in "10=":
-                message = f'"{clean(text)}" has a colour and a result but no opponent; it was taken as a bye.'
-                faults[code] = ("opponent-missing", message)
-        except values.BadValue as why:
+                faults[code] = Message("opponent-missing.trf", text=clean(text))
+        except values.BadValue as fault:
             parsed.append((0, "", "unreadable"))
-            faults[code] = ("unreadable-result", f'"{clean(text)}" {why}.')
+            faults[code] = Message("unreadable-result.trf", why=fault.about(clean(text)))
     for at in np.flatnonzero(np.isin(codes, list(faults))):
-        kind, message = faults[codes[at]]
-        hint = _CELL_HINT if kind == "unreadable-result" else ""
-        table.problems.append(table.source.problem(kind, message, rows[at], columns[at], hint=hint))
+        found = faults[codes[at]]
+        table.problems.append(table.source.problem(found.code, rows[at], columns[at], **found.params))
     opponent_no, colour, outcome = (np.array(part, dtype=object)[codes] for part in zip(*parsed, strict=True))
     round_numbers = np.tile(np.arange(1, rounds + 1), len(lines))
     position_of = pd.Series(np.arange(len(numbers)), numbers).groupby(level=0).first().drop(0, errors="ignore")
@@ -221,7 +220,7 @@ def _games(table: Table, lines: list[str], rounds: int, numbers: np.ndarray) -> 
             "round": round_numbers,
             "colour": colour,
             "outcome": outcome,
-            "text": text_array([clean(text) for text in texts])[codes],
+            "text": coded(codes, [clean(text) for text in texts]),
             "row": rows,
             "column": columns,
         }
@@ -243,9 +242,7 @@ def _national_ratings(
         if re.match(r"... [ 0-9]{3}[0-9] ", line)
     ]
     table = _table(source, [number for number, _ in found], [_aligned(line) for _, line in found], problems)
-    ratings = table.parse(
-        table.find("fide_rating"), values.rating, math.nan, "unreadable-detail", "The national rating"
-    )
+    ratings = table.parse(table.find("fide_rating"), values.rating, math.nan, "unreadable-detail", "national_rating")
     return (
         pd.Series(ratings, table.parse(table.find("no"), values.whole, math.nan))
         .groupby(level=0)

@@ -8,12 +8,13 @@ import numpy as np
 
 from batch.model.event import ROWS_PER_TABLE
 from batch.model.names import name_words
+from batch.model.reasons import objects
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.languages.headings import Headings, is_game_header, is_header, round_of
 from batch.readers.options import LIMITS, check_limit
 from batch.readers.tables.split_rounds import join_split_rounds
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import is_swiss_cell
 
@@ -89,13 +90,13 @@ def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
     rows = [grid.rows[index] for index in section.body]
     # Cells a little beyond the last heading may be the rest of a round, or an unnamed column.
     width = min(max(map(len, [header, *rows])), len(header) + 3)
-    check_limit("cells in a table", width * len(rows), grid.source.file)
+    check_limit("cells", width * len(rows), grid.source.file)
     columns = [
         Column(
             section.fields[place] if place < len(header) else "",
             header[place] if place < len(header) else "",
             place + 1,
-            text_array([row[place] if place < len(row) else "" for row in rows]),
+            objects([row[place] if place < len(row) else "" for row in rows]),
         )
         for place in range(width)
     ]

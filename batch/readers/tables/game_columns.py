@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from batch.model.names import name_key
+from batch.model.reasons import objects
 from batch.readers.languages.headings import SIDE_FIELDS, SIDES
 from batch.readers.tables.players import unpack_name_cells
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 
 _ONE_SCORE = re.compile(r"(?:[01](?:[.,]0)?|0?[.,]5|1/2|[-+=½])[fk]?", re.IGNORECASE)
 _LOOKED_AT = 200  # rows that tell a column's kind
@@ -60,6 +61,10 @@ def _with_result(columns: list[Column]) -> list[Column]:
         stand_in = by_field.get("winner") or by_field["points"]
         cells = _winning_sides(stand_in, by_field) if stand_in.field == "winner" else stand_in.cells
         return [replace(c, field="result", cells=cells) if c is stand_in else c for c in columns]
+    return _with_two_scores(columns, results)
+
+
+def _with_two_scores(columns: list[Column], results: list[Column]) -> list[Column]:
     beside = [column for column in columns if 0 < column.number - results[0].number <= 2 and not column.heading]
     if len(results) == 2 and all(map(_holds_scores, results)):
         white_first = _sides_in_order([column.field for column in columns]) == SIDES
@@ -76,16 +81,16 @@ def _holds_scores(column: Column) -> bool:
 
 def _joined(columns: list[Column], white: Column, black: Column) -> list[Column]:
     cells = [f"{one} - {other}" if other else one for one, other in zip(white.cells, black.cells, strict=True)]
-    result = replace(white, field="result", cells=text_array(cells))
+    result = replace(white, field="result", cells=objects(cells))
     return [result if column is white else column for column in columns if column is not black]
 
 
 def _winning_sides(winner: Column, by_field: dict[str, Column]) -> np.ndarray:
     """A winner's name becomes "white" or "black". Anything else stays, to be read as a result or refused."""
     cells = np.array(winner.cells, dtype=object)
-    keys = text_array([name_key(cell) for cell in cells])
+    keys = objects([name_key(cell) for cell in cells])
     for side in filter(by_field.__contains__, SIDES):
-        cells[(keys != "") & (keys == text_array([name_key(name) for name in by_field[side].cells]))] = side
+        cells[(keys != "") & (keys == objects([name_key(name) for name in by_field[side].cells]))] = side
     return cells
 
 
@@ -95,7 +100,7 @@ def _with_bracketed_facts(table: Table) -> Table:
     if len(names) < 2 or not any(name.endswith(")") for column in names for name in column.cells[:_LOOKED_AT]):
         return table
     stated = [column for column in side_table(table, "white").columns if column.field != "name"]
-    both = replace(names[0], field="name", cells=text_array([name for column in names for name in column.cells]))
+    both = replace(names[0], field="name", cells=objects([name for column in names for name in column.cells]))
     unpacked = unpack_name_cells(replace(table, columns=[*stated, both])).columns[len(stated) :]
     added = [
         replace(written, field=side if part.field == "name" else f"{side}_{part.field}", cells=cells)

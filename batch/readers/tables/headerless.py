@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
-from batch.model.event import RATING_COLUMNS
+from batch.model.reasons import objects
+from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.languages.headings import Headings
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.notation import is_swiss_cell, swiss_cell
 
 # Pasting adds and drops tabs, so a row is taken apart by its words and not by its cells.
@@ -36,32 +37,27 @@ def headerless_table(grid: Grid, headings: Headings) -> Table | None:
         # Under a header that we do not know, a number like a rating may be a birth year.
         if not set(headings.fields(header)) & set(RATING_COLUMNS):
             return None
+    above = [row for row in above if not re.search(r"\b1\. ?Rd\b", " ".join(row))]
+    table = Table(grid.source, _columns(rows), np.array([grid.numbers[index] for index in rows]), 0, above, grid.titles)
+    table.report("no-header.table-no")
+    return table
+
+
+def _columns(rows: dict[int, dict[str, str]]) -> list[Column]:
     rests = [row["rest"].split() for row in rows.values()]
     rounds = 1 + max((place for rest in rests for place, word in enumerate(rest) if is_swiss_cell(word)), default=0)
 
     def word(place: int) -> np.ndarray:
-        return text_array([rest[place] if place < len(rest) else "" for rest in rests])
+        return objects([rest[place] if place < len(rest) else "" for rest in rests])
 
     columns = [
-        Column(field, "rating" if field == "rating" else "", 0, text_array([row[key] for row in rows.values()]))
-        for field, key in (
-            ("no", "no"),
-            ("title", "title"),
-            ("name", "name"),
-            ("rating", "rating"),
-            ("federation", "federation"),
-        )
+        Column(key, "rating" if key == "rating" else "", 0, objects([row[key] for row in rows.values()]))
+        for key in ("no", "title", "name", "rating", "federation")
     ]
     columns += [Column(f"round {place + 1}", f"R{place + 1}", 0, word(place)) for place in range(rounds)]
     if sum(_adds_up(rest, rounds) for rest in rests) * 2 > len(rests):
         columns.append(Column("points", "", 0, word(rounds)))
-    above = [row for row in above if not re.search(r"\b1\. ?Rd\b", " ".join(row))]
-    table = Table(grid.source, columns, np.array([grid.numbers[index] for index in rows]), 0, above, grid.titles)
-    table.report(
-        "no-header",
-        "The table has no header; its columns were read as number, title, name, rating, federation, rounds.",
-    )
-    return table
+    return columns
 
 
 def _adds_up(words: list[str], rounds: int) -> bool:

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from batch.model.reasons import objects
 from batch.readers.containers.content import Content
 from batch.readers.containers.delimited import HEADER_WITHIN_LINES, find_delimiter, split_line, text_grid
 from batch.readers.containers.grid import clean
 from batch.readers.languages.headings import Headings, is_game_header
 from batch.readers.tables.finding import find_tables
-from batch.readers.tables.table import Table, text_array
+from batch.readers.tables.table import Table
 
 LARGE_FROM_CHARACTERS = 2_000_000
 _PART = 1 << 20  # bytes looked at together, so that the work stays in the processor's cache
@@ -86,7 +87,7 @@ class LargeFile:
             return self.columns()
         if not self._data.isascii():  # only such cells can hide a character that spoils a search
             tidy = [cell if cell.isascii() else clean(cell) for cell in cells.ravel().tolist()]
-            cells = text_array(tidy).reshape(cells.shape)
+            cells = objects(tidy).reshape(cells.shape)
         columns = [replace(column, cells=cells[:, at]) for at, column in enumerate(wanted)]
         return replace(self.head, columns=columns, rows=np.arange(self._size) + first + 1)
 
@@ -102,7 +103,7 @@ class LargeFile:
         padding = [""] * len(self.head.columns)
         rows = [split_line(line.decode().rstrip("\n"), self._delimiter) + padding for line in lines]
         columns = [
-            replace(column, cells=text_array([clean(row[column.number - 1]) for row in rows]))
+            replace(column, cells=objects([clean(row[column.number - 1]) for row in rows]))
             for column in self.head.columns
         ]
         return replace(self.head, columns=columns, rows=positions + self.head.header_row + 1)
@@ -162,7 +163,7 @@ def _coded(cells: pd.Series) -> pd.Categorical:
     if cells.dtype.kind == "i":
         # Without a hint, pandas makes room for as many distinct IDs as there are games.
         codes, numbers = pd.factorize(cells.to_numpy(), size_hint=1024)
-        texts = text_array(list(map(str, numbers.tolist())))
+        texts = objects(list(map(str, numbers.tolist())))
     else:
         codes, written = cells.cat.codes.to_numpy(), cells.cat.categories.to_numpy(dtype=object)
         if (texts := _cleaned(written)) is not written:
@@ -181,4 +182,4 @@ def _cleaned(cells: np.ndarray) -> np.ndarray:
     ):
         return cells
     codes, distinct = pd.factorize(cells)
-    return text_array([clean(text) for text in distinct])[codes]
+    return objects([clean(text) for text in distinct])[codes]

@@ -35,7 +35,7 @@ def table_by_content(grid: Grid, headings: Headings) -> Table | None:
     if len(tables) != 1:
         return None
     read = ", ".join(heading for heading in header if heading and not round_of(headings.field(heading)))
-    tables[0].report("no-header", f"Headings are missing; from the left, the columns were read as {read}.", 0)
+    tables[0].report("no-header.headings-missing", 0, read=read)
     return tables[0]
 
 

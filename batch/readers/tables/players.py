@@ -2,34 +2,37 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from batch.model.event import RATING_COLUMNS, EventInfo
+from batch.editions import facts_of_systems
+from batch.model.event import EventInfo
+from batch.model.reasons import objects
+from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
-from batch.readers.tables.table import Column, Table, text_array
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.notation import BYE_NAMES
 
-# Key: the fields that may hold it, its parser, its value when unknown, and the problem that a bad cell is.
-_PARSERS: dict[str, tuple[tuple[str, ...], Callable[[str], Any], Any, str, str]] = {
-    "title": (("title",), values.title, "", "unreadable-detail", "The title"),
-    "federation": (("federation",), values.federation, "", "unreadable-detail", "The federation"),
-    "club": (("club",), values.text_value, "", "unreadable-detail", "The club"),
-    "sex": (("sex",), values.sex, "", "", ""),
-    "born": (("born",), values.birth_year, math.nan, "unreadable-detail", "The birth date"),
-    "k": (("k",), values.k_factor, math.nan, "unreadable-number", "K"),
-    "rated_games": (("rated_games",), values.whole, math.nan, "unreadable-number", "The number of games"),
-    "rd": (("rd",), values.positive, math.nan, "unreadable-number", "The deviation"),
-    "volatility": (("volatility",), values.positive, math.nan, "unreadable-number", "The volatility"),
-    "floor": (("floor",), values.rating, math.nan, "unreadable-rating", "The floor"),
-    "inactive": (("status",), values.inactive, math.nan, "", ""),
-    "peak": (("peak",), values.rating, math.nan, "unreadable-rating", "The peak rating"),
-    **{key: ((key,), values.rating, math.nan, "unreadable-rating", "The rating") for key in RATING_COLUMNS},
+# Each field's parser, its value when unknown, and the problem that a bad cell is.
+_PARSERS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
+    "title": (values.title, "", "unreadable-detail"),
+    "federation": (values.federation, "", "unreadable-detail"),
+    "club": (values.text_value, "", "unreadable-detail"),
+    "sex": (values.sex, "", ""),
+    "born": (values.birth_year, math.nan, "unreadable-detail"),
+    "k": (values.k_factor, math.nan, "unreadable-number"),
+    "rated_games": (values.whole, math.nan, "unreadable-number"),
+    "peak": (values.rating, math.nan, "unreadable-rating"),
+}
+# The kinds of fact that a rating system may ask for.
+_KINDS = {
+    "positive": (values.positive, math.nan, "unreadable-number"),
+    "whole": (values.whole, math.nan, "unreadable-number"),
+    "rating": (values.rating, math.nan, "unreadable-rating"),
 }
 _TITLE_FIRST = re.compile(rf"({'|'.join(values.TITLES)}|A[GIFC]M) (\S+[ ,].+)")
 # Vega puts the number, title and rating in the name's cell, before it or after it.
@@ -46,28 +49,38 @@ _IN_NAME_CELLS = {
 
 
 def player_columns(table: Table) -> dict[str, Any]:
-    """Name, ID, ratings and the rest, for every row. Faults go to the table's problems."""
-    columns = {
-        key: table.parse(table.find(*fields), parser, default, code, what)
-        for key, (fields, parser, default, code, what) in _PARSERS.items()
-    }
-    columns["id"] = _ids(table)
+    """Name, ID, and the ratings and other facts that the table has, for every row. Faults go to its problems."""
+    parsers = _PARSERS | {key: _KINDS[fact["kind"]] for key, fact in facts_of_systems().items()}
+    columns = {key: table.parse(column, *parser, key) for key, parser in parsers.items() if (column := table.find(key))}
+    if status := table.find("status"):
+        columns["inactive"] = table.parse(status, values.inactive, math.nan)
+    columns |= rating_columns(table) | {"id": _ids(table), "row": table.rows}
     columns["name"], titles = _names(table)
     columns["title"] = np.where(columns["title"] == "", titles, columns["title"]) if table.find("title") else titles
     # chess-results marks the women and leaves the men blank.
     if table.find("sex") and set(columns["sex"]) == {"f", ""} and set(table.texts("sex")) <= {"w", "W", ""}:
         columns["sex"] = np.where(columns["sex"] == "", "m", columns["sex"])
-    _report_rival_columns(table)
-    _round_ratings(table, columns)
-    _split_by_suffix(table, columns)
+    _report_rival_columns(table, "k")
+    return columns
+
+
+def rating_columns(table: Table) -> dict[str, np.ndarray]:
+    """Each kind of rating that the table has, in whole points."""
+    ratings = {}
     for column in filter(None, map(table.find, RATING_COLUMNS)):
-        for position in (
-            at for at in np.flatnonzero(columns[column.field] == 0) if column.cells[at] in ("n/a", "N/A", "NA")
-        ):
-            table.report(
-                "read-as-unrated", f'The rating "{column.cells[position]}" was read as unrated.', position, column
-            )
-    return columns | {"row": table.rows}
+        rating = table.parse(column, values.rating, math.nan, "unreadable-rating", "rating")
+        _report_rival_columns(table, column.field)
+        ratings[column.field] = np.floor(rating + 0.5)
+        for at in np.flatnonzero(np.floor(rating) < rating)[:1]:
+            table.report("rating-rounded", at, column, example=rating[at])
+        for at in np.flatnonzero(table.parse(column, lambda text: text in ("n/a", "N/A", "NA"), False)):
+            table.report("read-as-unrated", at, column, text=column.cells[at])
+    # Papi has one column for all ratings: F marks FIDE's; N, R and E national and estimated ones.
+    main = None if "national_rating" in ratings else table.find("rating", "standard", "rapid", "blitz")
+    if main and table.parse(main, lambda text: bool(re.search("[0-9] ?[FNRE]$", text)), False).sum() * 2 > len(table):
+        is_fides = table.parse(main, lambda text: bool(re.search("[0-9] ?F$", text)), False)
+        ratings |= {"national_rating": ratings[main.field], main.field: np.where(is_fides, ratings[main.field], 0.0)}
+    return ratings
 
 
 def id_column(table: Table) -> Column | None:
@@ -77,10 +90,10 @@ def id_column(table: Table) -> Column | None:
     return next((c for c in found if any(cell.strip("0 ") for part in (c.cells[:50], c.cells) for cell in part)), None)
 
 
-def with_rating_columns(info: EventInfo, table: Table, players: pd.DataFrame) -> EventInfo:
+def with_rating_columns(info: EventInfo, table: Table, ratings: Mapping[str, Any]) -> EventInfo:
     """Records the heading and the place of each rating column, for tracing a rating to its cell."""
     found = {key: column for key in RATING_COLUMNS if (column := table.find(key))}
-    if "national_rating" not in found and found and players["national_rating"].notna().any():
+    if "national_rating" not in found and found and "national_rating" in ratings:
         found["national_rating"] = next(iter(found.values()))
     return replace(
         info,
@@ -98,14 +111,14 @@ def full_names(table: Table) -> Column | None:
     if len(parts) < 2 or (whole and last and first):
         return whole or last
     joined = [", ".join(filter(None, pair)) for pair in zip(parts[0].cells, parts[1].cells, strict=True)]
-    return replace(parts[0], cells=text_array(joined))
+    return replace(parts[0], cells=objects(joined))
 
 
 def _ids(table: Table) -> np.ndarray:
     column = id_column(table)
     if column and re.fullmatch(r"[0-9\n]*", joined := _joined(column)) and "\n0" not in joined:
         return np.array(column.cells, dtype=object)
-    return table.parse(column, values.identifier, "", "unreadable-detail", "The ID")
+    return table.parse(column, values.identifier, "", "unreadable-detail", "id")
 
 
 def _joined(column: Column) -> str:
@@ -120,7 +133,7 @@ def _names(table: Table) -> tuple[np.ndarray, np.ndarray]:
     joined = _joined(column)
     if not any(sign in joined for sign in ("#", "Err:", " (W)", "M ")):
         return np.array(column.cells, dtype=object), titles
-    names = table.parse(column, values.text_value, "?", "unreadable-name", "The name")
+    names = table.parse(column, values.text_value, "?", "unreadable-name", "name")
     for position, name in enumerate(names):
         name = name.removesuffix(" (W)")  # Vega's mark of a withdrawal
         if titled := _TITLE_FIRST.fullmatch(name):
@@ -139,7 +152,7 @@ def unpack_name_cells(table: Table) -> Table:
         if name and filled and sum(bool(pattern.fullmatch(cell)) for cell in filled) >= share * len(filled):
             parts = [match.groupdict() if (match := pattern.fullmatch(cell)) else {"name": cell} for cell in name.cells]
             unpacked = [
-                replace(name, field=key, cells=text_array([part.get(key, "") for part in parts]))
+                replace(name, field=key, cells=objects([part.get(key, "") for part in parts]))
                 for key in pattern.groupindex
                 if key == "name" or not table.find(key)
             ]
@@ -155,31 +168,8 @@ def _may_end_in_ratings(table: Table, names: list[str]) -> bool:
     )
 
 
-def _report_rival_columns(table: Table) -> None:
+def _report_rival_columns(table: Table, field: str) -> None:
     """A sheet may have the rating both before and after the event, under headings that we read alike."""
-    for key in (*RATING_COLUMNS, "k"):
-        for first, other in pairwise(column for column in table.columns if column.field == key):
-            if (first.cells != other.cells).any():
-                message = f'"{first.heading}" and "{other.heading}" mean the same but differ; the first is used.'
-                table.report("rival-columns", message, column=other)
-
-
-def _round_ratings(table: Table, columns: dict[str, Any]) -> None:
-    for key in RATING_COLUMNS:
-        fractional = np.flatnonzero(columns[key] % 1 > 0)
-        if len(fractional):
-            example = columns[key][fractional[0]]
-            message = f"Ratings with decimals, such as {example:g}, were rounded to whole points."
-            table.report("rating-rounded", message, fractional[0], table.find(key))
-            columns[key] = np.floor(columns[key] + 0.5)
-
-
-def _split_by_suffix(table: Table, columns: dict[str, Any]) -> None:
-    """Papi has one column for all ratings: F marks FIDE's; N, R and E national and estimated ones."""
-    column = table.find("rating", "standard", "rapid", "blitz")
-    if column is None or table.find("national_rating"):
-        return
-    suffixes = table.parse(column, lambda text: "".join(re.findall(r"[0-9] ?([FNRE])$", text)), "")
-    if (suffixes != "").sum() * 2 > len(table):
-        columns["national_rating"] = columns[column.field]
-        columns[column.field] = np.where(suffixes == "F", columns[column.field], 0.0)
+    for first, other in pairwise(column for column in table.columns if column.field == field):
+        if (np.asarray(first.cells) != np.asarray(other.cells)).any():
+            table.report("rival-columns", column=other, first=first.heading, other=other.heading)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from batch.model.event import EventInfo, Source
+from batch.model.event import EventInfo, Origin, Source
 from batch.model.names import fold
 from batch.model.problems import Problem
 from batch.readers.values.dates import date_in_title, find_dates, read_dates, year_in
@@ -63,6 +63,31 @@ def read_preamble(
     lines: Sequence[Sequence[str]], source: Source, titles: Sequence[str] = ()
 ) -> tuple[EventInfo, list[Problem]]:
     """`lines` are rows of cells. On a page, whose text is mostly menus, only `titles` can name the event."""
+    stated, free, facts = _sorted_lines(lines, source)
+    candidates = [stated.get("name", ""), *(titles if source.style == "page" else free)]
+    name = next(filter(None, map(_as_name, candidates)), "")
+    host = re.search(r"\b[A-Z]{3}\b", stated.get("federation", ""))
+    rounds = re.match("[0-9]{1,3}", stated.get("rounds", ""))
+    info = EventInfo(
+        source,
+        name,
+        federation=host[0] if host else "",
+        place=stated.get("place", ""),
+        arbiter=stated.get("arbiter", ""),
+        rounds=int(rounds[0]) if rounds else 0,
+        teams="team" in stated.get("system", "").lower(),
+        rated_internationally=(
+            bool(re.search("interna|fide|междунар", fold(stated["rated"]))) if "rated" in stated else None
+        ),
+        **facts,
+    )
+    info = with_time_control(info, stated.get("time", ""), named=stated.get("speed", ""))
+    written = " - ".join(stated[key] for key in ("dates", "end") if key in stated)
+    return with_dates(info, written or _unlabelled_dates(free, source))
+
+
+def _sorted_lines(lines: Sequence[Sequence[str]], source: Source) -> tuple[dict[str, str], list[str], dict[str, Any]]:
+    """The values by key, the lines that have no key, and the fields of EventInfo that some lines give away."""
     stated: dict[str, str] = {}
     free: list[str] = []
     facts: dict[str, Any] = {}
@@ -88,26 +113,7 @@ def read_preamble(
             free.append(line)
             facts["pairing_ratings"] = facts.get("pairing_ratings") or bool(_PAIRING_RATINGS.search(folded))
 
-    candidates = [stated.get("name", ""), *(titles if source.style == "page" else free)]
-    name = next(filter(None, map(_as_name, candidates)), "")
-    host = re.search(r"\b[A-Z]{3}\b", stated.get("federation", ""))
-    rounds = re.match("[0-9]{1,3}", stated.get("rounds", ""))
-    info = EventInfo(
-        source,
-        name,
-        federation=host[0] if host else "",
-        place=stated.get("place", ""),
-        arbiter=stated.get("arbiter", ""),
-        rounds=int(rounds[0]) if rounds else 0,
-        teams="team" in stated.get("system", "").lower(),
-        rated_internationally=(
-            bool(re.search("interna|fide|междунар", fold(stated["rated"]))) if "rated" in stated else None
-        ),
-        **facts,
-    )
-    info = with_time_control(info, stated.get("time", ""), named=stated.get("speed", ""))
-    written = " - ".join(stated[key] for key in ("dates", "end") if key in stated)
-    return with_dates(info, written or _unlabelled_dates(free, source))
+    return stated, free, facts
 
 
 def _statements(row: Sequence[str]) -> list[list[str]]:
@@ -164,13 +170,11 @@ def with_dates(
     start, end = (days[0], days[-1]) if days else (None, None)
     problems = []
     if start is None or end is None or end < start:
-        problems.append(
-            info.source.problem("impossible-date", f'"{written[:80]}" is not a possible date or range of dates.')
-        )
+        problems.append(info.source.problem("impossible-date.not-possible", written=written[:80]))
         end = start
     if start is None:
         return info, problems
-    return replace(info, start=start, end=end, date_source="the file", date_doubt=doubt), problems
+    return replace(info, start=start, end=end, date_source=Origin.FILE, date_doubt=doubt), problems
 
 
 def with_time_control(info: EventInfo, text: str, named: str = "", minutes: float | None = None) -> EventInfo:
@@ -178,27 +182,27 @@ def with_time_control(info: EventInfo, text: str, named: str = "", minutes: floa
     minutes = minutes or minutes_for_60_moves(text)
     speed = speed_named_in(named) or speed_named_in(text)
     if speed:
-        info = replace(info, speed=speed, speed_source="the file")
+        info = replace(info, speed=speed, speed_source=Origin.FILE)
     elif minutes:
-        info = replace(info, speed=speed_of(minutes), speed_source="the time control")
+        info = replace(info, speed=speed_of(minutes), speed_source=Origin.TIME_CONTROL)
     return replace(info, time_control=text, minutes=minutes)
 
 
 def with_guesses(info: EventInfo) -> EventInfo:
-    """Fills a missing date and speed from weaker signs. Their sources begin with "assumed"."""
+    """Fills a missing date and speed from weaker signs."""
     info = replace(info, stated_start=info.start)
     if info.start is None:
         in_title = date_in_title(info.name)
         day: date | None
         if info.last_update and (in_title is None or in_title.year == info.last_update.year):
-            day, why = info.last_update, "assumed from the file's last update"
+            day, why = info.last_update, Origin.LAST_UPDATE
         else:
-            day, why = in_title, "assumed from the event's name"
+            day, why = in_title, Origin.NAME
         if day:
             info = replace(info, start=day, end=day, date_source=why)
     if not info.speed and (speed := speed_named_in(info.name)):
-        info = replace(info, speed=speed, speed_source="assumed from the event's name")
+        info = replace(info, speed=speed, speed_source=Origin.NAME)
     lists = set(info.rating_headings)
     if not info.speed and lists - {"national_rating"} in ({"rapid"}, {"blitz"}):
-        info = replace(info, speed=min(lists - {"national_rating"}), speed_source="assumed from the rating column")
+        info = replace(info, speed=min(lists - {"national_rating"}), speed_source=Origin.RATING_COLUMN)
     return info

@@ -5,9 +5,10 @@ from collections import Counter
 from dataclasses import replace
 
 from batch.model.names import name_key
+from batch.model.reasons import objects
 from batch.readers import values
 from batch.readers.languages.headings import ROUND_PARTS, Headings, round_of
-from batch.readers.tables.table import Column, text_array
+from batch.readers.tables.table import Column
 
 _NUMBERED_PART = f"(?:{'|'.join(ROUND_PARTS)}) "
 _SHORT = {"white": "w", "black": "b", "win": "w", "draw": "d", "loss": "l", "won": "w", "lost": "l"}
@@ -30,7 +31,7 @@ def _with_part_numbers(columns: list[Column], headings: Headings) -> list[Column
     for column, part in zip(columns, below, strict=True):
         current = round_of(column.field) if column.heading else current
         if current and part in ROUND_PARTS and "opponent" in below:
-            column = replace(column, field=f"{part} {current}", cells=text_array(["", *column.cells[1:]]))
+            column = replace(column, field=f"{part} {current}", cells=objects(["", *column.cells[1:]]))
         elif repeated and column.field in ROUND_PARTS:
             seen[column.field] += 1
             column = replace(column, field=f"{column.field} {seen[column.field]}")
@@ -57,7 +58,7 @@ def _join_parts(columns: list[Column]) -> list[Column]:
             _cell(number_of.get(name_key(opponent), opponent), colour, mark)
             for opponent, colour, mark in zip(opponents.cells, letters, result.cells, strict=True)
         ]
-        joined[result.field] = replace(result, field=f"round {number}", heading=f"R{number}", cells=text_array(cells))
+        joined[result.field] = replace(result, field=f"round {number}", heading=f"R{number}", cells=objects(cells))
     return [joined.get(column.field, column) for column in columns]
 
 
@@ -102,5 +103,5 @@ def _join_merged(columns: list[Column]) -> list[Column]:
     for start in reversed(starts):
         end = start + min(width, span(start))
         parts = zip(*(column.cells for column in columns[start:end]), strict=True)
-        joined[start:end] = [replace(columns[start], cells=text_array([" ".join(filter(None, row)) for row in parts]))]
+        joined[start:end] = [replace(columns[start], cells=objects([" ".join(filter(None, row)) for row in parts]))]
     return joined

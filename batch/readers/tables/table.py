@@ -57,11 +57,15 @@ class Table:
         columns = [replace(column, cells=column.cells[rows]) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows])
 
+    def column(self, field: str) -> Column:
+        """One that the table is known to have."""
+        return self.columns[self.fields.index(field)]
+
     def parse(
-        self, column: Column | None, parser: Callable[[str], Any], default: Any, code: str = "", what: str = ""
+        self, column: Column | None, parser: Callable[[str], Any], default: Any, code: str = "", what: str = "result"
     ) -> NDArray[Any]:
-        """The column's values. A bad cell gives `default`, and a problem if `code` is given."""
-        kind = type(default) if isinstance(default, float | bool) else object
+        """The column's values. A bad cell gives `default`, and a problem about that `what` if `code` is given."""
+        kind = {float: float, bool: bool, int: np.int32}.get(type(default), object)
         if column is None:
             return np.full(len(self), default, dtype=kind)
         codes, distinct = codes_of(column.cells)
@@ -70,16 +74,15 @@ class Table:
             try:
                 values[index] = parser(text)
             except BadValue as fault:
-                values[index] = default
-                faults[index] = f'{what} "{text[:60]}" {fault}.'.strip()
+                values[index], faults[index] = default, fault.about(text[:60], what)
         if code and faults:
             for position in np.flatnonzero(np.isin(codes, list(faults))):
-                self.report(code, faults[codes[position]], position, column)
+                self.report(code, position, column, why=faults[codes[position]])
         return values[codes]
 
-    def report(self, code: str, message: str, position: Any = None, column: Column | None = None) -> None:
+    def report(self, code: str, position: Any = None, column: Column | None = None, **params: Any) -> None:
         row = self.header_row if position is None else self.rows[position]
-        self.problems.append(self.source.problem(code, message, row, column.number if column else 0))
+        self.problems.append(self.source.problem(code, row, column.number if column else 0, **params))
 
 
 def codes_of(cells: Any) -> tuple[NDArray[Any], NDArray[np.object_]]:
@@ -90,9 +93,3 @@ def codes_of(cells: Any) -> tuple[NDArray[Any], NDArray[np.object_]]:
     used[cells.codes] = True
     texts = cells.categories.to_numpy(dtype=object)
     return (cells.codes, texts) if used.all() else ((np.cumsum(used) - 1)[cells.codes], texts[used])
-
-
-def text_array(cells: Sequence[str]) -> NDArray[np.object_]:
-    array = np.empty(len(cells), dtype=object)
-    array[:] = cells
-    return array

@@ -4,6 +4,9 @@ import math
 import re
 import unicodedata
 from datetime import date, timedelta
+from typing import Any
+
+from batch.model.messages import Message
 
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 BIRTH_YEARS = range(1930, 2030)  # of those who play now: such a number may be a rating or a year
@@ -22,7 +25,14 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÀ-ÝА-Я/0_.¡¿]{2,}[!?]?|#+)|Err:\
 
 
 class BadValue(ValueError):
-    """Says what is wrong with a value, in words that follow the value itself."""
+    """Says what is wrong with a value, in a message that follows the value itself."""
+
+    def __init__(self, code: str, /, **params: Any) -> None:
+        self.why = Message(code, **params)
+
+    def about(self, text: str, what: str = "result") -> Message:
+        """The whole sentence, for a cell that should hold that kind of thing."""
+        return Message(f"cell.{what}", text=text, why=self.why)
 
 
 def plain(text: str) -> str:
@@ -35,7 +45,7 @@ def plain(text: str) -> str:
 
 def text_value(text: str) -> str:
     if _SPREADSHEET_ERROR.fullmatch(text):
-        raise BadValue("is a spreadsheet error")
+        raise BadValue("value.spreadsheet-error")
     return text
 
 
@@ -47,21 +57,21 @@ def number(text: str) -> float:
     if half := re.fullmatch(r"([0-9]{0,4}) ?½|(?:([0-9]{1,4}) )?1/2", written):
         return int(half[1] or half[2] or 0) + 0.5
     if not re.fullmatch(r"[+-]? ?(?:[0-9]{1,15}[.,]?[0-9]{0,20}|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?", written):
-        raise BadValue("is not a number")
+        raise BadValue("value.not-number")
     return float(written.replace(",", ".").replace(" ", ""))
 
 
 def whole(text: str) -> float:
     value = number(text)
     if not math.isnan(value) and not (value.is_integer() and 0 <= value < 10**9):
-        raise BadValue("is not a whole number in the usual range")
+        raise BadValue("value.not-whole-number")
     return value
 
 
 def positive(text: str) -> float:
     value = number(text)
     if value < 0 or value > 1000:
-        raise BadValue("is outside 0 to 1000")
+        raise BadValue("value.outside")
     return value or math.nan
 
 
@@ -81,14 +91,14 @@ def rating(text: str) -> float:
     written = re.sub(r"^([1-9])[ .,']([0-9]{3})(?=$|[.,][0-9]+$)", r"\1\2", written)
     value = number(written)
     if value != 0 and not math.isnan(value) and not LOWEST_RATING <= value <= HIGHEST_RATING:
-        raise BadValue(f"is outside {LOWEST_RATING} to {HIGHEST_RATING}")
+        raise BadValue("value.no-rating", lowest=LOWEST_RATING, highest=HIGHEST_RATING)
     return value
 
 
 def k_factor(text: str) -> float:
     value = whole(text)
     if value > 200:
-        raise BadValue("is more than 200")
+        raise BadValue("value.more")
     return value or math.nan  # lists print 0 for a missing K
 
 
@@ -103,7 +113,7 @@ def birth_year(text: str) -> float:
         return float(year[1])
     if re.fullmatch(r"[0-9.]+e\+?0?3", written):
         return birth_year(f"{number(written):g}")
-    raise BadValue("has no year of four digits")
+    raise BadValue("value.no-year-four")
 
 
 def identifier(text: str) -> str:
@@ -115,7 +125,7 @@ def identifier(text: str) -> str:
         written = re.sub("[ ,.]", "", written)
     elif rounded := re.fullmatch(r"([0-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})", written):
         if len(rounded[2]) < int(rounded[3]):
-            raise BadValue("has lost digits to a spreadsheet's exponent form")
+            raise BadValue("value.lost-digits-spreadsheet")
         written = f"{number(written):.0f}"
     written = re.sub(r"^([0-9]+)[.,]0+$", r"\1", written)
     return written if written.strip("0-?") and written.lower() not in _UNRATED else ""

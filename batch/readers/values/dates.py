@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from batch.model.messages import Message, Text
 from batch.model.names import fold
 from batch.readers.values import EXCEL_EPOCH
 
@@ -85,7 +86,7 @@ def read_dates(
     in_order: bool = False,
     year: int | None = None,
     orders: Sequence[str] = ("dmy", "mdy", "ymd"),
-) -> tuple[list[date | None], str]:
+) -> tuple[list[date | None], Text]:
     """The dates that `find_dates` found, None for an impossible one; and another reading, if one fits too.
 
     `in_order` says that they should not run backwards, and `year` that the first should lie in that year.
@@ -111,7 +112,7 @@ def read_dates(
     if other is None:
         return fitting[0], ""
     text, taken, possible = next(row for row in zip(texts, fitting[0], other, strict=True) if row[1] != row[2])
-    return fitting[0], f"{text} was read as {taken}; it could be {possible}"
+    return fitting[0], Message("cell.two-dates", text=text, taken=taken, possible=possible)
 
 
 def year_in(text: str) -> int | None:

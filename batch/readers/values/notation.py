@@ -144,7 +144,7 @@ def _points_without_opponent(written: str) -> float:
         return 0.5
     if match := re.fullmatch(rf"(?:bye ?)?[-+(]? ?({_SCORE})\)?(?: ?bye)?", bare):
         return score(match[1])
-    raise BadValue("is not a result")
+    raise BadValue("value.not-result")
 
 
 def _bye(points: float) -> Cell:
@@ -168,7 +168,7 @@ def grid_cell(text: str) -> list[Cell]:
         written = "½"
     marks = re.findall(r"(1/2|0?[.,]50?(?![0-9])|[0-3](?:[.,]0+$)?|[-+=½wdl])([kf]?)|([^\s,;/.])", written)
     if any(other for _, _, other in marks) or len(marks) > 24 or re.fullmatch(r"[1-9][.,]5", written):
-        raise BadValue("is not a result")
+        raise BadValue("value.not-result")
     cells = []
     for mark, unplayed, _ in marks:
         points = _FORFEITS[mark] if mark in "+-" else _LETTERS[mark] if mark in _LETTERS else score(mark)
@@ -209,7 +209,7 @@ def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
         return Cell(outcome="unfinished"), Cell(outcome="unfinished")
     if _DECISIVE_AS_DATE.fullmatch(written):
         if not lost_decisive:
-            raise BadValue("is 1-0 or 0-1, turned into a date by a spreadsheet")
+            raise BadValue("value.turned-into-date")
         written = lost_decisive
     written = (
         "½" if _HALF_AS_DATE.fullmatch(written) else _WORDS.get(written, _WORDS.get(written.replace(" ", ""), written))
@@ -222,9 +222,9 @@ def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
         points = [_FORFEITS[mark] if mark in _FORFEITS else score(mark) for mark in marks]
         forfeit = bool(pair[2] or pair["unplayed"] or set(marks) & set(_FORFEITS))
     else:
-        raise BadValue("is not a result")
+        raise BadValue("value.not-result")
     if min(points) < 0:
-        raise BadValue("is not a result")
+        raise BadValue("value.not-result")
     white, black = (
         Cell(outcome=_UNPLAYED_OUTCOMES.get(side, "forfeit win")) if forfeit else Cell(0, "", "played", side)
         for side in points

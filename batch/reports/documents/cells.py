@@ -9,7 +9,6 @@ from batch.model.columns import Column
 from batch.reports.documents.phrases import halves
 
 BOUNDS = {"at least": "≥ ", "at most": "≤ ", "": ""}
-MARKS = "A K with ? is assumed. ≥ and ≤ mark a score of 100% or 0%, which gives only a bound."
 _BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")
 _PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "fine": "{:.6f}"}
 

@@ -8,10 +8,12 @@ from typing import Any
 import pandas as pd
 
 from batch.editions.titles import title_rules
-from batch.model.problems import count_of
+from batch.model.columns import CHECKS, PLAYERS
 from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
+from batch.reports.documents.worded import worded
 from batch.reports.formats.terminal import aligned, shown
+from batch.reports.words import say, words
 
 _WIDTH = 96
 _ABOUT_THE_EVENT = {"k-assumed", "matched-by-name", "later-title-rules", "encoding-guessed", "no-header"}
@@ -23,14 +25,21 @@ def paragraph(label: str, text: str) -> str:
 
 def explanation(rated: RatedEvent, position: int) -> str:
     """`position` is a label of `rated.players`."""
+    rated = worded(rated)
     person = rated.players["person"][position]
     player = next(rated.players.loc[[person]].itertuples())
     games = rated.games[rated.games["person"] == person]
     info = rated.info
     lines = [
-        f"{player.name} (no. {player.no}{f', ID {player.id}' if player.id else ''}) in {info.name}",
+        say(
+            "explain.who-with-id" if player.id else "explain.who",
+            name=player.name,
+            no=player.no,
+            id=player.id,
+            event=info.name,
+        ),
         "",
-        paragraph("Rules", phrases.subtitle(rated).replace(" · ", "; ") + "."),
+        paragraph(say("explain.rules"), phrases.subtitle(rated.info).replace(" · ", "; ") + "."),
         *start_lines(player, Path(info.source.file).name),
         "",
         *game_lines(games, rated.edition.expected_places),
@@ -41,22 +50,21 @@ def explanation(rated: RatedEvent, position: int) -> str:
     if rated.norms is not None:
         lines += _norm_lines(rated.norms[rated.norms["person"] == person])
     assumed = [
-        found.message
+        text
         for found in phrases.assumptions(rated)
-        if found.code not in _ABOUT_THE_EVENT and len(found.message) < 250
+        if found.code not in _ABOUT_THE_EVENT and len(text := words(found.message)) < 250
     ]
-    return "\n".join([*lines, *(["", paragraph("Assumed", " ".join(assumed))] if assumed else [])])
+    return "\n".join([*lines, *(["", paragraph(say("explain.assumed"), " ".join(assumed))] if assumed else [])])
 
 
 def start_lines(player: Any, file: str = "") -> Iterator[str]:
     if pd.isna(player.rating):
-        yield "Rating: none; the player is unrated."
+        yield say("explain.rating-none")
         return
-    source = player.rating_source
-    in_file = file and not player.settled and not source.startswith("the ")
+    source = f"{file}, {player.rating_source}" if file and player.rating_in_file else player.rating_source
     yield paragraph(
-        "Rating",
-        f"{player.rating:g}" + (f", from {file}, {source}." if in_file else f", from {source}." if source else "."),
+        say("explain.rating"),
+        say("explain.rating-from", rating=player.rating, source=source) if source else f"{player.rating:g}.",
     )
     if pd.notna(player.k):
         yield paragraph("K", f"{player.k:.4g} ({player.k_reason}).")
@@ -65,74 +73,84 @@ def start_lines(player: Any, file: str = "") -> Iterator[str]:
 def game_lines(games: pd.DataFrame, places: int) -> Iterator[str]:
     counted = games[games["counts"]]
     columns: dict[str, Iterable[str]] = {
-        "Round": map(shown, counted["round"]),
-        "Opponent": counted["opponent"],
-        "Rating": (shown(value, "{:.0f}") for value in counted["opponent_rating"]),
-        "Difference": (shown(value, "{:+.0f}") for value in counted["difference"]),
-        "Used": (shown(value, "{:+.0f}") for value in counted["difference_used"]),
-        "Score": map(phrases.halves, counted["score"]),
-        "Expected": (shown(value, f"{{:.{places}f}}") for value in counted["expected"]),
-        "Change": (shown(value, "{:+.2f}") for value in counted["change"]),
-        "Source": counted["source"],
+        say("explain.round"): map(shown, counted["round"]),
+        say("explain.opponent"): counted["opponent"],
+        say("explain.rating"): (shown(value, "{:.0f}") for value in counted["opponent_rating"]),
+        say("explain.difference"): (shown(value, "{:+.0f}") for value in counted["difference"]),
+        say("explain.used"): (shown(value, "{:+.0f}") for value in counted["difference_used"]),
+        say("explain.score"): map(phrases.halves, counted["score"]),
+        say("explain.expected"): (shown(value, f"{{:.{places}f}}") for value in counted["expected"]),
+        say("explain.change"): (shown(value, "{:+.2f}") for value in counted["change"]),
+        say("explain.source"): counted["source"],
     }
     filled = {heading: cells for heading, values in columns.items() if any(cells := list(values))}
     if filled:
-        left = [place for place, heading in enumerate(filled) if heading in ("Opponent", "Source")]
+        left = [
+            place for place, heading in enumerate(filled) if heading in (say("explain.opponent"), say("explain.source"))
+        ]
         yield from (f"  {line}" for line in aligned([list(filled), *zip(*filled.values(), strict=True)], left))
     else:
-        yield "No game counts."
-    for game in counted[counted["reason"].str.startswith("played; ")].itertuples():
-        yield paragraph("", f"{_which(game)}: {game.reason.removeprefix('played; ')}.")
+        yield say("explain.no-game")
+    for game in counted[counted["remark"] != ""].itertuples():
+        yield paragraph("", f"{_which(game)}: {game.remark}.")
     for game in games[~games["counts"]].itertuples():
-        yield paragraph("", f"{_which(game)} ({game.result}) does not count: {game.reason}.")
+        yield paragraph("", say("explain.does-not", game=_which(game), result=game.result, reason=game.reason))
 
 
 def _which(game: Any) -> str:
-    against = f" against {game.opponent}" if game.opponent else ""
-    return (f"Round {game.round:g}" if pd.notna(game.round) else "The game") + against
+    which = say("crosstable.round", number=int(game.round)) if pd.notna(game.round) else say("explain.game")
+    return say("explain.against", which=which, opponent=game.opponent) if game.opponent else which
 
 
 def outcome_lines(player: Any, rated: RatedEvent) -> Iterator[str]:
     if player.working:
-        yield paragraph("Change" if pd.notna(player.rating) else "First rating", player.working)
+        yield paragraph(
+            say("explain.change") if pd.notna(player.rating) else say("explain.first-rating"), player.working
+        )
     if pd.notna(player.change_at_k40) and player.change_at_k40 != player.change:
-        yield paragraph("Provisional", f"K is assumed. At K 40 the change would be {player.change_at_k40:+.2f}.")
+        yield paragraph(say("explain.provisional"), say("explain.assumed-change", change_at_k40=player.change_at_k40))
     if pd.notna(player.new_rating) and player.games:
-        yield paragraph("New rating", f"{player.new_rating:g}, if this is the player's only event of the period.")
+        yield paragraph(say("explain.new-rating"), say("explain.player-only", new_rating=player.new_rating))
     if player.notes:
-        yield paragraph("Note", player.notes)
+        yield paragraph(say("explain.note"), player.notes)
 
 
 def performance_lines(player: Any) -> Iterator[str]:
     if pd.isna(player.performance):
         return
     others = {
-        "linear": shown(player.performance_linear),
-        "exact": shown(player.performance_exact)
-        and f"{player.performance_exact:g} (standard error {player.performance_error:g})",
-        "on own rating": shown(player.performance_own),
-        "PTP": shown(player.ptp),
+        say("explain.linear"): shown(player.performance_linear),
+        say("explain.exact"): shown(player.performance_exact)
+        and say(
+            "explain.standard-error",
+            performance_exact=player.performance_exact,
+            performance_error=player.performance_error,
+        ),
+        say("explain.own-rating"): shown(player.performance_own),
+        words(PLAYERS["ptp"].heading): shown(player.ptp),
     }
-    yield paragraph(
-        "Performance",
-        f"{player.performance_bound} {player.performance:g}".strip()
-        + f", from {phrases.halves(player.performance_score)} in {count_of(player.performance_games, 'game')} "
-        f"against an average of {player.opponent_average:g} (dp {player.dp:+g}). By other methods: "
-        + ", ".join(f"{name} {figure}" for name, figure in others.items() if figure)
-        + ".",
+    text = say(
+        "explain.performance-is",
+        figure=f"{player.performance_bound} {player.performance:g}".strip(),
+        score=phrases.halves(player.performance_score),
+        games=player.performance_games,
+        average=player.opponent_average,
+        dp=player.dp,
+        others=[f"{name} {figure}" for name, figure in others.items() if figure],
     )
+    yield paragraph(say("explain.performance"), text)
 
 
 def _norm_lines(norms: pd.DataFrame) -> Iterator[str]:
-    marks = {True: "met", False: "NOT MET", None: "unknown"}
+    marks = {True: say("explain.met"), False: say("explain.not-met"), None: say("norm.unknown")}
     for norm in norms.itertuples():
-        lifted = f" The lowest opponent's {norm.lifted} (art. 1.4.6)." if norm.lifted else ""
         yield ""
-        yield paragraph(f"{norm.norm} norm", f"{norm.verdict}. {norm.reason}{lifted}")
+        yield paragraph(say("explain.norm", norm=norm.norm), f"{norm.verdict}. {norm.reason} {norm.lifted}".strip())
         rows = [(check.what, check.article, check.needed, check.reached, marks[check.met]) for check in norm.checks]
         yield from (
-            f"  {line}" for line in aligned([("Requirement", "Article", "Needed", "Reached", ""), *rows], range(5))
+            f"  {line}"
+            for line in aligned([(*(words(CHECKS[key].heading) for key in list(CHECKS)[:4]), ""), *rows], range(5))
         )
     if (norms["verdict"] != "missed").any():
         yield ""
-        yield paragraph("For the officer to confirm", " ".join(title_rules().to_confirm))
+        yield paragraph(say("explain.officer-confirm"), " ".join(title_rules().to_confirm))

@@ -1,38 +1,39 @@
 """One player's history in an archive, in words. Nothing is calculated here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
 from batch.model.lists import Histories
-from batch.model.problems import count_of
 from batch.reports.documents.explanation import game_lines, paragraph
+from batch.reports.documents.tables import published
+from batch.reports.documents.worded import worded_history
+from batch.reports.words import say
 
 
 def month_heading(month: Any) -> str:
     if pd.isna(month.rating):
         return month.status
     facts = [f"{month.rating:g}" + (f" ({month.change:+g})" if month.change and pd.notna(month.change) else "")]
-    facts += [count_of(month.games, "game")] * bool(month.games) + [month.status] * (month.status != "active")
+    facts += [say("history.games", games=month.games)] * bool(month.games) + [month.status] * (month.status != "active")
     return ", ".join(facts)
 
 
-def history_text(history: Histories, unsettled: Sequence[str]) -> str:
+def history_text(history: Histories) -> str:
+    history, unsettled = worded_history(history), history.unsettled
     person = next(history.people.itertuples())
     details = ", ".join(filter(None, (person.id and f"ID {person.id}", person.federation)))
     lines = [f"{person.name or person.id}" + (f" ({details})" if details else "")]
     if unsettled:
-        lines.append(f"PROVISIONAL: the archive has {', '.join(unsettled)}.")
+        lines.append(say("history.provisional-archive", unsettled=unsettled))
     for speed, months in history.months.groupby("speed", sort=False):
         lines += [
             "",
-            f"{speed.capitalize()} list",
+            say("history.list", speed=speed.capitalize()),
             *_months(months, history.games[history.games["speed"] == speed], history.decimals),
         ]
-    return "\n".join(
-        lines if len(history.months) else [*lines, "", "Has never been rated, and has no games that count."]
-    )
+    return "\n".join(lines if len(history.months) else [*lines, "", say("history.never-been")])
 
 
 def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterator[str]:
@@ -45,15 +46,25 @@ def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterato
             yield f"{month.month}: {month_heading(month)}"
         if len(played) and month.rules != rules:
             rules = month.rules
-            yield paragraph("Rules", f"{rules}.")
+            yield paragraph(say("history.rules"), f"{rules}.")
         for event, rows in played.groupby("event", sort=False):
             own = rows["rating"].dropna().unique()
             k_used = "/".join(f"{value:.4g}" for value in rows["k"].dropna().unique())
-            used = f"rated {'/'.join(f'{value:.0f}' for value in own)}" if len(own) else "unrated"
-            yield f"{event}, from {rows['date'].iloc[0]}: {used}" + (f", K {k_used}" if k_used else "")
+            used = say("history.rated", ratings=[f"{value:.0f}" for value in own]) if len(own) else say("rating.none")
+            yield say("history.line", event=event, iloc=rows["date"].iloc[0], used=used) + (
+                f", K {k_used}" if k_used else ""
+            )
             yield from game_lines(rows, decimals)
         if month.working:
             yield paragraph("", month.working)
         if new_k:
-            yield paragraph("K from here", f"{month.k:g} ({month.k_reason}).")
+            yield paragraph(say("history.here"), f"{month.k:g} ({month.k_reason}).")
         k, status = (month.k, month.k_reason), month.status
+
+
+def history_table(history: Histories) -> pd.DataFrame:
+    """A row for each game, and one for each list that has something to say without any."""
+    history = worded_history(history)
+    months = history.months[["speed", "month", "rating", "working"]].rename(columns={"rating": "listed"})
+    rows = months.merge(history.games.astype({"speed": str, "month": str}), how="left")
+    return published("history", rows[rows["event"].notna() | (rows["working"] != "")])

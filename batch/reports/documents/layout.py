@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from batch.model.columns import EVENTS, GAMES, PERIOD, PLAYERS, Column
+from batch.model.columns import EVENTS, GAMES, PERIOD, PLAYERS, SHOWN, Column
 from batch.model.results import Period, RatedEvent
+from batch.reports.words import say
 
 _BEFORE_OWN_TERMS = (
     "rank", "no", "title", "name", "federation", "club", "id", "born", "rating", "k", "points", "games", "score",
@@ -28,10 +29,6 @@ _NOT_IN_STANDINGS = ("no", "club", "id", "born", "opponent_average", "k_reason",
 CROSSTABLE = ("rank", "no", "title", "name", "rating", "points", "change")
 NORM_SUMMARY = ("name", "norm", "verdict", "games", "score", "opponent_average", "performance", "reason")
 _ELO_TERMS = frozenset(("k", "k_reason", "difference_used"))
-_PERFORMANCE_BASIS = (
-    Column("performance_games", "Games", "whole", 9, "The games played against rated opponents."),
-    Column("performance_score", "Score", "points", 8, "The points from those games."),
-)
 
 
 def filled_columns(
@@ -56,7 +53,7 @@ def player_columns(rated: RatedEvent) -> list[Column]:
 
 
 def performance_columns(rated: RatedEvent) -> list[Column]:
-    return filled_columns(PLAYERS | {column.key: column for column in _PERFORMANCE_BASIS}, _PERFORMANCE, rated.players)
+    return filled_columns(PLAYERS | SHOWN, _PERFORMANCE, rated.players)
 
 
 def game_columns(rated: RatedEvent) -> list[Column]:
@@ -71,5 +68,8 @@ def standings_columns(rated: RatedEvent) -> list[Column]:
 def period_tables(period: Period) -> list[tuple[str, list[Column], pd.DataFrame]]:
     return [
         (heading, filled_columns(described, list(described), frame), frame)
-        for heading, described, frame in (("Players", PERIOD, period.players), ("Events", EVENTS, period.events))
+        for heading, described, frame in (
+            (say("report.players"), PERIOD, period.players),
+            (say("report.events"), EVENTS, period.events),
+        )
     ]

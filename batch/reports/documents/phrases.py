@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from batch.model.event import EventInfo
-from batch.model.problems import Problem, catalogue, count_of, some_of
+from batch.model.event import EventInfo, Origin
+from batch.model.problems import Problem
 from batch.model.results import Period, RatedEvent
 from batch.model.version import __version__
+from batch.reports.words import say, words
 
 PROGRAM = f"ratingdesk {__version__}"
-NO_NORMS = "No player reached a norm, or came within 100 points of its performance."
 
 
 def halves(points: float) -> str:
@@ -22,58 +22,50 @@ def halves(points: float) -> str:
 
 def dates(info: EventInfo) -> str:
     if info.start is None:
-        return "date unknown"
-    return f"{info.start}" if info.end in (None, info.start) else f"{info.start} to {info.end}"
+        return say("report.date-unknown")
+    return f"{info.start}" if info.end in (None, info.start) else say("report.span", start=info.start, end=info.end)
 
 
-def subtitle(rated: RatedEvent) -> str:
-    info = rated.info
-    when = dates(info) + (" (assumed)" if info.date_source.startswith("assumed") else "")
-    return (
-        f"{when} · {info.speed} · {rated.edition.title}" if rated.edition.is_fide else f"{when} · {rated.edition.title}"
-    )
+def subtitle(info: EventInfo) -> str:
+    when = say("report.assumed", what=dates(info)) if info.date_source.is_assumed else dates(info)
+    return f"{when} · {info.speed} · {info.edition.title}" if info.edition.is_fide else f"{when} · {info.edition.title}"
 
 
 def provisional(assumed_k: int) -> str:
-    return f"PROVISIONAL: K is assumed for {count_of(assumed_k, 'player')}." if assumed_k else ""
+    return say("report.provisional", players=assumed_k) if assumed_k else ""
 
 
 def what_settles_k(rated: RatedEvent) -> str:
     if not rated.assumed_k:
         return ""
-    beside = "Their change at K 40 is shown beside it. " if rated.players["change_at_k40"].notna().any() else ""
-    return f"{beside}A rating list with K settles it, or each player's K in the facts workbook."
+    beside = say("report.k40-beside") if rated.players["change_at_k40"].notna().any() else ""
+    return say("report.what-settles-k", beside=beside)
 
 
 def event_facts(rated: RatedEvent) -> dict[str, str]:
     info, players, games = rated.info, rated.players, rated.games
     played = int(games["played"].sum()) // 2
     facts = {
-        "Dates": dates(info) + _source(info.date_source),
-        "Speed": info.speed + _source(info.speed_source) if rated.edition.is_fide else "",
-        "Time control": info.time_control,
-        "Place": ", ".join(filter(None, (info.place, info.federation))),
-        "Chief arbiter": info.arbiter,
-        "Rules": rated.edition.title,
-        "Players": f"{len(players)}, of whom {players['rating'].notna().sum()} are rated",
-        "Games": f"{played} played, of which {games['expected'].notna().sum() // 2} change ratings",
+        say("report.dates"): _with_origin(dates(info), info.date_source),
+        say("report.speed"): _with_origin(info.speed, info.speed_source) if rated.edition.is_fide else "",
+        say("report.time-control"): info.time_control,
+        say("report.place"): ", ".join(filter(None, (info.place, info.federation))),
+        say("report.chief-arbiter"): info.arbiter,
+        say("report.rules"): rated.edition.title,
+        say("report.players"): say("report.players-rated", players=len(players), rated=players["rating"].notna().sum()),
+        say("report.games"): say("report.games-played", played=played, rated=games["expected"].notna().sum() // 2),
     }
     return {label: text for label, text in facts.items() if text}
 
 
-def _source(source: str) -> str:
-    if source in ("", "the file"):
-        return ""
-    return f" ({source})" if source.startswith("assumed") else f" (from {source})"
+def _with_origin(what: str, origin: Origin) -> str:
+    if origin in (Origin.NOWHERE, Origin.FILE):
+        return what
+    return say("report.guessed" if origin.is_assumed else "report.from", what=what, origin=origin.message)
 
 
 def assumptions(rated: RatedEvent) -> list[Problem]:
-    return [found for found in rated.problems if catalogue()[found.code].assumption]
-
-
-def norms_achieved(rated: RatedEvent) -> list[str]:
-    norms = [] if rated.norms is None else rated.norms.itertuples()
-    return [f"{norm.name}, {norm.norm}" for norm in norms if norm.verdict == "achieved"]
+    return [found for found in rated.problems if found.is_assumption]
 
 
 def highlights(rated: RatedEvent) -> dict[str, str]:
@@ -81,37 +73,45 @@ def highlights(rated: RatedEvent) -> dict[str, str]:
     found = {}
     leaders = players[players["rank"] == players["rank"].min()]
     if len(leaders) and leaders["points"].iloc[0] > 0:
-        found["First place"] = f"{some_of(list(leaders['name']), 4)}, with {halves(leaders['points'].iloc[0])} points"
+        found[say("report.first-place")] = say(
+            "report.leaders", names=list(leaders["name"]), points=halves(leaders["points"].iloc[0])
+        )
     gains = players[players["change"] > 0].nlargest(3, "change")
     if len(gains):
-        found["Largest gains"] = "; ".join(f"{row.name} {row.change:+.2f}" for row in gains.itertuples())
+        found[say("report.largest-gains")] = "; ".join(f"{row.name} {row.change:+.2f}" for row in gains.itertuples())
     # A win in a single game would top any list.
     regulars = players[players["performance_games"] * 2 >= players["performance_games"].max()]
     best = regulars.dropna(subset="performance").nlargest(1, "performance")
     for row in best.itertuples():
         figure = f"{row.performance_bound} {row.performance:g}".strip()
-        found["Best performance"] = f"{row.name}, {figure} in {count_of(row.performance_games, 'game')}"
+        found[say("report.best-performance")] = say(
+            "report.best", name=row.name, figure=figure, games=row.performance_games
+        )
     upsets = games[(games["score"] == 1) & (games["difference"] < 0)].nsmallest(1, "difference")
     for row in upsets.itertuples():
-        found["Biggest upset"] = f"{row.name} ({row.rating:g}) beat {row.opponent} ({row.opponent_rating:g})"
-    if achieved := norms_achieved(rated):
-        found["Norms"] = some_of(achieved, 12)
+        found[say("report.biggest-upset")] = say(
+            "report.upset", name=row.name, rating=row.rating, opponent=row.opponent, opponent_rating=row.opponent_rating
+        )
+    if achieved := rated.norms_achieved:
+        found[say("report.norms")] = say("report.norms-achieved", norms=achieved)
     first = players.dropna(subset="first_rating")
     if len(first):
-        figures = some_of([f"{row.name} {row.first_rating:g}" for row in first.itertuples()])
-        found["First ratings"] = f"{figures} (if these are their only games)"
+        figures = [f"{row.name} {row.first_rating:g}" for row in first.itertuples()]
+        found[say("report.first-ratings")] = say("report.first-figures", figures=figures)
     return found
 
 
 def provenance(rated: RatedEvent) -> dict[str, str]:
     source = rated.info.source
     facts = {
-        "Program": PROGRAM,
-        "Input": Path(source.file).name + (f", sheet {source.sheet}" if source.sheet else ""),
-        "Its SHA-256": rated.info.sha256,
+        say("report.program"): PROGRAM,
+        say("report.input"): say("report.sheet", file=file_name(rated.info), sheet=source.sheet)
+        if source.sheet
+        else file_name(rated.info),
+        say("report.sha"): rated.info.sha256,
     }
     for number, (name, digest) in enumerate(rated.inputs.items(), 1):
-        facts |= {f"List {number}": name, f"SHA-256 of list {number}": digest}
+        facts |= {say("report.list", number=number): name, say("report.sha-list", number=number): digest}
     return facts
 
 
@@ -144,26 +144,25 @@ def without_folders(problems: Iterable[Problem]) -> list[Problem]:
     return [replace(found, file=Path(found.file).name) for found in problems]
 
 
-PERIOD_TITLE = "Period summary"
-PERIOD_METHOD = {
-    "Totals": "A player's games in all these events are taken as one rating period: the 700 limit is applied "
-    "once, to all the games, and the total change is rounded once and added to the latest rating. Standard, "
-    "rapid and blitz are totalled apart. Each event's own report has the games.",
-    "Players": "Players are followed by ID, or else by name and federation. A name spelt two ways gives two rows.",
-}
+def period_method() -> dict[str, str]:
+    return {
+        say("report.totals"): say("report.totals-method"),
+        say("report.players"): say("report.players-method"),
+    }
 
 
 def period_subtitle(period: Period) -> str:
     events = period.events
     days = sorted(day for day in (*events["start"], *events["end"]) if day)
-    return f"{count_of(len(events), 'event')} · " + (f"{days[0]} to {days[-1]}" if days else "dates unknown")
+    span = say("report.span", start=days[0], end=days[-1]) if days else say("report.dates-unknown")
+    return say("period.subtitle", events=len(events), span=span)
 
 
 def period_warning(period: Period) -> str:
-    incomplete = f"INCOMPLETE: {count_of(len(period.refused), 'file')} had errors." if period.refused else ""
+    incomplete = say("report.incomplete", files=len(period.refused)) if period.refused else ""
     return f"{incomplete} {provisional(int(period.players['k_assumed'].sum()))}".strip()
 
 
 def period_findings(period: Period) -> list[tuple[str, str]]:
-    refused = [("Not included", some_of(period.refused, 30))] if period.refused else []
-    return refused + [("Warning", found.message) for found in period.problems[:30]]
+    refused = [(say("report.not-included"), say("report.refused", files=period.refused))] if period.refused else []
+    return refused + [(say("report.warning"), words(found.message)) for found in period.problems[:30]]

@@ -5,28 +5,33 @@ from typing import Any
 
 import pandas as pd
 
-from batch.model.problems import count_of
 from batch.model.results import RatedEvent
 from batch.reports.documents.explanation import game_lines, outcome_lines, paragraph, performance_lines, start_lines
 from batch.reports.documents.phrases import halves
+from batch.reports.documents.worded import worded
 from batch.reports.formats.terminal import aligned, shown, without_blank_columns
-
-_MIX = "A norm also needs titled opponents and a mix of federations, which `rate` checks"
+from batch.reports.words import say
 
 
 def _player(rated: RatedEvent, position: int = 0) -> Any:
     return next(rated.players.loc[[position]].itertuples())
 
 
+def _mix(enough_games: bool) -> str:
+    return say("calc.mix" if enough_games else "calc.mix-and-games")
+
+
 def _rules(rated: RatedEvent) -> str:
-    return paragraph("Rules", f"{rated.edition.title}.")
+    return paragraph(say("calc.rules"), f"{rated.edition.title}.")
 
 
 def game_text(by_score: Mapping[float, RatedEvent]) -> str:
     """`by_score` has the game once for each result of the first player."""
-    drawn = by_score[0.5]
+    drawn = worded(by_score[0.5])
     places = drawn.edition.expected_places
-    rows: list[tuple[str, ...]] = [("Rating", "K", "Expected", "Win", "Draw", "Loss")]
+    rows: list[tuple[str, ...]] = [
+        (say("calc.rating"), "K", say("calc.expected"), say("calc.win"), say("calc.draw"), say("calc.loss"))
+    ]
     notes = []
     for position, scores in enumerate(((1.0, 0.5, 0.0), (0.0, 0.5, 1.0))):
         player = _player(drawn, position)
@@ -34,21 +39,20 @@ def game_text(by_score: Mapping[float, RatedEvent]) -> str:
         rows.append(
             (shown(player.rating), shown(player.k, "{:.4g}"), shown(player.expected, f"{{:.{places}f}}"), *changes)
         )
-        reason = drawn.games["reason"][position]
-        if not drawn.games["counts"][position] or reason.startswith("played; "):
-            notes.append(f"For {player.rating:g}: {reason.removeprefix('played; ')}.")
-        if player.assumed:
-            notes.append(f"For {player.rating:g}: {player.assumed}.")
+        game = drawn.games.loc[position]
+        remarks = filter(None, (game["remark"] if game["counts"] else game["reason"], player.assumed))
+        notes += [say("calc.remark", rating=player.rating, remark=remark) for remark in remarks]
         if player.k_assumed:
-            notes.append(f"K is assumed for {player.rating:g}; give it with {('--k', '--opponent-k')[position]}.")
+            notes.append(say("calc.k-assumed", rating=player.rating, option=("--k", "--opponent-k")[position]))
     return "\n".join([_rules(drawn), "", *aligned(without_blank_columns(rows)), *([""] if notes else []), *notes])
 
 
 def event_text(rated: RatedEvent, norms: pd.DataFrame | None, from_average: bool) -> str:
+    rated = worded(rated)
     player = _player(rated)
-    estimate = "Every opponent is taken to be rated at the average, so the change, the exact performance and PTP"
+    estimate = say("calc.every-opponent")
     own_games = game_lines(rated.games[rated.games["player"] == 0], rated.edition.expected_places)
-    games = [paragraph("", f"{estimate} are estimates.")] if from_average else own_games
+    games = [paragraph("", estimate)] if from_average else own_games
     lines = [
         _rules(rated),
         *start_lines(player),
@@ -63,43 +67,48 @@ def event_text(rated: RatedEvent, norms: pd.DataFrame | None, from_average: bool
 
 def _threshold_lines(norms: pd.DataFrame) -> Iterator[str]:
     reached = [
-        f"{row.norm} ({row.performance} against an average of {row.average})"
+        say("calc.against-average", norm=row.norm, performance=row.performance, average=row.average)
         for row in norms.itertuples()
         if row.reached
     ]
     if not reached:
-        yield "Norm thresholds reached: none."
+        yield say("calc.norm-thresholds")
         return
-    too_few = "" if norms["enough_games"].all() else ", and as a rule nine games"
-    yield paragraph("Norm thresholds reached", f"{', '.join(reached)}. {_MIX}{too_few}.")
+    mix = _mix(norms["enough_games"].all())
+    yield paragraph(say("calc.norm-thresholds-reached"), f"{', '.join(reached)}. {mix}")
 
 
 def score_text(rated: RatedEvent, figure: str, target: int, reached: bool) -> str:
-    player = _player(rated)
-    what = "rating" if figure == "new_rating" else "performance"
+    player = _player(worded(rated))
+    what = say("calc.a-rating" if figure == "new_rating" else "calc.a-performance")
     value = player.first_rating if pd.isna(getattr(player, figure)) else getattr(player, figure)
     score = f"{halves(player.points)}/{player.performance_games:g}"
-    gives = f"gives {value:g}" if pd.notna(value) else "gives none"
+    gives = say("calc.gives", value=value) if pd.notna(value) else say("calc.gives-none")
     answer = (
-        f"A {what} of {target} needs {score}, which {gives}."
+        say("calc.needs-which", what=what, target=target, score=score, gives=gives)
         if reached
-        else f"A {what} of {target} is out of reach: even {score} {gives}."
+        else say("calc.out-reach", what=what, target=target, score=score, gives=gives)
     )
-    return "\n".join([_rules(rated), *(start_lines(player) if what == "rating" else ()), "", answer])
+    return "\n".join([_rules(rated), *(start_lines(player) if figure == "new_rating" else ()), "", answer])
 
 
 def norm_text(norm: pd.Series, games: int) -> str:
     if pd.isna(norm["score_needed"]):
         return paragraph(
             "",
-            f"No score gives the {norm['norm']} norm: the average is {norm['average']}, and must be"
-            f" {norm['lowest_average']} or more (art. 1.4.8a).",
+            say("calc.no-score", norm=norm["norm"], average=norm["average"], lowest_average=norm["lowest_average"]),
         )
-    too_few = "" if norm["enough_games"] else ", and as a rule nine games"
+    mix = _mix(norm["enough_games"])
     return paragraph(
         "",
-        f"The {norm['norm']} norm needs {halves(norm['score_needed'])}/{games} against this average of"
-        f" {norm['average']} (art. 1.4.8). {_MIX}{too_few}.",
+        say(
+            "calc.norm-needs",
+            norm=norm["norm"],
+            score_needed=halves(norm["score_needed"]),
+            games=games,
+            average=norm["average"],
+            mix=mix,
+        ),
     )
 
 
@@ -107,14 +116,8 @@ def games_text(
     first: RatedEvent, performance: int, target: int, per_period: int, games: int | None, stalls_at: float = 0
 ) -> str:
     if games is None:
-        answer = (
-            f"A rating of {target} is out of reach at a performance of {performance}: the rating stops at"
-            f" {stalls_at:g}."
-        )
+        answer = say("calc.rating-out", target=target, performance=performance, stalls_at=stalls_at)
     else:
-        answer = f"A rating of {target} takes {count_of(games, 'game')} at a performance of {performance}."
-    how = (
-        f"That is scoring 50% against {performance}, with the rating brought up to date after every"
-        f" {count_of(per_period, 'game')}."
-    )
-    return "\n".join([_rules(first), *start_lines(_player(first)), "", answer, paragraph("", how)])
+        answer = say("calc.rating-takes", target=target, games=games, performance=performance)
+    how = say("calc.scoring-against", performance=performance, games=per_period)
+    return "\n".join([_rules(first), *start_lines(_player(worded(first))), "", answer, paragraph("", how)])

@@ -1,24 +1,22 @@
 """An event as the plain crosstable that an officer could have typed, and that ratingdesk reads back."""
 
-import csv
-import io
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from batch.model.event import NOBODY, PLAYED, Event, EventInfo
+from batch.editions import facts_of_systems
+from batch.model.event import PLAYED, Event, EventInfo
 from batch.model.problems import Problem
-from batch.reports.documents import phrases
+from batch.model.schemas import NOBODY
 from batch.reports.documents.crosstable import MOST_COLUMNS
 from batch.reports.exports.round_columns import in_columns, start_numbers, written_games
-from batch.reports.formats.csv_files import as_text
+from batch.reports.formats.csv_files import as_text, csv_rows
 
 _OPTIONAL = {
     "title": "Title", "federation": "Fed", "club": "Club", "sex": "Sex", "id": "ID", "born": "Born", "k": "K",
-    "rated_games": "Games", "peak": "Peak", "standard": "Standard", "rd": "Deviation",
-    "volatility": "Volatility", "floor": "Floor", "rank": "Rank",
+    "rated_games": "Games", "peak": "Peak", "standard": "Standard",
 }  # fmt: skip
 _MARKS = {
     "win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unplayed draw": "½f",
@@ -40,16 +38,15 @@ def crosstable_file(event: Event, problems: list[Problem], semicolon: bool = Fal
     results = _grid(games, numbers) if is_grid else _rounds(in_columns(event, games, problems), numbers)
     players = event.players.assign(rating=event.players["rating"].mask(event.players["borrowed"]).fillna(0))
     players["standard"] = event.players["rating"].where(players["borrowed"])
+    of_systems = {key: fact["headings"][0] for key, fact in facts_of_systems().items()}
     columns = {"No": list(map(str, numbers))}
-    for key, heading in ({"name": "Name", "rating": "Rating"} | _OPTIONAL).items():
+    for key, heading in ({"name": "Name", "rating": "Rating"} | _OPTIONAL | of_systems | {"rank": "Rank"}).items():
         if any(texts := [_text(value) for value in players[key]]):
             columns[heading] = texts
     columns |= results
     rows = list(zip(*columns.values(), strict=True))
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=";" if semicolon else ",", lineterminator="\r\n")
-    writer.writerows([*_preamble(event.info), list(columns), *(map(as_text, rows[at]) for at in np.argsort(numbers))])
-    return buffer.getvalue().encode("utf-8-sig", errors="replace")
+    lines = [*_preamble(event.info), list(columns), *(map(as_text, rows[at]) for at in np.argsort(numbers))]
+    return csv_rows(lines, semicolon).encode("utf-8-sig", errors="replace")
 
 
 def _text(value: Any) -> str:
@@ -59,7 +56,7 @@ def _text(value: Any) -> str:
 def _preamble(info: EventInfo) -> Iterator[list[str]]:
     lines = {
         "Event": info.name,
-        "Date": phrases.dates(info) if info.start else "",
+        "Date": " to ".join(map(str, dict.fromkeys(filter(None, (info.start, info.end))))),
         "Time control" + f" ({info.speed})" * bool(info.speed): info.time_control,
         "Speed": "" if info.time_control else info.speed,
         "Location": info.place,

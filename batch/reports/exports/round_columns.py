@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import NOBODY, POINTS, Event
-from batch.model.problems import Problem, Refusal, count_of
+from batch.model.event import FAULTY, Event
+from batch.model.problems import Problem, Refusal
+from batch.model.schemas import NOBODY, POINTS
 
 MOST_ROUNDS = 200
 _UNPLAYED = {"win": "forfeit win", "draw": "unplayed draw", "loss": "forfeit loss"}
@@ -26,20 +27,18 @@ def written_games(event: Event, problems: list[Problem]) -> pd.DataFrame:
     """The games as they can be written. One that must not be rated is `unrated`, with an unplayed outcome."""
     games, source = event.games, event.info.source
     outcome, paired = games["outcome"].astype(str), games["opponent"] != NOBODY
-    faulty = games["left_out"].str.startswith("faulty") | (outcome == "unreadable")
-    unrated = (games["left_out"] != "") & ~faulty & outcome.isin(_UNPLAYED)
+    faulty = games["left_out"].isin([FAULTY]) | (outcome == "unreadable")
+    unrated = games["left_out"].notna() & ~faulty & outcome.isin(_UNPLAYED)
     usual = outcome.map(POINTS).astype(float)
     outcome = outcome.mask(unrated, outcome.map(_UNPLAYED))
     outcome = outcome.mask(~paired & (outcome != "pairing bye"), usual.map(_BYES))
     remarks = {
-        f"Left blank as faulty: {count_of(faulty.sum(), 'result')}.": faulty.any(),
-        f"Written as unplayed, to stay unrated: {count_of(unrated.sum() // 2, 'game')}.": unrated.any(),
-        "The event has a scoring of its own; points are written as 1, ½ and 0.": (usual != games["points"])[
-            ~faulty
-        ].any(),
+        "conversion-differs.faulty": faulty.sum(),
+        "conversion-differs.unrated": unrated.sum() // 2,
+        "conversion-differs.scoring": (usual != games["points"])[~faulty].sum(),
     }
-    problems += [source.problem("conversion-differs", message) for message, applies in remarks.items() if applies]
-    games = games.assign(outcome=outcome, unrated=unrated, points=usual)[~faulty]
+    problems += [source.problem(code, count=count) for code, count in remarks.items() if count]
+    games = games.assign(colour=games["colour"].astype(str), outcome=outcome, unrated=unrated, points=usual)[~faulty]
     return games[(games["outcome"] != "not paired") | (games["text"] != "")]
 
 
@@ -54,11 +53,9 @@ def in_columns(event: Event, games: pd.DataFrame, problems: list[Problem]) -> pd
         placed = games.assign(place=games["round"])
     else:
         placed = games.assign(place=_made_up(games, len(event.players)))
-        why = "several games of one player in a round" if (games["round"] > 0).all() else "no rounds"
-        message = f"The event has {why}, so the games were put in columns in an order of our own."
-        problems.append(source.problem("rounds-made-up", message))
+        problems.append(source.problem("rounds-made-up.several" if (games["round"] > 0).all() else "rounds-made-up"))
     if placed["place"].max() > MOST_ROUNDS:
-        raise Refusal(source.problem("cannot-convert", f"The games need more than {MOST_ROUNDS} columns."))
+        raise Refusal(source.problem("cannot-convert.games-need", most_rounds=MOST_ROUNDS))
     return placed
 
 

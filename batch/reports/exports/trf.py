@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import NOBODY, PLAYED, Event, is_round_robin
+from batch.model.event import PLAYED, Event, is_round_robin
+from batch.model.messages import Message
 from batch.model.names import fold
-from batch.model.problems import Problem, Refusal, count_of, some_of
+from batch.model.problems import Problem, Refusal
+from batch.model.schemas import NOBODY
 from batch.reports.exports.round_columns import has_rounds, in_columns, start_numbers, written_games
 
 _MARKS = {
@@ -28,7 +30,7 @@ def trf_file(event: Event, problems: list[Problem]) -> bytes:
     """`event` is completed from the lists and free of assumptions. What it lacks is added to `problems`."""
     source = event.info.source
     if len(event.players) > _MOST_PLAYERS:
-        raise Refusal(source.problem("cannot-convert", f"A TRF file holds at most {_MOST_PLAYERS} players."))
+        raise Refusal(source.problem("cannot-convert.trf-file", most_players=_MOST_PLAYERS))
     games = in_columns(event, written_games(event, problems), problems)
     numbers = start_numbers(event.players)
     games = _with_forfeit_colours(event, games, numbers, problems)
@@ -51,8 +53,8 @@ def trf_file(event: Event, problems: list[Problem]) -> bytes:
         *(_player_line(player, cells[player.Index]) for player in players.sort_values("number").itertuples()),
         *(_team_lines(players) if event.info.teams else ()),
     ]
-    problems += [source.problem("trf-lacks", message) for message in _lacks(event, players, games, days)]
-    problems += [source.problem("conversion-differs", message) for message in _losses(event.players, players)]
+    problems += [source.problem("trf-lacks", what=message) for message in _lacks(event, players, games, days)]
+    problems += [source.problem("conversion-differs", what=message) for message in _losses(event.players, players)]
     return "".join(f"{line}\r\n" for line in lines).encode(errors="replace")
 
 
@@ -70,9 +72,7 @@ def _with_forfeit_colours(
         other = colours.get((opponent, player, place))
         is_white = other == "b" if other else numbers[player] < numbers[opponent]
         games.loc[at, "colour"] = "w" if is_white else "b"
-    forfeits = count_of((bare.sum() + 1) // 2, "forfeit")
-    message = f"TRF needs colours even where nobody played; the lower number is given White in {forfeits}."
-    problems.append(event.info.source.problem("conversion-differs", message))
+    problems.append(event.info.source.problem("conversion-differs.trf-needs", forfeits=(bare.sum() + 1) // 2))
     return games
 
 
@@ -120,43 +120,47 @@ def _team_lines(players: pd.DataFrame) -> Iterator[str]:
         yield f"013 {team[:32]:32}" + " ".join(f"{number:4}" for number in sorted(numbers))
 
 
-def _some(players: pd.DataFrame, chosen: pd.Series) -> str:
-    return f"{count_of(chosen.sum(), 'player')} ({some_of(list(players['name'][chosen]), 4)})"
+def _some(what: Message, players: pd.DataFrame, chosen: pd.Series) -> Message:
+    return Message("trf.players", what=what, players=chosen.sum(), names=list(players["name"][chosen]))
 
 
-def _lacks(event: Event, players: pd.DataFrame, games: pd.DataFrame, days: list[int]) -> Iterator[str]:
+def _lacks(event: Event, players: pd.DataFrame, games: pd.DataFrame, days: list[int]) -> Iterator[Message]:
     info = event.info
     facts = {
-        "the city": info.place, "the host federation": info.federation, "the first day": info.start,
-        "the last day": info.end, "the rounds' dates": days, "the chief arbiter": info.arbiter,
-        "the time control": info.time_control,
-    }  # fmt: skip
+        Message("trf.city"): info.place,
+        Message("trf.host-federation"): info.federation,
+        Message("trf.first-day"): info.start,
+        Message("trf.last-day"): info.end,
+        Message("trf.rounds-dates"): days,
+        Message("trf.chief-arbiter"): info.arbiter,
+        Message("trf.time-control"): info.time_control,
+    }
     if missing := [what for what, value in facts.items() if not value]:
-        yield f"Not in the TRF file: {', '.join(missing)}."
+        yield Message("trf.missing", missing=missing)
     unrated = players["rating"].isna()
     for what, lacking in (
-        ("No FIDE ID", players["id"] == ""),
-        ("No federation", players["federation"] == ""),
-        ("Unrated, and with no birth year", unrated & players["born"].isna()),
-        ("Unrated, and with no sex", unrated & (players["sex"] == "")),
+        (Message("trf.no-id"), players["id"] == ""),
+        (Message("trf.no-federation"), players["federation"] == ""),
+        (Message("trf.no-birth-year"), unrated & players["born"].isna()),
+        (Message("trf.no-sex"), unrated & (players["sex"] == "")),
         (
-            "A name that is not in Latin letters",
+            Message("trf.not-latin"),
             players["name"].map(lambda name: bool(re.search(r"[^\W -~]", fold(name)))),
         ),
     ):
         if lacking.any():
-            yield f"{what}: {_some(players, lacking)}."
+            yield _some(what, players, lacking)
     if colourless := (games["outcome"].isin(PLAYED) & (games["colour"] == "")).sum():
-        yield f"No colours: {count_of((colourless + 1) // 2, 'game')}. FIDE's checker needs them."
+        yield Message("trf.no-colours", games=(colourless + 1) // 2)
 
 
-def _losses(given: pd.DataFrame, written: pd.DataFrame) -> Iterator[str]:
+def _losses(given: pd.DataFrame, written: pd.DataFrame) -> Iterator[Message]:
     for what, lost in (
-        (f"The name is cut at {_NAME_WIDTH} letters", given["name"].str.len() > _NAME_WIDTH),
-        ("A title that is not FIDE's is left out", given["title"] != written["title"]),
-        ("Of the birth date, only the year is written", given["born"].notna()),
-        ("The standard rating stands in for a missing one", given["borrowed"]),
-        ("TRF has no place for K, so give the list again when you rate this file", given["k"].notna()),
+        (Message("trf.name-cut", name_width=_NAME_WIDTH), given["name"].str.len() > _NAME_WIDTH),
+        (Message("trf.other-title"), given["title"] != written["title"]),
+        (Message("trf.birth-date"), given["born"].notna()),
+        (Message("trf.standard-rating"), given["borrowed"]),
+        (Message("trf.no-k"), given["k"].notna()),
     ):
         if lost.any():
-            yield f"{what}: {_some(given, lost)}."
+            yield _some(what, given, lost)

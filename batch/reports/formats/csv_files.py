@@ -1,6 +1,8 @@
 """Tables as CSV that a spreadsheet opens safely."""
 
-import re
+import csv
+import io
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,31 +25,29 @@ def _number(value: Any, kind: str) -> str:
     return text.removesuffix("00") if kind == "expected" else text
 
 
+def csv_rows(rows: Iterable[Iterable[str]], semicolon: bool = False, line_end: str = "\r\n") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=";" if semicolon else ",", lineterminator=line_end).writerows(rows)
+    return text.getvalue()
+
+
 def csv_text(table: pd.DataFrame, name: str, semicolon: bool = False, line_end: str = "\n") -> str:
     """`table` is the published form of the table called `name`."""
-    delimiter = ";" if semicolon else ","
     columns = []
     for key in table.columns:
         if pd.api.types.is_numeric_dtype(table[key]):
             kind = TABLES[name][key].kind if key in TABLES.get(name, ()) else "figure"
             codes, distinct = pd.factorize(table[key].to_numpy(float, na_value=np.nan))
             texts = [_number(value, kind).replace(".", "," if semicolon else ".") for value in distinct.tolist()]
-            columns.append(np.array([*texts, ""], dtype=object)[codes].tolist())
+            cells = np.array([*texts, ""], dtype=object)[codes].tolist()
         else:
-            columns.append(_text_cells(np.asarray(table[key], dtype=object).tolist(), delimiter))
-    # Joined here because the csv module, which looks at every cell, takes five times as long over a large list.
-    return line_end.join([delimiter.join(table.columns), *map(delimiter.join, zip(*columns, strict=True)), ""])
-
-
-def _text_cells(texts: list[str], delimiter: str) -> list[str]:
-    """Escaped and quoted. One look at the whole column shows that most need neither."""
-    joined = "\0" + "\0".join(texts)
-    if any(start in joined and f"\0{start}" in joined for start in _FORMULA_STARTS):
-        texts = [as_text(text) for text in texts]
-    if any(mark in joined for mark in '"\n\r'):
-        special = re.compile(f'["\n\r{delimiter}]')
-        return ['"' + text.replace('"', '""') + '"' if special.search(text) else text for text in texts]
-    return [f'"{text}"' if delimiter in text else text for text in texts] if delimiter in joined else texts
+            cells = np.asarray(table[key], dtype=object).tolist()
+            # One look at the whole column nearly always shows that no cell needs an apostrophe.
+            whole = "\0" + "\0".join(cells)
+            if any(start in whole and f"\0{start}" in whole for start in _FORMULA_STARTS):
+                cells = [as_text(text) for text in cells]
+        columns.append([key, *cells])
+    return csv_rows(zip(*columns, strict=True), semicolon, line_end)
 
 
 def csv_file(table: pd.DataFrame, name: str, semicolon: bool = False) -> bytes:

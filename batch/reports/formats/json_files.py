@@ -5,10 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from batch.model.columns import problems_table, published
-from batch.model.event import date_is_guessed, speed_is_assumed
 from batch.model.results import Period, RatedEvent
 from batch.reports.documents import phrases
+from batch.reports.documents.tables import event_table, problems_table, published
 from batch.reports.style import Style
 
 # Keys may be added under the same version. Removing one, or changing its meaning, needs a new one.
@@ -39,9 +38,9 @@ def event_json(rated: RatedEvent, style: Style) -> bytes:
             "name": info.name,
             "start": info.start and str(info.start),
             "end": info.end and str(info.end),
-            "date_assumed": date_is_guessed(info),
+            "date_assumed": info.date_is_guessed,
             "speed": info.speed,
-            "speed_assumed": speed_is_assumed(info),
+            "speed_assumed": info.speed_is_assumed,
             "time_control": info.time_control,
             "place": info.place,
             "host": info.federation,
@@ -49,9 +48,9 @@ def event_json(rated: RatedEvent, style: Style) -> bytes:
             "rules": rated.edition.name,
             "rules_title": rated.edition.title,
         },
-        "players": records(rated.published("players")),
-        "games": records(rated.published("games")),
-        "norms": None if rated.norms is None else records(rated.published("norms")),
+        "players": records(event_table(rated, "players")),
+        "games": records(event_table(rated, "games")),
+        "norms": None if rated.norms is None else records(event_table(rated, "norms")),
     }
     if not style.public:
         content["problems"] = records(problems_table(phrases.without_folders(rated.problems)))

@@ -4,11 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from batch.model.problems import ERROR, Problem, count_of
-from batch.model.results import RatedEvent
-from batch.reports.documents.phrases import halves, norms_achieved, provisional, subtitle
+import pandas as pd
 
-_ROWS = 10
+from batch.model.problems import ERROR, Problem
+from batch.model.results import Outline
+from batch.reports.documents.phrases import halves, provisional, subtitle
+from batch.reports.words import cure, say, words
+
 _LONGEST_MESSAGE = 300
 _BOUNDS = {"at least": ">=", "at most": "<=", "": ""}
 
@@ -35,30 +37,27 @@ def without_blank_columns(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]
     return list(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
 
 
-def event_line(rated: RatedEvent) -> str:
-    facts = f"{count_of(len(rated.players), 'player')}, {rated.edition.name}"
-    facts += f", {count_of(len(achieved), 'norm')}" if (achieved := norms_achieved(rated)) else ""
-    return f"{rated.info.name}: {facts}" + (
-        f", provisional (K assumed for {rated.assumed_k})" if rated.assumed_k else ""
-    )
+def event_line(event: Outline) -> str:
+    parts = [say("terminal.event", name=event.info.name, players=event.players, rules=event.info.edition.name)]
+    parts += [say("terminal.norms", norms=len(event.norms_achieved))] * bool(event.norms_achieved)
+    parts += [say("terminal.provisional", count=event.assumed_k)] * bool(event.assumed_k)
+    return ", ".join(parts)
 
 
-def event_table(rated: RatedEvent) -> str:
-    rows = [("Rank", "Name", "Rating", "K", "Points", "Change", "New", "Perf.")]
-    for player in rated.players.head(_ROWS)[
-        [
-            "rank",
-            "name",
-            "rating",
-            "k",
-            "k_assumed",
-            "points",
-            "change",
-            "new_rating",
-            "performance",
-            "performance_bound",
-        ]
-    ].itertuples():
+def event_text(event: Outline, leaders: pd.DataFrame) -> str:
+    rows = [
+        (
+            say("terminal.rank"),
+            say("terminal.name"),
+            say("terminal.rating"),
+            "K",
+            say("terminal.points"),
+            say("terminal.change"),
+            say("terminal.new"),
+            say("terminal.perf"),
+        )
+    ]
+    for player in leaders.itertuples():
         rows.append(
             (
                 shown(player.rank),
@@ -71,27 +70,30 @@ def event_table(rated: RatedEvent) -> str:
                 _BOUNDS[player.performance_bound] + shown(player.performance),
             )
         )
-    more = [f"... and {len(rated.players) - _ROWS} more"] if len(rated.players) > _ROWS else []
-    more += [f"Norm achieved: {norm}" for norm in norms_achieved(rated)[:_ROWS]]
-    heading = filter(None, (rated.info.name, subtitle(rated), provisional(rated.assumed_k)))
+    more = [say("terminal.more", players=event.players - len(leaders))] if event.players > len(leaders) else []
+    more += [say("terminal.norm-achieved", norm=norm) for norm in event.norms_achieved[: len(leaders)]]
+    heading = filter(None, (event.info.name, subtitle(event.info), provisional(event.assumed_k)))
     return "\n".join([*heading, "", *aligned(without_blank_columns(rows), left=[1]), *more])
 
 
-def problem_lines(problems: Sequence[Problem], in_full: bool = False) -> Iterator[str]:
-    """Every error. Unless `in_full`, the warnings and notes of one kind are summed up in their first."""
+def problem_lines(problems: Sequence[Problem], in_full: bool = False) -> Iterator[tuple[str, str]]:
+    """Each line with its severity, which a cure has not. Every error is shown.
+
+    Unless `in_full`, the warnings and notes of one kind are summed up in their first.
+    """
     counts = Counter(found.code for found in problems if found.severity != ERROR)
     seen: set[str] = set()
     last_hint = ""
     for found in problems:
-        message = found.message
+        if not in_full and found.severity != ERROR and found.code in seen:
+            continue
+        message, hint = words(found.message), cure(found)
         if not in_full and found.severity != ERROR:
-            if found.code in seen:
-                continue
             seen.add(found.code)
             message = message if len(message) <= _LONGEST_MESSAGE else message[:_LONGEST_MESSAGE] + " ..."
-            message += f" (and {counts[found.code] - 1} more of this kind)" if counts[found.code] > 1 else ""
-        place = ", ".join(filter(None, (found.file, found.location)))
-        yield f"{found.severity}: {place}{': ' if place else ''}{message} [{found.code}]"
-        if found.hint != last_hint:
-            yield f"  -> {found.hint}"
-        last_hint = found.hint
+            message += say("terminal.more-kind", count=counts[found.code] - 1) if counts[found.code] > 1 else ""
+        place = ", ".join(filter(None, (found.file, words(found.location))))
+        yield found.severity, f": {place}{': ' if place else ''}{message} [{found.code}]"
+        if hint != last_hint:
+            yield "", f"  -> {hint}"
+        last_hint = hint

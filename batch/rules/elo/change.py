@@ -1,38 +1,37 @@
 """The rating change of each game and each player, and the rating that follows (B.02 8.3)."""
 
+import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.event import of_players
-from batch.rules.elo.k_factor import limit_k
+from batch.model.edition import Edition
+from batch.model.schemas import with_columns
+from batch.rules.elo.k import limit_k
 from batch.rules.rounding import rounding_formula, whole_points
 
 
 def add_change(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Sums the counted games by `person`, so that both entries of a re-entry make one calculation."""
-    played = players["games"]
-    expected = games.groupby("person")["expected"].sum(min_count=1).reindex(players.index)
-    surplus = players["score"] - expected
+    """Sums the games by `person`, so that both entries of a re-entry make one calculation.
 
-    k = of_players(limit_k(players["k_listed"], played, edition), players["person"])
-    limited = k < players["k_listed"]
-    note = (
-        "; K " + players["k_listed"][limited].map("{:g}".format).astype(str)
-        + f" lowered so that K x games is at most {edition.k_limit}{edition.cite('k')}"
-    )  # fmt: skip
-    change = k * surplus
-    reached = players["rating"] + of_players(whole_points(change, edition), players["person"]).fillna(0)
-    players = players.assign(
-        expected=expected,
-        k=k,
-        k_reason=players["k_reason"] + note.reindex(players.index, fill_value=""),
-        change=change,
-        change_at_k40=limit_k(players["k_if_new"], played, edition) * surplus,
-        rating_reached=reached,
-        new_rating=above_floor(reached, edition),
-    )
-    game_k = of_players(k, games["person"]).where(games["expected"].notna())
-    return players, games.assign(k=game_k, change=game_k * (games["score"] - games["expected"]))
+    Each game keeps the K of its own event's start, and the limit on K x games covers them all.
+    """
+    person, expected = games["person"].to_numpy(), games["expected"].to_numpy()
+    moves, played = ~np.isnan(expected), players["games"].to_numpy()
+
+    def total(values: np.ndarray) -> np.ndarray:
+        sums = np.bincount(person, values if moves.all() else np.where(moves, values, 0), len(players))
+        return np.where((played > 0) & players["rating"].notna(), sums, np.nan)
+
+    k = np.where(moves, limit_k(games["k_listed"].to_numpy(), played[person], edition), np.nan)
+    changes = k * (games["score"].to_numpy() - expected)
+    change = pd.Series(total(changes), players.index)
+    reached = players["rating"] + np.nan_to_num(whole_points(change, edition))[players["person"]]
+    figures = {
+        "expected": total(expected),
+        "change": change,
+        "rating_reached": reached,
+        "new_rating": above_floor(reached, edition),
+    }
+    return with_columns(players, **figures), with_columns(games, k=k, change=changes)
 
 
 def above_floor(rating: pd.Series, edition: Edition) -> pd.Series:

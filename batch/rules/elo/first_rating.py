@@ -1,51 +1,46 @@
 """An unrated player's first rating (B.02 7.1.4 and 8.2)."""
 
+import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.problems import count_of
+from batch.model.edition import Edition
+from batch.model.messages import Message
+from batch.model.reasons import objects
 from batch.rules.performance import rating_difference
 from batch.rules.rounding import divide_half_up
 
 
 def first_ratings(totals: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    """`first_rating` and `first_rating_note` from `games`, `score` and `opponent_total` against rated players."""
+    """The rating, its steps and a note, from `games`, `score` and `opponent_total` against rated players."""
     games, score = totals["games"], totals["score"]
-    if edition.first_rating == "none":
-        none = "Unrated: these rules give no first rating."
-        return pd.DataFrame(
-            dict.fromkeys(("first_rating", "first_average", "first_step", "first_figure"), float("nan"))
-            | {"first_rating_note": none},
-            index=totals.index,
-        )
-
-    average, step = _average_and_step(totals, edition)
+    average, step = _average_and_step(
+        totals if edition.first_rating != "none" else totals.assign(score=np.nan, opponent_total=np.nan), edition
+    )
     figure = (average + step).clip(upper=edition.first_rating_maximum or None)
     missing = edition.first_rating_games - games
-    article = edition.cite("first_rating")
-    within = f" within {edition.first_rating_months} months" if edition.first_rating_months else ""
-
-    def note(short: float, points: float, value: float) -> str:
-        if points == 0:
-            return f"No first rating: no points against rated opponents, so a first event is dropped{article}."
-        if short > 0:
-            more = count_of(short, "more game")
-            return f"No first rating yet: {more} against rated opponents needed{within}{article}."
-        if value < edition.floor:
-            return f"No first rating yet: these games give {value:g}, below the floor of {edition.floor}{article}."
-        return f"The first rating holds only if these are the player's only games{article}."
-
-    notes = pd.Series(list(map(note, missing, score, figure)), totals.index, dtype=str)
-    earned = (missing <= 0) & (score > 0) & (figure >= edition.floor)
     return pd.DataFrame(
         {
-            "first_rating": figure.where(earned),
+            "first_rating": figure.where((missing <= 0) & (score > 0) & (figure >= edition.floor)),
             "first_average": average,
             "first_step": step,
             "first_figure": figure,
-            "first_rating_note": notes,
+            "first_rating_note": objects([_note(*row, edition) for row in zip(missing, score, figure, strict=True)]),
         }
     )
+
+
+def _note(missing: float, score: float, figure: float, edition: Edition) -> Message:
+    article, months = edition.cite("first_rating"), edition.first_rating_months
+    if edition.first_rating == "none":
+        return Message("first.none")
+    if score == 0:
+        return Message("first.no-points", article=article)
+    if missing > 0:
+        code = "first.more-within" if months else "first.more"
+        return Message(code, games=missing, months=months, article=article)
+    if figure < edition.floor:
+        return Message("first.low", figure=figure, floor=edition.floor, article=article)
+    return Message("first.earned", article=article)
 
 
 def _average_and_step(totals: pd.DataFrame, edition: Edition) -> tuple[pd.Series, pd.Series]:

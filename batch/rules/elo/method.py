@@ -1,15 +1,14 @@
-"""An edition's rules as spreadsheet formulas and in words, for reports that show their working."""
+"""An edition's rules as spreadsheet formulas and as steps, for reports that show their working."""
 
-from batch.editions import Edition
+from typing import Any
+
+from batch.model.edition import Edition
+from batch.model.messages import Message, Text, sentences
 from batch.model.results import Formulas
 from batch.rules.elo.change import change_formula, exact_formula, new_rating_formula
-from batch.rules.elo.k_factor import limit_formula
-from batch.rules.expectancy import cap_formula, expectancy_formula
-
-PERFORMANCE = (
-    "The opponents' average, rounded, plus dp for the percentage scored (FIDE's table 8.1.1). "
-    "No difference is capped. At 0% and 100% dp is a nominal 800, so the figure is only a bound."
-)
+from batch.rules.elo.expectancy import cap_formula, expectancy_formula
+from batch.rules.elo.k import limit_formula
+from batch.rules.elo.working import halves_go
 
 
 def formulas(edition: Edition) -> Formulas:
@@ -27,89 +26,75 @@ def formulas(edition: Edition) -> Formulas:
     )
 
 
-def method(edition: Edition) -> dict[str, str]:
-    """Each step of the calculation in a sentence or two."""
-    steps = {
-        "Games": _games(edition),
-        "Difference": "Own rating minus the opponent's, both as they stood at the start. " + _cap(edition),
-        "Expected score": (
-            f"Read from the table of expected scores{edition.cite('table')}."
-            if edition.expectancy == "table"
-            else "1 / (1 + 10 ^ (-difference / 400))."
-        ),
-        "K": _k(edition),
-        "Change": f"K x (score - expected score), added up over the games{edition.cite('change')}.",
-        "New rating": _new_rating(edition),
-        "First rating": _first_rating(edition),
+def method(edition: Edition) -> dict[str, Text]:
+    """Each step of the calculation in a sentence or two, by the code of its name."""
+    cite = edition.cite
+    steps: dict[str, list[Any]] = {
+        "method.games": [
+            Message("elo.games", article=cite("unplayed")),
+            edition.unrated_gap
+            and Message("elo.gap", gap=edition.unrated_gap, above=edition.unrated_gap_above, article=cite("cap")),
+            edition.borrows_standard and Message("elo.borrows", article=cite("borrowed")),
+        ],
+        "method.difference": [Message("elo.difference"), _cap(edition)],
+        "method.expected": [Message("elo.table" if edition.in_hundredths else "elo.curve", article=cite("table"))],
+        "method.k": [
+            Message("elo.k-given"),
+            edition.k_rules
+            and Message(
+                "elo.k-rules", article=cite("k"), rules=[f"{rule.k}: {rule.reason}" for rule in edition.k_rules]
+            ),
+            edition.k_limit and Message("elo.k-limit", limit=edition.k_limit),
+        ],
+        "method.change": [Message("elo.change", article=cite("change"))],
+        "method.new-rating": [
+            Message("elo.new-rating", half=halves_go(edition), article=cite("rounding")),
+            edition.floor
+            and Message(
+                "elo.floor" if edition.below_floor == "unrated" else "elo.held",
+                floor=edition.floor,
+                article=cite("floor"),
+            ),
+        ],
+        "method.first-rating": [_first_rating(edition)],
     }
-    return {step: text for step, text in steps.items() if text}
+    return {step: text for step, parts in steps.items() if (text := sentences(parts))}
 
 
-def _games(edition: Edition) -> str:
-    text = (
-        "A game counts if it was played at the board against a rated opponent. "
-        f"Forfeits and byes do not{edition.cite('unplayed')}."
-    )
-    if edition.unrated_gap:
-        text += (
-            f" Nor does a game between players {edition.unrated_gap} points or more apart, "
-            f"if either is above {edition.unrated_gap_above}{edition.cite('cap')}."
-        )
-    if edition.borrows_standard:
-        text += f" A player who has only a standard rating is rated with it{edition.cite('borrowed')}."
-    return text
-
-
-def _cap(edition: Edition) -> str:
+def _cap(edition: Edition) -> Message:
     if not edition.cap:
-        return "There is no cap."
-    text = f"More than {edition.cap} points count as {edition.cap}"
+        return Message("elo.no-cap")
+    limits = []
     if edition.cap_applies == "widest gap":
-        text += ", for the stronger player only in the game with the widest gap, and for the weaker "
-        text += "always" if edition.cap_underdog else "never"
+        limits.append(Message("elo.widest-always" if edition.cap_underdog else "elo.widest-never"))
     if edition.uncapped_from:
-        text += f", unless the player is rated {edition.uncapped_from} or more"
-    return f"{text}{edition.cite('cap')}."
+        limits.append(Message("elo.uncapped", rating=edition.uncapped_from))
+    return Message("elo.clauses", clauses=[Message("elo.cap", cap=edition.cap), *limits], article=edition.cite("cap"))
 
 
-def _k(edition: Edition) -> str:
-    text = "As given by the officer, the file or a list."
-    if edition.k_rules:
-        rules = "; ".join(f"{rule.k}: {rule.reason}" for rule in edition.k_rules)
-        text += f" Otherwise the first of these that fits{edition.cite('k')}. {rules}."
-    if edition.k_limit:
-        text += f" K is lowered until K x the period's games is at most {edition.k_limit}."
-    return text
-
-
-def _new_rating(edition: Edition) -> str:
-    text = (
-        f"The rating plus the change, rounded once, with a half going {edition.halves}{edition.cite('rounding')}. "
-        "It holds if this is the player's only event of the period."
-    )
-    if edition.floor:
-        fate = "becomes unrated" if edition.below_floor == "unrated" else "does not fall"
-        text += f" Below {edition.floor} a player {fate}{edition.cite('floor')}."
-    return text
-
-
-def _first_rating(edition: Edition) -> str:
+def _first_rating(edition: Edition) -> Text:
     if edition.starting_rating:
-        return f"Every unrated player starts from {edition.starting_rating}."
+        return Message("elo.starting", rating=edition.starting_rating)
     if edition.first_rating == "none":
         return ""
-    if edition.first_rating == "bonus":
-        how = (
-            f"The opponents' average, plus {edition.first_rating_bonus} for each half point above 50%, "
-            "or plus dp below it"
+    ways = {
+        "bonus": "elo.first-bonus",
+        "added draws": "elo.first-draws",
+        "performance": "elo.first-performance",
+    }
+    how = [
+        Message(
+            ways[edition.first_rating],
+            bonus=edition.first_rating_bonus,
+            draws=edition.first_rating_draws,
+            against=edition.first_rating_draws_against,
         )
-    elif edition.first_rating == "added draws":
-        how = f"{edition.first_rating_draws} draws against {edition.first_rating_draws_against} are added; "
-        how += "then it is the opponents' average plus dp"
-    else:
-        how = "The opponents' average plus dp"
-    how += f", at most {edition.first_rating_maximum}" if edition.first_rating_maximum else ""
-    return (
-        f"It needs {edition.first_rating_games} games against rated opponents, some points, and a result of "
-        f"{edition.floor} or more. {how}{edition.cite('first_rating')}."
+    ]
+    how += [Message("elo.first-most", rating=edition.first_rating_maximum)] * bool(edition.first_rating_maximum)
+    return Message(
+        "elo.first",
+        games=edition.first_rating_games,
+        floor=edition.floor,
+        how=how,
+        article=edition.cite("first_rating"),
     )

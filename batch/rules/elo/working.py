@@ -1,64 +1,80 @@
-"""The arithmetic behind a player's change or first rating, written out for an appeal."""
+"""The arithmetic behind a player's change or first rating, for an appeal. Figures come in hundredths."""
 
 from typing import Any
 
 import pandas as pd
 
-from batch.editions import Edition
+from batch.model.edition import Edition
+from batch.model.messages import Message, Text, sentences
+from batch.rules.rounding import whole_points
 
 
-def working(players: pd.DataFrame, edition: Edition) -> list[str]:
-    """From figures that are already computed, still in hundredths."""
-    keys = [
-        "rating",
-        "k",
-        "games",
-        "score",
-        "expected",
-        "change",
-        "rating_reached",
-        "opponent_total",
-        "first_average",
-        "first_step",
-        "first_figure",
-    ]
+def working(players: pd.DataFrame, edition: Edition) -> list[Text]:
+    keys = ["rating", "k", "games", "score", "expected", "change", "rating_reached", "opponent_total"]
     return [
-        (
-            ""
-            if not player.games
-            else _change(player, edition)
-            if pd.notna(player.rating)
-            else first_rating_words(player, edition)
-        )
-        for player in players[keys].itertuples()
+        (_change if pd.notna(player.rating) else first_rating_working)(player, edition) if player.games else ""
+        for player in players[[*keys, "first_average", "first_step", "first_figure"]].itertuples()
     ]
 
 
-def _change(player: Any, edition: Edition) -> str:
-    places = 2 if edition.expectancy == "table" else 4
-    return (
-        f"K {player.k:g} x (score {player.score / 100:g} - expected {player.expected / 100:.{places}f}) ="
-        f" {player.change / 100 + 0.0:+.2f}{edition.cite('change')}."
-        f" {rounding_words(player.rating, player.rating_reached, edition)}"
+def _change(player: Any, edition: Edition) -> Text:
+    return Message(
+        "working.change",
+        k=player.k,
+        score=player.score / 100,
+        expected=f"{player.expected / 100:.{2 if edition.in_hundredths else 4}f}",
+        change=player.change / 100 + 0.0,
+        article=edition.cite("change"),
+        rounding=_rounding(player.rating, player.rating_reached, edition),
     )
 
 
-def rounding_words(rating: float, reached: float, edition: Edition) -> str:
-    return (
-        f"Rounded once, with a half going {edition.halves}{edition.cite('rounding')}, that is "
-        f"{reached - rating:+g}: from {rating:g} to {reached:g}."
+def halves_go(edition: Edition) -> Message:
+    return Message(f"working.half-{edition.halves.replace(' ', '-')}")
+
+
+def _rounding(rating: float, reached: float, edition: Edition) -> Message:
+    return Message(
+        "working.rounding",
+        half=halves_go(edition),
+        article=edition.cite("rounding"),
+        points=reached - rating,
+        rating=rating,
+        reached=reached,
     )
 
 
-def first_rating_words(player: Any, edition: Edition) -> str:
+def month_working(months: pd.DataFrame, edition: Edition) -> list[Text]:
+    """From a list's `rating` before, its `games` and `change`, the `k` before and the lowest `k_used`."""
+    texts: list[Text] = []
+    for one in months.assign(points=whole_points(months["change"], edition)).itertuples():
+        parts: list[Text] = [Message("working.sum", change=one.change / 100 + 0.0)]
+        if 0 < edition.k_limit < one.k * one.games:
+            parts.insert(
+                0, Message("working.limited", games=one.games, k=one.k, used=one.k_used, article=edition.cite("k"))
+            )
+        parts.append(
+            _rounding(one.rating, one.rating + one.points, edition)
+            if edition.per == "period"
+            else Message("working.by-event")
+        )
+        texts.append(sentences(parts) if one.games and pd.notna(one.rating) else "")
+    return texts
+
+
+def first_rating_working(player: Any, edition: Edition) -> Text:
     if pd.isna(player.first_figure):
         return ""
-    added = ""
-    if edition.first_rating == "added draws":
-        added = f" With {edition.first_rating_draws} draws against {edition.first_rating_draws_against} added,"
-    limited = ", the maximum" if player.first_average + player.first_step > player.first_figure else ""
-    return (
-        f"{player.score / 100:g}/{player.games:g} against ratings that add up to"
-        f" {player.opponent_total:.0f}.{added or ' So'} the average is {player.first_average:g} and the score is worth"
-        f" {player.first_step:+g}, which gives {player.first_figure:g}{limited}{edition.cite('first_rating')}."
+    is_limited = player.first_average + player.first_step > player.first_figure
+    return Message(
+        "working.first-with-draws" if edition.first_rating == "added draws" else "working.first",
+        score=player.score / 100,
+        games=player.games,
+        total=player.opponent_total,
+        draws=edition.first_rating_draws,
+        against=edition.first_rating_draws_against,
+        average=player.first_average,
+        step=player.first_step,
+        figure=Message("working.maximum", rating=player.first_figure) if is_limited else f"{player.first_figure:g}",
+        article=edition.cite("first_rating"),
     )

@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from batch.editions.titles import TitleRules
-from batch.model.event import NOBODY, of_players
+from batch.model.event import of_players
+from batch.model.schemas import NOBODY
 from batch.rules.norms.circumstances import NO_FLAG, Circumstances, pairing_byes
 
 # Federations are numbered afresh in each row: the candidate's own, the FID flag, then the foreign ones.
@@ -81,7 +82,7 @@ def attempts_of(
     )
     shown = shown & played.between(1, MOST_GAMES)
     one_short = played == usual - 1
-    forfeit_win = (games["outcome"] == "forfeit win") & (games["left_out"] == "")
+    forfeit_win = (games["outcome"] == "forfeit win") & games["left_out"].isna()
     last_forfeit = forfeit_win & (games["round"] == event.rounds)
     second = heads[shown & one_short & (per_player(last_forfeit) > 0)].assign(basis="1.4.2c")
     if event.rounds == usual == rules.games:

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from batch.editions.titles import EventKind, TitleRules
-from batch.model.event import NOBODY, PLAYED, EventInfo, of_players
+from batch.model.event import PLAYED, EventInfo, of_players
+from batch.model.messages import Message, Text
+from batch.model.schemas import NOBODY
 
 NO_FLAG = "FID"
 
@@ -20,7 +22,7 @@ class Circumstances:
     kind: EventKind | None
     host: str
     large_swiss: bool | None  # None where it hangs on a fact that is not known
-    large_swiss_lacks: str
+    large_swiss_lacks: Text
 
     @property
     def is_double(self) -> bool:
@@ -28,7 +30,7 @@ class Circumstances:
 
 
 def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules) -> Circumstances:
-    paired = games[(games["opponent"] != NOBODY) & (games["left_out"] == "")]
+    paired = games[(games["opponent"] != NOBODY) & games["left_out"].isna()]
     so_far = int(max(paired["round"].max(), paired.groupby("player").size().max())) if len(paired) else 0
     # After two rounds of a round robin everybody has been paired.
     field = tuple(players.index[players.index.isin(paired["player"]) | (so_far < 2)])
@@ -61,12 +63,12 @@ def _cycles(paired: pd.DataFrame, players: int, planned_rounds: int) -> int:
 
 def pairing_byes(games: pd.DataFrame) -> pd.Series:
     """A crosstable has one sign for all full-point byes; a round's only one is the pairing's. TRF's F is not."""
-    unlabelled = (games["outcome"] == "full bye") & ~games["text"].str.upper().str.endswith("F")
+    unlabelled = (games["outcome"] == "full bye") & ~games["text"].astype(str).str.upper().str.endswith("F")
     alone = unlabelled.groupby(games["round"]).transform("sum") == 1
     return (games["outcome"] == "pairing bye") | (unlabelled & alone)
 
 
-def _large_swiss(players: pd.DataFrame, games: pd.DataFrame, host: str, rules: TitleRules) -> tuple[bool | None, str]:
+def _large_swiss(players: pd.DataFrame, games: pd.DataFrame, host: str, rules: TitleRules) -> tuple[bool | None, Text]:
     """1.4.3d, and the fact that it hangs on if it cannot be told."""
     there = games["outcome"].isin((*PLAYED, "forfeit win", "unfinished")) | pairing_byes(games)
     games = games[there & (games["round"] > 0)]
@@ -98,7 +100,7 @@ def _large_swiss(players: pd.DataFrame, games: pd.DataFrame, host: str, rules: T
     if holds(host, known) and (host or all(holds(name, known) for name in names)):
         return True, ""
     if holds(host, known):
-        return None, "the host federation"
+        return None, Message("norm.lacks-host")
     if holds(host, by_federation(titled | ~players["title_known"].to_numpy())):
-        return None, "the players' titles"
+        return None, Message("norm.lacks-field-titles")
     return False, ""

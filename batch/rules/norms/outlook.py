@@ -6,8 +6,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from batch.model.event import NOBODY
-from batch.model.problems import count_of
+from batch.model.messages import Message, Text
+from batch.model.schemas import NOBODY
 from batch.rules.norms.attempts import FIRST_FOREIGN, OWN, Attempts, laid_out
 from batch.rules.norms.circumstances import Circumstances
 from batch.rules.norms.requirements import Goal, by_federation, mix_kept, result_kept
@@ -29,8 +29,8 @@ def games_to_come(players: pd.DataFrame, games: pd.DataFrame, event: Circumstanc
     return {person: opponents for person, opponents in coming.items() if opponents}
 
 
-def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event: Circumstances, goal: Goal) -> str:
-    """In words, or "" if the remaining games cannot bring the norm."""
+def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event: Circumstances, goal: Goal) -> Text:
+    """Or "" if the remaining games cannot bring the norm."""
     known = [opponent for opponent in coming if opponent != NOBODY]
     unpaired, present = len(coming) - len(known), one.present[0]
     rows = pd.DataFrame(
@@ -49,7 +49,7 @@ def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event:
     if games < one.fewest[0] or mix is None:
         return ""
 
-    ways = []
+    ways: list[Message] = []
     strongest = players["rating"].drop(one.person[0]).max()
     for more in range(0, 100 * len(coming) + 1, 50):
         if score + more < goal.rules.lowest_percent * games:
@@ -57,37 +57,37 @@ def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event:
         # The average is rounded half up, so half a point less will do.
         lacking = math.ceil((int(goal.average_needed(score + more, games)) - 0.5) * games) - total
         if not unpaired and lacking <= 0:
-            ways.append(f"{more / 100:g}/{len(coming)}")
+            ways.append(Message("norm.score", points=more / 100, games=len(coming)))
             break
         if unpaired and (average := max(math.ceil(lacking / unpaired), goal.rules.unrated_as)) <= strongest:
-            whom = "an opponent rated" if unpaired == 1 else "opponents averaging"
-            way = f" with {whom} {average} or more" + (" in the rounds not yet paired" if known else "")
-            if not ways or not ways[-1].endswith(way):
-                ways.append(f"{more / 100:g}/{len(coming)}{way}")
+            whom = Message("norm.opponent" if unpaired == 1 else "norm.opponents", rating=average)
+            code = "norm.score-later" if known else "norm.score-against"
+            if not ways or ways[-1].params["whom"] != whom:
+                ways.append(Message(code, points=more / 100, games=len(coming), whom=whom))
     if not ways:
         return ""
     shown = ways if len(ways) <= _MOST_WAYS else [*ways[: _MOST_WAYS - 1], ways[-1]]
-    return f"Needs {', or '.join(shown)}{''.join(f'; {part}' for part in mix)}."
+    return Message("norm.needs", parts=[Message("norm.ways", ways=shown), *mix])
 
 
-def _mix_needed(players: pd.DataFrame, field: Attempts, unpaired: int, goal: Goal) -> list[str] | None:
+def _mix_needed(players: pd.DataFrame, field: Attempts, unpaired: int, goal: Goal) -> list[Message] | None:
     """What the opponents still to be paired must be; None if they cannot mend the mix."""
     reached, needed = mix_kept(field, field.present, goal)
     if unpaired:
         needed = goal.limits(field.present.sum(axis=1) + unpaired, field.exempt != "")
     titles = "/".join(goal.norm.qualifying)
     lacking = {
-        f"with the title {titles}": int((needed.qualifying - reached.qualifying)[0]),
-        "with a title (not CM or WCM)": int((needed.holders - reached.holders)[0]),
-        "from a foreign federation not yet met": int((needed.foreign - reached.foreign)[0]),
+        "norm.more-qualifying": int((needed.qualifying - reached.qualifying)[0]),
+        "norm.more-titled": int((needed.holders - reached.holders)[0]),
+        "norm.more-foreign": int((needed.foreign - reached.foreign)[0]),
     }
     if max(lacking.values()) > unpaired or reached.own[0] > needed.own[0] or reached.largest[0] > needed.largest[0]:
         return None
-    parts = [f"{count_of(number, 'more opponent')} {what}" for what, number in lacking.items() if number > 0]
+    parts = [Message(code, opponents=number, titles=titles) for code, number in lacking.items() if number > 0]
     counts = by_federation(field, field.present)[0]
     for code in (code for code in np.flatnonzero(counts) if code == OWN or code >= FIRST_FOREIGN):
         room = int((needed.own if code == OWN else needed.largest)[0] - counts[code])
         flag = players["federation"][field.opponent[0][field.federation[0] == code][0]]
         if room < unpaired and flag:
-            parts.append(f"at most {room} more from {flag}" if room else f"no more from {flag}")
+            parts.append(Message("norm.at-most" if room else "norm.no-more", room=room, flag=flag))
     return parts

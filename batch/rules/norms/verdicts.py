@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from batch.editions.titles import Norm, TitleRules
-from batch.model.event import EventInfo
-from batch.model.problems import count_of
+from batch.model.event import FAULTY, EventInfo
+from batch.model.messages import Message, Text, sentences
 from batch.model.results import Requirement
+from batch.model.schemas import NORM_ROWS
 from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN, Array, Attempts, attempts_of, norm_games, whole_field
 from batch.rules.norms.circumstances import Circumstances, circumstances
 from batch.rules.norms.outlook import games_to_come, still_needed
@@ -19,16 +20,14 @@ from batch.rules.norms.search import best_choices
 
 NEAR_MISS = 100
 _FEWEST_GAMES_SO_FAR = 3
-_COLUMNS = (
-    "person", "no", "name", "norm", "verdict", "games", "score", "opponent_average", "performance", "reason",
-    "credited", "dropped", "checks", "kept", "lifted", "lacks", "merit",
-)  # fmt: skip
 _BASES = {
-    "1.4.1b": "Fewer than nine games suffice in this kind of event (art. 1.4.1b).",
-    "1.4.1c": "Eight games and a forfeit win or pairing bye count as nine, once in an application (art. 1.4.1c).",
-    "1.4.2c": "The last-round forfeit is counted as a loss (art. 1.4.2c).",
+    "1.4.1b": Message("norm.fewer-games"),
+    "1.4.1c": Message("norm.eight-games"),
+    "1.4.2c": Message("norm.last-forfeit"),
 }
-DOUBTFUL_BYE = "whether the full-point bye was allocated by the pairing (art. 1.4.1c)"
+DOUBTFUL_BYE = Message("norm.lacks-bye")
+LACKS_SEX = Message("norm.lacks-sex")
+_UNKNOWN = Message("norm.unknown")
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,12 @@ class _Event:
     games: pd.DataFrame
     circumstances: Circumstances
     coming: dict[int, list[int]]
-    doubts: Sequence[str]
-    remark: str
+    doubts: Sequence[Message]
+    remark: Text
 
 
 def norm_table(
-    players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules, doubts: Sequence[str] = ()
+    players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules, doubts: Sequence[Message] = ()
 ) -> pd.DataFrame:
     """From the rated tables. `doubts` about the whole event make every norm that is reached unknown."""
     setting = circumstances(players, games, info, rules)
@@ -56,18 +55,20 @@ def norm_table(
     rows: list[dict[str, Any]] = []
     if shown.any():
         older = info.start is not None and info.start < rules.in_force
-        remark = f"The title rules of {rules.in_force.year} were applied to this older event." if older else ""
+        remark = Message("norm.older", year=rules.in_force.year) if older else ""
         event = _Event(players, games, setting, coming, doubts, remark)
         attempts = attempts_of(players, games, counted, setting, rules, shown)
         for norm in rules.norms.values():
             rows += _rows(
                 event, attempts.only(_could_use(players, norm)[attempts.person]), Goal(norm, rules, setting.is_double)
             )
-    table = pd.DataFrame(rows, columns=_COLUMNS)
+    table = pd.DataFrame(rows, columns=list(NORM_ROWS))
     # Of a player's two ways to count a last-round forfeit, the better stands.
     order = table["verdict"].map({"achieved": 0, "unknown": 1, "missed": 2})
     table = table.assign(order=order).sort_values(["order", "merit"], ascending=[True, False], kind="stable")
-    return table.drop_duplicates(["person", "norm"]).sort_index().sort_values("order", kind="stable")
+    return (
+        table.drop_duplicates(["person", "norm"]).sort_index().sort_values("order", kind="stable").drop(columns="order")
+    )
 
 
 def _could_use(players: pd.DataFrame, norm: Norm) -> Array:
@@ -89,8 +90,7 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
     result, (reached, needed) = result_kept(attempts, keep, goal), mix_kept(attempts, keep, goal)
     of_field = _field_checks(event, goal)
     people = {key: event.players[key].tolist() for key in ("no", "name", "sex", "federation")}
-    faulty = set(event.games["person"][event.games["left_out"].str.startswith("faulty")])
-    rounds = event.games["round"].to_dict()
+    faulty = set(event.games["person"][event.games["left_out"].isin([FAULTY])])
     for row, person in enumerate(attempts.person.tolist()):
         one, kept = attempts.only([row]), keep[row]
         games, score, average, performance = (
@@ -100,21 +100,18 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
             *_checks(one, kept, (games, score, average, performance), _at(reached, row), _at(needed, row), goal),
             *of_field.get(person, []),
         ]
-        lacks = _missing_facts(event, one, kept, people, checks, goal) + ["the faulty games"] * (person in faulty)
+        lacks = _missing_facts(event, one, kept, people, checks, goal) + [Message("norm.lacks-games")] * (
+            person in faulty
+        )
         verdict, reason = _verdict(event, one, checks, lacks, goal)
         if verdict == "missed" and goal.norm.women and not people["sex"][person]:
             continue  # it would only list every strong man
-        dropped = [
-            f"{people['name'][opponent]} (round {rounds[game]})" if rounds[game] else people["name"][opponent]
-            for opponent, game in zip(
-                one.opponent[0, one.present[0] & ~kept], one.game[0, one.present[0] & ~kept], strict=True
-            )
-        ]
+        dropped = _dropped(event, one, kept)
         is_reached = verdict != "missed" and all(check.met is not False for check in checks)
         lowest = int(one.rating[0, kept].min())
         remarks = [
-            f"Credited with {result.credit[row]} games." if verdict == "achieved" else "",
-            f"Dropped (art. 1.4.1e, f): {'; '.join(dropped)}." if dropped else "",
+            Message("norm.credited", games=result.credit[row]) if verdict == "achieved" else "",
+            Message("norm.dropped", games=dropped) if dropped else "",
             _BASES.get(one.basis[0], "") if games < goal.rules.games or one.basis[0] == "1.4.2c" else "",
             _exemption_remark(one, kept, goal) if is_reached else "",
             event.remark,
@@ -129,60 +126,63 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
             "score": score / 100,
             "opponent_average": average,
             "performance": performance,
-            "reason": " ".join(filter(None, [reason, *remarks])),
+            "reason": sentences([reason, *remarks]),
             "credited": result.credit[row] if is_reached else np.nan,
-            "dropped": "; ".join(dropped),
+            "dropped": Message("listing", items=dropped),
             "checks": tuple(checks),
             "kept": tuple(one.game[0, kept].tolist()),
-            "lifted": f"{lowest} counts as {goal.norm.floor}" if lowest < goal.norm.floor else "",
+            "lifted": Message("norm.lifted", rating=lowest, floor=goal.norm.floor) if lowest < goal.norm.floor else "",
             "lacks": tuple(lacks) if verdict == "unknown" else (),
             "merit": result.merit[row],
         }
+
+
+def _dropped(event: _Event, one: Attempts, kept: Array) -> list[Text]:
+    gone = one.present[0] & ~kept
+    names, rounds = (
+        event.players["name"].to_numpy()[one.opponent[0, gone]],
+        event.games["round"].to_numpy()[one.game[0, gone]],
+    )
+    return [
+        Message("norm.game", name=name, round=number) if number else name
+        for name, number in zip(names, rounds, strict=True)
+    ]
+
+
+def _at_least(what: Message, article: str, wanted: int, found: int) -> Requirement:
+    return Requirement(what, article, Message("norm.least", number=wanted), str(found), found >= wanted)
 
 
 def _checks(
     one: Attempts, kept: Array, figures: tuple[int, int, int, int], reached: Mix, needed: Mix, goal: Goal
 ) -> Iterator[Requirement]:
     games, score, average, performance = figures
-    norm, exempt = goal.norm, one.exempt[0].rstrip("?")
-
-    def at_least(what: str, article: str, wanted: int, found: int) -> Requirement:
-        return Requirement(what, article, f"{wanted} or more", str(found), found >= wanted)
-
-    yield at_least("Games", "1.4.1", int(one.fewest[0]), games)
+    norm, exempt, percent = goal.norm, one.exempt[0].rstrip("?"), goal.rules.lowest_percent
+    yield _at_least(Message("norm.games"), "1.4.1", int(one.fewest[0]), games)
     unknown = int((one.title[0, kept] == "?").sum())
     for what, article, wanted, found in (
-        ("Title holders", "1.4.5a", needed.holders, reached.holders),
-        (f"Opponents titled {'/'.join(norm.qualifying)}", "1.4.5b-e", needed.qualifying, reached.qualifying),
+        (Message("norm.holders"), "1.4.5a", needed.holders, reached.holders),
+        (Message("norm.qualifying", titles=tuple(norm.qualifying)), "1.4.5b-e", needed.qualifying, reached.qualifying),
     ):
-        sure = max(0, found - unknown)
-        yield (
-            Requirement(what, article, f"{wanted} or more", "unknown", None)
-            if sure < wanted <= found
-            else at_least(what, article, wanted, sure)
+        check = _at_least(what, article, wanted, max(0, found - unknown))
+        yield check._replace(reached=_UNKNOWN, met=None) if not check.met and wanted <= found else check
+    mix = [_at_least(Message("norm.foreign"), "1.4.3", needed.foreign, reached.foreign)] + [
+        Requirement(Message(what), "1.4.4", Message("norm.most", number=wanted), str(found), found <= wanted)
+        for what, wanted, found in (
+            ("norm.own", needed.own, reached.own),
+            ("norm.largest", needed.largest, reached.largest),
         )
-    for what, article, wanted, found, met in (
-        (
-            "Foreign federations",
-            "1.4.3",
-            f"{needed.foreign} or more",
-            reached.foreign,
-            reached.foreign >= needed.foreign,
-        ),
-        ("From the own federation", "1.4.4", f"{needed.own} or fewer", reached.own, reached.own <= needed.own),
-        (
-            "From one federation",
-            "1.4.4",
-            f"{needed.largest} or fewer",
-            reached.largest,
-            reached.largest <= needed.largest,
-        ),
-    ):
-        yield Requirement(what, article, f"waived by {exempt}" if exempt else wanted, str(found), met)
-    yield at_least("Opponents' average", "1.4.8a", norm.average, average)
-    percent = goal.rules.lowest_percent
-    yield Requirement("Score", "1.4.8b", f"{percent}% or more", f"{score / games:.1f}%", score >= percent * games)
-    yield at_least("Performance", "1.4.8", norm.performance, performance)
+    ]
+    yield from (check._replace(needed=Message("norm.waived", article=exempt)) if exempt else check for check in mix)
+    yield _at_least(Message("norm.average"), "1.4.8a", norm.average, average)
+    yield Requirement(
+        Message("norm.percent"),
+        "1.4.8b",
+        Message("norm.least", number=f"{percent}%"),
+        f"{score / games:.1f}%",
+        score >= percent * games,
+    )
+    yield _at_least(Message("norm.performance"), "1.4.8", norm.performance, performance)
 
 
 def _field_checks(event: _Event, goal: Goal) -> dict[int, list[Requirement]]:
@@ -190,14 +190,11 @@ def _field_checks(event: _Event, goal: Goal) -> dict[int, list[Requirement]]:
         return {}
     field, size = whole_field(event.players, event.circumstances, goal.rules), len(event.circumstances.field)
     valid = fits(*mix_kept(field, field.present, goal))
-    fewest = goal.rules.fewest_in_double
-    double = [Requirement("Players in a double round robin", "1.4.5f", f"{fewest} or more", str(size), size >= fewest)]
+    double = [_at_least(Message("norm.double"), "1.4.5f", goal.rules.fewest_in_double, size)]
+    what, words = Message("norm.field"), (Message("norm.not-valid"), Message("norm.valid"))
     return {
-        person: [
-            Requirement("The whole field's mix", "1.4.1f", "valid", "valid" if fit else "not valid", bool(fit)),
-            *double * goal.is_double,
-        ]
-        for person, fit in enumerate(valid)
+        person: [Requirement(what, "1.4.1f", words[True], words[fit], fit), *double * goal.is_double]
+        for person, fit in enumerate(valid.tolist())
     }
 
 
@@ -207,51 +204,47 @@ def _needs_exemption(one: Attempts, kept: Array, goal: Goal) -> bool:
     return not fits(reached, goal.limits(opponents, False))[0]
 
 
-def _exemption_remark(one: Attempts, kept: Array, goal: Goal) -> str:
+def _exemption_remark(one: Attempts, kept: Array, goal: Goal) -> Text:
     if not one.exempt[0] or not _needs_exemption(one, kept, goal):
         return ""
-    return (
-        f"It rests on the exemption of art. {one.exempt[0].rstrip('?')}; one norm in an application must do without"
-        " (art. 1.4.3e)."
-    )
+    return Message("norm.exemption", article=one.exempt[0].rstrip("?"))
 
 
 def _missing_facts(
     event: _Event, one: Attempts, kept: Array, people: dict[str, list[Any]], checks: list[Requirement], goal: Goal
-) -> list[str]:
+) -> list[Text]:
     """Also marks the federation checks as unknown, where they are."""
     person, exempt = int(one.person[0]), one.exempt[0]
-    lacks = ["the opponents' titles"] * any(check.met is None for check in checks)
+    lacks: list[Text] = [Message("norm.lacks-titles")] * any(check.met is None for check in checks)
     if not all(people["federation"][at] for at in (person, *one.opponent[0, kept])) and (
         not exempt or exempt.endswith("?")
     ):
-        lacks.append("the players' federations")
+        lacks.append(Message("norm.lacks-federations"))
         checks[:] = [
-            check._replace(reached="unknown", met=None) if check.article in ("1.4.3", "1.4.4") and check.met else check
+            check._replace(reached=_UNKNOWN, met=None) if check.article in ("1.4.3", "1.4.4") and check.met else check
             for check in checks
         ]
     if exempt.endswith("?") and _needs_exemption(one, kept, goal):
-        lacks.append(f"{event.circumstances.large_swiss_lacks} (art. 1.4.3d)")
-    lacks += ["the player's sex"] * (goal.norm.women and not people["sex"][person])
+        lacks.append(event.circumstances.large_swiss_lacks)
+    lacks += [LACKS_SEX] * (goal.norm.women and not people["sex"][person])
     lacks += [DOUBTFUL_BYE] * one.basis[0].endswith("?")
     return lacks
 
 
-def _verdict(event: _Event, one: Attempts, checks: list[Requirement], lacks: list[str], goal: Goal) -> tuple[str, str]:
+def _verdict(
+    event: _Event, one: Attempts, checks: list[Requirement], lacks: list[Text], goal: Goal
+) -> tuple[str, Text]:
     failed = [check for check in checks if check.met is False]
     coming = event.coming.get(int(one.person[0]), [])
-    unknown = [f"Not known: {'; '.join(lacks)}."] * bool(lacks)
+    unknown = [Message("norm.not-known", facts=lacks)] * bool(lacks)
     # 1.4.1e: with pairings fixed in advance, no norm exists before the last round.
     if coming and (failed or event.circumstances.cycles):
-        needs = still_needed(event.players, one, coming, event.circumstances, goal)
-        left = f"{count_of(len(coming), 'game')} to play."
-        if needs:
-            return "unknown", " ".join([left, needs, *unknown])
-        return "missed", f"{left} Counting every game, no result in them can bring the norm."
+        left = Message("norm.to-play", games=len(coming))
+        if needs := still_needed(event.players, one, coming, event.circumstances, goal):
+            return "unknown", sentences([left, needs, *unknown])
+        return "missed", sentences([left, Message("norm.hopeless")])
     if failed:
-        return "missed", " ".join(
-            f"{check.what}: {check.reached}, needs {check.needed} (art. {check.article})." for check in failed
-        )
+        return "missed", sentences(Message("norm.failed", **check._asdict()) for check in failed)
     if lacks or event.doubts:
-        return "unknown", " ".join(["The result is enough.", *unknown, *event.doubts])
-    return "achieved", "Every requirement that the games can show is met."
+        return "unknown", sentences([Message("norm.enough"), *unknown, *event.doubts])
+    return "achieved", Message("norm.achieved")

@@ -1,42 +1,134 @@
-"""Rating systems. Each is one module in this folder, named by the `system` key of an edition."""
+"""Rating systems. Each is one module in this folder with a `SYSTEM`, named by the `system` key of an edition."""
 
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
+from batch.editions import facts_of_systems
 from batch.model.columns import Column
+from batch.model.edition import Edition
+from batch.model.messages import Message, Text
 from batch.model.results import Formulas
+from batch.rules.eligibility import mark_counted
+from batch.rules.standing import Standing
+
+Frames = tuple[pd.DataFrame, pd.DataFrame]  # players and games
 
 
-class System(Protocol):
-    COLUMNS: tuple[Column, ...]
-    """The system's own terms. They join the players' table, or replace a column with the same key."""
+class System(ABC):
+    """A system must `rate` and show its `working` and `method`. The rest has a default. Figures are in hundredths."""
+
+    columns: ClassVar[tuple[Column, ...]] = ()
+    """Its own terms. They join the table `players`, or replace a column with the same key."""
+    state: ClassVar[Mapping[str, Any]] = {}
+    """What it carries from period to period besides the rating, each with its value when unknown."""
+    from_list: ClassVar[tuple[str, ...]] = ()
+    """The state that a game takes, with both ratings, from the list in force at its event's start.
+
+    With none, games are rated from the figures as they stand.
+    """
+    starts_newcomers: ClassVar[bool] = True
+
+    def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """Whatever follows from the players' facts before any game."""
+        return players
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
         """The rating that each player plays with; NaN for one whose games count for nobody else."""
+        return players["rating"]
 
-    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Adds the figures, with scores and changes in hundredths. Both tables may leave any figure out.
+    def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """Whatever goes by the edition of a game's own event, where a period has several."""
+        return mark_counted(games, edition)
+
+    @abstractmethod
+    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        """Adds figures of RATED_PLAYERS and RATED_SIDES; at least `change`, `rating_reached` and `new_rating`.
 
         `players` has `start`, `games` and `score`; `games` has `person`, `other`, `counted` and `score`.
-        Players gain `expected`, `change`, `new_rating`, `rating_reached` (what an archive carries on) and
-        `assumed` (a fact that had to be made up, in words); games gain `expected` and `change`.
         """
 
-    def next_period(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-        """What time alone does to the players, between two periods of an archive."""
+    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> list[Message]:
+        """The problems of a rated period."""
+        assumed = Counter(players["assumed"][players["games"] > 0] if "assumed" in players else ())
+        return [
+            Message("fact-assumed", players=count, what=what)
+            for what, count in sorted(assumed.items(), key=repr)
+            if what
+        ]
 
-    def working(self, players: pd.DataFrame, edition: Edition) -> list[str]:
-        """Each player's sum, written out."""
+    def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """What only an event's report needs of the rated players."""
+        return players if "k" in {column.key for column in self.columns} else players.assign(k=np.nan)
 
-    def method(self, edition: Edition) -> dict[str, str]:
-        """Each step in a sentence or two."""
+    @abstractmethod
+    def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        """Each rated player's sum."""
+
+    @abstractmethod
+    def method(self, edition: Edition) -> dict[str, Text]:
+        """Each step in a sentence or two, by the code of its name."""
 
     def formulas(self, edition: Edition) -> Formulas | None:
         """None where the figures cannot be a spreadsheet's formulas."""
+        return None
+
+    def rounds_once(self, edition: Edition) -> bool:
+        """Whether a period's changes are added up before they move the rating."""
+        return bool(self.from_list) and edition.per == "period"
+
+    # The rest is for an archive.
+
+    @property
+    def facts(self) -> list[str]:
+        """What it takes from lists and files."""
+        return ["rated_games", "peak", *(key for key in facts_of_systems() if key in self.state)]
+
+    def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
+        """Those of a file's facts that the archive has need of."""
+        return in_file[self.facts].where(players[self.facts].isna())[players["rating"].notna()]
+
+    def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
+        """Facts by person from a list, a file or the officer."""
+        for key in filter(given.__contains__, self.facts):
+            known = given[key].dropna()
+            standing.update(known.index, **{key: known})
+
+    def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
+        """Takes over the outcome of `rate` for the members."""
+        is_new, played = rated["rating"].isna().to_numpy(), rated["games"].to_numpy()
+        moves = np.flatnonzero(rated["rating_reached"].notna().to_numpy() & (~is_new | (played > 0)))
+        carried = {key: rated[key].to_numpy() for key in self.facts[2:]} | {
+            "rating": rated["rating_reached"].to_numpy(),
+            "rated_games": np.where(is_new, 0, rated["rated_games"]) + played,
+        }
+        standing.update(rated.index[moves], **{key: values[moves] for key, values in carried.items()})
+
+    def end_period(self, standing: Standing, edition: Edition, lift: Edition | None) -> None:  # noqa: B027
+        """After the games, and before adjustments and official lists. `lift` has a one-off rise that is due."""
+
+    def open_list(self, standing: Standing, month: int, edition: Edition) -> None:
+        """Makes the figures that a list publishes, under the edition that is to come."""
+        standing.players = self.settle(standing.players, edition)
+
+    def next_period(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """What time alone does to the players."""
+        return players
+
+    def listed(self, players: pd.DataFrame, edition: Edition) -> dict[str, Any]:
+        """A list's columns from the state: `k`, `k_assumed`, `k_reason` and its own terms."""
+        own = {column.key: players[column.key] for column in self.columns if column.key in self.state}
+        return {"k": np.nan, "k_assumed": False, "k_reason": ""} | own
+
+    def month_working(self, months: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        """The sum of a whole month, for a system that rates from lists. Any other shows each `working`."""
+        return [""] * len(months)
 
 
 def system_of(edition: Edition) -> System:
-    return cast(System, import_module(f"{__name__}.{edition.system}"))
+    return import_module(f"{__name__}.{edition.system}").SYSTEM

@@ -1,29 +1,112 @@
-"""Elo, in FIDE's editions and in a federation's or a club's own."""
+"""Elo, in FIDE's editions and in a federation's or a club's own. Its rules are in `rules/elo`."""
 
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
+from batch.model.edition import Edition
+from batch.model.event import of_players
+from batch.model.messages import Message, Text
+from batch.model.results import Formulas
+from batch.rules.elo import k, lists, method, working
 from batch.rules.elo.change import add_change
+from batch.rules.elo.expectancy import add_expectancy, underdog_games
 from batch.rules.elo.first_rating import first_ratings
-from batch.rules.elo.k_factor import choose_k
-from batch.rules.elo.method import formulas, method
-from batch.rules.elo.working import working
-from batch.rules.expectancy import add_expectancy
-
-__all__ = ["COLUMNS", "formulas", "method", "next_period", "rate", "starting_ratings", "working"]
-
-COLUMNS = ()
+from batch.rules.standing import Standing
+from batch.rules.systems import Frames, System
 
 
-def starting_ratings(players: pd.DataFrame, edition: Edition) -> pd.Series:
-    return players["rating"]
+class Elo(System):
+    state: ClassVar = {
+        "k": np.nan,
+        "k_source": "",
+        "k_rule": -1,
+        "k_listed": np.nan,
+        "k_assumed": False,
+        "started": False,
+    }
+    from_list = ("k_listed",)
+    starts_newcomers = False
+
+    def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        return k.choose_k(players, edition)
+
+    def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        return add_expectancy(super().mark(games, edition), edition)
+
+    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        return add_change(players, games, edition)
+
+    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> list[Message]:
+        code = "underdog-cap.asked" if edition.cap_underdog else "underdog-cap"
+        return [Message(code, games=count)] if (count := underdog_games(games, edition)) else []
+
+    def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        used = of_players(k.limit_k(players["k_listed"], players["games"], edition), players["person"])
+        at_k40 = k.limit_k(players["k_if_new"], players["games"], edition) * (players["score"] - players["expected"])
+        newcomers = players[players["rating"].isna() & (players["person"] == players.index)]
+        described = players.assign(k=used, k_reason=k.full_reasons(players, used, edition), change_at_k40=at_k40)
+        return described.join(first_ratings(newcomers, edition))
+
+    def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        return working.working(players, edition)
+
+    def method(self, edition: Edition) -> dict[str, Text]:
+        return method.method(edition)
+
+    def formulas(self, edition: Edition) -> Formulas:
+        return method.formulas(edition)
+
+    def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
+        """A file says nothing against a K that a list or the officer gave, or that the rules derive."""
+        is_open = players["k_assumed"] | players["k_listed"].isna()
+        facts = (
+            super()
+            .lacking(players, in_file)
+            .assign(
+                k=in_file["k"].where(is_open & players["k"].isna()),
+                peak=in_file["peak"].mask(in_file["peak"] <= players["peak"]),
+            )
+        )
+        return facts.reindex(
+            players.index[players["rating"].notna() & (players["k"].isna() | players["k_listed"].isna())]
+        )
+
+    def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
+        super().take(standing, given, source, edition)
+        if len(typed := given["k"].dropna()):
+            taken = k.with_listed_k(standing.players.loc[typed.index], typed, edition)
+            facts = {key: taken[key] for key in ("peak", "rated_games", "born", "k", "k_rule")}
+            standing.update(typed.index, **facts, k_source=Message("k.as-in", source=source))
+
+    def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
+        # A player leaves the list only when the period ends.
+        reached = rated["rating_reached" if edition.below_floor == "unrated" else "new_rating"]
+        super().carry(standing, rated.assign(rating_reached=reached), games, month, edition)
+        lists.earn_first_ratings(standing, games, month, edition)
+
+    def end_period(self, standing: Standing, edition: Edition, lift: Edition | None) -> None:
+        lists.drop_below_floor(standing, edition)
+        if lift:
+            lists.lift(standing, lift)
+
+    def open_list(self, standing: Standing, month: int, edition: Edition) -> None:
+        players = standing.players
+        standing.players = players.assign(peak=np.fmax(players["peak"], players["rating"]), borrowed=False)
+        lists.drop_old_results(standing, month, edition)
+        super().open_list(standing, month, edition)
+
+    def listed(self, players: pd.DataFrame, edition: Edition) -> dict[str, Any]:
+        return {
+            "k": players["k_listed"],
+            "k_assumed": players["k_assumed"],
+            "k_reason": k.listed_reasons(players, edition),
+        }
+
+    def month_working(self, months: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        return working.month_working(months, edition)
 
 
-def rate(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-    players, games = add_change(choose_k(players, edition), add_expectancy(games, edition), edition)
-    newcomers = players[players["rating"].isna() & (players["person"] == players.index)]
-    return players.join(first_ratings(newcomers, edition)), games
-
-
-def next_period(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    return players
+SYSTEM = Elo()

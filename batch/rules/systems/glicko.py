@@ -1,28 +1,48 @@
 """Glicko (Glickman, "The Glicko system"). All the games of an event or a period count as simultaneous."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 
-from batch.editions import Edition
-from batch.model.columns import Column
+from batch.model.columns import table
+from batch.model.edition import Edition
 from batch.model.event import of_players
+from batch.model.messages import Message, Text
+from batch.model.reasons import each
+from batch.rules.systems import Frames, System
 
 Q = np.log(10) / 400
-COLUMNS: tuple[Column, ...] = (
-    Column("rd_before", "RD before", "figure", 9, "The rating deviation at the start."),
-    Column("rd", "New RD", "figure", 9, "The rating deviation afterwards."),
-)
-NOT_THE_SITES = (
-    "Chess.com and Lichess use systems of this kind, but rate game by game with their own constants, "
-    "so their figures will differ."
-)
 
 
-def starting_ratings(players: pd.DataFrame, edition: Edition) -> pd.Series:
-    return players["rating"].fillna(edition.constants["new_rating"])
+class Glicko(System):
+    columns: ClassVar = tuple(table("glicko", ("rd_before", "figure", 9), ("rd", "figure", 9)).values())
+    state: ClassVar = {"rd": np.nan}
+
+    def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
+        return players["rating"].fillna(edition.constants["new_rating"])
+
+    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        players, games = evidence(players, games, edition)
+        players, games = updated(players, games, players["rd_before"])
+        return players.assign(rd=players["rd"].clip(lower=edition.constants["lowest_rd"])), games
+
+    def next_period(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        widened = np.hypot(players["rd"], edition.constants["rd_growth"])
+        return players.assign(rd=widened.clip(upper=edition.constants["new_rd"]))
+
+    def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        figures = {key: players[key] for key in ("start", "rd_before", "rating_reached", "rd")}
+        in_points = {key: players[key] / 100 for key in ("score", "expected", "change")}
+        return list(each("glicko.working", players["games"] > 0, **figures, **in_points))
+
+    def method(self, edition: Edition) -> dict[str, Text]:
+        steps = ("games", "new", "expected", "deviation", "change")
+        return {f"glicko.{step}-step": Message(f"glicko.{step}", **edition.constants) for step in steps}
 
 
-def evidence(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
+def evidence(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
     """What the games say: `information` (1/d²) and `surprise` for each player, in rating points."""
     is_new = players["rating"].isna()
     rd = players["rd"].mask(is_new).fillna(edition.constants["new_rd"])
@@ -36,13 +56,11 @@ def evidence(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tu
         surprise=Q * weight * (games["score"] / 100 - expected),
     )
     sums = games.groupby("person")[["expected", "information", "surprise"]].sum(min_count=1).reindex(players.index)
-    unknown = np.where(
-        players["rd"].isna() & ~is_new, f"no RD is given, so it is taken as {edition.constants['new_rd']:g}", ""
-    )
+    unknown = each("glicko.no-rd", players["rd"].isna() & ~is_new, rd=edition.constants["new_rd"])
     return players.assign(**sums, rd_before=rd, assumed=unknown), games
 
 
-def updated(players: pd.DataFrame, games: pd.DataFrame, prior_rd: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:
+def updated(players: pd.DataFrame, games: pd.DataFrame, prior_rd: pd.Series) -> Frames:
     variance = 1 / (1 / prior_rd**2 + players["information"].fillna(0))
     change = variance * players["surprise"]
     reached = (players["start"] + change.fillna(0)).where(players["rating"].notna() | change.notna())
@@ -55,48 +73,4 @@ def updated(players: pd.DataFrame, games: pd.DataFrame, prior_rd: pd.Series) -> 
     return players, games.assign(change=100 * of_players(variance, games["person"]) * games["surprise"])
 
 
-def rate(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-    players, games = evidence(players, games, edition)
-    players, games = updated(players, games, players["rd_before"])
-    return players.assign(rd=players["rd"].clip(lower=edition.constants["lowest_rd"])), games
-
-
-def next_period(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    return players.assign(
-        rd=np.hypot(players["rd"], edition.constants["rd_growth"]).clip(upper=edition.constants["new_rd"])
-    )
-
-
-def working(players: pd.DataFrame, edition: Edition) -> list[str]:
-    return [
-        (
-            f"From {player.start:g} with RD {player.rd_before:.1f}, a score of {player.score / 100:g} against an"
-            f" expected {player.expected / 100:.3f}, each game weighted by its opponent's RD, gives"
-            f" {player.change / 100:+.2f}: {player.rating_reached:.2f} with RD {player.rd:.2f}."
-            if player.games
-            else ""
-        )
-        for player in players[
-            ["start", "rd_before", "games", "score", "expected", "change", "rating_reached", "rd"]
-        ].itertuples()
-    ]
-
-
-def method(edition: Edition) -> dict[str, str]:
-    constants = edition.constants
-    return {
-        "Games": "Every game played at the board counts, and all are taken as played at once. " + NOT_THE_SITES,
-        "New players": (
-            f"They start from {constants['new_rating']:g} with a rating deviation (RD) of {constants['new_rd']:g}."
-        ),
-        "Expected score": (
-            "E = 1 / (1 + 10 ^ (-g x difference / 400)), where g = 1 / sqrt(1 + 3 (q x the opponent's RD / pi)²) and q"
-            " = ln 10 / 400."
-        ),
-        "New RD": "1 / sqrt(1 / RD² + q² x the sum of g² E (1 - E)).",
-        "Change": "q x the new RD² x the sum of g (score - E).",
-    }
-
-
-def formulas(edition: Edition) -> None:
-    return None
+SYSTEM = Glicko()

@@ -1,43 +1,59 @@
 """Glicko-2 (Glickman, "Example of the Glicko-2 system"): Glicko with a volatility for each player."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from batch.editions import Edition
-from batch.model.columns import Column
-from batch.rules.systems import glicko
-from batch.rules.systems.glicko import Q, formulas, starting_ratings
+from batch.model.columns import table
+from batch.model.edition import Edition
+from batch.model.messages import Message, Text
+from batch.model.reasons import each, joined
+from batch.rules.systems import Frames, glicko
+from batch.rules.systems.glicko import Glicko, Q
 
-__all__ = ["COLUMNS", "formulas", "method", "next_period", "rate", "starting_ratings", "working"]
-
-COLUMNS = (
-    *glicko.COLUMNS,
-    Column("volatility_before", "Volatility before", "fine", 11, "The volatility at the start."),
-    Column("volatility", "New volatility", "fine", 11, "The volatility afterwards."),
-)
 _TOLERANCE = 1e-6
 _MOST_STEPS = 200
 Numbers = NDArray[np.float64]
 
 
-def rate(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> tuple[pd.DataFrame, pd.DataFrame]:
-    players, games = glicko.evidence(players, games, edition)
-    usual = edition.constants["new_volatility"]
-    before = players["volatility"].fillna(usual)
-    unknown = players["volatility"].isna() & players["rating"].notna() & (players["assumed"] == "")
-    active = players[players["information"] > 0]
-    variance = Q**2 / active["information"].to_numpy()
-    after = before.copy()
-    after[active.index] = _volatility(
-        (Q * active["rd_before"].to_numpy()) ** 2 + variance,
-        variance * active["surprise"].to_numpy() / Q,
-        before[active.index].to_numpy(),
-        edition.constants["tau"],
+class Glicko2(Glicko):
+    columns: ClassVar = (
+        *Glicko.columns,
+        *table("glicko2", ("volatility_before", "fine", 11), ("volatility", "fine", 11)).values(),
     )
-    players, games = glicko.updated(players, games, np.hypot(players["rd_before"], after / Q))
-    assumed = players["assumed"].mask(unknown, f"no volatility is given, so it is taken as {usual:g}")
-    return players.assign(volatility_before=before, volatility=after, assumed=assumed), games
+    state: ClassVar = {"rd": np.nan, "volatility": np.nan}
+
+    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        players, games = glicko.evidence(players, games, edition)
+        usual = edition.constants["new_volatility"]
+        before = players["volatility"].fillna(usual)
+        unknown = players["volatility"].isna() & players["rating"].notna() & (players["assumed"] == "")
+        active = players[players["information"] > 0]
+        variance = Q**2 / active["information"].to_numpy()
+        after = before.copy()
+        after[active.index] = _volatility(
+            (Q * active["rd_before"].to_numpy()) ** 2 + variance,
+            variance * active["surprise"].to_numpy() / Q,
+            before[active.index].to_numpy(),
+            edition.constants["tau"],
+        )
+        players, games = glicko.updated(players, games, np.hypot(players["rd_before"], after / Q))
+        assumed = np.where(unknown, each("glicko2.no-volatility", unknown, volatility=usual), players["assumed"])
+        return players.assign(volatility_before=before, volatility=after, assumed=assumed), games
+
+    def next_period(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """Nothing: `rate` has widened the RD of those who did not play."""
+        return players
+
+    def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        own = {key: players[key] for key in ("volatility_before", "volatility")}
+        return list(joined([super().working(players, edition), each("glicko2.working", players["games"] > 0, **own)]))
+
+    def method(self, edition: Edition) -> dict[str, Text]:
+        return super().method(edition) | {"glicko2.iteration-step": Message("glicko2.iteration", **edition.constants)}
 
 
 def _volatility(spread: Numbers, delta: Numbers, sigma: Numbers, tau: float) -> Numbers:
@@ -64,24 +80,4 @@ def _volatility(spread: Numbers, delta: Numbers, sigma: Numbers, tau: float) -> 
     return np.exp(a / 2)
 
 
-def next_period(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    """Nothing: `rate` has widened the RD of those who did not play."""
-    return players
-
-
-def working(players: pd.DataFrame, edition: Edition) -> list[str]:
-    return [
-        text and f"{text} The volatility goes from {before:.6f} to {after:.6f}."
-        for text, before, after in zip(
-            glicko.working(players, edition), players["volatility_before"], players["volatility"], strict=True
-        )
-    ]
-
-
-def method(edition: Edition) -> dict[str, str]:
-    volatility = (
-        f"Found by the paper's iteration, with tau {edition.constants['tau']:g}; a new player's is"
-        f" {edition.constants['new_volatility']:g}. Before the new RD is taken, RD grows to sqrt(RD² + (volatility /"
-        " q)²)."
-    )
-    return glicko.method(edition) | {"Volatility": volatility}
+SYSTEM = Glicko2()

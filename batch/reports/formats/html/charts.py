@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from batch.reports.documents.cells import number_text
+from batch.reports.words import say
 
 _PERFORMERS = 14
 _HEIGHT, _TALLEST_ROW = 290, 29
@@ -50,8 +51,12 @@ def score_chart(players: pd.DataFrame, places: int) -> dict[str, Any] | None:
             "y": y(row.score),
             "tone": "gain" if row.score > row.expected else "loss" if row.score < row.expected else "",
             "link": row.link,
-            "text": f"{row.name}: {number_text(row.score, 'points')}, "
-            f"expected {number_text(row.expected, 'expected', places)}",
+            "text": say(
+                "page.expected",
+                name=row.name,
+                score=number_text(row.score, "points"),
+                expected=number_text(row.expected, "expected", places),
+            ),
         }
         for row in shown[["name", "score", "expected", "link"]].itertuples()
     ]

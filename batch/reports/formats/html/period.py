@@ -5,16 +5,17 @@ from batch.reports.documents import layout, phrases
 from batch.reports.documents.cells import Table
 from batch.reports.formats.html.render import render
 from batch.reports.style import Style
+from batch.reports.words import say
 
 
 def period_page(period: Period, style: Style) -> bytes:
     return render(
         "period.html",
         style,
-        title=phrases.PERIOD_TITLE,
+        title=say("period.title"),
         subtitle=phrases.period_subtitle(period),
         warning=phrases.period_warning(period),
         tables=[Table(*table) for table in layout.period_tables(period)],
-        method=phrases.PERIOD_METHOD,
+        method=phrases.period_method(),
         findings=[] if style.public else phrases.period_findings(period),
     )

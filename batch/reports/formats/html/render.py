@@ -11,9 +11,11 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from batch.model.columns import Column
+from batch.model.messages import Message
 from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
+from batch.reports.words import say, words
 
 Links = Mapping[str, Sequence[str]]  # by column, an address or "" for each row
 _TONES = {"+": "gain", "−": "loss"}
@@ -87,6 +89,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        finalize=lambda value: words(value) if isinstance(value, Message) else value,
     )
-    environment.globals |= {"program": PROGRAM, "table_rows": table_rows, "column_classes": column_classes}
+    environment.globals |= {"program": PROGRAM, "say": say, "table_rows": table_rows, "column_classes": column_classes}
     return environment

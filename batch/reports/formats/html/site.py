@@ -14,12 +14,14 @@ from batch.disk.folder import file_stem
 from batch.model.columns import EVENTS, LIST, LIST_EVENTS, PLAYERS
 from batch.model.lists import Histories, RatingList
 from batch.reports.documents.cells import Table
-from batch.reports.documents.list_tables import list_columns, list_subtitle, list_warning, top_lists
+from batch.reports.documents.list_tables import list_columns, list_subtitle, list_title, list_warning, top_lists
+from batch.reports.documents.tables import list_table
+from batch.reports.documents.worded import worded_list
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.html.render import asset_files, render
 from batch.reports.formats.html.site_players import player_pages
-from batch.reports.list_files import public_list
 from batch.reports.style import Style
+from batch.reports.words import say
 
 ROWS_A_PAGE = 1000
 _ON_THE_FRONT = 10
@@ -46,7 +48,7 @@ def site_files(lists: Sequence[RatingList], history: Histories, style: Style) ->
     yield "players.js", _search_index(shown, pages, newest.values())
     yield "index.html", site.front_page(lists, newest.values())
     for made in lists:
-        yield from site.list_pages(public_list(made), is_current=made is newest[made.speed])
+        yield from site.list_pages(worded_list(made, public=True), is_current=made is newest[made.speed])
     yield from site.event_index(events)
     yield from site.event_pages(events, history.games, shown["name"])
     yield from player_pages(history, lists, pages, events.set_index(_EVENT_KEY)["page"], style)
@@ -70,9 +72,13 @@ class _Site:
         front = []
         for made in newest:
             tops = [table._replace(frame=table.frame[:_ON_THE_FRONT]) for table in top_lists(made) if len(table.frame)]
-            front.append((made, _stem(made), [(table, self._links(table.frame.index, "")) for table in tops]))
-        past = [(made.title, _stem(made)) for made in sorted(lists, key=lambda made: made.month, reverse=True)]
-        return render("site/index.html", self.style, assets="", minor=_MINOR, title="Ratings", front=front, past=past)
+            front.append(
+                (list_title(made), _stem(made), [(table, self._links(table.frame.index, "")) for table in tops])
+            )
+        past = [(list_title(made), _stem(made)) for made in sorted(lists, key=lambda made: made.month, reverse=True)]
+        return render(
+            "site/index.html", self.style, assets="", minor=_MINOR, title=say("site.ratings"), front=front, past=past
+        )
 
     def list_pages(self, made: RatingList, is_current: bool) -> Files:
         rows = made.players[made.players["status"] != "dropped"]
@@ -80,20 +86,24 @@ class _Site:
         starts = _page_starts(_stem(made), len(rows) if is_current else 1)
         for name, start in starts.items():
             part = rows[start : start + ROWS_A_PAGE]
-            heading = "List" if len(part) == len(rows) else f"List, places {start + 1} to {start + len(part)}"
+            heading = (
+                say("site.list")
+                if len(part) == len(rows)
+                else say("site.list-places", start=start + 1, other_start=start + len(part))
+            )
             tables = [Table(heading, list_columns(made), part)]
             if start == 0:
-                tables += [table for table in top_lists(made) if len(table.frame) and table.heading != "Top"]
+                tables += [table for table in list(top_lists(made))[1:] if len(table.frame)]
             page = self._tables(
                 list(starts),
                 f"{_stem(made)}.csv",
-                title=made.title,
+                title=list_title(made),
                 subtitle=list_subtitle(made),
                 warning=list_warning(made),
                 tables=[(table, {"name": self._links(table.frame.index)}) for table in tables],
             )
             yield f"lists/{name}", page
-        yield f"lists/{_stem(made)}.csv", csv_file(made.published(), "list")
+        yield f"lists/{_stem(made)}.csv", csv_file(list_table(made), "list")
 
     def event_index(self, events: pd.DataFrame) -> Files:
         recent = events.sort_values(["month", "start"], ascending=False)
@@ -101,7 +111,7 @@ class _Site:
         for name, start in starts.items():
             part = recent[start : start + ROWS_A_PAGE]
             tables = [(Table("", _EVENT_INDEX, part), {"event": list(part["page"])})]
-            yield f"events/{name}", self._tables(list(starts), title="Events", tables=tables)
+            yield f"events/{name}", self._tables(list(starts), title=say("site.events"), tables=tables)
 
     def event_pages(self, events: pd.DataFrame, games: pd.DataFrame, names: pd.Series) -> Files:
         counted = games[games["counts"].astype(bool)].groupby([*_EVENT_KEY, "person"])
@@ -114,7 +124,7 @@ class _Site:
             part = totals.iloc[rows_of.get((event.month, event.speed, event.event), np.zeros(0, dtype=int))]
             page = self._tables(
                 title=event.event,
-                subtitle=f"From {event.start} · rated for the {event.speed} list of {event.month}",
+                subtitle=say("site.rated-list", start=event.start, speed=event.speed, month=event.month),
                 tables=[(Table("", _EVENT_PLAYERS, part), {"name": self._links(part["person"])})],
             )
             yield f"events/{event.page}", page

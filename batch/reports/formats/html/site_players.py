@@ -1,6 +1,5 @@
 """A page for each player: the rating's graph, and the calculation behind every change."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,12 +8,13 @@ import pandas as pd
 
 from batch.model.columns import HISTORY_GAMES
 from batch.model.lists import Histories, RatingList
+from batch.model.messages import Message, sentences
 from batch.reports.documents.history import month_heading
 from batch.reports.documents.layout import filled_columns
-from batch.reports.documents.public import public_game_reason
 from batch.reports.formats.html.charts import Scale
 from batch.reports.formats.html.render import render, table_rows
 from batch.reports.style import Style
+from batch.reports.words import say, words
 
 _KEYS = (
     "date",
@@ -33,7 +33,6 @@ Games = dict[tuple[str, str], list[str]]  # table rows, by the event's name and 
 Rows = dict[tuple[int, str, str], Games]  # by person, speed and month
 _PLAYERS_AT_ONCE = 2000
 _WIDTH, _HEIGHT, _LEFT, _MARGIN = 600, 190, 44, 22
-_ADJUSTMENT_REASON = re.compile(r"(Adjusted from \S+ to \S+): .*")
 
 
 def player_pages(
@@ -54,11 +53,7 @@ def player_pages(
     )
     months = history.months.merge(frozen, how="left").sort_values("person", kind="stable")
     games = history.games.sort_values("person", kind="stable")
-    reasons = {
-        reason: "" if reason.startswith("played against") else public_game_reason(reason).removeprefix("played; ")
-        for reason in games["reason"].unique()
-    }
-    games = games.assign(reason=games["reason"].map(reasons))
+    games = games.assign(reason=games["reason"].mask(games["is_plain"] | (games["remark"] != ""), games["remark"]))
     columns = filled_columns(HISTORY_GAMES, _KEYS, games, frozenset(("k", "difference_used", "reason")))
     page_of, page_of_event = pages.to_dict(), event_pages.to_dict()
     for first in range(0, len(pages), _PLAYERS_AT_ONCE):
@@ -86,7 +81,7 @@ def player_pages(
                 person.title,
                 person.federation,
                 person.id and f"ID {person.id}",
-                "" if pd.isna(person.born) else f"born {person.born:g}",
+                "" if pd.isna(person.born) else say("site.born", born=person.born),
             )
             sections = [
                 (speed, own[-1], _graph(own), _changes(own, rows)) for speed, own in by_list[person.Index].items()
@@ -110,13 +105,13 @@ def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
     for month in reversed(months):
         games, text = (
             rows.get((month.person, month.speed, month.month), {}),
-            _ADJUSTMENT_REASON.sub(r"\1.", month.working),
+            month.working,
         )
         if (games or text or month is months[-1]) and not (
             month.published == month.rating or (pd.isna(month.published) and pd.isna(month.rating))
         ):
-            was = "Not on the list as published" if pd.isna(month.published) else f"Published as {month.published:g}"
-            text = f"{text} {was}; corrected since.".strip()
+            was = say("site.not-list") if pd.isna(month.published) else say("site.published", published=month.published)
+            text = words(sentences([text, Message("site.corrected", was=was)]))
         if games or text:
             changes.append((f"{month.month}: {month_heading(month)}", text, games))
     return changes

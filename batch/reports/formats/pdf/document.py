@@ -14,6 +14,7 @@ from batch.model.problems import Problem, problem
 from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
+from batch.reports.words import words
 
 Item = dict[str, Any]  # as `report.typ` takes it
 _PORTRAIT, _LANDSCAPE = 516, 762  # the text's width in points
@@ -44,7 +45,7 @@ def table(heading: str, columns: Sequence[Column], frame: pd.DataFrame, places: 
         longest = max(map(len, texts), default=0)
         # Long text wraps; a figure never does. Short text is mostly capitals, which are wide.
         width = min(longest * 1.4, longest + 2, column.width) if column.kind == "text" else longest + 0.5
-        add_column(item, column.heading, column.kind, width, texts)
+        add_column(item, words(column.heading), column.kind, width, texts)
     return item
 
 
@@ -56,7 +57,7 @@ def _long_table(heading: str, columns: Sequence[Column], frame: pd.DataFrame) ->
         texts = [text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…" for text in texts]
         longest = max(map(len, texts))
         cells = ["\n".join(texts[at : at + _ROWS_TOGETHER]) for at in range(0, len(texts), _ROWS_TOGETHER)]
-        add_column(item, column.heading, column.kind, min(longest * 1.4, longest + 3), cells)
+        add_column(item, words(column.heading), column.kind, min(longest * 1.4, longest + 3), cells)
     return item
 
 
@@ -107,8 +108,8 @@ def typeset(parts: Sequence[Item], style: Style, problems: list[Problem] | None 
     data = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
     letters = "".join(sorted(letter for letter in set(re.sub("[ -~]+", "", data)) if letter.isprintable()))
     if problems is not None and (missing := _missing(letters, _MOST_LETTERS_NAMED)):
-        message = f"No font has some letters, so the PDF shows boxes for them: {' '.join(missing)}"
-        problems.append(problem("missing-glyph", message + " ..." * (len(missing) == _MOST_LETTERS_NAMED)))
+        letters_shown = [*missing, *["..."] * (len(missing) == _MOST_LETTERS_NAMED)]
+        problems.append(problem("missing-glyph", letters=letters_shown))
     return _compile(files(__package__).joinpath("report.typ").read_bytes(), {"data": data})
 
 

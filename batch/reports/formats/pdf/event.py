@@ -2,53 +2,55 @@
 
 from collections.abc import Iterator
 
-from batch.model.columns import NORMS, PLAYERS, PROBLEMS, problems_table
+from batch.model.columns import NORMS, PLAYERS, PROBLEMS
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
 from batch.reports.documents import layout, phrases
-from batch.reports.documents.cells import MARKS
-from batch.reports.documents.crosstable import crosstable_key, crosstable_lines
+from batch.reports.documents.crosstable import Crosstable, crosstable
+from batch.reports.documents.tables import problems_table
 from batch.reports.formats.pdf.document import Item, add_column, note, pairs, part, table, typeset
 from batch.reports.formats.pdf.norm_sheet import norm_sheets
 from batch.reports.style import Style
+from batch.reports.words import say
 
 _ROUNDS_ACROSS = 15
 
 
 def event_pdf(rated: RatedEvent, style: Style, problems: list[Problem] | None = None) -> bytes:
-    front = [pairs("Event", phrases.event_facts(rated).items())]
+    front = [pairs(say("pdf.event"), phrases.event_facts(rated).items())]
     if highlights := phrases.highlights(rated):
-        front.append(pairs("Highlights", highlights.items()))
+        front.append(pairs(say("pdf.highlights"), highlights.items()))
     front += [
-        table("Standings", layout.standings_columns(rated), rated.players, rated.edition.expected_places),
-        note(MARKS),
+        table(say("pdf.standings"), layout.standings_columns(rated), rated.players, rated.edition.expected_places),
+        note(say("report.marks")),
     ]
     back = []
     if rated.norms is not None and len(rated.norms):
-        back.append(table("Norms", [NORMS[key] for key in layout.NORM_SUMMARY], rated.norms))
-    back.append(pairs("Method", rated.method.items()))
+        back.append(table(say("pdf.norms"), [NORMS[key] for key in layout.NORM_SUMMARY], rated.norms))
+    back.append(pairs(say("pdf.method"), rated.method.items()))
     if rated.problems:
         columns = [PROBLEMS[key] for key in ("severity", "location", "message")]
-        back.append(table("Assumptions and problems", columns, problems_table(rated.problems)))
+        back.append(table(say("pdf.assumptions-problems"), columns, problems_table(rated.problems)))
     if not style.public:
-        back.append(pairs("This report", phrases.provenance(rated).items()))
+        back.append(pairs(say("pdf.report"), phrases.provenance(rated).items()))
+    laid_out = crosstable(rated)
     report = part(
-        [*front, *_crosstables(rated), note(crosstable_key(rated)), *back],
+        [*front, *_crosstables(rated, laid_out), note(laid_out.key), *back],
         rated.info.name,
-        phrases.subtitle(rated),
+        phrases.subtitle(rated.info),
         phrases.provisional(rated.assumed_k),
     )
     return typeset([report, *norm_sheets(rated)], style, problems)
 
 
-def _crosstables(rated: RatedEvent) -> Iterator[Item]:
+def _crosstables(rated: RatedEvent, laid_out: Crosstable) -> Iterator[Item]:
     """Several tables, if the rounds do not fit across one page."""
-    headings, lines = crosstable_lines(rated)
+    headings, lines = laid_out.short_headings, laid_out.lines
     left = layout.filled_columns(PLAYERS, layout.CROSSTABLE, rated.players)
     for first in range(0, len(headings), _ROUNDS_ACROSS):
-        item = table("Crosstable, continued" if first else "Crosstable", left, rated.players)
+        item = table(say("pdf.crosstable-continued") if first else say("pdf.crosstable"), left, rated.players)
         for place, heading in list(enumerate(headings))[first : first + _ROUNDS_ACROSS]:
             cells = [[(game.text, game.change, game.counts) for game in line[place]] for line in lines]
             width = max(sum(max(len(text), len(change) * 0.8) + 0.5 for text, change, _ in cell) for cell in cells)
-            add_column(item, heading.replace("Round ", "R").replace(" ", "\u00a0"), "games", width, cells)
+            add_column(item, heading.replace(" ", "\u00a0"), "games", width, cells)
         yield item

@@ -6,24 +6,17 @@ from typing import Any
 import pandas as pd
 
 from batch.editions.titles import title_rules
-from batch.model.columns import GAMES, PLAYERS, Column
-from batch.model.event import date_is_assumed
+from batch.model.columns import CHECKS, GAMES, PLAYERS, SHOWN
+from batch.model.messages import sentences
 from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
 from batch.reports.documents.layout import filled_columns
 from batch.reports.formats.pdf.document import Item, note, pairs, part, table
+from batch.reports.words import say, words
 
 _OF_OPPONENTS = ("id", "federation", "title")
 _GAME_KEYS = ("round", "opponent", *_OF_OPPONENTS, "opponent_rating", "result", "kept")
-_KEPT = Column("kept", "Counts for the norm", "text", 8, "")
-_CHECK_COLUMNS = [
-    Column(key, heading, "text", 40, "")
-    for key, heading in (
-        ("what", "Requirement"), ("article", "Article"), ("needed", "Needed"),
-        ("reached", "Reached"), ("met", "Met"),
-    )
-]  # fmt: skip
-_MET = {True: "yes", False: "NO", None: "unknown"}
+_MET = {True: "report.yes", False: "report.failed", None: "norm.unknown"}
 
 
 def norm_sheets(rated: RatedEvent) -> Iterator[Item]:
@@ -38,25 +31,24 @@ def _sheet(rated: RatedEvent, norm: Any) -> Item:
     kept = games.index.isin(norm.kept)
     games = games.assign(
         **{key: opponents[key].fillna("").to_numpy() for key in _OF_OPPONENTS},
-        kept=["yes" if counts else "no" for counts in kept],
+        kept=[say("report.yes" if counts else "report.no") for counts in kept],
     )
-    checks = pd.DataFrame([check._replace(met=_MET[check.met]) for check in norm.checks])
-    lifted = f" The lowest opponent's {norm.lifted} (art. 1.4.6)." if norm.lifted else ""
-    unrated = " An unrated opponent counts as 1400." if games["opponent_rating"][kept].isna().any() else ""
+    checks = pd.DataFrame([check._replace(met=say(_MET[check.met])) for check in norm.checks])
+    unrated = say("pdf.unrated-opponent") if games["opponent_rating"][kept].isna().any() else ""
     rules = title_rules()
     items = [
         pairs("", _facts(rated, norm, opponents[kept]).items(), across=2),
-        table("Games", filled_columns(PLAYERS | GAMES | {"kept": _KEPT}, _GAME_KEYS, games), games),
-        note(norm.reason + lifted + unrated),
-        table("Requirements", _CHECK_COLUMNS, checks),
-        note(f"To be confirmed under the {rules.title}: {' '.join(rules.to_confirm)}"),
-        pairs("", [("Chief arbiter's signature", ""), ("Federation's signature", "")], across=2),
+        table(say("pdf.games"), filled_columns(PLAYERS | GAMES | SHOWN, _GAME_KEYS, games), games),
+        note(words(sentences([norm.reason, norm.lifted, unrated]))),
+        table(say("pdf.requirements"), list(CHECKS.values()), checks),
+        note(say("pdf.confirmed-under", title=rules.title, to_confirm=rules.to_confirm)),
+        pairs("", [(say("pdf.arbiter-signature"), ""), (say("pdf.federation-signature"), "")], across=2),
     ]
     return part(
         items,
-        f"{norm.norm} norm: {norm.name}",
-        "The facts for FIDE's certificate of title result (IT1). This sheet is not the certificate.",
-        "" if norm.verdict == "achieved" else f"NOT CONFIRMED. {norm.reason}",
+        say("pdf.norm", norm=norm.norm, name=norm.name),
+        say("pdf.facts-fide"),
+        "" if norm.verdict == "achieved" else say("pdf.not-confirmed", reason=norm.reason),
     )
 
 
@@ -68,26 +60,26 @@ def _facts(rated: RatedEvent, norm: Any, opponents: pd.DataFrame) -> dict[str, s
     titles = opponents["title"][opponents["title"] != ""].value_counts().sort_index()
     rounds = info.rounds or rated.games["round"].max()
     return {
-        "Player": norm.name,
-        "Event": info.name,
-        "FIDE ID": player["id"],
-        "Dates": "" if date_is_assumed(info) else phrases.dates(info),
-        "Federation": player["federation"],
-        "Place": ", ".join(filter(None, (info.place, info.federation))),
-        "Sex": player["sex"],
-        "Chief arbiter": info.arbiter,
-        "Year of birth": f"{player['born']:g}" if pd.notna(player["born"]) else "",
-        "Time control": info.time_control,
-        "Games counted": str(norm.games),
-        "Rounds": f"{rounds:g}" if pd.notna(rounds) else "",
-        "Score": phrases.halves(norm.score),
-        "Pairing system": "",
-        "Opponents' average": f"{norm.opponent_average:g}",
-        "Rated opponents": str(opponents["rating"].notna().sum()),
-        "Performance": f"{norm.performance:g}",
-        "From other federations": str((federations != player["federation"]).sum())
+        say("pdf.player"): norm.name,
+        say("pdf.event"): info.name,
+        say("pdf.fide-id"): player["id"],
+        say("pdf.dates"): "" if info.date_is_assumed else phrases.dates(info),
+        say("pdf.federation"): player["federation"],
+        say("pdf.place"): ", ".join(filter(None, (info.place, info.federation))),
+        say("pdf.sex"): player["sex"],
+        say("pdf.chief-arbiter"): info.arbiter,
+        say("pdf.year-birth"): f"{player['born']:g}" if pd.notna(player["born"]) else "",
+        say("pdf.time-control"): info.time_control,
+        say("pdf.games-counted"): str(norm.games),
+        say("pdf.rounds"): f"{rounds:g}" if pd.notna(rounds) else "",
+        say("pdf.score"): phrases.halves(norm.score),
+        say("pdf.pairing-system"): "",
+        say("pdf.opponents-average"): f"{norm.opponent_average:g}",
+        say("pdf.rated-opponents"): str(opponents["rating"].notna().sum()),
+        say("pdf.performance"): f"{norm.performance:g}",
+        say("pdf.other-federations"): str((federations != player["federation"]).sum())
         if known and player["federation"]
         else "",
-        "Opponents' titles": ", ".join(f"{count} {title}" for title, count in titles.items()),
-        "From the host federation": str((federations == info.federation).sum()) if known and info.federation else "",
+        say("pdf.opponents-titles"): ", ".join(f"{count} {title}" for title, count in titles.items()),
+        say("pdf.host-federation"): str((federations == info.federation).sum()) if known and info.federation else "",
     }

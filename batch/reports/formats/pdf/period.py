@@ -5,14 +5,15 @@ from batch.model.results import Period
 from batch.reports.documents import layout, phrases
 from batch.reports.formats.pdf.document import pairs, part, table, typeset
 from batch.reports.style import Style
+from batch.reports.words import say
 
 
 def period_pdf(period: Period, style: Style, problems: list[Problem] | None = None) -> bytes:
     findings = [] if style.public else phrases.period_findings(period)
     items = [
-        *[pairs("Take care", findings)] * bool(findings),
+        *[pairs(say("pdf.take-care"), findings)] * bool(findings),
         *(table(*one) for one in layout.period_tables(period)),
-        pairs("Method", phrases.PERIOD_METHOD.items()),
+        pairs(say("pdf.method"), phrases.period_method().items()),
     ]
-    head = (phrases.PERIOD_TITLE, phrases.period_subtitle(period), phrases.period_warning(period))
+    head = (say("period.title"), phrases.period_subtitle(period), phrases.period_warning(period))
     return typeset([part(items, *head)], style, problems)

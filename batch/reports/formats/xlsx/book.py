@@ -14,6 +14,7 @@ from batch.model.columns import Column
 from batch.model.event import column_letters
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
+from batch.reports.words import say, words
 
 NAVY, GREY, LINE, AMBER, AMBER_FILL = "#1F3864", "#595959", "#D9D9D9", "#7F6000", "#FFF2CC"
 GAIN, LOSS = "#1E7B34", "#C00000"
@@ -76,7 +77,9 @@ class Book:
         sheet.set_landscape() if landscape else sheet.set_portrait()
         sheet.set_margins(0.5, 0.5, 0.6, 0.7)
         sheet.fit_to_pages(1, 0)
-        sheet.set_footer(f"&L&8 {self.title[:80].replace('&', '&&')}&C&8&A&R&8Page &P of &N")
+        sheet.set_footer(
+            f"&L&8 {self.title[:80].replace('&', '&&')}&C&8&A&R&8" + say("workbook.page", page="&P", pages="&N")
+        )
         return sheet
 
     def head(self, sheet: Any, heading: str) -> None:
@@ -122,7 +125,7 @@ class Book:
             values = frame[column.key].tolist()
             width = column.width
             if column.kind == "text":
-                longest_word = max(map(len, column.heading.split()))
+                longest_word = max(map(len, words(column.heading).split()))
                 width = max(longest_word + 3, min(width, max((len(str(value)) for value in values), default=0) + 1) + 2)
                 fitting = (width - 2) * (1.25 if column.key in _SMALL_PRINT else 1.05)
                 if column.width > _WRAPS_FROM:
@@ -132,7 +135,7 @@ class Book:
                     ]
             sheet.set_column(place, place, width)
             heading = self.header_look("left", indent=1) if column.kind == "text" else self.header_look("right")
-            sheet.write_string(HEADER_ROW, place, column.heading, heading)
+            sheet.write_string(HEADER_ROW, place, words(column.heading), heading)
             self.column(sheet, place, column, values, (cells or {}).get(column.key, Cells()))
         # Not every program makes room for wrapped text by itself.
         for index, count in enumerate(lines):

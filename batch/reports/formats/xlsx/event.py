@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from batch.model.columns import PROBLEMS, problems_table
+from batch.model.columns import PROBLEMS
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
 from batch.reports.documents.phrases import provisional, subtitle, without_folders
+from batch.reports.documents.tables import problems_table
 from batch.reports.formats.xlsx.book import AMBER, FIRST_ROW, Book, Cells
 from batch.reports.formats.xlsx.crosstable import write_crosstable
 from batch.reports.formats.xlsx.figures import write_games, write_performance, write_players
@@ -13,13 +14,14 @@ from batch.reports.formats.xlsx.method import write_method
 from batch.reports.formats.xlsx.norms import write_norms
 from batch.reports.formats.xlsx.summary import write_summary
 from batch.reports.style import Style
+from batch.reports.words import say
 
 
 def event_workbook(rated: RatedEvent, style: Style | None = None) -> bytes:
-    book = Book(rated.info.name, subtitle(rated), provisional(rated.assumed_k), style)
+    book = Book(rated.info.name, subtitle(rated.info), provisional(rated.assumed_k), style)
     if not rated.edition.in_hundredths:
         book.number_formats["expected"] = "0.000"
-    summary = book.sheet("Summary", landscape=False)
+    summary = book.sheet(say("workbook.summary"), landscape=False)
     player_columns = write_players(book, rated)
     write_performance(book, rated)
     write_norms(book, rated)
@@ -33,8 +35,8 @@ def event_workbook(rated: RatedEvent, style: Style | None = None) -> bytes:
 
 
 def write_problems(book: Book, problems: Iterable[Problem]) -> None:
-    sheet = book.sheet("Problems")
-    book.head(sheet, "problems")
+    sheet = book.sheet(say("workbook.problems"))
+    book.head(sheet, sheet.name.lower())
     table = problems_table(without_folders(problems))
     looks = {
         index: {"font_color": AMBER, "bold": True}
@@ -43,4 +45,4 @@ def write_problems(book: Book, problems: Iterable[Problem]) -> None:
     }
     book.table(sheet, list(PROBLEMS.values()), table, {"severity": Cells(looks=looks)})
     if table.empty:
-        sheet.write_string(FIRST_ROW, 0, "No problems were found.", book.look(italic=True))
+        sheet.write_string(FIRST_ROW, 0, say("workbook.no-problems"), book.look(italic=True))

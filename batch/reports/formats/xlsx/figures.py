@@ -7,23 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.columns import Column
+from batch.model.columns import SHOWN, Column
 from batch.model.results import RatedEvent
 from batch.reports.documents.layout import game_columns, performance_columns, player_columns
 from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, GREY, HEADER_ROW, Book, Cells, add_note
 from batch.reports.formats.xlsx.formulas import GAME_NAMES, PLAYER_NAMES, ByColumn, game_formulas, player_formulas
+from batch.reports.words import say, words
 
-_PERSON = Column("person_no", "Counted with no.", "whole", 10, "The first entry of a player who entered twice.")
-_GAME_NUMBER = Column("game_number", "Row", "whole", 7, "The row's number, by which the crosstable finds it.")
 _BOUND_FORMATS = {"at least": '"≥ "0', "at most": '"≤ "0'}
 _BOUND_NOTES = {
-    "at least": "A score of 100% has no finite performance, so this is a lower bound.",
-    "at most": "A score of 0% has no finite performance, so this is an upper bound.",
+    "at least": "workbook.lower-bound",
+    "at most": "workbook.upper-bound",
 }
-_TRY_K = (
-    " Type another K here and the change and new rating follow. That is only a trial: "
-    "a lasting correction goes in the facts workbook."
-)
 
 
 def cells_with(formulas: ByColumn) -> dict[str, Cells]:
@@ -48,13 +43,18 @@ def _bound_looks(players: pd.DataFrame) -> dict[int, dict[str, Any]]:
 def _explain_headings(sheet: Any, columns: Sequence[Column], keys: Sequence[str], try_k: bool = False) -> None:
     for place, column in enumerate(columns):
         if column.key in keys:
-            add_note(sheet, HEADER_ROW, place, column.meaning + _TRY_K * (try_k and column.key == "k"))
+            add_note(
+                sheet,
+                HEADER_ROW,
+                place,
+                say("workbook.try-k", meaning=column.meaning) if try_k and column.key == "k" else words(column.meaning),
+            )
 
 
 def write_players(book: Book, rated: RatedEvent) -> list[Column]:
     players, columns = rated.players, player_columns(rated)
-    sheet = book.sheet("Players")
-    book.head(sheet, "players")
+    sheet = book.sheet(say("workbook.players"))
+    book.head(sheet, sheet.name.lower())
     cells = cells_with(player_formulas(rated, columns))
     bound = players["performance_bound"]
     cells["k"].notes = _where(players["k_assumed"] | (players["k"] < players["k_listed"]), players["k_reason"])
@@ -62,7 +62,10 @@ def write_players(book: Book, rated: RatedEvent) -> list[Column]:
     cells["change"].looks = cells["new_rating"].looks = _where(players["start"].notna(), {"bold": True})
     cells["new_rating"].notes = _where(players["rating"].notna() & players["new_rating"].isna(), players["notes"])
     cells["first_rating"].notes = _where(players["first_rating"].notna(), players["first_rating_note"])
-    cells["performance"] = Cells(notes=_where(bound != "", bound.map(_BOUND_NOTES)), looks=_bound_looks(players))
+    cells["performance"] = Cells(
+        notes=_where(bound != "", bound.map({key: say(code) for key, code in _BOUND_NOTES.items()})),
+        looks=_bound_looks(players),
+    )
     book.table(sheet, columns, players, cells, frozen=[column.key for column in columns].index("name") + 1)
     explained = ["k", "games", "expected", "change", "change_at_k40", "new_rating", "performance"]
     _explain_headings(sheet, columns, explained + [column.key for column in rated.own_columns], bool(rated.formulas))
@@ -72,22 +75,22 @@ def write_players(book: Book, rated: RatedEvent) -> list[Column]:
 
 def write_performance(book: Book, rated: RatedEvent) -> None:
     players, columns = rated.players[rated.players["performance"].notna()], performance_columns(rated)
-    sheet = book.sheet("Performance", landscape=False)
-    book.head(sheet, "performance")
+    sheet = book.sheet(say("workbook.performance"), landscape=False)
+    book.head(sheet, sheet.name.lower())
     bounded = ("performance", "performance_linear", "performance_own", "ptp")
     book.table(sheet, columns, players, dict.fromkeys(bounded, Cells(looks=_bound_looks(players))))
-    lines = [f"{column.heading}: {column.meaning}" for column in columns[-6:]]
-    lines.append("≥ and ≤ mark a score of 100% or 0%, which gives only a bound.")
+    lines = [f"{words(column.heading)}: {words(column.meaning)}" for column in columns[-6:]]
+    lines.append(say("workbook.mark-score"))
     for row, line in enumerate(lines, FIRST_ROW + len(players) + 1):
         sheet.write_string(row, 0, line, book.look(font_color=GREY, font_size=9))
 
 
 def write_games(book: Book, rated: RatedEvent) -> None:
     games = rated.games.assign(game_number=np.arange(1, len(rated.games) + 1))
-    sheet = book.sheet("Games")
-    book.head(sheet, "games")
+    sheet = book.sheet(say("workbook.games-sheet"))
+    book.head(sheet, sheet.name.lower())
     pooled = bool((games["person_no"] != games["no"]).any())
-    columns = [*game_columns(rated), *[_PERSON] * pooled, *[_GAME_NUMBER] * bool(rated.formulas)]
+    columns = [*game_columns(rated), *[SHOWN["person_no"]] * pooled, *[SHOWN["game_number"]] * bool(rated.formulas)]
     player = "person_no" if pooled else "no"
     cells = cells_with(game_formulas(rated, columns, player))
     capped = games["cappable"] & ((games["difference"] - games["difference_used"]).abs() > 0)

@@ -2,9 +2,10 @@
 
 from batch.editions.titles import title_rules
 from batch.model.columns import NORMS, Column
+from batch.model.messages import Message
 from batch.model.results import RatedEvent
-from batch.reports.documents.phrases import NO_NORMS
 from batch.reports.formats.xlsx.book import AMBER, FIRST_ROW, GAIN, GREY, LOSS, NAVY, Book, Cells
+from batch.reports.words import say
 
 _KEYS = ("no", "name", "norm", "verdict", "credited", "score", "reason")
 _COLOURS = {"achieved": GAIN, "unknown": AMBER, "missed": GREY, True: GAIN, None: AMBER, False: LOSS}
@@ -12,12 +13,20 @@ _COLOURS = {"achieved": GAIN, "unknown": AMBER, "missed": GREY, True: GAIN, None
 _QUALIFYING = "1.4.5b-e"
 
 
+class _Required(Column):
+    """A requirement's column, whose key is its heading."""
+
+    @property
+    def heading(self) -> Message:
+        return Message("sentences", parts=self.key)
+
+
 def write_norms(book: Book, rated: RatedEvent) -> None:
     if rated.norms is None:
         return
     norms, rules = rated.norms.copy(), title_rules()
-    sheet = book.sheet("Norms")
-    book.head(sheet, "norms")
+    sheet = book.sheet(say("workbook.norms"))
+    book.head(sheet, sheet.name.lower())
     cells = {
         "verdict": Cells(
             looks={
@@ -29,11 +38,10 @@ def write_norms(book: Book, rated: RatedEvent) -> None:
     texts: dict[str, list[str]] = {}
     for index, checks in enumerate(norms["checks"]):
         for check in checks:
-            what = "Qualifying titles" if check.article == _QUALIFYING else check.what
+            what = say("workbook.qualifying-titles") if check.article == _QUALIFYING else check.what
             heading = f"{what} ({check.article})"
-            required.setdefault(heading, Column(heading, heading, "text", 12, ""))
-            needed = check.needed.replace(" or more", "+").replace(" or fewer", " at most")
-            texts.setdefault(heading, [""] * len(norms))[index] = f"{check.reached}\n({needed})"
+            required.setdefault(heading, _Required(heading, "text", 12))
+            texts.setdefault(heading, [""] * len(norms))[index] = f"{check.reached}\n({check.brief})"
             look = {
                 "font_color": _COLOURS[check.met],
                 "bold": check.met is False,
@@ -46,11 +54,9 @@ def write_norms(book: Book, rated: RatedEvent) -> None:
     book.table(sheet, columns, norms.assign(**texts), cells, frozen=4, least_lines=2)
 
     row = FIRST_ROW + len(norms) + 1
-    key = "Each requirement shows what was reached and, in brackets, what is needed." if len(norms) else NO_NORMS
-    sheet.write_string(row, 0, f"{key} Articles are those of the {rules.title}.", book.look(font_color=GREY))
+    key = say("workbook.each-requirement") if len(norms) else say("report.no-norms")
+    sheet.write_string(row, 0, say("workbook.articles-those", key=key, title=rules.title), book.look(font_color=GREY))
     if len(norms):
-        sheet.write_string(
-            row + 2, 0, "No file can show these; the officer must confirm them", book.look(bold=True, font_color=NAVY)
-        )
+        sheet.write_string(row + 2, 0, say("workbook.no-file"), book.look(bold=True, font_color=NAVY))
         for offset, line in enumerate(rules.to_confirm, 3):
             sheet.write_string(row + offset, 0, f"☐ {line}")

@@ -22,6 +22,7 @@ from batch.reports.formats.xlsx.book import (
     Form,
     write_text,
 )
+from batch.reports.words import say, words
 
 _CHARACTERS = 88
 _CHART_ROWS = 19
@@ -37,9 +38,7 @@ def open_summary(book: Book, sheet: Any, kind: str, explanation: str) -> Form:
     sheet.merge_range(top, 0, top, 1, "", title)
     write_text(sheet, top, 0, book.title, title)
     sheet.set_row(top, 26 * math.ceil(len(book.title) / 58 or 1))
-    sheet.write_string(
-        top + 1, 0, kind.removeprefix(f"{book.style.federation} · "), book.look(font_color=GREY, font_size=12)
-    )
+    sheet.write_string(top + 1, 0, kind, book.look(font_color=GREY, font_size=12))
     if not book.warning:
         return Form(book, sheet, top + 2, 1, _CHARACTERS)
     banner = book.look(bold=True, font_color=AMBER, bg_color=AMBER_FILL, text_wrap=True, valign="vcenter", indent=1)
@@ -67,37 +66,43 @@ def _letterhead(book: Book, sheet: Any) -> int:
 
 def write_summary(book: Book, sheet: Any, rated: RatedEvent, player_columns: Sequence[Column]) -> None:
     public = book.style.public
-    form = open_summary(book, sheet, "Rating report", "" if public else phrases.what_settles_k(rated))
-    form.section("Event", phrases.event_facts(rated).items())
+    form = open_summary(book, sheet, say("workbook.rating-report"), "" if public else phrases.what_settles_k(rated))
+    form.section(say("workbook.event"), phrases.event_facts(rated).items())
     if highlights := phrases.highlights(rated):
-        form.section("Highlights", highlights.items())
+        form.section(say("workbook.highlights"), highlights.items())
     assumptions = [
-        (found.code.replace("-", " ").capitalize(), _shortened(found.message)) for found in phrases.assumptions(rated)
+        (found.code.replace("-", " ").capitalize(), _shortened(words(found.message)))
+        for found in phrases.assumptions(rated)
     ]
     if not public:
         form.section(
-            "Assumptions",
-            assumptions or [("None", "Every figure rests on the file, the lists and the officer's answers.")],
+            say("workbook.assumptions"),
+            assumptions or [(say("workbook.no-assumption"), say("workbook.every-figure"))],
         )
     if others := len(rated.problems) - len(assumptions):
-        form.line("Other findings", f"{others} more on the sheet Problems.")
+        form.line(say("workbook.other-findings"), say("workbook.more-sheet", others=others))
     if rated.players["expected"].notna().any():
-        form.section("Score against expectation: players above the line gain")
+        form.section(say("workbook.score-against"))
         sheet.insert_chart(
             form.row,
             0,
             _chart(book, rated, player_columns),
-            {"y_offset": 6, "description": "Each rated player's score against the expected score"},
+            {"y_offset": 6, "description": say("workbook.each-rated")},
         )
         form.row += _CHART_ROWS
-    form.section("This report", [("Program", phrases.PROGRAM)] if public else phrases.provenance(rated).items())
+    form.section(
+        say("workbook.report"),
+        [(say("workbook.program"), phrases.PROGRAM)] if public else phrases.provenance(rated).items(),
+    )
     if len(assumptions) < 10:
         sheet.fit_to_pages(1, 1)
 
 
 def _shortened(message: str) -> str:
     return (
-        message if len(message) <= _LONGEST_ASSUMPTION else message[:_LONGEST_ASSUMPTION] + " ... (in full on Problems)"
+        message
+        if len(message) <= _LONGEST_ASSUMPTION
+        else say("workbook.shortened", text=message[:_LONGEST_ASSUMPTION])
     )
 
 
@@ -106,20 +111,22 @@ def _chart(book: Book, rated: RatedEvent, columns: Sequence[Column]) -> Any:
     top = max(1, math.ceil(players[["score", "expected"]].max().max()))
 
     def cells(key: str) -> list[Any]:
-        return ["Players", FIRST_ROW, keys.index(key), HEADER_ROW + len(players), keys.index(key)]
+        return [say("workbook.players"), FIRST_ROW, keys.index(key), HEADER_ROW + len(players), keys.index(key)]
 
     chart = book.workbook.add_chart({"type": "scatter"})
     marker = {"type": "circle", "size": 6, "fill": {"color": "#2F5597"}, "border": {"color": "white"}}
-    chart.add_series({"name": "A player", "categories": cells("expected"), "values": cells("score"), "marker": marker})
+    chart.add_series(
+        {"name": say("workbook.player"), "categories": cells("expected"), "values": cells("score"), "marker": marker}
+    )
     chart.add_series(
         {
-            "name": "As expected: players above this line gain",
+            "name": say("workbook.expected-players"),
             "categories": cells("expected"),
             "values": cells("expected"),
             "marker": {"type": "none"},
             "trendline": {
                 "type": "linear",
-                "name": "As expected: players above this line gain",
+                "name": say("workbook.expected-players"),
                 "line": {"color": GREY, "width": 1},
             },
         }
@@ -131,8 +138,8 @@ def _chart(book: Book, rated: RatedEvent, columns: Sequence[Column]) -> Any:
         "major_unit": math.ceil(top / 12),
         "major_gridlines": {"visible": True, "line": {"color": LINE}},
     }
-    chart.set_x_axis(axis | {"name": "Expected score", "name_font": {"bold": False}})
-    chart.set_y_axis(axis | {"name": "Score", "name_font": {"bold": False}})
+    chart.set_x_axis(axis | {"name": say("workbook.expected-score"), "name_font": {"bold": False}})
+    chart.set_y_axis(axis | {"name": say("workbook.score"), "name_font": {"bold": False}})
     chart.set_title({"none": True})
     chart.set_legend({"none": True})
     chart.set_chartarea({"border": {"none": True}})

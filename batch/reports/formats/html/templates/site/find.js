@@ -15,11 +15,11 @@
       const link = item.appendChild(document.createElement("a"));
       link.href = `players/${encodeURIComponent(page)}`;
       link.textContent = name || id;
-      item.append(` ${rating || "unrated"}${id ? ` · ID ${id}` : ""}`);
+      item.append(` ${rating || hits.dataset.unrated}${id ? ` · ID ${id}` : ""}`);
       return item;
     }));
     if (words.length && (found.length > MOST || !found.length)) {
-      hits.appendChild(document.createElement("li")).textContent = found.length ? `and ${found.length - MOST} more` : "Nobody was found.";
+      hits.appendChild(document.createElement("li")).textContent = found.length ? hits.dataset.more.replace("#", found.length - MOST) : hits.dataset.nobody;
     }
     scrollTo(0, 0);
   });

@@ -1,0 +1,199 @@
+"""Moves a list on by a period's games, or by one event's, under any system."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from batch.archive.record import Month
+from batch.model.book import Book, first_known
+from batch.model.event import was_played
+from batch.model.messages import Message
+from batch.model.reasons import overlaid
+from batch.model.schemas import GAME_FIGURES, completed, with_columns
+from batch.rules.rating import Editions, rate_period, with_standing_ratings
+from batch.rules.standing import Standing
+from batch.rules.systems import Frames, System, system_of
+
+_KEPT = [
+    "person", "other", "outcome", "rating", "opponent_rating", "counted", "reason", "score", "difference",
+    "difference_used", "expected", "k", "change",
+]  # fmt: skip
+_UNDECIDED = Message("game.undecided")
+
+
+class RatingsUsed(NamedTuple):
+    """By seat: the rating that the opponents met, and whether it was the archive's own."""
+
+    rating: np.ndarray
+    is_listed: np.ndarray
+
+
+class _Ratings(NamedTuple):
+    """Of one side of each game."""
+
+    listed: np.ndarray
+    shown: np.ndarray  # to the opponent
+    joins_at: np.ndarray
+    is_borrowed: np.ndarray | bool
+
+
+@dataclass(frozen=True)
+class Period:
+    book: Book
+    events: pd.DataFrame
+    pending: np.ndarray  # by person
+    file_facts: pd.DataFrame  # by seat, for those that have any
+    standing: Standing
+    record: Month
+    used: RatingsUsed
+    guests_join: bool
+    figure_in: Callable[[str, np.ndarray, np.ndarray], np.ndarray]  # by key, list and person
+    standard_in: Callable[[np.ndarray, np.ndarray], np.ndarray] | None
+    editions_of: Callable[[pd.DataFrame], Editions]
+    keep: np.ndarray | None  # by person: whose games and sums are to be kept
+
+    @property
+    def system(self) -> System:
+        return system_of(self.record.edition)
+
+    def rate(self, games: pd.DataFrame) -> None:
+        edition, person = self.record.edition, games["person"].to_numpy()
+        only = self.book.spread(self.events["only_person"], games)
+        # Not a stand-in's side, nor that of the opponent of a player abroad.
+        is_own = ~self.pending[person] & ((only < 0) | (only == person))
+        own, other = self._ratings(games, "person", "in_file"), self._ratings(games, "other", "opponent_in_file")
+        seat = games["player"].to_numpy()
+        self.used.rating[seat], self.used.is_listed[seat] = own.shown, ~np.isnan(own.listed)
+        in_file, is_fresh = self._take_from_files(games, own, is_own)
+        if self.pending.any():  # a stand-in with no rating in the file may well be a rated player
+            waits = self.pending[games["other"]] & (only < 0) & np.isnan(other.shown) & was_played(games)
+            games = games.assign(left_out=overlaid(games["left_out"], [(waits & games["left_out"].isna(), _UNDECIDED)]))
+        games = with_columns(games, in_match=self.book.spread(self.events["is_match"], games))
+        if self.system.from_list:
+            rated, games = self._rated_from_lists(games, own, other, is_own, is_fresh)
+        else:
+            rated, games = self._rated_as_they_stand(games, own, is_own, in_file)
+        self.system.carry(self.standing, rated, games, self.record.month, edition)
+        self._record(rated, games)
+
+    def _figure(self, key: str, games: pd.DataFrame, side: str) -> np.ndarray:
+        if self.system.rounds_once(self.record.edition):
+            return self.figure_in(key, games["basis"].to_numpy(), games[side].to_numpy())
+        return self.standing.players[key].to_numpy()[games[side].to_numpy()]
+
+    def _ratings(self, games: pd.DataFrame, side: str, in_file: str) -> _Ratings:
+        """The list's; else a standard rating, the file's, or the rules' starting rating."""
+        listed = self._figure("rating", games, side)
+        if not np.isnan(listed).any():
+            return _Ratings(listed, listed, listed, False)
+        edition, person = self.record.edition, games[side].to_numpy()
+        guest = np.where(
+            self.standing.players["was_unrated"].to_numpy()[person], np.nan, games[in_file].to_numpy(float)
+        )
+        standard = np.full(len(games), np.nan)
+        if self.standard_in and edition.borrows_standard:
+            standard = self.standard_in(games["basis"].to_numpy(), person)
+        starting = np.where(np.isnan(guest), edition.starting_rating or np.nan, np.nan)
+        joins_at = first_known(listed, standard, guest if self.guests_join else standard, starting)
+        return _Ratings(listed, first_known(joins_at, guest), joins_at, ~np.isnan(standard))
+
+    def _take_from_files(
+        self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Admits newcomers, and takes the facts that the archive lacks. Returns all of the files' facts by person,
+        and who has new ones.
+        """
+        edition, standing = self.record.edition, self.standing
+        is_fresh, in_file = np.zeros(len(standing.players), dtype=bool), self.file_facts[:0]
+        if (arrives := is_own & np.isnan(own.listed) & ~np.isnan(own.joins_at)).any():
+            arrives &= np.isnan(standing.players["rating"].to_numpy()[games["person"]])
+            # Where games are rated as the figures stand, it takes a game to join.
+            arrives &= bool(self.system.from_list) | (was_played(games) & games["left_out"].isna().to_numpy())
+            is_fresh[self._admit(games.assign(rating=own.joins_at, borrowed=own.is_borrowed)[arrives])] = True
+        if len(self.file_facts):
+            seats = games[["start", "player", "person"]][games["player"].isin(self.file_facts.index)]
+            seats = seats.sort_values("start", kind="stable").drop_duplicates("player")
+            in_file = self.file_facts.loc[seats["player"]].groupby(seats["person"].to_numpy()).first()
+            at_home = in_file[in_file.index.isin(games["person"][is_own])]
+            lacking = self.system.lacking(standing.players.loc[at_home.index], at_home).dropna(how="all")
+            self.system.take(standing, lacking, Message("k.first-file"), edition)
+            is_fresh[lacking.index] = True
+        if is_fresh.any():
+            standing.players = self.system.settle(standing.players, edition)
+        return in_file, is_fresh
+
+    def _admit(self, games: pd.DataFrame) -> pd.Index:
+        """Puts on the list those who come with a rating, at the one of their first game."""
+        first = games.sort_values("start", kind="stable").drop_duplicates("person").set_index("person")
+        standing, people = self.standing, first.index
+        borrowed = first["borrowed"] | self.book.players["borrowed"].to_numpy()[first["player"]]
+        is_guest = ~borrowed & (first["in_file"] == first["rating"])
+        career = standing.players["rated_games"][people].where(is_guest, 0)
+        standing.update(people, rating=first["rating"], borrowed=borrowed, rated_games=career)
+        standing.results = standing.results[~standing.results["person"].isin(people)]
+        self.record.joined_at[people] = first["rating"]
+        ways = np.select([borrowed, is_guest], ["month.borrows", "month.guest"], "month.starts")
+        standing.note(
+            people, [Message(way, rating=rating) for way, rating in zip(ways.tolist(), first["rating"], strict=True)]
+        )
+        return people
+
+    def _rated_from_lists(
+        self, games: pd.DataFrame, own: _Ratings, other: _Ratings, is_own: np.ndarray, is_fresh: np.ndarray
+    ) -> Frames:
+        players, person = self.standing.players, games["person"].to_numpy()
+        # B.02 8.2.4: rated since the event began, a player is rated for their own change only.
+        current = players["rating"].to_numpy()[person]
+        figures = {"rating": np.where(np.isnan(current), np.nan, first_known(own.joins_at, current))}
+        for key in self.system.from_list:
+            listed = self._figure(key, games, "person")
+            if (is_new := np.isnan(listed) | is_fresh[person]).any():
+                listed = np.where(is_new, players[key].to_numpy()[person], listed)
+            figures[key] = listed
+        games = with_columns(games, **figures, opponent_rating=other.shown)
+        is_guest = np.isnan(current) & np.isnan(own.listed) & ~np.isnan(own.shown)
+        games = games if (is_own := is_own & ~is_guest).all() else games[is_own]
+        return rate_period(players.assign(person=players.index), games, self.record.edition, self.editions_of(games))
+
+    def _rated_as_they_stand(
+        self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray, in_file: pd.DataFrame
+    ) -> Frames:
+        edition, players = self.record.edition, self.standing.players
+        # Time alone moves some figures, so a whole period takes in those who did not play.
+        people = players.index if edition.per == "period" else pd.Index(np.unique(games["person"]))
+        players = players.loc[people]
+        seated = games[["start", "person"]].assign(
+            rating=own.shown, minutes=self.book.players["minutes"].to_numpy()[games["player"]]
+        )
+        seated = seated.sort_values("start", kind="stable").groupby("person").first().reindex(people)
+        is_guest = players["rating"].isna() & seated["rating"].notna()
+        players = players.fillna(seated[["rating"]]).fillna(in_file[in_file.index.isin(people[is_guest])])
+        players = players.assign(minutes=seated["minutes"]).reset_index(drop=True)
+        games = games[is_own]
+        at = {side: people.get_indexer(games[side]) for side in ("person", "other")}
+        rated, sides = rate_period(*with_standing_ratings(players, games.assign(**at), edition), edition)
+        return rated.set_axis(people)[~is_guest & ~self.pending[people]], sides.assign(
+            person=games["person"], other=games["other"]
+        )
+
+    def _record(self, rated: pd.DataFrame, games: pd.DataFrame) -> None:
+        record, standing, system = self.record, self.standing, self.system
+        is_rated = ~np.isnan(standing.players["rating"].to_numpy()[rated.index])
+        rows = np.flatnonzero((rated["games"].to_numpy() > 0) & is_rated)
+        people, is_first = rated.index.to_numpy()[rows], rated["rating"].isna().to_numpy()[rows]
+        # A first rating rests on all the games behind it.
+        played = np.where(is_first, standing.players["rated_games"].to_numpy()[people], rated["games"].to_numpy()[rows])
+        record.games[people] += played.astype(record.games.dtype)
+        record.change[people] += np.nan_to_num(rated["change"].to_numpy()[rows])
+        standing.update(people, last_played=record.month)
+        if "k_assumed" in rated:
+            record.assumed_k |= rated["k_listed"].iloc[rows[rated["k_assumed"].to_numpy()[rows]]].to_dict()
+        record.findings += system.findings(rated, games, record.edition)
+        if self.keep is not None:
+            record.sides.append(completed(games[self.keep[games["person"]]], GAME_FIGURES)[_KEPT])
+            if not system.from_list:
+                kept = rated.iloc[rows[self.keep[people]]]
+                standing.note(kept.index, system.working(kept, record.edition))

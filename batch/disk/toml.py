@@ -1,0 +1,67 @@
+"""One typed loader for the TOML files that officers edit: their settings, an archive's, and their own rules."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+from batch.model.messages import Message
+from batch.model.problems import Refusal, problem
+
+HIGHEST = 10_000
+Faults = Iterator[tuple[str, Message]]  # each with its key
+
+
+def read_toml(path: Path, code: str) -> dict[str, Any]:
+    """Raises OSError, or Refusal with that code."""
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (ValueError, RecursionError) as fault:
+        why = Message("toml.unreadable", cause=str(fault))
+        raise Refusal(problem(code, path, why=why)) from None
+
+
+def faults(stated: Mapping[str, Any], kinds: Mapping[str, Any], quote: str = "`") -> Faults:
+    """What is wrong with a table. A kind is a type, or a range of whole numbers."""
+    import msgspec
+
+    for key, value in stated.items():
+        if key not in kinds:
+            yield key, unknown_key(key, kinds, quote)
+            continue
+        kind = range(HIGHEST + 1) if kinds[key] is int else kinds[key]
+        try:
+            msgspec.convert(
+                value, Annotated[int, msgspec.Meta(ge=kind[0], le=kind[-1])] if isinstance(kind, range) else kind
+            )
+        except msgspec.ValidationError:
+            yield key, Message("toml.wrong", key=f"{quote}{key}{quote}", wanted=_wanted(kind))
+
+
+def _wanted(kind: Any) -> Message:
+    if isinstance(kind, range):
+        return Message("toml.whole", lowest=kind[0], highest=kind[-1])
+    if choices := [f'"{choice}"' for choice in get_args(kind) if isinstance(choice, str)]:
+        return Message("toml.choice", choices=choices)
+    codes = {
+        str: "toml.str",
+        bool: "toml.bool",
+        float: "toml.float",
+        list: "toml.list",
+        dict: "toml.dict",
+    }
+    return Message(codes[get_origin(kind) or kind])
+
+
+def unknown_key(key: str, known: Iterable[str], quote: str = "`") -> Message:
+    from rapidfuzz import fuzz, process
+
+    known, quoted = list(known), f"{quote}{key}{quote}"
+    if near := process.extractOne(key.lower(), known, scorer=fuzz.ratio, score_cutoff=50):
+        return Message("toml.misspelt", key=quoted, near=f"{quote}{near[0]}{quote}")
+    return Message("toml.unknown", key=quoted, known=known)
+
+
+def refuse(found: Iterable[tuple[str, Message]], code: str, path: Path) -> None:
+    if problems := [problem(code, path, key, why=why) for key, why in found]:
+        raise Refusal(*problems)

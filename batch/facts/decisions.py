@@ -1,0 +1,79 @@
+"""What the officer has decided for an archive: who is who, which IDs are one, and adjustments."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from batch.facts.layout import NEW_PLAYER, SUGGESTIONS, Facts
+from batch.facts.writing import add_to_facts
+from batch.model.names import id_key
+from batch.model.problems import Problem, Refusal
+from batch.people.seats import Decision, Doubt
+
+
+class Adjustment(NamedTuple):
+    player: str
+    month: date
+    speed: str
+    change: float | None
+    rating: float | None  # 0 makes the player unrated
+    reason: str
+    fault: Callable[..., Problem]  # a problem at its row
+
+
+def merged_ids(facts: Facts) -> dict[str, str]:
+    direct = {
+        id_key(row["id"]): id_key(row["same_as"]) for row in facts.rows("Merged IDs") if row["id"] and row["same_as"]
+    }
+    merged = {}
+    for given_up in direct:
+        chain = [given_up]
+        while chain[-1] in direct:
+            if direct[chain[-1]] in chain:
+                raise Refusal(facts.problem("Merged IDs", 0, "bad-facts.circle", id=given_up))
+            chain.append(direct[chain[-1]])
+        merged[given_up] = chain[-1]
+    return merged
+
+
+def decisions(facts: Facts) -> Iterator[Decision]:
+    for row in facts.rows("Identities"):
+        chosen = row["same_as"] or (row[SUGGESTIONS[row["decision"]]] or "" if row["decision"] in SUGGESTIONS else None)
+        refused = tuple(filter(None, map(row.get, SUGGESTIONS.values()))) if row["decision"] else None
+        who = (row["name"] or "", row["known_id"] or "", row["event"], row["no"])
+        yield Decision(
+            *who,
+            chosen,
+            refused,
+            row["decision"] == NEW_PLAYER,
+            row["row"],
+            partial(facts.problem, "Identities", row["row"]),
+        )
+
+
+def accept_suggestions(doubts: Iterable[Doubt], facts: Facts) -> int:
+    """Answers every open row of the sheet with its first suggestion, except among namesakes."""
+    decision, first = next(iter(SUGGESTIONS.items()))
+    suggested = {row["row"] for row in facts.rows("Identities") if row[first]}
+    answers = {
+        ("Identities", one.row, "decision"): decision
+        for one in doubts
+        if one.is_clear and one.row and one.row in suggested
+    }
+    if answers:
+        add_to_facts(facts.path, {}, for_archive=True, answers=answers)
+    return len(answers)
+
+
+def adjustments(facts: Facts, speeds: Sequence[str]) -> Iterator[Adjustment]:
+    """`speeds` are the archive's lists, the usual one first. Raises Refusal."""
+    for row in facts.rows("Adjustments"):
+        if all(row[key] is None for key in ("player", "change", "rating")):
+            continue
+        speed, fault = row["speed"] or speeds[0], partial(facts.problem, "Adjustments", row["row"])
+        if not (row["player"] and row["month"] and row["reason"]) or (row["change"] is None) == (row["rating"] is None):
+            raise Refusal(fault("bad-facts.adjustment"))
+        if speed not in speeds:
+            raise Refusal(fault("bad-facts.no-list", speed=speed))
+        yield Adjustment(row["player"], row["month"], speed, row["change"], row["rating"], row["reason"], fault)

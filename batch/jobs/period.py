@@ -1,0 +1,78 @@
+"""Totals several events as one period, for each player who can be followed across them."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from batch.inbox.copies import copies_in_run, game_marks
+from batch.jobs.packed import Packed
+from batch.model.event import EventInfo
+from batch.model.names import name_key
+from batch.model.problems import problem
+from batch.model.results import Period, RatedEvent
+from batch.model.schemas import PERIOD_ENTRIES
+from batch.people.across import people_across
+from batch.rules.period import period_notes, period_totals
+
+_LONGEST_PERIOD_DAYS = 62
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """The little of an event that the period needs, so that a long run does not keep whole events."""
+
+    info: EventInfo
+    entries: Packed[pd.DataFrame]
+    players: int
+    rated_games: int
+    assumed_k: int
+    results: np.ndarray  # a number for each game, the same in any copy of the event; sorted
+
+
+def contribution(rated: RatedEvent) -> Contribution:
+    players, games = rated.players, rated.games
+    entries = players.loc[players["person"] == players.index, list(PERIOD_ENTRIES)]
+    in_hundredths = {key: (entries[key] * 100).round(9) for key in ("score", "expected", "change")}
+    entries = entries.assign(**in_hundredths, k_assumed=entries["k_assumed"] & (entries["games"] > 0))
+    rated_games = int(games["expected"].notna().sum()) // 2
+    return Contribution(
+        rated.info, Packed(entries), len(entries), rated_games, rated.assumed_k, game_marks(players, games)
+    )
+
+
+def total_period(contributions: list[Contribution], refused: list[str]) -> Period:
+    in_order = sorted(contributions, key=lambda one: one.info.start or date.max)
+    copies, problems = copies_in_run([one.info for one in in_order], [one.results for one in in_order])
+    counted = [one for at, one in enumerate(in_order) if at not in copies]
+    by_list: dict[tuple[str, str], list[Contribution]] = {}
+    for one in counted:
+        by_list.setdefault((one.info.speed, one.info.edition.family or one.info.edition.name), []).append(one)
+    ends = [one.info.end for one in counted if one.info.end]
+    if ends and (max(ends) - min(ends)).days > _LONGEST_PERIOD_DAYS:
+        problems.append(problem("several-periods", first=min(ends), last=max(ends)))
+    events = pd.DataFrame(
+        [
+            (one.info.name, str(one.info.start or ""), str(one.info.end or ""), one.info.speed, one.info.edition.name,
+             one.players, one.rated_games, one.assumed_k, Path(one.info.source.file).name)
+            for one in counted
+        ],
+        columns=["event", "start", "end", "speed", "rules", "players", "games", "assumed_k", "file"],
+    )  # fmt: skip
+    players = pd.concat(
+        [_list_totals(group).assign(speed=speed) for (speed, _), group in by_list.items()], ignore_index=True
+    )
+    return Period(events, players, tuple(problems), tuple(refused))
+
+
+def _list_totals(group: list[Contribution]) -> pd.DataFrame:
+    entries = pd.concat([one.entries.unpack().assign(event=at) for at, one in enumerate(group)], ignore_index=True)
+    entries["person"] = people_across(entries)
+    edition = group[-1].info.edition
+    totals = period_totals(entries, edition)
+    who = entries[["id", "name", "title", "federation"]].replace("", np.nan).groupby(entries["person"]).last()
+    hundredths = {key: totals[key] / 100 for key in ("score", "expected", "change", "change_at_k40")}
+    table = totals.join(who).assign(**hundredths, notes=period_notes(totals, edition))
+    return table.loc[table["name"].map(name_key).sort_values(kind="stable").index]

@@ -1,0 +1,135 @@
+"""Any number of events in two frames, so that one step of the work serves them all at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from batch.model.event import Event, EventInfo, games_frame, of_players, players_frame
+from batch.model.messages import Message
+from batch.model.problems import Problem
+from batch.model.reasons import overlaid
+from batch.model.schemas import NOBODY
+
+
+@dataclass
+class Book:
+    """As an Event, with one info and one list of problems for each. Both frames are in the order of the events."""
+
+    infos: list[EventInfo]
+    players: pd.DataFrame
+    games: pd.DataFrame
+    problems: list[list[Problem]]
+
+    @classmethod
+    def of(cls, event: Event) -> "Book":
+        return cls([event.info], event.players, event.games, [list(event.problems)])
+
+    @classmethod
+    def joined(cls, books: Sequence["Book"]) -> "Book":
+        if not books:
+            return cls([], players_frame({"name": []}), games_frame({"outcome": []}), [])
+        if len(books) == 1:
+            return books[0]
+        players, games = (_stacked([getattr(book, name) for book in books]) for name in ("players", "games"))
+
+        def before(sizes: list[int], name: str) -> np.ndarray:
+            return np.repeat(np.cumsum([0, *sizes[:-1]], dtype=np.int32), [len(getattr(b, name)) for b in books])
+
+        events, shift = [len(book.infos) for book in books], before([len(book.players) for book in books], "games")
+        players["event"] += before(events, "players")
+        games["event"] += before(events, "games")
+        games["player"] += shift
+        games["opponent"] += shift * (games["opponent"] != NOBODY)
+        infos = [info for book in books for info in book.infos]
+        return cls(infos, players, games, [own for book in books for own in book.problems])
+
+    def report(self, event: Any, code: str, row: Any = 0, column: Any = 0, /, **params: Any) -> None:
+        self.problems[event].append(self.infos[event].source.problem(code, row, column, **params))
+
+    def leave_out(self, games: Any, why: Message) -> None:
+        """`games` are positions."""
+        chosen = np.zeros(len(self.games), dtype=bool)
+        chosen[games] = True
+        self.games["left_out"] = overlaid(self.games["left_out"], [(chosen, why)])
+
+    @property
+    def all_problems(self) -> list[Problem]:
+        return [found for own in self.problems for found in own]
+
+    def count(self, rows: pd.DataFrame, mask: Any = slice(None)) -> np.ndarray:
+        """How many of those players or games each event has."""
+        return np.bincount(rows["event"].to_numpy()[mask], minlength=len(self.infos))
+
+    def spread(self, by_event: Any, rows: pd.DataFrame | None = None) -> np.ndarray:
+        """Each player's value, or each of `rows`', from a value for each event."""
+        return np.asarray(by_event)[(self.players if rows is None else rows)["event"].to_numpy()]
+
+    def span(self, rows: pd.DataFrame, event: int) -> slice:
+        return slice(*np.searchsorted(rows["event"].to_numpy(), np.array([event, event + 1], dtype=np.int32)))
+
+    def players_of(self, event: int) -> pd.DataFrame:
+        return self.players.iloc[self.span(self.players, event)]
+
+    def games_of(self, event: int) -> pd.DataFrame:
+        return self.games.iloc[self.span(self.games, event)]
+
+    def __iter__(self) -> Iterator[Event]:
+        """Each prepared event on its own, with its games by player."""
+        for at, info in enumerate(self.infos):
+            players, games = self.players_of(at), by_player(self.games_of(at))
+            first, opponent = self.span(self.players, at).start, games["opponent"].astype(int)
+            games = games.assign(
+                player=games["player"].astype(int) - first,
+                opponent=opponent.mask(opponent != NOBODY, opponent - first),
+                opponent_no=of_players(self.players["no"], opponent, 0).where(opponent != NOBODY, games["opponent_no"]),
+            )
+            players = players.assign(person=players["person"] - first)
+            yield Event(info, players.reset_index(drop=True), games.reset_index(drop=True), tuple(self.problems[at]))
+
+
+def by_player(games: pd.DataFrame) -> pd.DataFrame:
+    return games.take(np.lexsort((games["round"], games["player"])))
+
+
+def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    coded = [key for key in ("left_out", "text") if key in frames[0]]
+    rows = pd.concat([part.drop(columns=coded) for part in frames], ignore_index=True)
+    return rows.assign(**{key: union_categoricals([part[key] for part in frames]) for key in coded})
+
+
+def mixed(*columns: Any) -> np.ndarray:
+    """One number for several; two rows share it only if they are alike, bar one chance in 10^19."""
+    key = np.zeros(len(columns[0]), dtype=np.uint64)
+    for column in columns:
+        key ^= key >> np.uint64(29)
+        key ^= np.asarray(column).astype(np.uint64, copy=False)
+        key *= np.uint64(0x9E3779B97F4A7C15)
+    return key
+
+
+def recurs(key: np.ndarray) -> np.ndarray:
+    """Whether each key stands more than once. Sorting shows that none does, faster than hashing would."""
+    ordered = np.sort(key)
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    return pd.Series(key).isin(shared).to_numpy() if len(shared) else np.zeros(len(key), dtype=bool)
+
+
+def first_rows(groups: np.ndarray, size: int, rows: np.ndarray | None = None) -> np.ndarray:
+    """For each group from 0 to `size`, the first of `rows` (by default, of all) that belongs to it; else -1."""
+    first = np.full(size, -1)
+    if rows is None:
+        first[groups[::-1]] = np.arange(len(groups) - 1, -1, -1)
+    else:
+        first[groups[rows[::-1]]] = rows[::-1]
+    return first
+
+
+def first_known(*choices: np.ndarray) -> np.ndarray:
+    known = choices[0]
+    for choice in choices[1:]:
+        known = np.where(np.isnan(known), choice, known)
+    return known

@@ -1,0 +1,192 @@
+"""Every working frame's columns, with their types and meanings. The published tables are in `columns.py`.
+
+Unknown text is "" and an unknown number is NaN. Ratings are whole numbers held in floats, which is exact. Under the
+rules, scores, expected scores and changes are in hundredths. A rating system adds the columns that it declares.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+# Every outcome with the points that it carries under 1-½-0 scoring.
+POINTS = {
+    "win": 1.0, "draw": 0.5, "loss": 0.0, "forfeit win": 1.0, "forfeit loss": 0.0, "unplayed draw": 0.5,
+    "pairing bye": 1.0, "full bye": 1.0, "half bye": 0.5, "not paired": 0.0, "unfinished": 0.0, "unreadable": 0.0,
+}  # fmt: skip
+OUTCOME = pd.CategoricalDtype(list(POINTS))
+COLOUR = pd.CategoricalDtype(["", "w", "b"])
+RATING_COLUMNS = ("rating", "fide_rating", "national_rating", "standard", "rapid", "blitz")
+NOBODY = -1
+CODED = "category"  # texts or messages that recur
+
+
+class Field(NamedTuple):
+    kind: Any  # str, object (a message), float, bool, an integer type, or a categorical one
+    meaning: str
+
+
+Schema = dict[str, Field]
+
+
+def _schema(*rows: tuple[str, Any, str]) -> Schema:
+    return {key: Field(kind, meaning) for keys, kind, meaning in rows for key in keys.split()}
+
+
+ENTRANTS = _schema(
+    ("event", np.int32, "The position of the event in its book."),
+    ("no", int, "The number by which the file's cells refer to the player."),
+    ("start_no rank printed_points", float, "As the file prints them."),
+    ("name title federation club sex id", str, "As the file has them; later completed from lists and answers."),
+    (" ".join(RATING_COLUMNS), float, "The file's ratings by kind. 0 says unrated, and NaN says nothing."),
+    ("born k rated_games peak", float, "The year of birth, K, the career's games and its highest rating."),
+    ("inactive", float, "1 where a list marks the player so."),
+    ("rating_doubt", object, "Why the file's rating cannot be trusted, if a list must supply it."),
+    ("row", int, "The player's row in the file."),
+)
+SIDES = _schema(
+    ("event", np.int32, "The position of the event in its book. A game has a row for each player."),
+    ("player opponent", np.int32, "Positions among the entrants. The opponent may be NOBODY."),
+    ("opponent_no", int, "The number that a crosstable's cell names."),
+    ("slot", np.int32, "The same on both sides of a game."),
+    ("round", np.int16, "0 if unknown."),
+    ("day", np.int32, "The date's ordinal, or 0."),
+    ("colour", COLOUR, "If the file says."),
+    ("outcome", OUTCOME, "The player's own."),
+    ("points", np.float32, "Under the event's own scoring."),
+    ("agreed", bool, "Whether one cell tells both sides, and they fit each other."),
+    ("left_out", CODED, "Why the game must not be rated; missing for any other."),
+    ("text", CODED, "The result as written."),
+    ("row", np.int32, "Where the result stands."),
+    ("column", np.int16, "Likewise."),
+)
+# A game list also has those of RATING_COLUMNS that it gives on every row.
+LISTED_SIDES = SIDES | _schema((" ".join(RATING_COLUMNS), np.float32, "The player's rating on this row."))
+COMPLETED = _schema(
+    ("person", int, "The position of the player's first entry."),
+    ("file_id file_federation", str, "Before any answer or list."),
+    ("file_born", float, "Likewise."),
+    ("rating_source", object, "Where `rating` comes from, unless it is the file's own cell."),
+    ("rating_row", int, "That cell's row."),
+    ("listed settled", bool, "Whether a list has the player, and whether `rating` is that list's."),
+    ("list_doubt", object, "Why a name on a list was not enough."),
+    ("borrowed made_up", bool, "Whether `rating` is a standard one, or the rules' starting rating."),
+    ("k_list", float, "The K of the first list that has one."),
+    ("k_list_source k_source", object, "Where that K comes from, and where the chosen `k` does."),
+    ("title_known", bool, "Whether a blank title means that the player has none."),
+    ("year minutes", float, "The event's year, and its minutes for 60 moves."),
+)
+PREPARED = ENTRANTS | COMPLETED
+_PLAYER_FIGURES = _schema(
+    ("start", float, "The rating that the player plays with."),
+    ("games", int, "The games that count."),
+    ("score opponent_total expected change", float, "Sums over those games."),
+    ("rating_reached new_rating", float, "Before and after rounding and the floor. An archive carries the first."),
+    ("k_listed k_if_new", float, "K before the limit on K x games; and the higher K that an assumed one may be."),
+    ("k_assumed", bool, "Whether nothing settles K."),
+    ("k_rule", int, "The position of the K rule that holds, or -1."),
+    ("assumed", object, "A fact that the system had to make up."),
+)
+GAME_FIGURES = _schema(
+    ("person other", int, "Whose calculation the game belongs to, and the opponent's."),
+    ("rating opponent_rating k_listed", float, "As they stood at the start."),
+    ("in_match played counted cappable", bool, "In a match; played at the board; rated; subject to the cap."),
+    ("reason", CODED, "Why the game counts or does not."),
+    ("score difference difference_used expected k change", float, "The game's arithmetic."),
+)
+RATED_PLAYERS = PREPARED | _PLAYER_FIGURES
+RATED_PLAYERS |= _schema(
+    ("points change_at_k40 first_rating first_average first_step first_figure", float, "See the table `players`."),
+    ("performance_games performance_score opponent_average dp", float, "What the performances rest on."),
+    ("performance performance_linear performance_exact performance_own performance_error ptp", float, "As published."),
+    ("performance_bound", str, "As published."),
+    ("k_reason first_rating_note notes working", object, "Why this K; remarks; the sum written out."),
+)
+RATED_SIDES = LISTED_SIDES | GAME_FIGURES
+NORM_ROWS = _schema(
+    ("person no games opponent_average performance merit", int, "As published; `merit` orders a player's attempts."),
+    ("name norm verdict", str, "As published."),
+    ("score credited", float, "As published."),
+    ("reason dropped lifted", object, "The verdict's reason, the games dropped, the opponent lifted to the floor."),
+    ("checks kept lacks", object, "Tuples: the requirements, the games counted, the facts that are missing."),
+)
+PERIOD_ENTRIES = _schema(
+    ("id name title federation", str, "As in one event. A player has a row for each event."),
+    ("rating k_listed k_if_new opponent_total score expected change new_rating", float, "As in that event."),
+    ("games", int, "Likewise."),
+    ("k_assumed", bool, "Whether the change rests on an assumed K."),
+)
+PEOPLE = _schema(
+    ("id name federation title sex", str, "As an archive knows them. The index is the person."),
+    ("born", float, "Likewise."),
+    ("pending", bool, "Whether this only stands in for somebody whom the officer has yet to name."),
+)
+PLACED_EVENTS = _schema(
+    ("name speed rules", str, "An archive's event; `rules` only if the officer has chosen them for it."),
+    ("start end", int, "Ordinals, or 0."),
+    ("by_game_date is_match date_doubt", bool, "Single games; all between two players; the date is a guess."),
+    ("folder_month only_person table", int, "The month of its folder; for whom alone it is rated; its file and sheet."),
+)
+PLACED_SIDES = LISTED_SIDES | _schema(
+    ("person other", np.int32, "The archive's people."),
+    ("month basis", np.int16, "The list that rates the game, and the one in force at its start."),
+    ("start", np.int32, "The day that chooses its edition."),
+    ("in_file opponent_in_file", np.float32, "The file's ratings."),
+)
+STANDING = _schema(
+    ("rating rated_games peak born year", float, "A list between two periods. The index is the person."),
+    ("last_played", int, "A month."),
+    ("was_unrated", bool, "Whether the archive has known them as unrated, so that no file's rating makes a guest."),
+    ("borrowed", bool, "Whether they have just joined with a standard rating."),
+)
+EARLY_RESULTS = _schema(("person month games score opponent_total", int, "An unrated player's result in one event."))
+
+
+def _blank(kind: Any, size: int) -> Any:
+    if kind == CODED:
+        return pd.Categorical.from_codes(np.full(size, -1, dtype=np.int8), pd.Index([], dtype=object), validate=False)
+    if isinstance(kind, pd.CategoricalDtype):
+        return pd.Categorical.from_codes(np.zeros(size, dtype=np.int8), dtype=kind, validate=False)
+    if kind in (str, object):
+        return np.full(size, "", dtype=object)
+    return np.full(size, np.nan, dtype=kind) if np.dtype(kind).kind == "f" else np.zeros(size, dtype=kind)
+
+
+def _typed(values: Any, kind: Any) -> Any:
+    if isinstance(values, pd.Categorical):
+        return values
+    if kind == CODED:
+        codes, distinct = pd.factorize(np.asarray(values, dtype=object))
+        return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
+    if isinstance(kind, pd.CategoricalDtype):
+        return pd.Categorical(values, dtype=kind)
+    return np.require(values, object if kind is str else kind, "WE")
+
+
+def frame(schema: Schema, size: int, columns: Mapping[str, Any] | None = None) -> pd.DataFrame:
+    """A frame with all the schema's columns. Those not given are unknown; others that are given stay as they are."""
+    given = dict(columns or {})
+    made = {
+        key: _typed(given.pop(key), field.kind) if key in given else _blank(field.kind, size)
+        for key, field in schema.items()
+    }
+    # As objects, since pandas would look at every cell to find out that it is text.
+    texts = {key: pd.Series(made[key], dtype=object, copy=False) for key in made if made[key].dtype == object}
+    return pd.DataFrame(made | texts | given, copy=False)
+
+
+def with_columns(rows: pd.DataFrame, **columns: Any) -> pd.DataFrame:
+    """As `assign`, but without copying arrays that nothing else holds."""
+    return rows.assign(
+        **{
+            key: pd.Series(values, rows.index, getattr(values, "dtype", None), copy=False)
+            for key, values in columns.items()
+        }
+    )
+
+
+def completed(rows: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+    """With the schema's other columns, as unknown."""
+    lacking = frame({key: field for key, field in schema.items() if key not in rows}, len(rows))
+    return pd.concat([rows, lacking.set_axis(rows.index)], axis=1) if len(lacking.columns) else rows

@@ -1,0 +1,175 @@
+"""Who is who within one event: a game list's spellings, and players who entered twice."""
+
+import numpy as np
+import pandas as pd
+
+from batch.model.book import Book, first_known, first_rows, mixed, recurs
+from batch.model.names import id_keys, name_key
+from batch.model.reasons import objects
+from batch.model.schemas import NOBODY, RATING_COLUMNS
+from batch.people.directory import Directory
+from batch.people.likeness import share_a_word
+
+# Every name is compared with every other, and among more than these many are alike by chance.
+MOST_NAMES_COMPARED = 3_000
+_POOLED = ["rating", "born", "rated_games", "peak", "standard"]
+
+
+def merge_spellings(book: Book, will_ask: bool) -> None:
+    """Makes one entrant of each player in a game list: by number, else by ID, else by name. Adds `person`.
+
+    If the officer can be asked, two names under one ID stay two entries of one person, so that each is examined.
+    """
+    seats, is_listed = book.players, book.spread([info.is_game_list for info in book.infos]).astype(bool)
+    if not is_listed.any():
+        book.players = seats.assign(person=seats.index)
+        return
+    name = _name_order(seats["name"], is_listed)
+    who, numbered = _players_of(book, name, is_listed)
+    players = _earliest_facts(book, who)
+    _report_varying(book, players, _distinct(who, name) > 1, "name-varies")
+    first = first_rows(who, len(players))
+    is_listed, numbered, event = is_listed[first], numbered[first], players["event"].to_numpy()
+    # Numbered as a start list would be, so that the order of the rows does not matter.
+    strength = first_known(*(players[key].to_numpy() for key in RATING_COLUMNS), np.zeros(len(players)))
+    place = np.select([numbered, is_listed], [players["start_no"], -strength], first)
+    order = np.lexsort((name[first], place, event))
+    rank = np.empty(len(order), dtype=int)
+    rank[order] = np.arange(len(order)) - np.searchsorted(event, event[order]) + 1
+    players["no"] = np.select([numbered, is_listed], [players["start_no"].fillna(0).astype(int), rank], players["no"])
+    entry = pd.factorize(mixed(who, name))[0] if will_ask and len(players) < len(seats) else who
+    spelt = first_rows(entry, entry.max() + 1)
+    spelt = spelt[np.lexsort((rank[who[spelt]], event[who[spelt]]))]
+    position = np.argsort(entry[spelt])[entry].astype(np.int32)
+    book.players = (
+        players.take(who[spelt]).reset_index(drop=True).assign(person=first_rows(who[spelt], len(players))[who[spelt]])
+    )
+    book.players["name"] = seats["name"].take(spelt).reset_index(drop=True)
+    moved = np.append(position, np.int32(NOBODY))
+    book.games = book.games.assign(**{key: moved[book.games[key].to_numpy()] for key in ("player", "opponent")})
+    for at in np.unique(event[is_listed & ~numbered & (players["id"].to_numpy() == "")]):
+        _report_similar_names(book, at)
+
+
+def _name_order(names: pd.Series, wanted: np.ndarray) -> np.ndarray:
+    """A number for each name, in the alphabet's order, which spellings of one name share."""
+    keys = [name if name.isdigit() else name_key(name) or name for name in names.to_numpy()[wanted].tolist()]
+    codes, distinct = pd.factorize(objects(keys))
+    order = np.zeros(len(names), dtype=int)
+    order[wanted] = np.argsort(np.argsort(distinct.astype(f"U{min(60, max(map(len, distinct)))}")))[codes]
+    return order
+
+
+def _distinct(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """How many different values each group has. A negative one does not count."""
+    pairs = np.unique((groups.astype(np.int64) << 32 | values)[values >= 0])
+    return np.bincount(pairs >> 32, minlength=groups.max() + 1)
+
+
+def _players_of(book: Book, name: np.ndarray, is_listed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each spelling's player, numbered from the earliest; and whether its event tells players by start number."""
+    seats, event = book.players, book.players["event"].to_numpy()
+    ids = id_keys(seats["id"]).to_numpy()
+    own_id, namesakes = np.where(ids == "", -1, pd.factorize(ids)[0]), pd.factorize(mixed(event, name))[0]
+    # A name takes the ID that it has on other rows, unless two IDs share it.
+    count = _distinct(namesakes, own_id)[namesakes]
+    only_id = own_id[first_rows(namesakes, len(seats), np.flatnonzero(own_id >= 0))[namesakes]]
+    own_id = np.where(count == 1, only_id, own_id)
+    for seat in seats[is_listed & (own_id < 0) & (count > 1)].itertuples():
+        book.report(seat.event, "unclear-player", seat.row, name=seat.name)
+    number = seats["start_no"].fillna(-1).to_numpy(int)
+    numbers = pd.factorize(mixed(event, number))[0]
+    numbered = is_listed & book.spread(book.count(seats, (number < 0) | (_distinct(numbers, name)[numbers] > 1)) == 0)
+    ways = [~is_listed, numbered, own_id >= 0]
+    way, value = np.select(ways, [0, 1, 2], 3), np.select(ways, [seats.index, number, own_id], name)
+    return pd.factorize(mixed(event, way, value))[0], numbered
+
+
+def _earliest_facts(book: Book, who: np.ndarray) -> pd.DataFrame:
+    """A row for each player, with the first of each fact that any of their rows gives."""
+    seats, games, size = book.players, book.games, who.max() + 1
+    players = seats.copy(deep=False)
+    if size < len(seats):
+        players = seats.replace("", np.nan).groupby(who).first().reset_index(drop=True)
+        players = players.fillna({key: "" for key in seats if seats[key].dtype.kind == "O"}).astype(seats.dtypes)
+    varies, earliest = np.zeros(size, dtype=bool), np.full(size, len(games))
+    for key in filter(games.__contains__, RATING_COLUMNS):
+        owner, rating = who[games["player"].to_numpy()], np.append(games[key], np.nan)
+        rated, stated = (first_rows(owner, size, np.flatnonzero(mask)) for mask in (rating > 0, rating == 0))
+        players[key] = first_known(rating[rated], rating[stated], players[key].to_numpy()).astype(float)
+        varies[owner[(rating[:-1] > 0) & (rating[:-1] != rating[rated][owner])]] = True
+        earliest = np.where(rated < 0, earliest, np.minimum(earliest, rated))
+    if (has_rating := earliest < len(games)).any():
+        players.loc[has_rating, "row"] = games["row"].to_numpy()[earliest[has_rating]]
+    _report_varying(book, players, varies, "rating-varies")
+    return players
+
+
+def _report_varying(book: Book, players: pd.DataFrame, varies: np.ndarray, code: str) -> None:
+    for at, rows in players[varies].sort_values("name").groupby("event"):
+        book.report(at, code, rows["row"].iloc[0], players=len(rows), names=rows["name"].tolist())
+
+
+def _report_similar_names(book: Book, event: int) -> None:
+    """A misspelt name splits one player's games between two. Two who played at once are two people."""
+    players = book.players_of(event)
+    if len(players) > MOST_NAMES_COMPARED:
+        return
+    known = Directory.of(players)
+    pairs = {
+        (min(at, other), max(at, other))
+        for at, name in enumerate(known.names)
+        if not known.ids[at]
+        for other in known.near(name)
+    }
+    if not pairs:
+        return
+    games = book.games_of(event)
+    occasions = (
+        games["round"].where(games["round"] > 0, -games["slot"]).groupby(games["player"] - players.index[0]).agg(set)
+    )
+    for one, other in sorted(pairs):
+        if occasions[one].isdisjoint(occasions[other]):
+            rarer = min(other, one, key=lambda at: len(occasions[at]))
+            book.report(
+                event, "similar-names", players["row"].iat[rarer], one=known.names[one], other=known.names[other]
+            )
+
+
+def pool_re_entries(book: Book) -> None:
+    """One ID on two rows with like names is one `person`, whose later entries share the first one's rating."""
+    players, games = book.players, book.games
+    ids, person = id_keys(players["id"]).to_numpy(), players["person"].to_numpy().copy()
+    key = mixed(players["event"], pd.factorize(ids)[0])
+    is_shared = (ids != "") & (person == players.index)
+    is_shared[is_shared] = recurs(key[is_shared])
+    if is_shared.any():
+        met = games[is_shared[games["player"]]]
+        pairs = set(zip(met["player"], met["opponent"], strict=True))  # two entries that met are two people
+        for _, rows in players.assign(key=key, id_key=ids)[is_shared].sort_values("no").groupby(["id_key", "key"]):
+            first, *later = rows.itertuples()
+            for row in later:
+                same = share_a_word(first.name, row.name) and (first.Index, row.Index) not in pairs
+                person[row.Index] = first.Index if same else row.Index
+                book.report(
+                    row.event,
+                    "repeated-id.one" if same else "repeated-id.two",
+                    row.row,
+                    book.infos[row.event].cell_columns.get("id", 0),
+                    id=row.id,
+                    no=first.no,
+                    name=first.name,
+                    other_no=row.no,
+                    other=row.name,
+                )
+        lead = players["rating"].notna().groupby(person).transform("idxmax").to_numpy()
+        shared = players[_POOLED].groupby(person).transform("first")
+        book.players = players.assign(
+            **shared,
+            person=person,
+            **{key: players[key].to_numpy()[lead] for key in ("rating_source", "rating_row", "borrowed", "made_up")},
+        )
+    entries = players[book.spread(book.count(players, ids == "") > 0)]
+    again = pd.DataFrame({"event": entries["event"], "name": entries["name"].map(name_key)}).duplicated()
+    for row in entries[again & (entries["id"] == "")].itertuples():
+        book.report(row.event, "repeated-name", row.row, name=row.name)

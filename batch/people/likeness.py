@@ -1,0 +1,58 @@
+"""Whether two names may be one player's. `model/names.py` says when they are spelt the same."""
+
+from batch.model.names import name_key, name_words
+
+_SAME_PERSON = 75
+
+
+def is_shortened(one: str, other: str) -> bool:
+    """Whether one name is the other cut off, as narrow columns leave it."""
+    first, second = sorted((" ".join(name_words(one)), " ".join(name_words(other))), key=len)
+    return bool(first) and second.startswith(first)
+
+
+def share_a_word(one: str, other: str) -> bool:
+    return bool(set(name_words(one)) & set(name_words(other)))
+
+
+def word_likeness(one: str, other: str) -> float:
+    from rapidfuzz import fuzz
+
+    shared = set(one.split()) & set(other.split())
+    first, second = (
+        "".join([*sorted(shared), *(word for word in key.split() if word not in shared)]) for key in (one, other)
+    )
+    return fuzz.ratio(first, second)
+
+
+def is_variant(one: str, other: str) -> bool:
+    """Whether one name is the other cut off, with initials, or without a middle name."""
+    shorter, longer = sorted((name_key(one).split(), name_key(other).split()), key=lambda words: len("".join(words)))
+    rest = [word for word in longer if word not in shorter]
+    initials = [word for word in shorter if word not in longer]
+    abbreviated = all(any(word.startswith(initial) for word in rest) for initial in initials)
+    return (len(shorter) > 1 and len(initials) < len(shorter) and abbreviated) or (
+        len(shorter) > 1 and is_shortened(one, other)
+    )
+
+
+def could_be_one_name(one: str, other: str) -> bool:
+    """Lenient, for two names that share an ID. A sibling's does not pass."""
+    first, second = name_key(one), name_key(other)
+    if (
+        not first
+        or not second
+        or first == second
+        or is_variant(one, other)
+        or set(first.split()) <= set(second.split())
+    ):
+        return True
+    from rapidfuzz import fuzz
+
+    shared = set(first.split()) & set(second.split())
+    differing = ("".join(word for word in key.split() if word not in shared) for key in (first, second))
+    return fuzz.ratio(*differing) >= _SAME_PERSON
+
+
+def other_federations(one: str, other: str) -> bool:
+    return len({one, other} - {"", "FID"}) > 1

@@ -1,0 +1,64 @@
+"""Checks on a game list, where nothing in the layout keeps a player to one game a round."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from batch.model.book import Book, by_player, mixed, recurs
+from batch.model.event import was_played
+from batch.model.messages import Message
+from batch.model.schemas import NOBODY
+
+
+def entrant(book: Book, position: int) -> Message:
+    return Message("who.entrant", name=book.players["name"].iat[position], no=book.players["no"].iat[position])
+
+
+def report_game(book: Book, game: Any, code: str, answer: Any = None, /, **params: Any) -> None:
+    """A problem at a game's cell. `answer` is the opponent's side."""
+    params |= {"who": entrant(book, game.player), "text": game.text, "round": game.round}
+    if game.opponent != NOBODY:
+        params["opponent"] = entrant(book, game.opponent)
+    if answer:
+        params |= {"answer": answer.text, "place": book.infos[game.event].source.at(answer.row, answer.column)}
+    book.report(game.event, code, game.row, game.column, **params)
+
+
+def check_pairings(book: Book, person: pd.Series) -> Iterator[Any]:
+    """The rows of the games that cannot stand. `person` is the same for the entrants of an event who are one player."""
+    games = book.games
+    stands = was_played(games) & games["agreed"].to_numpy() & (games["left_out"].array.codes < 0)
+    rounds, is_white = games["round"].to_numpy(), games["colour"].array.codes == 1
+    rows = np.flatnonzero(stands & (is_white | (rounds > 0)))
+    own, other = (person.to_numpy()[games[key].to_numpy()[rows]] for key in ("player", "opponent"))
+    # Without rounds, only the same two players on one day are odd.
+    odd = recurs(
+        mixed(
+            own << 32 | np.where(rounds[rows] > 0, len(person) + rounds[rows].astype(int), other),
+            games["day"].to_numpy()[rows],
+        )
+    )
+    if not odd.any():
+        return
+    again = by_player(games.take(rows[odd]).assign(own=own[odd], other=other[odd]))
+    occasion = ["own", "round", "day"]
+    clashes = again[(again["round"] > 0) & (again.groupby(occasion)["other"].transform("nunique") > 1)]
+    for _, met in clashes.groupby(occasion, sort=False):
+        second = next(met[1:].itertuples())
+        report_game(
+            book, second, "paired-twice", places=[book.infos[second.event].source.at(row) for row in met["row"]]
+        )
+    alike, whites = [*occasion, "other"], again[again["colour"] == "w"]
+    # A match of several games may share one round, and then the colours alternate.
+    alternate = np.isin(
+        mixed(*(whites[key] for key in alike)), mixed(*(again[key][again["colour"] == "b"] for key in alike))
+    )
+    twice = whites[whites.duplicated(alike) & (whites["round"] > 0) & ~alternate]
+    for game in twice.itertuples():
+        report_game(book, game, "paired-twice.row")
+    for game in whites[whites.duplicated([*alike, "outcome"]) & (whites["round"] == 0)].itertuples():
+        report_game(book, game, "repeated-game")
+    if len(faulty := pd.concat([clashes, twice])):
+        yield np.isin(mixed(games["event"], games["slot"]), mixed(faulty["event"], faulty["slot"]))

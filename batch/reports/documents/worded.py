@@ -1,0 +1,117 @@
+"""Results with their messages put into words, once for all formats. What is private is left out here."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from batch.model.event import PLAIN_GAME, Source, of_players
+from batch.model.lists import Histories, RatingList
+from batch.model.reasons import objects
+from batch.model.results import Period, RatedEvent, Requirement
+from batch.reports.documents.public import public_info
+from batch.reports.documents.tables import in_words
+from batch.reports.words import say, words
+
+TABLES_OF_EVENT = ("players", "games", "norms")
+
+
+def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
+    """Those tables gain their published columns. A private one stays, but empty."""
+    info, players = rated.info, rated.players.assign(event=rated.info.name)
+    # The table `players` alone needs no more than its own columns.
+    keys = ["k_reason", "notes", *["first_rating_note", "working", "assumed"] * ("games" in tables)]
+    players = players.assign(**{key: in_words(players[key], public) for key in keys})
+    games, norms = rated.games, rated.norms
+    if "games" in tables:
+        in_file = (players["rating_source"] == "") & players["rating"].notna()
+        cells = [info.source.at(row, info.cell_columns.get(info.rating_key, 0)) for row in players["rating_row"]]
+        sources = in_words(pd.Series(np.where(in_file, objects(cells), players["rating_source"]), players.index))
+        players = players.assign(rating_in_file=in_file & ~players["settled"], rating_source="" if public else sources)
+        games = _games(games, players, info.source, public).assign(event=info.name)
+    if norms is not None and "norms" in tables:
+        norms = _norms(norms).assign(event=info.name)
+    rated = replace(
+        rated,
+        players=players,
+        games=games,
+        norms=norms,
+        method={say(step): words(text) for step, text in rated.method.items()},
+    )
+    return replace(rated, info=public_info(info), problems=(), inputs={}) if public else rated
+
+
+def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
+    """In the standings' order. A blank cell, which says only that the player was not there, has no row."""
+    games = games[(games["outcome"] != "not paired") | (games["text"] != "")]
+    games, players = (
+        games.iloc[np.argsort(standings.index.get_indexer(games["player"]), kind="stable")],
+        standings.sort_index(),
+    )
+    places = zip(games["row"].tolist(), games["column"].tolist(), strict=True)
+    return _with_reasons(games, public).assign(
+        **{key: of_players(players[key], games["player"], "") for key in ("name", "rating_source")},
+        no=of_players(players["no"], games["player"], 0),
+        person_no=of_players(players["no"], games["person"], 0),
+        round=games["round"].where(games["round"] > 0),
+        colour=games["colour"].astype(str).map({"w": "white", "b": "black", "": ""}),
+        opponent_no=games["opponent_no"].where(games["opponent_no"] > 0),
+        opponent_position=games["opponent"],
+        opponent=of_players(players["name"], games["opponent"], ""),
+        result=games["outcome"].astype(str),
+        counts=games["counted"],
+        counted=np.where(games["counted"], "yes", "no"),
+        source="" if public else [words(source.at(*place)) for place in places],
+        source_text="" if public else games["text"].astype(str),
+    )
+
+
+def _with_reasons(games: pd.DataFrame, public: bool) -> pd.DataFrame:
+    """Adds `remark`, what is said of the cap; and `is_plain`, for a game of which there is nothing to say."""
+    codes, reasons = pd.factorize(games["reason"].array)
+    remarks = objects([words(why.params["remark"]) if why.code == "game.remark" else "" for why in reasons])
+    return games.assign(
+        reason=in_words(games["reason"], public),
+        remark=remarks[codes],
+        is_plain=np.array([why == PLAIN_GAME for why in reasons], dtype=bool)[codes],
+    )
+
+
+def _norms(norms: pd.DataFrame) -> pd.DataFrame:
+    def check_in_words(check: Requirement) -> Requirement:
+        is_limit = check.needed.code in ("norm.least", "norm.most")
+        brief = say(f"{check.needed.code}-brief", **check.needed.params) if is_limit else words(check.needed)
+        return check._replace(
+            what=words(check.what), needed=words(check.needed), reached=words(check.reached), brief=brief
+        )
+
+    checks = norms["checks"].map(lambda own: tuple(map(check_in_words, own)))
+    requirements = ["; ".join(say("norm.requirement", **check._asdict()) for check in own) for own in checks]
+    return norms.assign(
+        **{key: in_words(norms[key]) for key in ("reason", "dropped", "lifted")},
+        checks=checks,
+        requirements=requirements,
+    )
+
+
+def worded_period(period: Period, public: bool) -> Period:
+    """The number of refused files stays, since the heading must say that the totals are incomplete."""
+    period = replace(period, players=period.players.assign(notes=in_words(period.players["notes"])))
+    return (
+        replace(period, events=period.events.assign(file=""), problems=(), refused=("",) * len(period.refused))
+        if public
+        else period
+    )
+
+
+def worded_list(made: RatingList, public: bool) -> RatingList:
+    waiting = made.waiting.assign(notes=in_words(made.waiting["notes"])) if "notes" in made.waiting else made.waiting
+    players = made.players.assign(k_reason=in_words(made.players["k_reason"], public))
+    return replace(made, players=players, waiting=waiting, problems=() if public else made.problems)
+
+
+def worded_history(history: Histories, public: bool = False) -> Histories:
+    months = history.months.assign(**{key: in_words(history.months[key], public) for key in ("k_reason", "working")})
+    games = _with_reasons(history.games, public).assign(source="" if public else in_words(history.games["source"]))
+    return replace(history, months=months, games=games)

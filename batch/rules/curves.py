@@ -1,0 +1,30 @@
+"""The expected score for a rating difference: FIDE's table, and Elo's curve."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from batch.editions.tables import expectancy_bands
+
+
+def table_expectancy(difference: Any) -> NDArray[np.float64]:
+    """Table 8.1.2, in hundredths."""
+    by_gap = _by_gap()
+    widest = len(by_gap) // 2 - 1
+    gap = np.clip(np.asarray(difference, dtype=float), -widest, widest) + widest
+    return by_gap[np.nan_to_num(gap, nan=-1).astype(np.intp)]
+
+
+@cache
+def _by_gap() -> NDArray[np.float64]:
+    """The table for every whole difference from the widest negative one up, and NaN at the end."""
+    lowest, higher = expectancy_bands()
+    stronger = higher[np.searchsorted(lowest, np.arange(lowest[-1] + 1), side="right") - 1]
+    return np.concatenate([100 - stronger[:0:-1], stronger, [np.nan]])
+
+
+def logistic_expectancy(difference: Any) -> NDArray[np.float64]:
+    """Elo's curve, in hundredths."""
+    return 100 / (1 + 10 ** (-np.asarray(difference, dtype=float) / 400))

@@ -1,0 +1,213 @@
+"""Each player's K, and why (B.02 8.3.3): the first that is given, else one that the rules derive, else an assumed one.
+
+A given K stands in the column `k`, with its `k_source`, until a rule ends it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from batch.model.book import first_known, first_rows
+from batch.model.edition import Edition, KRule
+from batch.model.messages import Message
+from batch.model.reasons import coded, each, objects
+from batch.model.schemas import with_columns
+
+# With no peak on record, a player this close below a threshold may well have crossed it once.
+_NEAR_THRESHOLD = 100
+_AGELESS = 9999.0  # a year of birth that keeps a player a junior
+# By whether the age is unknown, and the number of games.
+_UNKNOWN = {
+    (False, False): "k.none-given",
+    (False, True): "k.no-games",
+    (True, False): "k.no-age",
+    (True, True): "k.no-age-or-games",
+}
+
+
+class Candidate(NamedTuple):
+    k: pd.Series  # by position, for those who have one
+    source: Message | Sequence[Message]
+
+
+def with_given_k(players: pd.DataFrame, candidates: Sequence[Candidate]) -> pd.DataFrame:
+    """Each player's first candidate. The entries of one person share it."""
+    k, source = np.full(len(players), np.nan), np.full(len(players), "", dtype=object)
+    for one in reversed([one for one in candidates if len(one.k)]):
+        k[one.k.index], source[one.k.index] = one.k, one.source
+    person = players["person"].to_numpy()
+    first = first_rows(person, len(players), np.flatnonzero(~np.isnan(k)))[person]
+    return players.assign(k=np.append(k, np.nan)[first], k_source=pd.Series(np.append(source, "")[first], dtype=object))
+
+
+def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+    """Adds `k_listed`, `k_assumed`, `k_if_new` and `k_rule`. An earlier `k_rule` may show that `k` has ended."""
+    rating, given = players["rating"].to_numpy(), players["k"].to_numpy()
+    rule_at, lowest, highest = _first_rule(players, edition)
+    by_rule = np.array([*(rule.k for rule in edition.k_rules), np.nan])[rule_at]
+    if "k_rule" in players:
+        before = players["k_rule"].to_numpy()
+        # Another rule has come to hold, and calls for another K. Only a rating band raises K.
+        is_band = np.array([*(bool(rule.rating_from or rule.rating_below) for rule in edition.k_rules), False])
+        at = np.flatnonzero((rule_at != before) & (before >= 0) & (rule_at >= 0))
+        if len(ended := at[(by_rule[at] < given[at]) | is_band[rule_at[at]] | is_band[before[at]]]):
+            given = given.copy()
+            given[ended] = np.nan
+    # The regulations name no K for a borrowed standard rating; its holder is new to this list.
+    borrowed = players["borrowed"].to_numpy() & bool(edition.k_if_new)
+    assumed = ~np.isnan(rating) & np.isnan(given) & ((rule_at < 0) | (lowest != highest) | borrowed)
+    usual = np.full(len(players), np.nan)
+    for lowest_rating, k in edition.k_assumed:
+        usual[rating >= lowest_rating] = k
+    chosen = first_known(given, np.where(borrowed, edition.k_if_new, by_rule), usual)
+    return with_columns(
+        players,
+        k=given,
+        k_listed=np.where(np.isnan(rating), np.nan, chosen),
+        k_assumed=assumed,
+        k_if_new=np.where(assumed & ((highest == edition.k_if_new) | borrowed), edition.k_if_new, np.nan),
+        k_rule=rule_at,
+    )
+
+
+def _first_rule(players: pd.DataFrame, edition: Edition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The position of the first K rule that surely holds (-1 if none does), and the lowest and highest K possible.
+
+    Needs `rating`, `peak`, `born`, `year` and `rated_games`. An earlier rule that cannot be decided leaves K open.
+    """
+    rule_at = np.full(len(players), -1, dtype=np.int8)
+    lowest, highest = np.full(len(players), np.nan), np.full(len(players), np.nan)
+    undecided = players["rating"].notna().to_numpy()
+    for position, rule in enumerate(edition.k_rules):
+        holds, may_hold = _test(rule, players)
+        possible = np.where(may_hold & undecided, rule.k, np.nan)
+        lowest, highest = np.fmin(lowest, possible), np.fmax(highest, possible)
+        rule_at[holds & undecided] = position
+        undecided = undecided & ~holds
+    return rule_at, lowest, highest
+
+
+def _test(rule: KRule, players: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Whether the rule surely holds, and whether it may."""
+    rating, games = players["rating"].to_numpy(), players["rated_games"].to_numpy()
+    age = players["year"].to_numpy() - players["born"].to_numpy()
+    holds, may_hold = ~np.isnan(rating), ~np.isnan(rating)
+    for fact, lowest, below in (
+        (rating, rule.rating_from, rule.rating_below),
+        (np.fmax(players["peak"].to_numpy(), rating), rule.peak_from, rule.peak_below),
+        (age, rule.age_from, rule.age_up_to and rule.age_up_to + 1),
+        (games, rule.games_from, rule.games_below),
+    ):
+        if lowest or below:
+            within = (fact >= (lowest or -np.inf)) & (fact < (below or np.inf))
+            holds, may_hold = holds & within, may_hold & (within | np.isnan(fact))
+    return holds & (age != rule.age_up_to) if rule.ends_on_birthday else holds, may_hold
+
+
+def limit_k(k: Any, games: Any, edition: Edition) -> Any:
+    """K, lowered until K x the period's games is at most 700."""
+    return np.minimum(k, np.floor(edition.k_limit / np.maximum(np.asarray(games), 1))) if edition.k_limit else k
+
+
+def limit_formula(edition: Edition) -> str:
+    return f"MIN({{k}},INT({edition.k_limit}/{{games}}))" if edition.k_limit else "{k}"
+
+
+def typed_k_has_ended(players: pd.DataFrame, then: pd.DataFrame, edition: Edition) -> pd.Series:
+    """Whether a rule has ended the K that the officer typed for an earlier event.
+
+    `then` has that `k`, and the `rating` and `year` for which it was typed.
+    """
+    earlier = players.assign(rating=then["rating"], year=then["year"], peak=np.nan)
+    ended = pd.Series(False, index=players.index)
+    for rule in edition.k_rules:
+        holds, may_hold = _test(rule, players)
+        held, might_have_held = _test(rule, earlier)
+        if rule.rating_from or rule.rating_below:
+            ended |= holds != held
+        elif rule.peak_from:
+            ended |= holds & ~held & (then["k"] > rule.k)
+        elif rule.age_up_to:
+            ended |= (then["k"] == rule.k) & might_have_held & ~may_hold
+        elif rule.games_below:
+            ended |= (then["k"] == rule.k) & ~may_hold & (_first_rule(players, edition)[2] < rule.k)
+    return ended
+
+
+def with_listed_k(players: pd.DataFrame, k: pd.Series, edition: Edition) -> pd.DataFrame:
+    """Takes over a K where there is one, and the facts that it gives away about games, peak and age."""
+    peak, games, born = (players[key].copy() for key in ("peak", "rated_games", "born"))
+    rated_highest = np.fmax(peak, players["rating"])
+    explained = pd.Series(False, index=players.index)
+    for rule in edition.k_rules:
+        fits = k == rule.k
+        if rule.peak_from:
+            peak = peak.mask(fits, np.fmax(peak, rule.peak_from))
+        elif rule.age_up_to:
+            low = ~(rated_highest >= (rule.peak_below or np.inf))
+            explained |= fits & low & (players["year"] - born <= rule.age_up_to)
+            # With no birth year, only youth explains this K in an established player.
+            newcomer_until = max((other.games_below for other in edition.k_rules if other.k == rule.k), default=0)
+            born = born.mask(fits & low & born.isna() & (games >= newcomer_until), _AGELESS)
+        elif rule.games_below:
+            # Without a count, a newcomer's games are counted from here, and anybody else has enough.
+            games = games.mask(k.notna() & games.isna(), np.where(fits & ~explained, 0, rule.games_below))
+    players = players.assign(peak=peak, rated_games=games, born=born, k=k.fillna(players["k"]))
+    return players.assign(k_rule=np.where(k.notna(), _first_rule(players, edition)[0], players["k_rule"]))
+
+
+def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:
+    """Why each player has their K, as briefly as a list says it."""
+    given, assumed = players["k"].notna().to_numpy(), players["k_assumed"].to_numpy()
+    source = players["k_source"].to_numpy()
+    # Thousands share one source, which is found by its identity.
+    codes, _ = pd.factorize(np.fromiter(map(id, source), dtype=np.int64, count=len(source)))
+    reasons = ["", Message("k.assumed"), *_rules(edition)]
+    at = np.select([players["k_listed"].isna(), given, assumed], [0, len(reasons) + codes, 1], players["k_rule"] + 2)
+    return coded(at, [*reasons, *source[first_rows(codes, codes.max(initial=-1) + 1)]])
+
+
+def full_reasons(players: pd.DataFrame, k_used: pd.Series, edition: Edition) -> np.ndarray:
+    """The same for an event's report: with what is unknown, and with the limit on K x games."""
+    reasons = np.array(listed_reasons(players, edition), dtype=object)
+    derived = players["k"].isna() & ~players["k_assumed"] & players["peak"].isna()
+    plain = reasons.copy()
+    for rule in edition.k_rules:
+        threshold = rule.peak_from or rule.peak_below
+        near = derived & players["rating"].between(threshold - _NEAR_THRESHOLD, threshold - 1)
+        near &= bool(rule.peak_from) | (players["k_listed"] == rule.k)
+        reasons[near] = each("k.no-peak", near, reason=plain, peak=threshold)[near]
+    assumed = players["k_assumed"].to_numpy()
+    reasons[assumed] = objects(
+        [
+            _why_assumed(one, edition)
+            for one in players[assumed][["year", "born", "rated_games", "title", "borrowed"]].itertuples()
+        ]
+    )
+    limited = k_used < players["k_listed"]
+    lowered = each(
+        "k.limited", limited, reason=reasons, k=players["k_listed"], limit=edition.k_limit, article=edition.cite("k")
+    )
+    return np.where(limited, lowered, reasons)
+
+
+def _rules(edition: Edition) -> list[Message]:
+    return [Message("k.rule", reason=rule.reason, article=edition.cite("k")) for rule in edition.k_rules]
+
+
+def _why_assumed(player: Any, edition: Edition) -> Message:
+    if not edition.k_rules:
+        return Message("k.assumed-as", why=Message("k.none-given"))
+    why = Message(_UNKNOWN[np.isnan(player.year - player.born), np.isnan(player.rated_games)])
+    if player.borrowed:
+        why = Message("k.borrowed")
+    elif edition.is_fide and player.title in ("GM", "IM"):
+        why = Message("k.titled", why=why)
+    return Message("k.assumed-as", why=why)
+
+
+def what_is_unknown(reason: Message) -> Message:
+    """Of an assumed K's reason, the part that the officer can answer."""
+    return what_is_unknown(reason.params["reason"]) if reason.code == "k.limited" else reason.params["why"]

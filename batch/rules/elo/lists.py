@@ -1,0 +1,69 @@
+"""What Elo's rules do from one list to the next, besides the changes: first ratings, the floor and the lift."""
+
+import numpy as np
+import pandas as pd
+
+from batch.model.edition import Edition
+from batch.model.messages import Message
+from batch.model.schemas import EARLY_RESULTS
+from batch.rules.elo.first_rating import first_ratings
+from batch.rules.elo.working import first_rating_working
+from batch.rules.rounding import divide_half_up
+from batch.rules.standing import Standing
+
+
+def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edition: Edition) -> None:
+    """Pools the unrated players' results, and rates those who now have enough (B.02 7.1.4 and 8.2.1)."""
+    counts = np.flatnonzero(games["counted"].to_numpy() & np.isnan(games["rating"].to_numpy()))
+    if not len(counts):
+        return
+    own = games[["start", "event", "person", "score", "opponent_rating"]].take(counts).sort_values(["start", "event"])
+    results = own.groupby(["person", "event"], as_index=False, sort=False).agg(
+        games=("score", "size"), score=("score", "sum"), opponent_total=("opponent_rating", "sum")
+    )
+    is_first = ~results["person"].duplicated() & ~standing.players["started"].to_numpy()[results["person"]]
+    kept = results[~(is_first & (results["score"] == 0))].assign(month=month)
+    standing.results = pd.concat([standing.results, kept[list(EARLY_RESULTS)].astype(int)], ignore_index=True)
+    drop_old_results(standing, month, edition)
+    standing.update(results["person"], started=True)
+    totals = pooled(standing.results[standing.results["person"].isin(results["person"])], edition)
+    earned = totals.dropna(subset="first_rating")
+    standing.update(earned.index, rating=earned["first_rating"], rated_games=earned["games"], was_unrated=True)
+    standing.note(
+        earned.index,
+        [Message("month.first", working=first_rating_working(one, edition)) for one in earned.itertuples()],
+    )
+
+
+def pooled(results: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+    """Each person's totals, and the first rating that they give."""
+    totals = results.groupby("person")[["games", "score", "opponent_total"]].sum()
+    return totals.join(first_ratings(totals, edition))
+
+
+def drop_old_results(standing: Standing, month: int, edition: Edition) -> None:
+    if edition.first_rating_months and len(standing.results):
+        standing.results = standing.results[standing.results["month"] > month - edition.first_rating_months]
+
+
+def drop_below_floor(standing: Standing, edition: Edition) -> None:
+    """A player who falls off the list is like any unrated one (B.02 7.2.1)."""
+    rating = standing.players["rating"].to_numpy()
+    if edition.below_floor == "unrated" and len(fallen := np.flatnonzero(rating < (edition.floor or -np.inf))):
+        standing.note(
+            fallen,
+            [
+                Message("month.floor", rating=own, floor=edition.floor, article=edition.cite("floor"))
+                for own in rating[fallen]
+            ],
+        )
+        standing.update(fallen, rating=np.nan, k=np.nan, rated_games=np.nan, k_rule=-1, started=False, was_unrated=True)
+
+
+def lift(standing: Standing, edition: Edition) -> None:
+    """The one-off rise of the lower ratings."""
+    before = standing.players["rating"]
+    after = before + divide_half_up((edition.lift_below - before).clip(lower=0) * edition.lift_percent, 100)
+    risen = before.index[after > before]
+    standing.update(risen, rating=after[risen])
+    standing.note(risen, [Message("month.lifted", rating=own, day=edition.lift_on) for own in before[risen]])

@@ -1,0 +1,54 @@
+"""Adds title norms to a rated standard event."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from batch.editions.titles import title_rules
+from batch.model.event import Event
+from batch.model.messages import Message, code_of
+from batch.model.problems import Problem
+from batch.rules.norms.verdicts import DOUBTFUL_BYE, norm_table
+
+
+def norms_of(
+    event: Event, players: pd.DataFrame, games: pd.DataFrame, national: bool
+) -> tuple[pd.DataFrame | None, list[Problem]]:
+    """None where norms cannot be earned."""
+    info, rules = event.info, title_rules()
+    if not info.edition.is_fide or info.speed != "standard":
+        return None, []
+    norms = norm_table(players, games, info, rules, list(_doubts(event, national)))
+    problems = [
+        info.source.problem("norm-hangs-on-bye.norm-holds", norm=norm.norm, name=norm.name)
+        for norm in norms.itertuples()
+        if DOUBTFUL_BYE in norm.lacks
+    ]
+    if len(norms) and info.start and info.start < rules.in_force:
+        problems.append(
+            info.source.problem("later-title-rules.event-began", in_force=rules.in_force, title=rules.title)
+        )
+    return norms, problems
+
+
+def _doubts(event: Event, national: bool) -> Iterator[Message]:
+    info, rules = event.info, title_rules()
+    if info.rated_internationally is False:
+        yield Message("norm.file-says")
+    if info.minutes and info.minutes < rules.minutes:
+        yield (Message("norm.time-control", minutes=info.minutes, needed=rules.minutes))
+    codes = {found.code for found in event.problems}
+    if "not-fide-ratings" in codes or national:
+        yield Message("norm.ratings-may")
+    if "long-event" in codes:
+        yield Message("norm.event-lasts")
+    if "rounds-missing" in codes:
+        yield Message("norm.file-lacks")
+
+
+def may_be_waived(norm: Any) -> bool:
+    """Whether the kind of event, or its host, may settle the one thing that stands against a norm."""
+    failed = {check.article for check in norm.checks if check.met is False}
+    hangs_on_field = any(code_of(fact) in ("norm.lacks-host", "norm.lacks-field-titles") for fact in norm.lacks)
+    return hangs_on_field or (bool(failed) and failed <= {"1.4.3", "1.4.4", "1.4.1f"})

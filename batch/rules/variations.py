@@ -1,0 +1,144 @@
+"""Known ways in which other programs depart from the rules, each tried by running our own rules with it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from batch.editions import edition_names, load_edition
+from batch.model.edition import Edition
+from batch.model.event import Event, of_players
+from batch.model.messages import Message
+from batch.rules.elo.first_rating import first_ratings
+from batch.rules.performance import performances, rating_difference
+from batch.rules.rating import change_ratings
+
+CHANGE_FIGURES = ("games", "score", "expected", "change")
+PERFORMANCE_FIGURES = ("opponent_average", "performance")
+_MOST_AT_ONCE = 3
+_CLAMP = 400
+_AS_PLAYED = {"forfeit win": "win", "forfeit loss": "loss", "unplayed draw": "draw"}
+
+
+@dataclass(frozen=True)
+class Cause:
+    """As a message, and as a value for one setting."""
+
+    message: Message
+    setting: str
+    value: Any = True
+
+
+Causes = tuple[Cause, ...]
+_INPUTS = [[Cause(Message("cause.their-starting"), "ratings")], [Cause(Message("cause.forfeit-counted"), "forfeits")]]
+_OF_PERFORMANCE = [
+    [Cause(Message("cause.opponents-clamped", clamp=_CLAMP), "clamp")],
+    [Cause(Message("cause.unrated-opponents", rating=rating), "unrated_as", rating) for rating in (1400, 1000)],
+    [
+        Cause(Message("cause.bounded"), "formula", "bounded"),
+        Cause(Message("cause.bonus-20"), "formula", 20),
+        Cause(Message("cause.bonus-12"), "formula", 12.5),
+        Cause(Message("cause.linear-performance"), "formula", "performance_linear"),
+        Cause(Message("cause.exact-logistic"), "formula", "performance_exact"),
+        Cause(Message("cause.own-rating"), "formula", "performance_own"),
+    ],
+]
+
+
+def _caps(edition: Edition) -> Iterator[Cause]:
+    def cap_of(rules: Edition) -> tuple[int, str, int]:
+        return rules.cap, rules.cap_applies, rules.uncapped_from
+
+    seen = {cap_of(edition)}
+    for other in map(load_edition, edition_names()):
+        if other.is_fide and cap_of(other) not in seen:
+            seen.add(cap_of(other))
+            code = "cause.cap" if other.cap_applies == "every game" else "cause.widest-gap"
+            limit = Message("cause.uncapped", rating=other.uncapped_from) if other.uncapped_from else ""
+            yield Cause(Message(code, cap=other.cap, limit=limit), "cap", cap_of(other))
+    if edition.cap:
+        yield Cause(Message("cause.no-cap"), "cap", (0, "every game", 0))
+
+
+def candidates(figure: str, edition: Edition, k_values: Sequence[float]) -> list[Causes]:
+    """What may lie behind a difference in the figure, the simplest first."""
+    groups = list(_INPUTS)
+    if figure in PERFORMANCE_FIGURES:
+        groups += _OF_PERFORMANCE[: 2 + (figure == "performance")]
+    elif figure in ("expected", "change") and edition.system == "elo":
+        curve = Cause(Message("cause.logistic-formula"), "curve", "logistic")
+        groups += [
+            list(_caps(edition)),
+            [curve if edition.expectancy == "table" else Cause(Message("cause.fide-table"), "curve", "table")],
+        ]
+        if figure == "change":
+            ks = [Cause(Message("cause.k", k=k) if k != 1 else Message("cause.score-minus"), "k", k) for k in k_values]
+            groups.insert(0, ks)
+    found = [tuple(filter(None, choice)) for choice in product(*([*group, None] for group in groups))]
+    return sorted((causes for causes in found if 0 < len(causes) <= _MOST_AT_ONCE), key=len)
+
+
+class Trials:
+    """An event's figures in points under any causes, each worked out once."""
+
+    def __init__(self, event: Event, edition: Edition, ratings: Mapping[int, float], unrated_as: int | None) -> None:
+        """`ratings` are the other program's, by position, where they differ from ours."""
+        self.event, self.edition, self.ratings, self.unrated_as = event, edition, ratings, unrated_as
+        self._known: dict[tuple[Causes, bool], pd.DataFrame] = {}
+
+    def figures(self, causes: Causes, figure: str) -> pd.DataFrame:
+        """A row for each player, with the figure and those that it is made from."""
+        settings = {cause.setting: cause.value for cause in causes}
+        if "ratings" in settings and not self.ratings:
+            return self.figures(tuple(cause for cause in causes if cause.setting != "ratings"), figure)
+        key = (causes, figure in PERFORMANCE_FIGURES)
+        if key not in self._known:
+            players, games = self._rated(settings)
+            self._known[key] = (
+                self._performances(players, games, settings)
+                if figure in PERFORMANCE_FIGURES
+                else (players[list(CHANGE_FIGURES)] / [1, 100, 100, 100]).assign(rating=players["rating"])
+            )
+        return self._known[key]
+
+    def _rated(self, settings: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        players, games, edition = self.event.players.copy(), self.event.games, self.edition
+        if "ratings" in settings:
+            players.loc[list(self.ratings), "rating"] = [rating or np.nan for rating in self.ratings.values()]
+        if "forfeits" in settings:
+            outcome = games["outcome"].astype(str).replace(_AS_PLAYED)
+            games = games.assign(outcome=outcome.astype(games["outcome"].dtype))
+        if "k" in settings:
+            players["k"] = float(settings["k"])
+        if "curve" in settings:
+            edition = replace(edition, expectancy=settings["curve"])
+        if "cap" in settings:
+            cap, applies, uncapped_from = settings["cap"]
+            edition = replace(edition, cap=cap, cap_applies=applies, uncapped_from=uncapped_from)
+        return change_ratings(players, games, edition)
+
+    def _performances(self, players: pd.DataFrame, games: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
+        played = games[games["played"]]
+        unrated_as = settings.get("unrated_as", self.unrated_as)
+        opponents = of_players(players["rating"], played["opponent"]).fillna(unrated_as or np.nan)
+        if "clamp" in settings:
+            own = of_players(players["rating"], played["player"])
+            opponents = opponents.clip(own - _CLAMP, own + _CLAMP)
+        faced = played[["person", "score"]].assign(opponent_rating=opponents).dropna()
+        found = performances(players, faced)
+        return found.assign(performance=self._by_formula(settings.get("formula", "performance"), players, found))
+
+    def _by_formula(self, formula: str | float, players: pd.DataFrame, found: pd.DataFrame) -> pd.Series:
+        games, score = found["performance_games"].replace(0, np.nan), found["performance_score"]
+        if formula == "bounded":
+            return found["opponent_average"] + rating_difference(score.clip(games, 99 * games), games)
+        if isinstance(formula, str):
+            return found[formula]
+        # FIDE's first rating before 2024, which Vega and Swiss-Chess print as a performance.
+        bonus: Any = formula
+        edition = replace(load_edition("fide-2014"), first_rating_bonus=bonus)
+        totals = pd.DataFrame({"games": games, "score": score, "opponent_total": found["opponent_average"] * games})
+        return first_ratings(totals, edition)["first_figure"].where(players["rating"].isna())
