@@ -9,6 +9,7 @@ from batch.cli import main
 from batch.editions import edition_names, load_edition
 from batch.model.columns import TABLES, Column
 from batch.model.problems import SEVERITIES, catalogue
+from batch.reports.words import say, words
 from batch.rules.systems import system_of
 
 _PRINTED = {
@@ -19,6 +20,8 @@ _PRINTED = {
     "problems": "A row for each error, warning and note.",
     "list": "An archive's rating list, from the highest rating down.",
     "corrections": "Each published figure that an archive's files no longer give.",
+    "status": "An archive's problems, from `Archive.status()`.",
+    "history": "A player's games and each list's sum, from `Archive.explain()`.",
 }
 
 
@@ -63,7 +66,7 @@ def commands() -> list[str]:
 
 
 def _columns(columns: Iterable[Column]) -> list[str]:
-    return _table(("Key", "Heading", "Meaning"), ((f"`{c.key}`", c.heading, c.meaning) for c in columns))
+    return _table(("Key", "Heading", "Meaning"), ((f"`{c.key}`", words(c.heading), words(c.meaning)) for c in columns))
 
 
 def columns() -> list[str]:
@@ -79,7 +82,7 @@ def columns() -> list[str]:
     ]
     for name, meaning in _PRINTED.items():
         lines += [f"## `{name}`", "", meaning, *_columns(TABLES[name].values())]
-    for name, own in {rules.system: system_of(rules).COLUMNS for rules in map(load_edition, edition_names())}.items():
+    for name, own in {rules.system: system_of(rules).columns for rules in map(load_edition, edition_names())}.items():
         lines += [f"## More columns of `players` under `{name}`", *_columns(own)] if own else []
     return lines
 
@@ -93,8 +96,8 @@ def problems() -> list[str]:
         "",
     ]
     for severity in SEVERITIES:
-        kinds = sorted(item for item in catalogue().items() if item[1].severity == severity)
-        rows = ((f"`{code}`", kind.meaning, kind.cure) for code, kind in kinds)
+        codes = sorted(code for code, usual in catalogue().items() if usual == severity)
+        rows = ((f"`{code}`", say(f"{code}.meaning"), say(f"{code}.cure")) for code in codes)
         lines += [f"## {severity.capitalize()}s", *_table(("Code", "Meaning", "Cure"), rows)]
     return lines
 

@@ -13,6 +13,7 @@ from batch.model.columns import LIST
 from batch.model.lists import RatingList
 from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
+from batch.model.reasons import chosen
 from batch.people.register import Register
 from batch.readers.containers.grid import clean
 
@@ -57,7 +58,7 @@ def frozen_list(settings: Settings, speed: str, record: Month, register: Registe
     players = players.assign(
         **{column.key: pd.to_numeric(players.get(column.key, np.nan)) for column in own},
         k_assumed=is_assumed,
-        k_reason=np.where(is_given, Message("k.public-listed"), players["k_reason"]),
+        k_reason=chosen((is_given, Message("k.public-listed")), (~is_given, players["k_reason"])),
     )
     assumed = int((is_assumed & (players["games"] > 0)).sum())
     return RatingList(

@@ -90,7 +90,8 @@ def with_list(settings: Settings, speed: str, opening: Opening) -> bytes:
     if is_archive(settings.folder):
         file = tomlkit.parse((settings.folder / SETTINGS).read_text(encoding="utf-8-sig"))
     else:
-        file = tomlkit.document().add(tomlkit.comment(say("archive-key.about")))
+        file = tomlkit.document()
+        file.add(tomlkit.comment(say("archive-key.about")))
         for key in _KEYS:
             file.add(tomlkit.nl()).add(tomlkit.comment(say(f"archive-key.{key}"))).add(key, getattr(settings, key))
     file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = {

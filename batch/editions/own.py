@@ -50,7 +50,8 @@ def load_own_rules(path: Path) -> Edition:
     stated["constants"] = {**base.constants, **stated.get("constants", {})}
     if "k_rules" in stated:
         stated["k_rules"] = tuple(KRule(**{"reason": _described(rule), **rule}) for rule in stated["k_rules"])
-    return replace(base, **{"name": path.stem, "title": f"The rules in {path.name}"} | _NOT_INHERITED | stated)
+    named: dict[str, Any] = {"name": path.stem, "title": f"The rules in {path.name}"}
+    return replace(base, **named | _NOT_INHERITED | stated)
 
 
 def _described(rule: dict[str, Any]) -> str:

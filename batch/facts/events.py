@@ -49,4 +49,4 @@ def event_answer(info: EventInfo, facts: Facts) -> EventAnswer:
         row for row in named if not row["file"] or moved(row["file"])
     ]
     given = {key: row[key] for row in fitting for key in EventAnswer.__annotations__ if row[key] is not None}
-    return EventAnswer(**{"row": 0} | given)
+    return EventAnswer(row=given.pop("row", 0), **given)

@@ -30,7 +30,7 @@ class PlayerRows:
             self.add(row)
 
     def add(self, row: Row) -> None:
-        flags = (row["known_federation"], row.get("federation")) if row["known_federation"] else ()
+        flags = (row["known_federation"], row.get("federation") or "") if row["known_federation"] else ()
         self._mentions.add(row["name"] or "", [row.get(key) or "" for key in ("known_id", "id")], flags)
         self._rows.append(row)
 

@@ -21,35 +21,25 @@ _MAY_HOLD_EVENTS = re.compile(r".*\.(?:zip|pdf|docx?|odt|rtf|tu[nmtr]x?)", re.IG
 
 
 def find_inputs(
-    paths: Iterable[Path],
-    not_events: Iterable[Path | None] = (),
-    keep: tuple[str, ...] = (),
-    refuse_skipped: bool = False,
+    paths: Iterable[Path], not_events: Iterable[Path] = (), keep: tuple[str, ...] = (), refuse_skipped: bool = False
 ) -> tuple[list[Path], list[Problem]]:
     """Each file once, folders in name order. `not_events` are the run's lists and its facts workbook.
 
     `keep` are endings not to pass over. With `refuse_skipped`, a file that may hold an event is an error.
     """
-    known = {path.resolve() for path in not_events if path}
+    known = {path.resolve() for path in not_events}
     files: dict[Path, Path] = {}
     problems = []
     for given in paths:
-        # The Windows shell leaves wildcards to the program.
-        is_pattern = not os.path.exists(given) and re.search(r"[*?]", str(given))  # noqa: PTH110
-        found, skipped = [], []
-        for path in sorted(map(Path, glob.glob(str(given)))) if is_pattern else [given]:  # noqa: PTH207
-            if not os.path.isdir(path) and not is_pattern:  # noqa: PTH112
-                found.append(path)
-                continue
-            for file, is_report in _walk(path) if path.is_dir() else [(path, False)]:
-                if refuse_skipped and _MAY_HOLD_EVENTS.fullmatch(file.name):
-                    problems.append(problem("misplaced-file.may-event", file))
-                elif _NOT_EVENTS.fullmatch(file.name) and file.suffix.lower() not in keep:
-                    skipped.append(file.name)
-                elif not (
-                    is_report or file.name == DEFAULT_NAME or file.name.startswith("~$") or file.resolve() in known
-                ):
-                    found.append(file)
+        within = _within(given)
+        found, skipped = [given] if within is None else [], []
+        for file, is_report in within or ():
+            if refuse_skipped and _MAY_HOLD_EVENTS.fullmatch(file.name):
+                problems.append(problem("misplaced-file.may-event", file))
+            elif _NOT_EVENTS.fullmatch(file.name) and file.suffix.lower() not in keep:
+                skipped.append(file.name)
+            elif not (is_report or file.name == DEFAULT_NAME or file.name.startswith("~$") or file.resolve() in known):
+                found.append(file)
         if skipped:
             problems.append(problem("file-skipped.passed-over", given, skipped=skipped))
         if not found:
@@ -57,6 +47,14 @@ def find_inputs(
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values()), problems
+
+
+def _within(given: Path) -> list[tuple[Path, bool]] | None:
+    """The files of a folder or a pattern; None for anything else. The Windows shell leaves wildcards to us."""
+    if os.path.exists(given) or not re.search(r"[*?]", str(given)):  # noqa: PTH110
+        return list(_walk(given)) if os.path.isdir(given) else None  # noqa: PTH112
+    paths = sorted(map(Path, glob.glob(str(given))))  # noqa: PTH207
+    return [found for path in paths for found in (_walk(path) if path.is_dir() else [(path, False)])]
 
 
 def _walk(top: Path) -> Iterator[tuple[Path, bool]]:

@@ -13,8 +13,8 @@ from batch.facts.layout import Facts
 from batch.jobs.one_event import rate_event
 from batch.model.book import Book
 from batch.model.event import Event, EventInfo, Origin, Source, games_frame, players_frame
-from batch.model.messages import Message
 from batch.model.problems import refuse_errors
+from batch.model.reasons import each
 from batch.model.results import RatedEvent
 from batch.prepare import prepare
 from batch.prepare.desk import Desk, Options
@@ -67,7 +67,7 @@ def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: 
     desk = Desk(replace(options, k=None), ReadOptions(), Facts(Path()))
     (event,) = prepare(Book.of(Event(info, players, games)), desk)
     refuse_errors([found for found in event.problems if found.code in ("bad-rules", "cannot-open")])
-    given = event.players.assign(k_source=np.where(event.players["k"].notna(), Message("k.given"), ""))
+    given = event.players.assign(k_source=each("k.given", event.players["k"].notna()))
     return rate_event(replace(event, players=given), desk, with_norms=False)
 
 

@@ -18,6 +18,18 @@ from batch.reports.files import event_files
 from batch.reports.style import Style
 
 LEADERS = 10
+_OF_LEADERS = [
+    "rank",
+    "name",
+    "rating",
+    "k",
+    "k_assumed",
+    "points",
+    "change",
+    "new_rating",
+    "performance",
+    "performance_bound",
+]
 
 
 @dataclass(frozen=True)
@@ -57,9 +69,7 @@ def process_file(path: Path, desk: Desk, wanted: Wanted) -> FileOutput:
             output.events.append(
                 EventOutput(
                     Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
-                    rated.players[:LEADERS]
-                    .select_dtypes(exclude=object)
-                    .assign(**rated.players[:LEADERS][["name", "performance_bound"]]),
+                    rated.players[:LEADERS][_OF_LEADERS].copy(),
                     event_files(shown, wanted.style, output.problems, str(path)) if wanted.style else {},
                     {name: event_table(shown, name) for name in wanted.tables},
                     Packed(player_questions(rated) if wanted.style else []),

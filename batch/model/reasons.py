@@ -44,6 +44,11 @@ def each(code: str, where: Any, **params: Any) -> np.ndarray:
     return messages
 
 
+def chosen(*choices: tuple[Any, Any]) -> np.ndarray:
+    """On each row, the message of the first mask that applies, or else "". A message may be a column."""
+    return np.select([applies for applies, _ in choices], [np.asarray(text, dtype=object) for _, text in choices], "")
+
+
 def joined(columns: Iterable[Any]) -> np.ndarray:
     """Each row's messages as one."""
     return objects([sentences(row) for row in zip(*columns, strict=True)])

@@ -9,7 +9,6 @@ import pandas as pd
 from batch.model.columns import TABLES, Column
 from batch.model.edition import Edition
 from batch.model.event import EventInfo
-from batch.model.messages import Text
 from batch.model.problems import Problem
 
 
@@ -48,7 +47,7 @@ class RatedEvent:
     norms: pd.DataFrame | None  # None where norms cannot be earned, or were not asked for
     problems: tuple[Problem, ...]
     formulas: Formulas | None
-    method: Mapping[str, Text]
+    method: Mapping[str, Any]  # messages, until a report puts them into words
     own_columns: tuple[Column, ...]  # the rating system's own terms
     inputs: Mapping[str, str]  # the SHA-256 of each list used, by file name
 

@@ -161,7 +161,7 @@ def _typed(values: Any, kind: Any) -> Any:
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
     if isinstance(kind, pd.CategoricalDtype):
         return pd.Categorical(values, dtype=kind)
-    return np.require(values, object if kind is str else kind, "WE")
+    return np.require(values, np.dtype(object if kind is str else kind), ["W", "E"])
 
 
 def frame(schema: Schema, size: int, columns: Mapping[str, Any] | None = None) -> pd.DataFrame:

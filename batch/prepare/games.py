@@ -125,10 +125,10 @@ def _check_totals(book: Book, faulty: np.ndarray) -> None:
     # In a grid, games against players who were cut off have no column, and show only in the totals.
     sparse = (book.count(games) < sizes * (sizes - 1) * 0.8) & (book.count(games, games["round"] > 0) == 0)
     is_cut = sparse & (book.count(players, printed > total) * 2 > sizes)
-    for at in np.flatnonzero(is_cut):
+    for at in np.flatnonzero(is_cut).tolist():
         book.report(at, "truncated.grid", book.players_of(at)["row"].max(), players=sizes[at])
     differs = (np.abs(printed - total) > 0.01) & ~players.index.isin(games["player"][faulty]) & ~book.spread(is_cut)
-    for at in np.flatnonzero(differs):
+    for at in np.flatnonzero(differs).tolist():
         event, row = players["event"].iat[at], players["row"].iat[at]
         book.report(
             event,

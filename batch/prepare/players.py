@@ -11,6 +11,7 @@ from batch.model.book import Book
 from batch.model.event import Event, was_played
 from batch.model.messages import Message
 from batch.model.problems import Problem
+from batch.model.reasons import chosen
 from batch.model.schemas import COMPLETED, frame
 from batch.people.entrants import pool_re_entries
 from batch.prepare.desk import Desk
@@ -19,7 +20,6 @@ from batch.prepare.rating_columns import take_file_ratings
 from batch.rules.elo.k import Candidate, typed_k_has_ended, with_given_k
 
 _OLDEST = 110
-FROM_START = Message("rating.start")
 
 
 def complete_players(book: Book, desk: Desk) -> None:
@@ -72,10 +72,12 @@ def _settle_ratings(book: Book) -> None:
     rating = players["rating"].where(players["rating"] > 0)
     borrows = rating.isna() & (players["standard"] > 0) & may_borrow
     starts = rating.isna() & ~borrows & (starting > 0)
-    source = np.where(borrows, Message("rating.standard"), players["rating_source"])
+    source = chosen(
+        (starts, Message("rating.start")), (borrows, Message("rating.standard")), (True, players["rating_source"])
+    )
     book.players = players.assign(
         rating=rating.mask(borrows, players["standard"]).mask(starts, starting),
-        rating_source=pd.Series(np.where(starts, FROM_START, source), dtype=object),
+        rating_source=pd.Series(source, dtype=object),
         rated_games=players["rated_games"].mask(starts, 0),
         borrowed=borrows | (players["borrowed"] & may_borrow),
         made_up=starts,

@@ -166,8 +166,7 @@ def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
         seen[name] += 1
         if shared[name] > 1:
             name += f" - {sheet}" if sheet and sheets[name, sheet] == 1 else f" - section {seen[name]}"
-        by_name = (
-            {} if info.speed or not (speed := speed_named_in(name)) else {"speed": speed, "speed_source": Origin.NAME}
-        )
-        renamed.append(replace(info, name=name, **by_name))
+        if not info.speed and (speed := speed_named_in(name)):
+            info = replace(info, speed=speed, speed_source=Origin.NAME)
+        renamed.append(replace(info, name=name))
     return renamed

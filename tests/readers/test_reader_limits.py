@@ -8,6 +8,7 @@ from desk import ROOT, problems
 from invented_event import FIGURES, as_csv, as_html, as_ods, as_trf, as_xlsx, crosstable, figures, rezipped, save
 
 from batch.readers.options import LIMITS
+from batch.reports.words import say
 
 SHEET = "xl/worksheets/sheet1.xml"
 ENTITIES = b'<!DOCTYPE x [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;&a;&a;&a;&a;">]>'
@@ -70,4 +71,4 @@ def test_zip_bomb():
 
 def test_the_manual_states_every_limit():
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8").lower()
-    assert all(f"| {what} | {amount:,} |" in page for what, amount in LIMITS.items())
+    assert all(f"| {say(f'limit.{what}')} | {amount:,} |" in page for what, amount in LIMITS.items())

@@ -44,7 +44,7 @@ def test_trf_dialects(data):
 )  # fmt: skip
 def test_trf_dates(head, start, tmp_path):
     reading = read_events(tmp_path / save(as_trf(f"022 https://example.org/x\n{head}\n")), ReadOptions())
-    assert str(reading.events[0].info.start) == start
+    assert str(reading.book.infos[0].start) == start
 
 
 @pytest.mark.parametrize(("old", "title"), [("g", "GM"), ("m", "IM"), ("gf", "WGM"), ("wc", "WCM")])

@@ -13,9 +13,11 @@ from publishing_events import HOSTILE, MASTERS, QUAD, quad, quad_named
 
 import batch
 from batch.model.columns import PLAYERS
-from batch.reports.documents.public import public_game_reason, public_k_reason
+from batch.model.messages import Message
+from batch.reports.documents.public import for_public
 from batch.reports.formats.pdf.document import tables_pdf
 from batch.reports.style import Style
+from batch.reports.words import words
 
 ALL = ("--format", "xlsx,csv,html,pdf,json")
 
@@ -107,8 +109,8 @@ def test_public_leaves_out_what_is_for_the_officer(public):
     ratingdesk("rate", event, other, broken, "--list", listed, *ALL, *["--public"] * public, status=1)
     texts = {path.name: text_of(path) for path in Path("reports").glob("[a-z]*")}
     private = ("secret", hashlib.sha256(event.read_bytes()).hexdigest()[:30], "the file, D5", "Found in")
-    for words in private:
-        assert any(words in text for text in texts.values()) != public, words
+    for phrase in private:
+        assert any(phrase in text for text in texts.values()) != public, phrase
     assert (",F5," in texts["quad-games.csv"]) != public
     assert not any("07-23" in text for text in texts.values())
     for ending in ("xlsx", "html", "pdf"):
@@ -118,10 +120,12 @@ def test_public_leaves_out_what_is_for_the_officer(public):
 
 
 def test_public_reasons():
-    limit = "; K 40 lowered so that K x games is at most 700 (art. 8.3.3)"
-    assert public_k_reason(f"the list a; b.csv, E4{limit}") == f"the rating list{limit}"
-    assert public_k_reason("the facts workbook, row 7") == "set by the rating officer"
-    assert public_game_reason("left out by the officer: used an engine") == "left out by the officer"
+    listed = Message("k.list", file="a; b.csv", place="E4")
+    limited = Message("k.limited", reason=listed, k=40, limit=700, article=Message("article", number="8.3.3"))
+    assert "a; b.csv" in words(limited)
+    assert words(for_public(limited)) == "the rating list; K 40 lowered so that K x games is at most 700 (art. 8.3.3)"
+    assert words(for_public(Message("k.typed", row=7))) == "set by the rating officer"
+    assert words(for_public(Message("game.ruled-out", reason="used an engine"))) == "left out by the officer"
     assert {row["source"] for row in printed("games", quad(), "--public")} == {""}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from batch.model.messages import Text
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers import values
 from batch.readers.containers.content import read_bytes, unpack
@@ -31,7 +32,7 @@ _TITLE = re.compile(r"^(?:[WA]?[GIFC]M) ")
 class Printed:
     """One row. FIDE's calculation does not name its player, who is known only by `opponents`."""
 
-    location: str
+    location: Text
     name: str = ""
     id: str = ""
     figures: dict[str, float] = field(default_factory=dict)

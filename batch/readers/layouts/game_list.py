@@ -85,7 +85,7 @@ def book_of_games(table: Table, info: EventInfo) -> Book:
 
 def _days(table: Table) -> tuple[np.ndarray, Text]:
     """Each game's date as an ordinal, or 0; all are read in one order. And another reading, if one fits too."""
-    texts = codes_of(column.cells)[1] if (column := table.find("date")) else []
+    texts = codes_of(column.cells)[1] if (column := table.find("date")) else objects([])
     found = {text: dates[0] for text in texts if (dates := find_dates(text))}
     days, doubt = read_dates(list(found.values()))
     day_of = dict(zip(found, days, strict=True))
@@ -161,7 +161,7 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
         "opponent": opponent,
         "slot": np.repeat(np.arange(1, size + 1, dtype=np.int32), 2),
         "colour": pd.Categorical.from_codes(
-            np.tile(np.int8([1, 2]), size) * has_opponent, dtype=COLOUR, validate=False
+            np.tile(np.array([1, 2], np.int8), size) * has_opponent, dtype=COLOUR, validate=False
         ),
         "outcome": pd.Categorical.from_codes(outcome, dtype=OUTCOME, validate=False),
         "points": points,
@@ -180,7 +180,7 @@ def _mark_byes(
     table: Table, seats: Seats, opponent: np.ndarray, cell: np.ndarray, cells: list[tuple[Cell, str]]
 ) -> None:
     """Gives each side without an opponent a cell of its own, and reports those who are missing."""
-    for side in np.flatnonzero(seats.nameless):
+    for side in np.flatnonzero(seats.nameless).tolist():
         if cells[cell[side]][0].outcome == "played":
             table.report(
                 "unreadable-name.missing", side // 2, table.find(SIDES[side % 2]), side=SIDES[side % 2].title()

@@ -59,7 +59,7 @@ def _scored(
         first = (mask & (counts > 0)).argmax()
         return source.problem(code, cells["row"][first], cells["column"][first], **params)
 
-    problems = []
+    problems: list[tuple[Any, Problem]] = []
     forfeit = (outcome == "forfeit win") | (outcome == "forfeit loss")
     for at in np.flatnonzero((total(forfeit) >= _SIGNS_ONLY) & (total(played & (points != 0.5)) == 0)):
         signs = forfeit & (event == at)

@@ -51,7 +51,11 @@ _IN_NAME_CELLS = {
 def player_columns(table: Table) -> dict[str, Any]:
     """Name, ID, and the ratings and other facts that the table has, for every row. Faults go to its problems."""
     parsers = _PARSERS | {key: _KINDS[fact["kind"]] for key, fact in facts_of_systems().items()}
-    columns = {key: table.parse(column, *parser, key) for key, parser in parsers.items() if (column := table.find(key))}
+    columns = {
+        key: table.parse(column, parser, blank, code, key)
+        for key, (parser, blank, code) in parsers.items()
+        if (column := table.find(key))
+    }
     if status := table.find("status"):
         columns["inactive"] = table.parse(status, values.inactive, math.nan)
     columns |= rating_columns(table) | {"id": _ids(table), "row": table.rows}

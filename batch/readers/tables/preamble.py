@@ -99,20 +99,15 @@ def _sorted_lines(lines: Sequence[Sequence[str]], source: Source) -> tuple[dict[
             facts["last_update"] = next(iter(read_dates(find_dates(line)[:1])[0]), None)
         elif key := _KEY_LINE.match(fold(cells[0])):
             kind = next(name for name in _KEYS if key[name])
-            value = ", ".join(filter(None, [cells[0].partition(":")[2].strip(), *cells[1:]]))
-            if value:
-                stated.setdefault(kind, value)
-                if kind == "time":
-                    stated.setdefault("speed", key["aside"] or "")
+            if value := ", ".join(filter(None, [cells[0].partition(":")[2].strip(), *cells[1:]])):
+                stated = {kind: value} | ({"speed": key["aside"] or ""} if kind == "time" else {}) | stated
         elif timed := _ANY_TIME_KEY.fullmatch(line):
-            stated.setdefault("speed", timed[1])
-            stated.setdefault("time", timed[2])
+            stated = {"speed": timed[1], "time": timed[2]} | stated
         elif from_server and (dated := _SERVER_DATES.fullmatch(line)):
             stated.setdefault("dates", dated[1])
         elif not _BOILERPLATE.search(folded):
             free.append(line)
-            facts["pairing_ratings"] = facts.get("pairing_ratings") or bool(_PAIRING_RATINGS.search(folded))
-
+            facts["pairing_ratings"] = facts.get("pairing_ratings", False) | bool(_PAIRING_RATINGS.search(folded))
     return stated, free, facts
 
 

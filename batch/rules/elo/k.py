@@ -11,7 +11,7 @@ import pandas as pd
 
 from batch.model.book import first_known, first_rows
 from batch.model.edition import Edition, KRule
-from batch.model.messages import Message
+from batch.model.messages import Message, Text
 from batch.model.reasons import coded, each, objects
 from batch.model.schemas import with_columns
 
@@ -164,7 +164,7 @@ def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:
     source = players["k_source"].to_numpy()
     # Thousands share one source, which is found by its identity.
     codes, _ = pd.factorize(np.fromiter(map(id, source), dtype=np.int64, count=len(source)))
-    reasons = ["", Message("k.assumed"), *_rules(edition)]
+    reasons: list[Text] = ["", Message("k.assumed"), *_rules(edition)]
     at = np.select([players["k_listed"].isna(), given, assumed], [0, len(reasons) + codes, 1], players["k_rule"] + 2)
     return coded(at, [*reasons, *source[first_rows(codes, codes.max(initial=-1) + 1)]])
 

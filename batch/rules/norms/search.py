@@ -5,6 +5,7 @@ average. That is tried for all candidates at once, and nearly always settles it.
 of titles or federations, and could beat the best choice so far, are the other sets of wins searched.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -100,10 +101,7 @@ def _strongest_valid(one: Attempts, titled: tuple[Array, Array], last: int, drop
         games_with.setdefault(int(one.opponent[0, game]), []).append(game)
     exempt = bool(one.exempt[0])
     loosest = goal.limits(0 if goal.is_double else last - dropped, exempt)
-    crowded = [] if exempt else [
-        code for code in set(federation[:last]) - {FLAGLESS}
-        if federation[:last].count(code) > (loosest.own if code == OWN else loosest.largest)
-    ]  # fmt: skip
+    crowded = [] if exempt else _crowded(federation[:last], loosest)
     enough = (last, last) if goal.is_double else (int(loosest.holders), int(loosest.qualifying))
 
     # A state: wins dropped, opponents, title holders, qualifying titles, foreign federations, crowded ones.
@@ -118,15 +116,12 @@ def _strongest_valid(one: Attempts, titled: tuple[Array, Array], last: int, drop
             for more in range(max(0, dropped - gone - wins_left), min(len(wins), dropped - gone) + 1):
                 kept = len(games) - more
                 counts = min(kept, 1) if goal.is_double else kept
-                seen = foreign
-                if kept and code >= FIRST_FOREIGN and not exempt and len(foreign) < 2 and code not in foreign:
-                    seen = (code,) if not foreign else (0, 0)  # two are enough, whichever they are
                 state = (
                     gone + more,
                     met + counts,
                     min(holders + counts * holder, enough[0]),
                     min(qualifying + counts * qualifies, enough[1]),
-                    seen,
+                    _with_foreign(foreign, code) if kept and not exempt else foreign,
                     tuple(size + counts * (code == own) for size, own in zip(crowds, crowded, strict=True))
                     if code in crowded
                     else crowds,
@@ -146,3 +141,15 @@ def _strongest_valid(one: Attempts, titled: tuple[Array, Array], last: int, drop
             keep[list(out)] = False
             return keep
     return None
+
+
+def _crowded(federations: list[int], most: Mix) -> list[int]:
+    """Those with more opponents than the mix allows."""
+    counts = Counter(code for code in federations if code != FLAGLESS)
+    return [code for code, count in counts.items() if count > (most.own if code == OWN else most.largest)]
+
+
+def _with_foreign(seen: tuple[int, ...], code: int) -> tuple[int, ...]:
+    if code < FIRST_FOREIGN or code in seen:
+        return seen
+    return (0, 0) if seen else (code,)  # two are enough, whichever they are

@@ -11,7 +11,7 @@ from batch.model.columns import table
 from batch.model.edition import Edition
 from batch.model.event import of_players
 from batch.model.messages import Message, Text
-from batch.model.reasons import each
+from batch.model.reasons import chosen, each
 from batch.rules.systems import Frames, System
 
 _SPECIAL_UP_TO_GAMES = 8
@@ -77,7 +77,7 @@ class USChess(System):
         )
         players = players.assign(
             k=k.where(standard),
-            k_reason=np.select([standard, played > 0], [Message("uschess.standard"), Message("uschess.special")], ""),
+            k_reason=chosen((standard, Message("uschess.standard")), (played > 0, Message("uschess.special"))),
             effective_games=effective.where(played > 0),
             expected=game_expected.groupby(games["person"]).sum(min_count=1).reindex(players.index),
             bonus=bonus.where(standard),
@@ -87,10 +87,9 @@ class USChess(System):
             change=100 * (reached - players["rating"]).where(played > 0),
             rating_reached=reached,
             new_rating=np.floor(reached + 0.5),
-            assumed=np.select(
-                [is_new & players["born"].isna(), np.isinf(earlier)],
-                [Message("uschess.no-age"), Message("uschess.no-count")],
-                "",
+            assumed=chosen(
+                (is_new & players["born"].isna(), Message("uschess.no-age")),
+                (np.isinf(earlier), Message("uschess.no-count")),
             ),
         )
         return players, games.assign(
@@ -101,12 +100,11 @@ class USChess(System):
         )
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        by_k = players["k"].notna()
         terms = {key: players[key] for key in ("k", "bonus")} | {
             key: players[key] / 100 for key in ("score", "expected")
         }
-        how = np.where(
-            players["k"].notna(), each("uschess.by-k", players["k"].notna(), **terms), Message("uschess.by-special")
-        )
+        how = chosen((by_k, each("uschess.by-k", by_k, **terms)), (~by_k, Message("uschess.by-special")))
         floored = each("uschess.floored", players["second_pass"] < players["floor"], floor=players["floor"])
         figures = {key: players[key] for key in ("start", "effective_games", "first_pass", "second_pass")}
         return list(each("uschess.working", players["games"] > 0, how=how, floored=floored, **figures))
