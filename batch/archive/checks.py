@@ -81,5 +81,7 @@ def check_as_rated(book: Book, people: People, used: RatingsUsed, desk: Desk) ->
             is_most = (
                 2 * unknown[at] > sizes[at] and not info.is_game_list and not system_of(info.edition).starts_newcomers
             )
-            seen.problems[at].append(not_in_list(info, players[own][~is_known[own]], *[UNKNOWN_FIELD] * is_most))
+            seen.problems[at].append(
+                not_in_list(info, players[own][~is_known[own]], UNKNOWN_FIELD if is_most else "not-in-list")
+            )
     return seen.problems

@@ -144,7 +144,7 @@ EARLY_RESULTS = _schema(("person month games score opponent_total", int, "An unr
 
 
 def _blank(kind: Any, size: int) -> Any:
-    if kind == CODED:
+    if kind is CODED:
         return pd.Categorical.from_codes(np.full(size, -1, dtype=np.int8), pd.Index([], dtype=object), validate=False)
     if isinstance(kind, pd.CategoricalDtype):
         return pd.Categorical.from_codes(np.zeros(size, dtype=np.int8), dtype=kind, validate=False)
@@ -156,7 +156,7 @@ def _blank(kind: Any, size: int) -> Any:
 def _typed(values: Any, kind: Any) -> Any:
     if isinstance(values, pd.Categorical):
         return values
-    if kind == CODED:
+    if kind is CODED:
         codes, distinct = pd.factorize(np.asarray(values, dtype=object))
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
     if isinstance(kind, pd.CategoricalDtype):

@@ -248,7 +248,7 @@ def test_a_ruling_leaves_a_game_out():
         ("bad.csv", "Date,White,Black,Result\n2025-01-10,Ann Ash,Bob Birch,1-1\n", "sides-disagree"),
         ("bad.csv", "Date,White,Black,Result\n2025-01-10,Ann Ash,Bob Birch,won\n", "unreadable-result"),
         ("bad.csv", "Date,White,Black,Result\n2025-01-10,Ann Ash,ASH ANN,1-0\n", "no-such-opponent"),
-        ("bad.csv", "Date,White,Black,Result\n2025-01-10,Ann Ash,,1-0\n", "unreadable-name"),
+        ("bad.csv", "Date,White,Black,Result\n2025-01-10,Ann Ash,?,1-0\n", "unreadable-name"),
         ("bad.csv", f"Date,White,Black,Result\n2025-01-10,{WIN}\n,{WIN}\n", "game-undated"),
         (
             "bad.csv",
