@@ -116,10 +116,7 @@ def _stated(rows: pd.DataFrame, key: str) -> np.ndarray:
 def _conflicts(table: pd.DataFrame, seats: pd.DataFrame, book: Book) -> list[Problem]:
     """An ID settles who it is, but another birth year may change K, and may betray a mistyped ID."""
     problems = []
-    for key, code in (
-        ("born", "identity-conflict.born"),
-        ("federation", "identity-conflict.federation"),
-    ):
+    for key, code in (("born", "identity-conflict.born"), ("federation", "identity-conflict.federation")):
         stated = seats[_stated(seats, key)]
         known = table.take(stated.index)
         differs = stated[_stated(known, key) & (known[key].to_numpy() != stated[key].to_numpy())]

@@ -43,13 +43,7 @@ def _wanted(kind: Any) -> Message:
         return Message("toml.whole", lowest=kind[0], highest=kind[-1])
     if choices := [f'"{choice}"' for choice in get_args(kind) if isinstance(choice, str)]:
         return Message("toml.choice", choices=choices)
-    codes = {
-        str: "toml.str",
-        bool: "toml.bool",
-        float: "toml.float",
-        list: "toml.list",
-        dict: "toml.dict",
-    }
+    codes = {str: "toml.str", bool: "toml.bool", float: "toml.float", list: "toml.list", dict: "toml.dict"}
     return Message(codes[get_origin(kind) or kind])
 
 

@@ -11,11 +11,7 @@ from batch.disk.atomic import write_together
 from batch.model.problems import Refusal, problem
 
 _HERE = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
-_HOW = {
-    "windows": "terminal.windows",
-    "macos": "terminal.macos",
-    "linux": "terminal.linux",
-}
+_HOW = {"windows": "terminal.windows", "macos": "terminal.macos", "linux": "terminal.linux"}
 
 
 @click.command()

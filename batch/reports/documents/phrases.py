@@ -145,10 +145,7 @@ def without_folders(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def period_method() -> dict[str, str]:
-    return {
-        say("report.totals"): say("report.totals-method"),
-        say("report.players"): say("report.players-method"),
-    }
+    return {say("report.totals"): say("report.totals-method"), say("report.players"): say("report.players-method")}
 
 
 def period_subtitle(period: Period) -> str:

@@ -95,8 +95,7 @@ def score_text(rated: RatedEvent, figure: str, target: int, reached: bool) -> st
 def norm_text(norm: pd.Series, games: int) -> str:
     if pd.isna(norm["score_needed"]):
         return paragraph(
-            "",
-            say("calc.no-score", norm=norm["norm"], average=norm["average"], lowest_average=norm["lowest_average"]),
+            "", say("calc.no-score", norm=norm["norm"], average=norm["average"], lowest_average=norm["lowest_average"])
         )
     mix = _mix(norm["enough_games"])
     return paragraph(

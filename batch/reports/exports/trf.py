@@ -143,10 +143,7 @@ def _lacks(event: Event, players: pd.DataFrame, games: pd.DataFrame, days: list[
         (Message("trf.no-federation"), players["federation"] == ""),
         (Message("trf.no-birth-year"), unrated & players["born"].isna()),
         (Message("trf.no-sex"), unrated & (players["sex"] == "")),
-        (
-            Message("trf.not-latin"),
-            players["name"].map(lambda name: bool(re.search(r"[^\W -~]", fold(name)))),
-        ),
+        (Message("trf.not-latin"), players["name"].map(lambda name: bool(re.search(r"[^\W -~]", fold(name))))),
     ):
         if lacking.any():
             yield _some(what, players, lacking)

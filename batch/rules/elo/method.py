@@ -77,11 +77,7 @@ def _first_rating(edition: Edition) -> Text:
         return Message("elo.starting", rating=edition.starting_rating)
     if edition.first_rating == "none":
         return ""
-    ways = {
-        "bonus": "elo.first-bonus",
-        "added draws": "elo.first-draws",
-        "performance": "elo.first-performance",
-    }
+    ways = {"bonus": "elo.first-bonus", "added draws": "elo.first-draws", "performance": "elo.first-performance"}
     how = [
         Message(
             ways[edition.first_rating],

@@ -103,10 +103,7 @@ def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
     """The months in which something happened, the newest first."""
     changes = []
     for month in reversed(months):
-        games, text = (
-            rows.get((month.person, month.speed, month.month), {}),
-            month.working,
-        )
+        games, text = (rows.get((month.person, month.speed, month.month), {}), month.working)
         if (games or text or month is months[-1]) and not (
             month.published == month.rating or (pd.isna(month.published) and pd.isna(month.rating))
         ):

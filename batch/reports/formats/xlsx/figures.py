@@ -15,10 +15,7 @@ from batch.reports.formats.xlsx.formulas import GAME_NAMES, PLAYER_NAMES, ByColu
 from batch.reports.words import say, words
 
 _BOUND_FORMATS = {"at least": '"≥ "0', "at most": '"≤ "0'}
-_BOUND_NOTES = {
-    "at least": "workbook.lower-bound",
-    "at most": "workbook.upper-bound",
-}
+_BOUND_NOTES = {"at least": "workbook.lower-bound", "at most": "workbook.upper-bound"}
 
 
 def cells_with(formulas: ByColumn) -> dict[str, Cells]:

@@ -76,18 +76,14 @@ def write_summary(book: Book, sheet: Any, rated: RatedEvent, player_columns: Seq
     ]
     if not public:
         form.section(
-            say("workbook.assumptions"),
-            assumptions or [(say("workbook.no-assumption"), say("workbook.every-figure"))],
+            say("workbook.assumptions"), assumptions or [(say("workbook.no-assumption"), say("workbook.every-figure"))]
         )
     if others := len(rated.problems) - len(assumptions):
         form.line(say("workbook.other-findings"), say("workbook.more-sheet", others=others))
     if rated.players["expected"].notna().any():
         form.section(say("workbook.score-against"))
         sheet.insert_chart(
-            form.row,
-            0,
-            _chart(book, rated, player_columns),
-            {"y_offset": 6, "description": say("workbook.each-rated")},
+            form.row, 0, _chart(book, rated, player_columns), {"y_offset": 6, "description": say("workbook.each-rated")}
         )
         form.row += _CHART_ROWS
     form.section(
