@@ -13,8 +13,8 @@ from batch.archive.months import parse_month
 from batch.editions.choice import is_built_in
 from batch.editions.titles import title_rules
 from batch.jobs.explain import explain_history
-from batch.jobs.lists import Choice, make_lists
-from batch.jobs.publish import bars_publishing, publish, status
+from batch.jobs.lists import Choice, make_lists, status
+from batch.jobs.publish import bars_publishing, publish
 from batch.jobs.rate import Output, run
 from batch.model.event import SPEEDS
 from batch.model.problems import ERROR, Refusal, refuse_errors

@@ -1,5 +1,1 @@
-"""A federation's archive: a plain folder from which every rating list is replayed.
-
-`book` reads the events, `identity` tells who played in them, `replay` goes through the months, and `lists`,
-`history` and `corrections` shape the outcome for the reports. `commands` joins them.
-"""
+"""A federation's lists, replayed month by month from its opening lists and its events."""

@@ -43,15 +43,8 @@ def long_gaps(book: Book, events: pd.DataFrame, settings: Settings) -> None:
         played = np.union1d(own["month"], [settings.lists[speed].month])
         if played[-1] - played[-2] - settings.calendar(speed).period >= _LONG_GAP_MONTHS:
             game = next(own[own["month"] == played[-1]].itertuples())
-            book.report(
-                game.event,
-                "long-gap",
-                game.row,
-                game.column,
-                event=book.infos[game.event].name,
-                month=month_name(played[-1]),
-                before=month_name(played[-2]),
-            )
+            months = {"month": month_name(played[-1]), "before": month_name(played[-2])}
+            book.report(game.event, "long-gap", game.row, game.column, event=book.infos[game.event].name, **months)
 
 
 def check_as_rated(book: Book, people: People, used: RatingsUsed, desk: Desk) -> list[list[Problem]]:
@@ -78,10 +71,7 @@ def check_as_rated(book: Book, people: People, used: RatingsUsed, desk: Desk) ->
         seen.problems[at] = [found for found in seen.problems[at] if found.code not in outdated]
         if unknown[at] and not info.rating_key:
             own = book.span(players, at)
-            is_most = (
-                2 * unknown[at] > sizes[at] and not info.is_game_list and not system_of(info.edition).starts_newcomers
-            )
-            seen.problems[at].append(
-                not_in_list(info, players[own][~is_known[own]], UNKNOWN_FIELD if is_most else "not-in-list")
-            )
+            is_most = 2 * unknown[at] > sizes[at] and not info.is_game_list
+            code = UNKNOWN_FIELD if is_most and not system_of(info.edition).starts_newcomers else "not-in-list"
+            seen.problems[at].append(not_in_list(info, players[own][~is_known[own]], code))
     return seen.problems

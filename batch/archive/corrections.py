@@ -35,13 +35,8 @@ def entries(archive: Opened, replay: Replay, month: int) -> pd.DataFrame:
     guest_rating = games["opponent_in_file"].fillna(0).astype(np.int64) * is_guest
     detail = (games["basis"].astype(np.int64) * 4096 + guest_rating) * 16 + games["outcome"].cat.codes
     digest = pd.util.hash_array(marks[games["other"]] ^ detail.to_numpy().astype(np.uint64)) >> np.uint64(32)
-    played = pd.DataFrame(
-        {
-            "event": archive.book.spread(archive.events["name"], games),
-            "person": games["person"].to_numpy(),
-            "digest": digest.astype(np.int64),
-        }
-    )
+    names = archive.book.spread(archive.events["name"], games)
+    played = pd.DataFrame({"event": names, "person": games["person"].to_numpy(), "digest": digest.astype(np.int64)})
     rows = [
         (_ADJUSTMENT + one.reason, replay.adjusted_person(one), int(one.change or one.rating or 0))
         for one in replay.adjustments_in(month)
@@ -52,14 +47,8 @@ def entries(archive: Opened, replay: Replay, month: int) -> pd.DataFrame:
 
 
 def corrections(archive: Opened, replay: Replay) -> pd.DataFrame:
-    settings, register = archive.settings, archive.people.register
-    months = [month for month in published_months(settings, replay.speed) if month in replay.months]
-    differing = {
-        month: _differing(
-            read_frozen(list_path(settings, replay.speed, month), ("id", "name"), ("rating",)), replay, month, register
-        )
-        for month in months
-    }
+    months = [month for month in published_months(archive.settings, replay.speed) if month in replay.months]
+    differing = {month: _differing(replay, month, archive.people.register) for month in months}
     rows = []
     causes: dict[int | str, Causes] = {}  # by person, or by name if unknown
     causes_in: dict[int, dict[int, Causes]] = {}
@@ -97,27 +86,17 @@ def _correction(
         own = {Message("correction.official"): True}
     if stays := archive.people.register.merged.get(id_key(row.id)):
         own, known = {Message("correction.merged", id=row.id, stays=stays): True}, row._asdict()
-    words = [
-        cause if direct else Message("correction.knock-on", cause=cause)
-        for cause, direct in sorted(own.items(), key=lambda item: not item[1])
-    ]
+    direct_first = sorted(own, key=lambda cause: not own[cause])[:_MOST_CAUSES]
+    items = [cause if own[cause] else Message("correction.knock-on", cause=cause) for cause in direct_first]
     figures = (row.published, row.rating, row.rating - row.published)
-    return (
-        replay.speed,
-        month_name(month),
-        known["id"],
-        known["name"],
-        *figures,
-        Message("listing", items=words[:_MOST_CAUSES]),
-    )
+    return replay.speed, month_name(month), known["id"], known["name"], *figures, Message("listing", items=items)
 
 
-def _differing(frozen: pd.DataFrame, replay: Replay, month: int, register: Register) -> pd.DataFrame:
+def _differing(replay: Replay, month: int, register: Register) -> pd.DataFrame:
     now = replay.months[month].standing["rating"].astype(float)
-    frozen = frozen[frozen["rating"].notna()]
-    frozen = frozen.assign(person=register.on_published(frozen), published=frozen["rating"])[
-        ["person", "id", "name", "published"]
-    ]
+    frozen = read_frozen(list_path(replay.settings, replay.speed, month), ("id", "name"), ("rating",))
+    frozen = frozen[["id", "name"]].assign(published=frozen["rating"]).dropna()
+    frozen["person"] = register.on_published(frozen)
     # Namesakes without IDs are told apart by their ratings, the unchanged ones first.
     for _, rows in frozen[frozen["person"] == -2].groupby(frozen["name"].map(name_key)):
         free = [one for one in register.named(rows["name"].iloc[0]) if one not in set(frozen["person"])]
@@ -147,7 +126,6 @@ def _direct_causes(archive: Opened, replay: Replay, month: int) -> list[tuple[in
         if event not in before:
             return Message("correction.late", event=event)
         return Message("correction.corrected" if event in after else "correction.taken-out", event=event)
-        return f"{'late' if event not in before else 'withdrawn' if event not in after else 'corrected'} event {event}"
 
     changed = both[both["digest"] != both["digest_now"]]
     return [

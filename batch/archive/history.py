@@ -42,13 +42,8 @@ def histories(
                 rows.assign(person=people, rules=record.edition.title, working=_working(replay, record, rows, sides))
             )
             games.append(sides)
-    return Histories(
-        archive.people.table[keep],
-        pd.concat(months, ignore_index=True),
-        pd.concat(games, ignore_index=True),
-        decimals,
-        archive.unsettled,
-    )
+    tables = (pd.concat(months, ignore_index=True), pd.concat(games, ignore_index=True))
+    return Histories(archive.people.table[keep], *tables, decimals, archive.unsettled)
 
 
 def _games(archive: Opened, record: Month, with_sources: bool) -> pd.DataFrame:

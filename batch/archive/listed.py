@@ -57,11 +57,11 @@ def read_listed(
         problems += [] if national else doubtful_careers(parts[-1], info)
         ids = id_keys(players["id"])
         problems += [*source.problems, *faults] + [
-            info.source.problem("listed-twice.id-earlier", player.row, id=player.id)
+            info.source.problem("listed-twice", player.row, id=player.id)
             for player in players[(ids != "") & ids.duplicated()][:1000].itertuples()
         ]
         if not key and filled_ratings(players):
-            problems.append(info.source.problem("not-a-list.list-no", speed=speed))
+            problems.append(info.source.problem("not-a-list.speed", speed=speed))
     if has_error(problems):
         raise Refusal(*problems)
     return Listed(str(path), speed, month, pd.concat(parts, ignore_index=True), tuple(problems))
@@ -77,7 +77,7 @@ def official_files(settings: Settings) -> list[tuple[Path, str, int]]:
         month = parse_month(stated[0]) if stated else None
         speed = speed_named_in(name.replace("_", " ")) or settings.speeds[0]
         if month is None or speed not in settings.lists:
-            raise Refusal(problem("misplaced-file.name-does", path))
+            raise Refusal(problem("misplaced-file.unnamed", path))
         calendar = settings.calendar(speed)
         if month <= calendar.opening or calendar.from_month(month) != month:
             raise Refusal(problem("misplaced-file.no-list", path, speed=speed, month=month_name(month)))

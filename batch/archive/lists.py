@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,6 @@ from batch.model.problems import Problem, problem
 from batch.rules.elo.lists import pooled
 
 STATUSES = ("active", "inactive", "new", "dropped")
-_WHO = ["id", "name", "title", "federation", "born", "sex"]
 
 
 def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> pd.DataFrame:
@@ -31,20 +31,20 @@ def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> p
     is_new = rated & ~was_rated & (month != replay.calendar.opening)
     status = np.select([~rated, is_new, standing["inactive"]], [3, 2, 1], 0)
     rating, previous = standing["rating"].astype(float), record.previous[people].astype(float)
-    return (
-        replay.people.table[_WHO]
-        .iloc[people]
-        .assign(
-            rating=rating,
-            previous=previous,
-            change=rating - np.where(np.isnan(previous), record.joined_at[people], previous),
-            games=record.games[people],
-            **replay.system.listed(standing, replay.edition_on(first_day(month))),
-            status=pd.Categorical.from_codes(status, STATUSES),
-            month=month_name(month),
-            speed=replay.speed,
-        )
+    return _who(replay, people).assign(
+        rating=rating,
+        previous=previous,
+        change=rating - np.where(np.isnan(previous), record.joined_at[people], previous),
+        games=record.games[people],
+        **replay.system.listed(standing, replay.edition_on(first_day(month))),
+        status=pd.Categorical.from_codes(status, STATUSES),
+        month=month_name(month),
+        speed=replay.speed,
     )
+
+
+def _who(replay: Replay, people: Any) -> pd.DataFrame:
+    return replay.people.table[["id", "name", "title", "federation", "born", "sex"]].iloc[people]
 
 
 def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = True) -> RatingList:
@@ -53,32 +53,16 @@ def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = T
     players = players.iloc[np.argsort(-players["rating"].fillna(0).to_numpy(), kind="stable")]
     official = None if record.ours is None else _official_differences(replay, record)
     problems = (*archive.problems, *_problems(archive, replay, record, official))
+    rules = (record.edition, own_columns(record.edition))
     made = RatingList(
-        first_day(month),
-        replay.speed,
-        record.edition,
-        own_columns(record.edition),
-        players,
-        len(record.assumed_k),
-        archive.unsettled,
-        problems,
+        first_day(month), replay.speed, *rules, players, len(record.assumed_k), archive.unsettled, problems
     )
     if not annotated:
         return made
     games, totals = replay.games_of(month), pooled(record.results, record.edition)
-    waiting = (
-        replay.people.table[_WHO]
-        .iloc[totals.index]
-        .assign(games=totals["games"], score=totals["score"] / 100, notes=totals["first_rating_note"])
-    )
-    differences = _file_differences(archive, replay, games, month)
-    return replace(
-        made,
-        events=_events(archive, games),
-        waiting=waiting,
-        file_differences=differences,
-        official_differences=official,
-    )
+    so_far = {"games": totals["games"], "score": totals["score"] / 100, "notes": totals["first_rating_note"]}
+    made = replace(made, events=_events(archive, games), waiting=_who(replay, totals.index).assign(**so_far))
+    return replace(made, file_differences=_file_differences(replay, games, month), official_differences=official)
 
 
 def _problems(archive: Opened, replay: Replay, record: Month, official: pd.DataFrame | None) -> Iterator[Problem]:
@@ -98,48 +82,29 @@ def _problems(archive: Opened, replay: Replay, record: Month, official: pd.DataF
 
 def _events(archive: Opened, games: pd.DataFrame) -> pd.DataFrame:
     by_event = games.assign(played=was_played(games) & games["left_out"].isna()).groupby("event")
-    totals = by_event.agg(
-        games=("played", "sum"),
-        first=("start", "min"),
-        last=("start", "max"),
-        basis=("basis", "min"),
-        players=("person", "nunique"),
-    )
+    totals = by_event["start"].agg(first="min", last="max")
     events = archive.events.loc[totals.index]
     is_whole = (totals["first"] == totals["last"]) & (totals["first"] == events["start"]) & ~events["by_game_date"]
-    return (
-        pd.DataFrame(
-            {
-                "event": events["name"],
-                "start": [str(date.fromordinal(day)) for day in totals["first"]],
-                "end": [str(date.fromordinal(day)) for day in totals["last"].mask(is_whole, events["end"])],
-                "basis": [month_name(month) for month in totals["basis"]],
-                "players": totals["players"],
-                "games": totals["games"] // 2,
-                "file": [relative(archive.book.infos[at].source, archive.settings) for at in events.index],
-            }
-        )
-        .reset_index(drop=True)
-        .sort_values(["start", "event"])
-    )
+    table = {
+        "event": events["name"],
+        "start": [str(date.fromordinal(day)) for day in totals["first"]],
+        "end": [str(date.fromordinal(day)) for day in totals["last"].mask(is_whole, events["end"])],
+        "basis": [month_name(month) for month in by_event["basis"].min()],
+        "players": by_event["person"].nunique(),
+        "games": by_event["played"].sum() // 2,
+        "file": [relative(archive.book.infos[at].source, archive.settings) for at in events.index],
+    }
+    return pd.DataFrame(table).reset_index(drop=True).sort_values(["start", "event"])
 
 
-def _file_differences(archive: Opened, replay: Replay, games: pd.DataFrame, month: int) -> pd.DataFrame:
+def _file_differences(replay: Replay, games: pd.DataFrame, month: int) -> pd.DataFrame:
     sides = games[["event", "basis", "person", "in_file"]].dropna().drop_duplicates()
     sides = sides.assign(used=replay.figure_in("rating", sides["basis"].to_numpy(), sides["person"].to_numpy()))
     before = replay.months[max(month - replay.calendar.period, replay.calendar.opening)].standing
     is_known = sides["used"].notna() | before["was_unrated"].to_numpy()[sides["person"]]
     differing = sides[is_known & (sides["used"] != sides["in_file"])].sort_values(["event", "person"])
-    return (
-        replay.people.table[["id", "name"]]
-        .iloc[differing["person"]]
-        .assign(
-            event=archive.events["name"].to_numpy()[differing["event"]],
-            in_file=differing["in_file"].to_numpy(),
-            used=differing["used"].to_numpy(),
-            difference=(differing["used"] - differing["in_file"]).to_numpy(),
-        )
-    )
+    table = differing.set_index("person").assign(event=replay.events["name"].to_numpy()[differing["event"]])
+    return pd.concat([_who(replay, table.index), table], axis=1).assign(difference=table["used"] - table["in_file"])
 
 
 def _official_differences(replay: Replay, record: Month) -> pd.DataFrame:

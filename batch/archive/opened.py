@@ -117,9 +117,6 @@ def _forgiven(problems: list[list[Problem]], book: Book, settings: Settings) -> 
             if code in (*_FORGIVEN, UNKNOWN_FIELD) and any(
                 info.name in names_on(info.speed, month) for month in book.games_of(at)["month"].unique()
             ):
-                found = replace(
-                    found,
-                    severity=WARNING,
-                    message=Message(found.code if code == UNKNOWN_FIELD else code, **found.message.params),
-                )
+                message = Message(found.code if code == UNKNOWN_FIELD else code, **found.message.params)
+                found = replace(found, severity=WARNING, message=message)
             yield found

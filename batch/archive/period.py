@@ -1,21 +1,21 @@
 """Moves a list on by a period's games, or by one event's, under any system."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from batch.archive.record import Month
-from batch.model.book import Book, first_known
+from batch.model.book import first_known
 from batch.model.event import was_played
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
 from batch.model.schemas import GAME_FIGURES, completed, with_columns
-from batch.rules.rating import Editions, rate_period, with_standing_ratings
-from batch.rules.standing import Standing
-from batch.rules.systems import Frames, System, system_of
+from batch.rules.rating import rate_period, with_standing_ratings
+from batch.rules.systems import Frames
+
+if TYPE_CHECKING:
+    from batch.archive.replay import Replay
 
 _KEPT = [
     "person", "other", "outcome", "rating", "opponent_rating", "counted", "reason", "score", "difference",
@@ -40,24 +40,12 @@ class _Ratings(NamedTuple):
     is_borrowed: np.ndarray | bool
 
 
-@dataclass(frozen=True)
 class Period:
-    book: Book
-    events: pd.DataFrame
-    pending: np.ndarray  # by person
-    file_facts: pd.DataFrame  # by seat, for those that have any
-    standing: Standing
-    record: Month
-    used: RatingsUsed
-    guests_join: bool
-    figure_in: Callable[[str, np.ndarray, np.ndarray], np.ndarray]  # by key, list and person
-    standard_in: Callable[[np.ndarray, np.ndarray], np.ndarray] | None
-    editions_of: Callable[[pd.DataFrame], Editions]
-    keep: np.ndarray | None  # by person: whose games and sums are to be kept
-
-    @property
-    def system(self) -> System:
-        return system_of(self.record.edition)
+    def __init__(self, replay: "Replay", record: Month, used: RatingsUsed, keep: np.ndarray | None) -> None:
+        """`keep` marks the people whose games and sums are to be kept."""
+        self.replay, self.record, self.used, self.keep = replay, record, used, keep
+        self.book, self.events, self.standing, self.system = replay.book, replay.events, replay.standing, replay.system
+        self.pending = replay.people.table["pending"].to_numpy()
 
     def rate(self, games: pd.DataFrame) -> None:
         edition, person = self.record.edition, games["person"].to_numpy()
@@ -81,7 +69,7 @@ class Period:
 
     def _figure(self, key: str, games: pd.DataFrame, side: str) -> np.ndarray:
         if self.system.rounds_once(self.record.edition):
-            return self.figure_in(key, games["basis"].to_numpy(), games[side].to_numpy())
+            return self.replay.figure_in(key, games["basis"].to_numpy(), games[side].to_numpy())
         return self.standing.players[key].to_numpy()[games[side].to_numpy()]
 
     def _ratings(self, games: pd.DataFrame, side: str, in_file: str) -> _Ratings:
@@ -94,10 +82,10 @@ class Period:
             self.standing.players["was_unrated"].to_numpy()[person], np.nan, games[in_file].to_numpy(float)
         )
         standard = np.full(len(games), np.nan)
-        if self.standard_in and edition.borrows_standard:
-            standard = self.standard_in(games["basis"].to_numpy(), person)
+        if edition.borrows_standard:
+            standard = self.replay.standard_in(games["basis"].to_numpy(), person)
         starting = np.where(np.isnan(guest), edition.starting_rating or np.nan, np.nan)
-        joins_at = first_known(listed, standard, guest if self.guests_join else standard, starting)
+        joins_at = first_known(listed, standard, guest if self.replay.settings.guests_join else standard, starting)
         return _Ratings(listed, first_known(joins_at, guest), joins_at, ~np.isnan(standard))
 
     def _take_from_files(
@@ -106,17 +94,17 @@ class Period:
         """Admits newcomers, and takes the facts that the archive lacks. Returns all of the files' facts by person,
         and who has new ones.
         """
-        edition, standing = self.record.edition, self.standing
-        is_fresh, in_file = np.zeros(len(standing.players), dtype=bool), self.file_facts[:0]
+        edition, standing, file_facts = self.record.edition, self.standing, self.replay.file_facts
+        is_fresh, in_file = np.zeros(len(standing.players), dtype=bool), file_facts[:0]
         if (arrives := is_own & np.isnan(own.listed) & ~np.isnan(own.joins_at)).any():
             arrives &= np.isnan(standing.players["rating"].to_numpy()[games["person"]])
             # Where games are rated as the figures stand, it takes a game to join.
             arrives &= bool(self.system.from_list) | (was_played(games) & games["left_out"].isna().to_numpy())
             is_fresh[self._admit(games.assign(rating=own.joins_at, borrowed=own.is_borrowed)[arrives])] = True
-        if len(self.file_facts):
-            seats = games[["start", "player", "person"]][games["player"].isin(self.file_facts.index)]
+        if len(file_facts):
+            seats = games[["start", "player", "person"]][games["player"].isin(file_facts.index)]
             seats = seats.sort_values("start", kind="stable").drop_duplicates("player")
-            in_file = self.file_facts.loc[seats["player"]].groupby(seats["person"].to_numpy()).first()
+            in_file = file_facts.loc[seats["player"]].groupby(seats["person"].to_numpy()).first()
             at_home = in_file[in_file.index.isin(games["person"][is_own])]
             lacking = self.system.lacking(standing.players.loc[at_home.index], at_home).dropna(how="all")
             self.system.take(standing, lacking, Message("k.first-file"), edition)
@@ -156,7 +144,9 @@ class Period:
         games = with_columns(games, **figures, opponent_rating=other.shown)
         is_guest = np.isnan(current) & np.isnan(own.listed) & ~np.isnan(own.shown)
         games = games if (is_own := is_own & ~is_guest).all() else games[is_own]
-        return rate_period(players.assign(person=players.index), games, self.record.edition, self.editions_of(games))
+        return rate_period(
+            players.assign(person=players.index), games, self.record.edition, self.replay.editions_of(games)
+        )
 
     def _rated_as_they_stand(
         self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray, in_file: pd.DataFrame

@@ -36,16 +36,9 @@ def place(book: Book, settings: Settings) -> pd.DataFrame:
         book.report(at, "long-event.undated", event=events["name"][at])
     for key in ("start", "end"):
         runs[key] = np.where(book.spread(is_split, runs), runs["day"], book.spread(events[key], runs))
-    runs = pd.concat(
-        [
-            runs[:0].assign(month=0, basis=0),
-            *(
-                _on_lists(book, own, events, settings.calendar(speed))
-                for speed, own in runs.groupby(book.spread(events["speed"], runs))
-                if speed in settings.lists
-            ),
-        ]
-    ).reindex(runs.index, fill_value=0)
+    by_speed = (part for part in runs.groupby(book.spread(events["speed"], runs)) if part[0] in settings.lists)
+    on_lists = (_on_lists(book, own, events, settings.calendar(speed)) for speed, own in by_speed)
+    runs = pd.concat([runs[:0].assign(month=0, basis=0), *on_lists]).reindex(runs.index, fill_value=0)
     sizes = np.diff(firsts, append=len(games))
     placed = {key: np.repeat(runs[key].to_numpy(PLACED_SIDES[key].kind), sizes) for key in ("month", "basis", "start")}
     book.games = with_columns(games, **placed)
@@ -62,18 +55,8 @@ def _events(book: Book, settings: Settings) -> pd.DataFrame:
         # A folder's month says more than a year in a title.
         first = None if info.date_source == Origin.NAME and folder_month != UNPLACED else info.start
         days = (first.toordinal(), (info.end or first).toordinal()) if first else (0, 0)
-        rows.append(
-            (
-                info.name,
-                info.speed,
-                info.rules,
-                *days,
-                info.by_game_date,
-                info.date_is_assumed,
-                folder_month,
-                tables[info.source],
-            )
-        )
+        doubts = (info.by_game_date, info.date_is_assumed)
+        rows.append((info.name, info.speed, info.rules, *days, *doubts, folder_month, tables[info.source]))
     keys = ("name", "speed", "rules", "start", "end", "by_game_date", "date_doubt", "folder_month", "table")
     return frame(PLACED_EVENTS, len(rows), {key: [row[at] for row in rows] for at, key in enumerate(keys)})
 
@@ -87,14 +70,8 @@ def _on_lists(book: Book, runs: pd.DataFrame, events: pd.DataFrame, calendar: Ca
     early = (month <= calendar.opening) & (month != UNPLACED)
     was_guessed = book.spread(events["date_doubt"], runs) & (folder == UNPLACED)
     for run in runs.assign(month=month)[early & ~was_guessed].drop_duplicates("event").itertuples():
-        book.report(
-            run.event,
-            "before-opening",
-            run.row,
-            event=events["name"][run.event],
-            month=month_name(run.month),
-            opening=month_name(calendar.opening),
-        )
+        months = {"month": month_name(run.month), "opening": month_name(calendar.opening)}
+        book.report(run.event, "before-opening", run.row, event=events["name"][run.event], **months)
     for at in runs["event"][(folder != UNPLACED) & (start > 0) & (months_of(start) >= folder)].unique():
         book.report(at, "played-after-list", day=first_day(events["folder_month"][at]))
     # With no date, or a bad guess, an event goes on the newest list, as if it began on its period's first day.
@@ -142,14 +119,8 @@ def _restate(book: Book, runs: pd.DataFrame, settings: Settings) -> None:
             book.report(at, "no-such-list.event", event=info.name, speed=info.speed)
         elif info.date_is_assumed and at in bases:
             why = Message("month.two-dates", doubt=info.date_doubt) if info.date_doubt else Message("month.no-date")
-            book.report(
-                at,
-                "date-assumed.placed",
-                event=info.name,
-                why=why,
-                start=date.fromordinal(first["start"][at]),
-                month=first_day(first["month"][at]),
-            )
+            start, month = date.fromordinal(first["start"][at]), first_day(first["month"][at])
+            book.report(at, "date-assumed.placed", event=info.name, why=why, start=start, month=month)
         if info.speed_is_assumed:
             book.report(at, "speed-assumed.list", event=info.name, speed=info.speed)
         if info.edition.name and info.edition.system != system:

@@ -40,7 +40,7 @@ def read_frozen(path: Path, texts: tuple[str, ...], numbers: tuple[str, ...] = (
         escaped = {key: table[key].map(clean) for key in texts if table[key].str.startswith("'").any()}
         return table.assign(**escaped, **{key: pd.to_numeric(table[key]).astype(float) for key in numbers})
     except (OSError, ValueError, KeyError) as fault:
-        raise Refusal(problem("published-damaged.published-file", path, cause=type(fault).__name__)) from None
+        raise Refusal(problem("published-damaged", path, cause=type(fault).__name__)) from None
 
 
 def events_on(settings: Settings, speed: str, month: int) -> set[str]:

@@ -54,6 +54,7 @@ class Replay:
             for key, blank in self.system.state.items()
         }
         self.standing = Standing(with_columns(frame(STANDING, len(table), known), **state))
+        self.file_facts = self.book.players[["k", *self.system.facts]].dropna(how="all")  # by seat
         is_own = self.book.spread(self.events["speed"] == self.speed, self.book.games)
         self._their_months = np.where(is_own, self.book.games["month"].to_numpy(), np.int16(UNPLACED))
 
@@ -88,36 +89,13 @@ class Replay:
 
     def run(self, last: int, used: RatingsUsed, keep: np.ndarray | None) -> None:
         """`keep` marks the people whose games and sums are to be kept."""
-        size, pending = len(self.people.table), self.people.table["pending"].to_numpy()
-        file_facts = self.book.players[["k", *self.system.facts]].dropna(how="all")
-        standard_in = self._standard_in if self.standard else None
+        size = len(self.people.table)
         for month in self.calendar.up_to(last):
             day, blank = first_day(month), np.full(size, np.nan, dtype=np.float32)
-            record = Month(
-                month,
-                self.edition_on(day - timedelta(days=1)),
-                self._shown(),
-                np.zeros(size, dtype=np.int32),
-                np.zeros(size),
-                blank,
-            )
+            edition = self.edition_on(day - timedelta(days=1))
+            record = Month(month, edition, self._shown(), np.zeros(size, dtype=np.int32), np.zeros(size), blank)
             if month != self.calendar.opening:
-                self._rate(
-                    Period(
-                        self.book,
-                        self.events,
-                        pending,
-                        file_facts,
-                        self.standing,
-                        record,
-                        used,
-                        self.settings.guests_join,
-                        self.figure_in,
-                        standard_in,
-                        self._editions_of,
-                        keep,
-                    )
-                )
+                self._rate(Period(self, record, used, keep))
             self.standing.players["year"] = float(day.year)
             self._close(record, self.edition_on(day))
             self.months[month] = record
@@ -148,7 +126,7 @@ class Replay:
         for (last, _, _, event), part in games.groupby(order):
             yield int(last), self.events["rules"].iat[event], part
 
-    def _editions_of(self, games: pd.DataFrame) -> Editions:
+    def editions_of(self, games: pd.DataFrame) -> Editions:
         """Each game is rated under the edition in force at its event's start."""
         if games.empty:
             return []
@@ -162,20 +140,19 @@ class Replay:
             by_name.setdefault(edition.name, (edition, np.zeros(len(games), dtype=bool)))[1][rows] = True
         return by_name.values()
 
-    def _standard_in(self, months: np.ndarray, people: np.ndarray) -> np.ndarray:
+    def standard_in(self, months: np.ndarray, people: np.ndarray) -> np.ndarray:
         """A standard list that opens later says nothing about the months before."""
-        assert self.standard
-        return np.where(
-            months < self.standard.calendar.opening, np.nan, self.standard.figure_in("rating", months, people)
-        )
+        if not (standard := self.standard):
+            return np.full(len(people), np.nan)
+        return np.where(months < standard.calendar.opening, np.nan, standard.figure_in("rating", months, people))
 
     def figure_in(self, key: str, months: np.ndarray, people: np.ndarray) -> np.ndarray:
         """A figure of each person on the list in force in each month."""
         figures = np.full(len(people), np.nan)
-        first, last = (
-            self.calendar.in_force_in(int(end)) for end in ((months.min(), months.max()) if len(people) else (1, 0))
-        )
-        for month in range(first, last + 1, self.calendar.period) if len(people) else ():
+        if not len(people):
+            return figures
+        first, last = (self.calendar.in_force_in(int(end)) for end in (months.min(), months.max()))
+        for month in range(first, last + 1, self.calendar.period):
             rows = slice(None) if month == first else months >= month
             figures[rows] = self.months[month].standing[key].to_numpy()[people[rows]]
         return figures
@@ -230,14 +207,5 @@ class Replay:
             after = before + one.change if one.rating is None else one.rating or np.nan
             standing.update([person], rating=after)
             standing.results = standing.results[standing.results["person"] != person]
-            standing.note(
-                [person],
-                [
-                    Message(
-                        "month.adjusted",
-                        before=rating_or_unrated(before),
-                        after=rating_or_unrated(after),
-                        reason=one.reason.rstrip("."),
-                    )
-                ],
-            )
+            ratings = {"before": rating_or_unrated(before), "after": rating_or_unrated(after)}
+            standing.note([person], [Message("month.adjusted", **ratings, reason=one.reason.rstrip("."))])

@@ -16,13 +16,9 @@ FORMAT_VERSION = 1
 SETTINGS = "archive.toml"
 EVENTS = "events"
 _KEYS = {
-    "format_version": int,
-    "rules": str,
-    "period_months": range(1, 13),
-    "cutoff_days": int,
-    "guests_join": bool,
+    "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool,
-}
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -94,8 +90,6 @@ def with_list(settings: Settings, speed: str, opening: Opening) -> bytes:
         file.add(tomlkit.comment(say("archive-key.about")))
         for key in _KEYS:
             file.add(tomlkit.nl()).add(tomlkit.comment(say(f"archive-key.{key}"))).add(key, getattr(settings, key))
-    file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = {
-        "opening": opening.file,
-        "month": month_name(opening.month),
-    }
+    entry = {"opening": opening.file, "month": month_name(opening.month)}
+    file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = entry
     return tomlkit.dumps(file).encode()

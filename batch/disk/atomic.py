@@ -63,7 +63,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
     draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("new", "old"))
     try:
         if folder.exists() and not (folder / OUR_FOLDER).exists() and any(folder.iterdir()):
-            raise Refusal(problem("cannot-write.folder-holds", folder))
+            raise Refusal(problem("cannot-write.foreign-folder", folder))
         for leftover in (draft, old):
             shutil.rmtree(leftover, ignore_errors=True)
         made = set()

@@ -15,7 +15,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise Refusal(problem("archive-busy.another-run", folder)) from None
+        raise Refusal(problem("archive-busy", folder)) from None
     except OSError:
         pass  # a read-only copy can be read, and nothing can change it
     try:

@@ -42,25 +42,16 @@ def decisions(facts: Facts) -> Iterator[Decision]:
         chosen = row["same_as"] or (row[SUGGESTIONS[row["decision"]]] or "" if row["decision"] in SUGGESTIONS else None)
         refused = tuple(filter(None, map(row.get, SUGGESTIONS.values()))) if row["decision"] else None
         who = (row["name"] or "", row["known_id"] or "", row["event"], row["no"])
-        yield Decision(
-            *who,
-            chosen,
-            refused,
-            row["decision"] == NEW_PLAYER,
-            row["row"],
-            partial(facts.problem, "Identities", row["row"]),
-        )
+        fault = partial(facts.problem, "Identities", row["row"])
+        yield Decision(*who, chosen, refused, row["decision"] == NEW_PLAYER, row["row"], fault)
 
 
 def accept_suggestions(doubts: Iterable[Doubt], facts: Facts) -> int:
     """Answers every open row of the sheet with its first suggestion, except among namesakes."""
     decision, first = next(iter(SUGGESTIONS.items()))
     suggested = {row["row"] for row in facts.rows("Identities") if row[first]}
-    answers = {
-        ("Identities", one.row, "decision"): decision
-        for one in doubts
-        if one.is_clear and one.row and one.row in suggested
-    }
+    rows = {one.row for one in doubts if one.is_clear} & suggested
+    answers = {("Identities", row, "decision"): decision for row in rows if row}
     if answers:
         add_to_facts(facts.path, {}, for_archive=True, answers=answers)
     return len(answers)

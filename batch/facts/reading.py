@@ -20,7 +20,7 @@ from batch.readers.values.dates import find_dates, read_dates
 def _date(text: str) -> date:
     days, doubt = read_dates(find_dates(text)[:1])
     if not days or days[0] is None or doubt:
-        raise values.BadValue("value.not-clear-date")
+        raise values.BadValue("value.unclear-date")
     return days[0]
 
 
@@ -82,7 +82,7 @@ def _check_version(about: Grid | None, path: Path) -> None:
     if not stated.isdecimal():
         raise Refusal(problem("bad-facts.not-facts", path, about=ABOUT))
     if int(stated) > FORMAT_VERSION:
-        raise Refusal(problem("bad-facts.workbook-format", path, stated=stated, format_version=FORMAT_VERSION))
+        raise Refusal(problem("bad-facts.newer", path, stated=stated, format_version=FORMAT_VERSION))
 
 
 def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> list[Row]:
@@ -90,7 +90,7 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
     header = next((index for index, row in enumerate(lowered) if fields[0].heading.casefold() in row), None)
     if header is None:
         if grid.rows:
-            problems.append(grid.source.problem("bad-facts.sheet-lost"))
+            problems.append(grid.source.problem("bad-facts.no-headings"))
         return []
     places = {f: lowered[header].index(f.heading.casefold()) for f in fields if f.heading.casefold() in lowered[header]}
     rows = []
@@ -101,11 +101,8 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
                 try:
                     row[field.key] = _value(field, cells[place])
                 except values.BadValue as fault:
-                    problems.append(
-                        grid.source.problem(
-                            "bad-facts.cell", number, place + 1, heading=field.heading, why=fault.about(cells[place])
-                        )
-                    )
+                    what = {"heading": field.heading, "why": fault.about(cells[place])}
+                    problems.append(grid.source.problem("bad-facts.cell", number, place + 1, **what))
         rows.append(row)
     return rows
 

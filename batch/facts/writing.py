@@ -29,10 +29,10 @@ def add_to_facts(
         try:
             book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
         except OSError as fault:
-            raise Refusal(problem("facts-not-saved.workbook-cannot", path, strerror=fault.strerror)) from None
+            raise Refusal(problem("facts-not-saved.closed", path, cause=fault.strerror)) from None
         if any(cell.data_type == "f" for sheet in book for row in sheet.iter_rows() for cell in row):
             # Saving would drop the formulas' stored values, and with them the officer's answers.
-            raise Refusal(problem("facts-not-saved.workbook-formulas", path))
+            raise Refusal(problem("facts-not-saved.formulas", path))
     else:
         book = openpyxl.Workbook()
         _write_about(book.active)

@@ -35,15 +35,15 @@ def find_inputs(
         found, skipped = [given] if within is None else [], []
         for file, is_report in within or ():
             if refuse_skipped and _MAY_HOLD_EVENTS.fullmatch(file.name):
-                problems.append(problem("misplaced-file.may-event", file))
+                problems.append(problem("misplaced-file.unreadable", file))
             elif _NOT_EVENTS.fullmatch(file.name) and file.suffix.lower() not in keep:
                 skipped.append(file.name)
             elif not (is_report or file.name == DEFAULT_NAME or file.name.startswith("~$") or file.resolve() in known):
                 found.append(file)
         if skipped:
-            problems.append(problem("file-skipped.passed-over", given, skipped=skipped))
+            problems.append(problem("file-skipped", given, skipped=skipped))
         if not found:
-            problems.append(problem("no-files.no-event", given))
+            problems.append(problem("no-files", given))
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values()), problems

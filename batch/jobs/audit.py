@@ -32,7 +32,7 @@ def audit_event(path: Path, against: Path, options: Options) -> Audit:
     positions = printed_players(event, [(row.id, row.name, row.opponents) for row in theirs.rows])
     found = [(at, row) for at, row in zip(positions, theirs.rows, strict=True) if at is not None]
     if not found:
-        raise Refusal(problem("nothing-compared.no-row", against, name=event.info.name))
+        raise Refusal(problem("nothing-compared", against, name=event.info.name))
     players = event.players
     ratings = {
         at: row.figures["rating"]
@@ -52,7 +52,7 @@ def audit_event(path: Path, against: Path, options: Options) -> Audit:
     ]
     absent = players["name"][~players["person"].isin(positions)]
     if len(absent) and not theirs.rows[0].opponents:
-        problems.append(problem("not-compared.not-compared", against, players=len(absent), absent=list(absent)))
+        problems.append(problem("not-compared", against, players=len(absent), absent=list(absent)))
     table = pd.DataFrame(rows, columns=list(DIFFERENCES)).assign(event=event.info.name)
     table = table.fillna({"figure": "", "cause": ""})
     return Audit(

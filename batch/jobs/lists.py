@@ -20,8 +20,9 @@ from batch.facts.decisions import accept_suggestions
 from batch.model.columns import CORRECTIONS
 from batch.model.lists import RatingList
 from batch.model.problems import Problem, Refusal, by_severity, problem
+from batch.reports.documents.overviews import corrections_overview, list_overview
 from batch.reports.documents.tables import list_table, problems_table, published
-from batch.reports.list_files import corrections_files, list_files
+from batch.reports.files import overview_files
 from batch.reports.style import Style
 
 
@@ -79,7 +80,8 @@ def add_list(outcome: Outcome, made: RatingList, folder: ReportFolder | None, st
     outcome.problems += made.problems
     if folder:
         name = f"list-{made.month:%Y-%m}-{made.speed}"
-        outcome.written += folder.write(name, name, list_files(made, style, outcome.problems))
+        files = overview_files(list_overview(made, style.public), style, outcome.problems)
+        outcome.written += folder.write(name, name, files)
 
 
 def add_corrections(
@@ -90,7 +92,8 @@ def add_corrections(
         outcome.problems.append(problem("corrections", archive.settings.folder, figures=len(found)))
     # An earlier report must not outlive the differences that it lists.
     if folder and (len(found) or any(folder.path.glob("corrections.*"))):
-        outcome.written += folder.write("corrections", "corrections", corrections_files(found, style, outcome.problems))
+        files = overview_files(corrections_overview(found, style.public), style, outcome.problems)
+        outcome.written += folder.write("corrections", "corrections", files)
 
 
 def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay]) -> None:
@@ -117,3 +120,11 @@ def make_lists(
         if folder:
             add_questions(outcome, archive, replays.values())
     return replace(outcome, problems=by_severity(outcome.problems))
+
+
+def status(path: Path, facts: Path | None) -> list[Problem]:
+    """All that `list` would report. Nothing is written."""
+    try:
+        return make_lists(path, facts, Choice(), None, Style()).problems
+    except Refusal as refusal:
+        return list(refusal.problems)

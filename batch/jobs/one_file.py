@@ -15,21 +15,8 @@ from batch.prepare.desk import Desk
 from batch.reports.documents.tables import event_table
 from batch.reports.documents.worded import TABLES_OF_EVENT, worded
 from batch.reports.files import event_files
+from batch.reports.formats.terminal import LEADERS, OF_LEADERS
 from batch.reports.style import Style
-
-LEADERS = 10
-_OF_LEADERS = [
-    "rank",
-    "name",
-    "rating",
-    "k",
-    "k_assumed",
-    "points",
-    "change",
-    "new_rating",
-    "performance",
-    "performance_bound",
-]
 
 
 @dataclass(frozen=True)
@@ -66,17 +53,16 @@ def process_file(path: Path, desk: Desk, wanted: Wanted) -> FileOutput:
     try:
         for rated in rated_in(path, desk, output.problems, wanted.checking, wanted.norms):
             shown = worded(rated, wanted.public, TABLES_OF_EVENT if wanted.style else wanted.tables)
-            output.events.append(
-                EventOutput(
-                    Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
-                    rated.players[:LEADERS][_OF_LEADERS].copy(),
-                    event_files(shown, wanted.style, output.problems, str(path)) if wanted.style else {},
-                    {name: event_table(shown, name) for name in wanted.tables},
-                    Packed(player_questions(rated) if wanted.style else []),
-                    has_questions(rated),
-                    contribution(rated) if wanted.totals else None,
-                )
+            made = EventOutput(
+                Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
+                rated.players[:LEADERS][OF_LEADERS].copy(),
+                event_files(shown, wanted.style, output.problems, str(path)) if wanted.style else {},
+                {name: event_table(shown, name) for name in wanted.tables},
+                Packed(player_questions(rated) if wanted.style else []),
+                has_questions(rated),
+                contribution(rated) if wanted.totals else None,
             )
+            output.events.append(made)
     except Exception as fault:  # our own fault with one file must not lose the others' reports
         output.problems.append(internal_error(fault, str(path)))
     return output

@@ -1,4 +1,4 @@
-"""Freezes an archive's new lists and writes the rating site; or tells what stands in the way."""
+"""Freezes an archive's new lists and writes the rating site."""
 
 from dataclasses import replace
 from datetime import date
@@ -15,17 +15,8 @@ from batch.archive.published import entries_path, frozen_list, list_path, publis
 from batch.archive.replay import Replay
 from batch.disk.atomic import write_folder, write_together
 from batch.disk.folder import ReportFolder
-from batch.jobs.lists import (
-    Choice,
-    Outcome,
-    add_corrections,
-    add_list,
-    add_questions,
-    chosen_months,
-    make_lists,
-    opened,
-)
-from batch.model.problems import ERROR, Problem, Refusal, by_severity, problem, refuse_errors
+from batch.jobs.lists import Choice, Outcome, add_corrections, add_list, add_questions, chosen_months, opened
+from batch.model.problems import ERROR, Problem, by_severity, problem, refuse_errors
 from batch.reports.documents.tables import list_table, published
 from batch.reports.documents.worded import worded_history
 from batch.reports.formats.csv_files import csv_file
@@ -40,25 +31,12 @@ def bars_publishing(found: Problem, month: int | None = None) -> bool:
     return found.severity == ERROR or bool(bar_of(found)) or (is_far_off and month is None)
 
 
-def status(path: Path, facts: Path | None) -> list[Problem]:
-    """All that `list` would report. Nothing is written."""
-    try:
-        return make_lists(path, facts, Choice(), None, Style()).problems
-    except Refusal as refusal:
-        return list(refusal.problems)
-
-
 def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: Style) -> Outcome:
     """Raises Refusal if an error stops it."""
     with opened(path, facts) as archive:
         outcome, settings = Outcome(facts=archive.desk.facts.path), archive.settings
-        refuse_errors(
-            [
-                replace(one, severity=ERROR)
-                for one in archive.problems
-                if bars_publishing(one, choice.month) and not bar_of(one)
-            ]
-        )
+        stopping = (one for one in archive.problems if bars_publishing(one, choice.month) and not bar_of(one))
+        refuse_errors([replace(one, severity=ERROR) for one in stopping])
         everyone = ~archive.people.table["pending"].to_numpy()
         replays = archive.replay(choice.month, None if archive.unsettled else everyone)
         add_questions(outcome, archive, replays.values())
@@ -70,10 +48,8 @@ def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: St
         folder = ReportFolder(out, [outcome.facts])
         for replay, month in chosen_months(archive, replays, replace(choice, every_month=True)):
             if month not in published_months(settings, replay.speed):
-                made, record = (
-                    rating_list(archive, replay, month),
-                    published("entries", entries(archive, replay, month)),
-                )
+                made = rating_list(archive, replay, month)
+                record = published("entries", entries(archive, replay, month))
                 # The list comes last: until it is there, the month counts as unpublished.
                 write_together({entries_path(settings, replay.speed, month): csv_file(record, "entries")})
                 write_together({list_path(settings, replay.speed, month): csv_file(list_table(made), "list")})

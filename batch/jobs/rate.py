@@ -19,9 +19,10 @@ from batch.model.event import EventInfo
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
 from batch.model.results import Outline
 from batch.prepare.desk import Desk, Options, open_desk
+from batch.reports.documents.overviews import period_overview
 from batch.reports.documents.tables import problems_table, published
 from batch.reports.documents.worded import TABLES_OF_EVENT
-from batch.reports.files import period_files
+from batch.reports.files import overview_files
 from batch.reports.style import Style, require_writers
 
 _Questions = tuple[EventInfo, bool, Packed[list[PlayerQuestion]]]  # whether about the event, and about its players
@@ -123,7 +124,7 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
     result.parts["period"] = [published("period", period.players)]
     if folder and len(contributions) > 1:
         before = len(result.written)
-        files = period_files(period, output.style, result.problems)
+        files = overview_files(period_overview(period, output.style.public), output.style, result.problems)
         _write(result, folder, "period-summary", "period", files)
         result.summary = result.written[before:]
 

@@ -27,15 +27,15 @@ def start_archive(
     exists = is_archive(folder)
     settings = read_settings(folder) if exists else Settings(folder, {}, **chosen)
     if speed in settings.lists:
-        raise Refusal(problem("archive-exists.archive-list", folder, speed=speed))
+        raise Refusal(problem("archive-exists.list", folder, speed=speed))
     if differing := [key for key, value in chosen.items() if exists and getattr(settings, key) != value]:
-        raise Refusal(problem("archive-exists.archive-exists", folder, differing=differing[0], settings=SETTINGS))
+        raise Refusal(problem("archive-exists.setting", folder, differing=differing[0], settings=SETTINGS))
     edition = edition_for(settings.rules, speed, first_day(month), None, folder if exists else Path())
     desk = open_desk(Options(facts=folder / DEFAULT_NAME, columns=columns))
     listed = read_listed(opening, speed, month, desk.reading, national=not edition.is_fide)
     problems = list(listed.problems)
     if low := int((listed.players["rating"] < edition.floor).sum()) * (edition.below_floor == "unrated"):
-        problems.append(problem("below-floor.rated-below", opening, floor=edition.floor, players=low))
+        problems.append(problem("below-floor.opening", opening, floor=edition.floor, players=low))
 
     kept = Opening(f"opening/{speed}{opening.suffix.lower()}", month)
     files = {folder / kept.file: read_bytes(opening)}
@@ -43,11 +43,11 @@ def start_archive(
         files[folder / _OWN_RULES] = read_bytes(Path(settings.rules))
         settings = replace(settings, rules=_OWN_RULES)
     if taken := [path for path, data in files.items() if os.path.lexists(path) and read_bytes(path) != data]:
-        raise Refusal(problem("archive-exists.another-file", str(taken[0])))
+        raise Refusal(problem("archive-exists.name-taken", str(taken[0])))
     try:
         (folder / EVENTS).mkdir(parents=True, exist_ok=True)
     except OSError as fault:
-        raise Refusal(problem("cannot-write.folder-cannot", folder, strerror=fault.strerror)) from None
+        raise Refusal(problem("cannot-write.new-folder", folder, cause=fault.strerror)) from None
     with locked(folder):
         start_workbook(desk.facts, columns)
         if not (folder / ".gitignore").exists():

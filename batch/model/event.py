@@ -22,6 +22,8 @@ PLAIN_GAME = Message("game.counts")
 # Why a game is left out: a fault in the file, or the code of the officer's ruling.
 FAULTY = Message("game.faulty")
 RULED_OUT = "game.ruled-out"
+MARKS = {"win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unfinished": "*"}
+BYES = {1.0: "full bye", 0.5: "half bye", 0.0: "not paired"}  # by their points
 _ANSWERS = {
     "win": ("loss",), "draw": ("draw",), "loss": ("win",), "forfeit win": ("forfeit loss",),
     "forfeit loss": ("forfeit win", "forfeit loss"), "unplayed draw": ("unplayed draw",), "unfinished": ("unfinished",),

@@ -31,9 +31,8 @@ class Examiner:
         if (holder := register.holder(seat.id)) is not None:
             # Twins' names may be a letter apart, so a name that is exactly somebody else's is no slip.
             is_anothers = known["name"][holder] and holder not in (named or [holder])
-            if (could_be_one_name(seat.name, known["name"][holder]) and not is_anothers) or id_key(
-                seat.id
-            ) in register.merged:
+            is_same = could_be_one_name(seat.name, known["name"][holder]) and not is_anothers
+            if is_same or id_key(seat.id) in register.merged:
                 return Finding([holder])
             return Finding(list(dict.fromkeys([*named, holder])), Message("doubt.id-taken", id=seat.id))
         exact = [person for person in named if not self._is_only_a_namesake(seat, person)]
@@ -46,11 +45,7 @@ class Examiner:
 
     def _similar(self, seat: Any) -> Finding:
         near = self.register.near(seat.name) if name_key(seat.name) else []
-        near = [
-            person
-            for person in near
-            if not (seat.id and self.register.ids[person]) and not self._together(seat, person)
-        ]
+        near = [at for at in near if not (seat.id and self.register.ids[at]) and not self._together(seat, at)]
         return Finding(near, Message("doubt.similar") if near else "")
 
     def _is_only_a_namesake(self, seat: Any, person: int) -> bool:

@@ -151,17 +151,9 @@ def pool_re_entries(book: Book) -> None:
             for row in later:
                 same = share_a_word(first.name, row.name) and (first.Index, row.Index) not in pairs
                 person[row.Index] = first.Index if same else row.Index
-                book.report(
-                    row.event,
-                    "repeated-id.one" if same else "repeated-id.two",
-                    row.row,
-                    book.infos[row.event].cell_columns.get("id", 0),
-                    id=row.id,
-                    no=first.no,
-                    name=first.name,
-                    other_no=row.no,
-                    other=row.name,
-                )
+                code, columns = "repeated-id.one" if same else "repeated-id.two", book.infos[row.event].cell_columns
+                who = {"id": row.id, "no": first.no, "name": first.name, "other_no": row.no, "other": row.name}
+                book.report(row.event, code, row.row, columns.get("id", 0), **who)
         lead = players["rating"].notna().groupby(person).transform("idxmax").to_numpy()
         shared = players[_POOLED].groupby(person).transform("first")
         book.players = players.assign(

@@ -39,13 +39,7 @@ def is_variant(one: str, other: str) -> bool:
 def could_be_one_name(one: str, other: str) -> bool:
     """Lenient, for two names that share an ID. A sibling's does not pass."""
     first, second = name_key(one), name_key(other)
-    if (
-        not first
-        or not second
-        or first == second
-        or is_variant(one, other)
-        or set(first.split()) <= set(second.split())
-    ):
+    if not (first and second) or is_variant(one, other) or set(first.split()) <= set(second.split()):
         return True
     from rapidfuzz import fuzz
 

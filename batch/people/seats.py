@@ -143,12 +143,7 @@ class Identifier:
 
     def _ask(self, seat: Any, why: Text, candidates: list[int], rows: list[int]) -> None:
         labels, info = [self.register.label(at) for at in candidates[:MOST_SUGGESTIONS]], self.book.infos[seat.event]
-        found = info.source.problem(
-            "identity-open.perhaps" if labels else "identity-open",
-            seat.row,
-            who=seat.name or seat.id,
-            why=why,
-            first=labels[:1],
-        )
+        code = "identity-open.perhaps" if labels else "identity-open"
+        found = info.source.problem(code, seat.row, who=seat.name or seat.id, why=why, first=labels[:1])
         is_clear = bool(labels) and not seat.twice and len(self.register.named(seat.name)) < 2
         self.doubts.append(Doubt(seat, info.name, seat.twice, why, labels, max(rows, default=None), is_clear, found))

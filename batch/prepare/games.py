@@ -42,14 +42,8 @@ def _missing_opponents(book: Book) -> Iterator[Any]:
         yield missing.index
         if beyond["opponent_no"].nunique() >= 3 and len(beyond) >= 6:
             code = "truncated.paged" if len(players) == CHESS_RESULTS_PAGE else "truncated"
-            book.report(
-                at,
-                code,
-                players["row"].max(),
-                players=len(players),
-                results=len(beyond),
-                last=beyond["opponent_no"].max(),
-            )
+            last = beyond["opponent_no"].max()
+            book.report(at, code, players["row"].max(), players=len(players), results=len(beyond), last=last)
             missing = missing.drop(beyond.index)
         for game in missing.itertuples():
             is_own = game.opponent != NOBODY
@@ -67,19 +61,14 @@ def _both_sides(book: Book) -> Iterator[Any]:
     mirror = _mirror(paired, paired["slot"], paired["slot"])
     own, other = paired[mirror >= 0], games.take(mirror[mirror >= 0])
     unreadable = (other["outcome"] == "unreadable").to_numpy()
-    agree = (
-        FITS[own["outcome"].cat.codes, other["outcome"].cat.codes]
-        | unreadable
-        | (own["outcome"] == "unreadable").to_numpy()
-    )
+    agree = FITS[own["outcome"].cat.codes, other["outcome"].cat.codes]
+    agree |= unreadable | (own["outcome"] == "unreadable").to_numpy()
     clash = (own["colour"].to_numpy() == other["colour"].to_numpy()) & (own["colour"] != "").to_numpy()
     yield own.index[unreadable | ~agree]
     once = (own["player"] < own["opponent"]).to_numpy() & (~agree | clash)
     for game, answer, agreed in zip(own[once].itertuples(), other[once].itertuples(), agree[once], strict=True):
-        played, in_one_cell = (
-            game.outcome in PLAYED or answer.outcome in PLAYED,
-            (game.row, game.column) == (answer.row, answer.column),
-        )
+        played = game.outcome in PLAYED or answer.outcome in PLAYED
+        in_one_cell = (game.row, game.column) == (answer.row, answer.column)
         if agreed and played:
             report_game(book, game, "colours-clash", answer)
         elif not agreed:
@@ -130,15 +119,8 @@ def _check_totals(book: Book, faulty: np.ndarray) -> None:
     differs = (np.abs(printed - total) > 0.01) & ~players.index.isin(games["player"][faulty]) & ~book.spread(is_cut)
     for at in np.flatnonzero(differs).tolist():
         event, row = players["event"].iat[at], players["row"].iat[at]
-        book.report(
-            event,
-            "points-differ",
-            row,
-            book.infos[event].cell_columns.get("points", 0),
-            who=entrant(book, at),
-            printed=printed[at],
-            total=total[at],
-        )
+        column = book.infos[event].cell_columns.get("points", 0)
+        book.report(event, "points-differ", row, column, who=entrant(book, at), printed=printed[at], total=total[at])
 
 
 def _check_finished(book: Book) -> None:

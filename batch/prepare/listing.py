@@ -125,19 +125,13 @@ def _take_ratings(
     name, heading = Path(info.source.file).name, info.rating_headings.get(key, "")
     problems = []
     if is_own:
-        return [info.source.problem("start-list-used.event-start", name=name, heading=heading, ratings=differs.sum())]
+        return [info.source.problem("start-list-used", name=name, heading=heading, ratings=differs.sum())]
     if (filled := lacking & (theirs > 0)).any():
-        problems.append(info.source.problem("rating-from-list.taken", heading=heading, name=name, ratings=filled.sum()))
+        problems.append(info.source.problem("rating-from-list", heading=heading, name=name, ratings=filled.sum()))
     if differs.any():
         problems.append(_differences(players["name"], own[differs], theirs[differs], info, prefer_list))
     compared = (own > 0) & (theirs > 0)
-    month = (
-        info.start
-        and event.start
-        and not event.date_is_assumed
-        and info.start.replace(day=1) != event.start.replace(day=1)
-    )
-    if month:
+    if info.start and event.start and not event.date_is_assumed and f"{info.start:%Y%m}" != f"{event.start:%Y%m}":
         problems.append(info.source.problem("list-month", name=name, month=info.start))
     elif (count := (differs & compared).sum()) >= max(3, compared.sum() / 4):
         problems.append(info.source.problem("list-month.ratings", name=name, count=count, compared=compared.sum()))
@@ -169,9 +163,7 @@ def _conflicts(own: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> list[
             )
     for name, player_id, theirs, row in zip(own["name"], own["id"], found["name"], found["row"], strict=True):
         if theirs and name != player_id and not share_a_word(name, theirs):
-            problems.append(
-                info.source.problem("list-conflict.id-event", row, player_id=player_id, name=name, theirs=theirs)
-            )
+            problems.append(info.source.problem("list-conflict.id", row, player_id=player_id, name=name, theirs=theirs))
     return problems
 
 

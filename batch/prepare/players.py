@@ -124,10 +124,7 @@ def _k_candidates(book: Book, desk: Desk, answers: Answers) -> list[Candidate]:
 def newcomers_without_year(event: Event) -> list[Problem]:
     """This matters only to the arbiter, who must register them."""
     lacking = event.players[event.players["rating"].isna() & event.players["born"].isna()]
-    if lacking.empty:
-        return []
+    names = lacking["name"].tolist()
     return [
-        event.info.source.problem(
-            "no-birth-year", lacking["row"].iloc[0], players=len(lacking), names=lacking["name"].tolist()
-        )
+        event.info.source.problem("no-birth-year", row, players=len(names), names=names) for row in lacking["row"][:1]
     ]

@@ -74,7 +74,7 @@ def read_events(path: Path, options: ReadOptions) -> Reading:
 
 def _readers(content: Content, options: ReadOptions, problems: list[Problem]) -> Iterator[Reader]:
     if _FIDE_LIST.match(content.text[:500]):
-        raise Refusal(problem("not-an-event.fide-rating", content.file))
+        raise Refusal(problem("not-an-event.fide-list", content.file))
     if is_trf(content.text):
         yield partial(read_trf, content.text, content.file)
     elif is_pgn(content.text) and not content.is_page:
@@ -126,7 +126,7 @@ def _skipped(grid: Grid) -> Problem:
     results = (is_swiss_cell(cell) or cell.replace(" ", "") in ("1-0", "0-1") for row in grid.rows for cell in row)
     if sum(results) > 3 and not _other_view(grid):
         return _unknown_layout(grid)
-    return grid.source.problem("sheet-skipped.sheet-no")
+    return grid.source.problem("sheet-skipped")
 
 
 def _why_no_event(grids: list[Grid], tables: list[Table], file: str) -> Problem:
@@ -137,13 +137,13 @@ def _why_no_event(grids: list[Grid], tables: list[Table], file: str) -> Problem:
         table = max(tables, key=len)
         if column := next((column for column in table.columns if _OPPONENT.fullmatch(column.heading)), None):
             return table.source.problem(
-                "unknown-layout.column-gives", table.header_row, column.number, heading=column.heading
+                "unknown-layout.opponents-only", table.header_row, column.number, heading=column.heading
             )
         if table.find("points") or any(column.heading in ("TB1", "Rp", "We") for column in table.columns):
-            return table.source.problem("no-games.table-standings", table.header_row)
+            return table.source.problem("no-games.standings", table.header_row)
         return table.source.problem("not-an-event.list", table.header_row)
     if not any(grid.rows for grid in grids):
-        return problem("no-games.file-empty", file)
+        return problem("no-games.empty", file)
     return _unknown_layout(max(grids, key=lambda grid: len(grid.rows)))
 
 
@@ -151,7 +151,7 @@ def _unknown_layout(grid: Grid) -> Problem:
     widths = [sum(map(bool, row)) for row in grid.rows[:100]]
     header = next(index for index, width in enumerate(widths) if width >= 0.7 * max(widths))
     shown = ", ".join(cell[:30] for cell in grid.rows[header][:14] if cell)
-    return grid.source.problem("unknown-layout.no-crosstable", grid.numbers[header], shown=shown)
+    return grid.source.problem("unknown-layout", grid.numbers[header], shown=shown)
 
 
 def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from batch.model.problems import Problem
-from batch.model.results import Period, RatedEvent
-from batch.reports.documents.tables import event_table, published
-from batch.reports.documents.worded import worded_period
+from batch.model.results import RatedEvent
+from batch.reports.documents.overviews import Overview
+from batch.reports.documents.tables import event_table
 from batch.reports.formats.csv_files import csv_file
-from batch.reports.formats.json_files import event_json, period_json
+from batch.reports.formats.json_files import event_json, json_file
 from batch.reports.style import Style
 
 
@@ -36,23 +36,22 @@ def event_files(rated: RatedEvent, style: Style, problems: list[Problem], file: 
     return files
 
 
-def period_files(period: Period, style: Style, problems: list[Problem] | None = None) -> dict[str, bytes]:
+def overview_files(report: Overview, style: Style, problems: list[Problem]) -> dict[str, bytes]:
     files = {}
-    period = worded_period(period, style.public)
     if "xlsx" in style.formats:
-        from batch.reports.formats.xlsx.period import period_workbook
+        from batch.reports.formats.xlsx.tables import overview_workbook
 
-        files[".xlsx"] = period_workbook(period, style)
+        files[".xlsx"] = overview_workbook(report, style)
     if "csv" in style.formats:
-        files[".csv"] = csv_file(published("period", period.players), "period", style.semicolon)
+        files[".csv"] = csv_file(report.table, report.name, style.semicolon)
     if "html" in style.formats:
-        from batch.reports.formats.html.period import period_page
+        from batch.reports.formats.html.render import render
 
-        files[".html"] = period_page(period, style)
+        files[".html"] = render("tables.html", style, None, **vars(report), shown=report.filled_tables())
     if "pdf" in style.formats:
-        from batch.reports.formats.pdf.period import period_pdf
+        from batch.reports.formats.pdf.document import overview_pdf
 
-        files[".pdf"] = period_pdf(period, style, problems)
+        files[".pdf"] = overview_pdf(report, style, problems)
     if "json" in style.formats:
-        files[".json"] = period_json(period, style)
+        files[".json"] = json_file(report.name, style, report.data)
     return files

@@ -32,7 +32,7 @@ class Style:
 def require_writers(style: Style) -> None:
     """Raises Refusal if a format's library is missing. To be called before any work is done."""
     if "pdf" in style.formats and find_spec("typst") is None:
-        raise Refusal(problem("pdf-not-installed.pdf-reports"))
+        raise Refusal(problem("pdf-not-installed"))
 
 
 def read_logo(path: Path) -> Logo:

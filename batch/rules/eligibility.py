@@ -1,5 +1,6 @@
 """Which games count for rating, and why the others do not."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -60,16 +61,10 @@ def matches(games: pd.DataFrame, events: int) -> np.ndarray:
     """Whether each event is a match: several games, all between the same two people. Needs `person` and `other`."""
     event, person, other = (games[key].to_numpy() for key in ("event", "person", "other"))
     starts = np.searchsorted(event, np.arange(events + 1, dtype=event.dtype))
-    spans = zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True)
+
+    def has_two(first: int, end: int) -> bool:
+        return len({*person[first:end].tolist(), *other[first:end].tolist()}) == 2
+
     # An event's first rows nearly always show a third player, which spares a look at millions.
-    return np.array(
-        [
-            end - first > 2
-            and all(
-                len({*person[rows].tolist(), *other[rows].tolist()}) == 2
-                for rows in (slice(first, min(end, first + 40)), slice(first, end))
-            )
-            for first, end in spans
-        ],
-        dtype=bool,
-    )
+    spans = pairwise(starts.tolist())
+    return np.array([end - at > 2 and has_two(at, min(end, at + 40)) and has_two(at, end) for at, end in spans], bool)

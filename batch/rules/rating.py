@@ -92,28 +92,19 @@ def _ranks(players: pd.DataFrame) -> pd.Series:
 def _notes(players: pd.DataFrame, edition: Edition) -> np.ndarray:
     later_entry, played = players["person"] != players.index, players["games"] > 0
     rated, bound, floor = players["rating"].notna(), players["performance_bound"], edition.floor
+    fallen, performed = rated & players["new_rating"].isna(), players["performance_games"]
     return joined(
         [
             each("note.second-entry", later_entry, no=of_players(players["no"], players["person"])),
             each("note.borrowed", players["borrowed"], article=edition.cite("borrowed")),
             each("note.no-games", rated & ~played & ~later_entry),
-            each(
-                "note.floor",
-                rated & players["new_rating"].isna(),
-                rating=players["rating_reached"],
-                floor=floor,
-                article=edition.cite("floor"),
-            ),
+            each("note.floor", fallen, rating=players["rating_reached"], floor=floor, article=edition.cite("floor")),
             players["first_rating_note"],
             each("note.assumed", (players["assumed"] != "") & played, what=players["assumed"]),
             each("note.starts", ~rated & players["start"].notna(), rating=players["start"]),
             each("note.held", players["new_rating"] > players["rating_reached"] + 0.5, floor=floor),
             each("note.perfect", bound == "at least"),
             each("note.no-points", bound == "at most"),
-            each(
-                "note.performance-games",
-                players["performance_games"] != players["games"],
-                games=players["performance_games"],
-            ),
+            each("note.performance-games", performed != players["games"], games=performed),
         ]
     )

@@ -33,7 +33,7 @@ class Cause:
 
 
 Causes = tuple[Cause, ...]
-_INPUTS = [[Cause(Message("cause.their-starting"), "ratings")], [Cause(Message("cause.forfeit-counted"), "forfeits")]]
+_INPUTS = [[Cause(Message("cause.their-ratings"), "ratings")], [Cause(Message("cause.forfeit-counted"), "forfeits")]]
 _OF_PERFORMANCE = [
     [Cause(Message("cause.opponents-clamped", clamp=_CLAMP), "clamp")],
     [Cause(Message("cause.unrated-opponents", rating=rating), "unrated_as", rating) for rating in (1400, 1000)],
@@ -75,7 +75,7 @@ def candidates(figure: str, edition: Edition, k_values: Sequence[float]) -> list
             [curve if edition.expectancy == "table" else Cause(Message("cause.fide-table"), "curve", "table")],
         ]
         if figure == "change":
-            ks = [Cause(Message("cause.k", k=k) if k != 1 else Message("cause.score-minus"), "k", k) for k in k_values]
+            ks = [Cause(Message("cause.k", k=k) if k != 1 else Message("cause.no-k"), "k", k) for k in k_values]
             groups.insert(0, ks)
     found = [tuple(filter(None, choice)) for choice in product(*([*group, None] for group in groups))]
     return sorted((causes for causes in found if 0 < len(causes) <= _MOST_AT_ONCE), key=len)

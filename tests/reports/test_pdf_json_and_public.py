@@ -14,12 +14,19 @@ from publishing_events import HOSTILE, MASTERS, QUAD, quad, quad_named
 import batch
 from batch.model.columns import PLAYERS
 from batch.model.messages import Message
+from batch.reports.documents.cells import Table
+from batch.reports.documents.overviews import Overview
 from batch.reports.documents.public import for_public
-from batch.reports.formats.pdf.document import tables_pdf
+from batch.reports.formats.pdf.document import overview_pdf
 from batch.reports.style import Style
 from batch.reports.words import words
 
 ALL = ("--format", "xlsx,csv,html,pdf,json")
+
+
+def save_pdf(*tables):
+    report = Overview("list", pd.DataFrame(), {}, "List", "May", lambda: tables)
+    Path("list.pdf").write_bytes(overview_pdf(report, Style(), []))
 
 
 def text_of(path):
@@ -62,17 +69,15 @@ def test_a_norm_gets_a_sheet():
 def test_any_tables_make_a_pdf():
     frame = pd.DataFrame({"name": ["Abel", "Dora"], "rating": [2100, None]})
     columns = [PLAYERS["name"], PLAYERS["rating"]]
-    Path("list.pdf").write_bytes(
-        tables_pdf("List", "May", Style(), [("All", columns, frame), ("None", columns, frame[:0])])
-    )
-    assert "Abel 2100 Dora None" in text_of("list.pdf")
+    save_pdf(Table("All", columns, frame), Table("Again", columns, frame[:1]))
+    assert "Abel 2100 Dora Again" in text_of("list.pdf")
 
 
 def test_a_long_tables_columns_stay_level():
     size = 2003
     ratings = [None if at % 7 == 0 else 1000 + at for at in range(size)]
     frame = pd.DataFrame({"name": [f"N{1000 + at}" + " WWW" * (at % 11) for at in range(size)], "rating": ratings})
-    Path("list.pdf").write_bytes(tables_pdf("List", "", Style(), [("", [PLAYERS["name"], PLAYERS["rating"]], frame)]))
+    save_pdf(Table("", [PLAYERS["name"], PLAYERS["rating"]], frame))
     found = {}
     for number, page in enumerate(pypdf.PdfReader("list.pdf").pages):
 

@@ -36,7 +36,7 @@ def launcher(system: str) -> None:
     files = launcher_files(system, program, Path())
     for path in files:
         if path.is_file() and MARK.encode() not in path.read_bytes():
-            raise Refusal(problem("cannot-write.another-file", path))
+            raise Refusal(problem("cannot-write.name-taken", path))
     write_together(files)
     for path in files:
         path.chmod(0o755)

@@ -44,7 +44,7 @@ def read_bytes(path: Path) -> bytes:
         check_limit("bytes", path.stat().st_size, str(path))
         return path.read_bytes()
     except OSError as fault:
-        raise Refusal(problem("cannot-open.file-cannot", path, strerror=fault.strerror)) from None
+        raise Refusal(problem("cannot-open", path, cause=fault.strerror)) from None
 
 
 def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
@@ -62,7 +62,7 @@ def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
         raise Refusal(problem("unknown-format.pdf-file", file))
     text, notes = decode(data, file, options.encoding, options.fallback_encoding)
     if not text or text.isspace():
-        raise Refusal(problem("no-games.file-empty", file))
+        raise Refusal(problem("no-games.empty", file))
     return Content(file, digest, text=text, problems=notes)
 
 
@@ -73,5 +73,5 @@ def _chosen(sheets: list[Grid], file: str, wanted: str | None) -> list[Grid]:
     chosen = chosen or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
     if not chosen:
         names = ", ".join(sheet.source.sheet for sheet in sheets)
-        raise Refusal(problem("no-such-sheet.there-no", file, wanted=wanted, names=names))
+        raise Refusal(problem("no-such-sheet", file, wanted=wanted, names=names))
     return chosen

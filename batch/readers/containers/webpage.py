@@ -23,7 +23,7 @@ def page_grid(text: str, file: str) -> Grid:
     try:
         page = lxml.html.document_fromstring(text.replace("\x00", " ").encode(errors="replace"), parser=parser)
     except etree.LxmlError:
-        raise Refusal(problem("damaged-file.page-cannot", file)) from None
+        raise Refusal(problem("damaged-file.page", file)) from None
     if any("depth" in entry.message.lower() for entry in parser.error_log):
         raise past_limit("nesting", file)
     if any(entry.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NO_MEMORY") for entry in parser.error_log):

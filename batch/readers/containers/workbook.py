@@ -41,13 +41,13 @@ def workbook_grids(data: bytes, file: str, damaged: list[Problem] | None = None)
                     # An ods file is one stream, so the sheets after the damage are lost as well.
                     if damaged is None or not _has_separate_sheets(data):
                         raise
-                    damaged.append(source.problem("damaged-file.sheet-broken", fault=_cause(fault)))
+                    damaged.append(source.problem("damaged-file.sheet", fault=_cause(fault)))
                 else:
                     cells += sum(map(len, grids[-1].rows))
     except (Refusal, MemoryError):
         raise
     except Exception as fault:  # each library has its own errors for a damaged file, and many of them
-        raise Refusal(problem("damaged-file.workbook-cannot", file, fault=_cause(fault))) from None
+        raise Refusal(problem("damaged-file.workbook", file, fault=_cause(fault))) from None
     return grids
 
 
@@ -76,7 +76,7 @@ def _grid(source: Source, rows: Rows, cells: int) -> Grid:
 def _reader(data: bytes, file: str) -> Callable[[bytes], Sheets]:
     if data.startswith(XLS_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Refusal(problem("damaged-file.workbook-protected", file))
+            raise Refusal(problem("damaged-file.password", file))
         return _xls_sheets
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_limit("unpacked", sum(item.file_size for item in archive.infolist()), file)
@@ -84,7 +84,7 @@ def _reader(data: bytes, file: str) -> Callable[[bytes], Sheets]:
         for name in filter(lambda name: name.endswith(".xml"), names):
             with archive.open(name) as member:
                 if b"<!ENTITY" in member.read(10_000):
-                    raise Refusal(problem("damaged-file.workbook-defines", file))
+                    raise Refusal(problem("damaged-file.entities", file))
     if "content.xml" in names:
         from batch.readers.containers.opendocument import ods_sheets
 

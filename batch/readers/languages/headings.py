@@ -53,7 +53,7 @@ def column_meaning(text: str) -> str:
     field = text.strip().lower().replace(" ", "_")
     meaning = field if field in {*_built_in().values(), IGNORE} else Headings().field(text.strip())
     if not meaning:
-        raise BadValue("value.no-kind-column")
+        raise BadValue("value.no-column-kind")
     return meaning
 
 

@@ -46,17 +46,10 @@ def read_crosstable(table: Table) -> Event:
     columns = player_columns(table)
     numbers, entries = _swiss_entries(table, notation) if notation else _grid_entries(table)
     for position in np.flatnonzero(columns["name"] == ""):
-        table.report("unreadable-name.row-results", position, full_names(table))
-    players = players_frame(
-        columns
-        | {
-            "no": numbers,
-            "start_no": table.parse(table.find("no"), values.place, math.nan),
-            "rank": ranks(table, numbers),
-            "printed_points": table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total"),
-            "rating_doubt": objects(doubts),
-        }
-    )
+        table.report("unreadable-name.row", position, full_names(table))
+    columns |= {"no": numbers, "start_no": table.parse(table.find("no"), values.place, math.nan)}
+    columns["printed_points"] = table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total")
+    players = players_frame(columns | {"rank": ranks(table, numbers), "rating_doubt": objects(doubts)})
     # A dummy entrant named "Bye" evens up the field; a game against it is a bye.
     is_dummy = np.array([fold(name).strip("()") in BYE_NAMES for name in columns["name"]], dtype=bool)
     games, scoring = scored_games(_game_columns(table, numbers, entries, is_dummy), table.source)
@@ -93,13 +86,11 @@ def _check_round_numbers(table: Table, is_grid: bool) -> None:
     for place, column in enumerate(table.rounds[1:], 1):
         if numbers[place] == numbers[place - 1]:
             raise Refusal(
-                table.source.problem(
-                    "repeated-column.two-columns", table.header_row, column.number, heading=column.heading
-                )
+                table.source.problem("repeated-column", table.header_row, column.number, heading=column.heading)
             )
     missing = [str(number) for number in sorted(set(range(1, numbers[-1])) - set(numbers))]
     if missing and not is_grid:
-        table.report("rounds-missing.table-no", missing=missing)
+        table.report("rounds-missing.columns", missing=missing)
 
 
 def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]]:
@@ -110,7 +101,7 @@ def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]
     ]
     opponents = np.array([[cell.opponent for cell in column] for column in cells], dtype=np.int64).T
     if not opponents.any() and not table.problems:
-        raise Refusal(table.source.problem("no-games.no-cell", table.header_row))
+        raise Refusal(table.source.problem("no-games.no-opponents", table.header_row))
     entries = [
         (position, round_of(column.field), round_of(column.field), column, cell)
         for column, parsed in zip(rounds, cells, strict=True)

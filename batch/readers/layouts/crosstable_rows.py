@@ -74,7 +74,7 @@ def realign_shifted_rows(table: Table) -> list[Text]:
         shift = ratings - kept
         if not shift or any(cells[-shift:]):
             continue
-        table.report("row-shifted.row-slid", position, moving[kept])
+        table.report("row-shifted", position, moving[kept])
         if kept:
             headings = [column.heading for column in moving[:ratings]]
             doubts[position] = Message("cell.slid", text=cells[0], headings=headings)

@@ -154,7 +154,7 @@ def _xml_list(data: bytes, info: EventInfo) -> FideList:
         return _table(info, cells, np.array([line_of[start] for start, _ in chosen], dtype=np.int64))
 
     if b"</playerslist>" not in data[-500:]:
-        raise Refusal(problem("damaged-file.list-breaks", info.source.file))
+        raise Refusal(problem("damaged-file.cut-off", info.source.file))
     return FideList(info, column("fideid", spans), column("name", spans), rows)
 
 

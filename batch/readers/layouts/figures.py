@@ -53,7 +53,7 @@ def read_figures(path: Path, options: ReadOptions) -> Figures:
     for grid in content.grids(headings):
         found.rows += _rows(grid, headings, found)
     if not found.rows:
-        raise Refusal(problem("no-figures.no-table", path))
+        raise Refusal(problem("no-figures", path))
     _restore_trailing_zeros(found.rows)
     return found
 

@@ -16,16 +16,9 @@ def report_doubts(table: Table, played: np.ndarray) -> None:
     """`played` marks the rows whose result says that the game was played."""
     _report_split_halves(table)
     for column in (column for column in table.columns if column.field in ("", "status", "winner")):
-        doubted = np.flatnonzero(_speaks_against(table, column) & played)
-        if len(doubted):
-            table.report(
-                "doubtful-game.under-speaks",
-                doubted[0],
-                column,
-                text=column.cells[doubted[0]][:40],
-                heading=column.heading,
-                games=len(doubted),
-            )
+        if len(doubted := np.flatnonzero(_speaks_against(table, column) & played)):
+            stated = {"text": column.cells[doubted[0]][:40], "heading": column.heading}
+            table.report("doubtful-game", doubted[0], column, **stated, games=len(doubted))
 
 
 def _speaks_against(table: Table, column: Column) -> np.ndarray:
@@ -53,4 +46,4 @@ def _report_split_halves(table: Table) -> None:
         result, after = table.columns[place : place + 2]
         split = (result.cells == "0") & (after.cells == "5") & (spilt[0].cells != "")
         for position in np.flatnonzero(split):
-            table.report("unreadable-result.been-split", position, result)
+            table.report("unreadable-result.split", position, result)

@@ -126,7 +126,7 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
     # A crosstable can stand in for a list, where the file has nothing better.
     lists = lists or [list_of_table(table, content.sha256) for table in tables if not is_game_header(table.fields)]
     if not any(map(len, lists)):
-        raise Refusal(problem("not-a-list.no-table", path))
+        raise Refusal(problem("not-a-list", path))
     return [found for found in lists if len(found)]
 
 

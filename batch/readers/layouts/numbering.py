@@ -81,7 +81,7 @@ def _best(table: Table, candidates: list[Numbers], merits: list[int]) -> Numbers
     seen: set[int] = set()
     for position, number in enumerate(numbers):
         if number in seen:
-            table.report("repeated-number.two-players", position, table.find("no", "rank"), number=number)
+            table.report("repeated-number", position, table.find("no", "rank"), number=number)
         seen.add(number)
     return numbers
 

@@ -63,7 +63,7 @@ def read_pgn(text: str, file: str, speed: str | None = None) -> Book:
     source = Source(file, style="lines")
     games, problems = _parse(text, source)
     if not games:
-        raise Refusal(*problems, source.problem("no-games.no-game"))
+        raise Refusal(*problems, source.problem("no-games.no-tags"))
     by_event: dict[str, list[_Game]] = {}
     for game in games:
         name = game.tag("broadcastname", "event")
@@ -111,7 +111,7 @@ def _result(game: _Game, source: Source, problems: list[Problem]) -> str:
     closing = _CLOSING.search(game.moves[-1][-20:]) if game.moves else None
     result = game.tags.get("result", closing[1] if closing else None)
     if result is None:
-        problems.append(source.problem("unreadable-tag.game-no", game.line))
+        problems.append(source.problem("unreadable-tag.no-result", game.line))
     elif closing and result in ("1-0", "0-1", "1/2-1/2", "*") and result != closing[1]:
         problems.append(source.problem("sides-disagree.result-tag", game.line, result=result, closing=closing[1]))
     return (
@@ -133,14 +133,8 @@ def _speeds(games: list[_Game]) -> list[str]:
 
 
 def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) -> list[Message | None]:
-    play_offs = [
-        bool(
-            _PLAY_OFF.search(
-                " ".join(game.tag(tag) for tag in ("event", "round", "studyname", "section", "broadcasturl"))
-            )
-        )
-        for game in games
-    ]
+    tags = ("event", "round", "studyname", "section", "broadcasturl")
+    play_offs = [bool(_PLAY_OFF.search(" ".join(map(game.tag, tags)))) for game in games]
     only_play_offs = all(play_offs)
     reasons: list[Message | None] = []
     for game, speed, play_off in zip(games, speeds, play_offs, strict=True):
@@ -162,7 +156,7 @@ def _moveless(games: list[_Game], source: Source) -> list[Problem]:
     doubtful = [g for g in without if g.tag("result") not in ("", "*") and not _UNPLAYED.search(g.tag("termination"))]
     if not doubtful or len(without) == len(games):
         return []
-    return [source.problem("no-moves.result-without", doubtful[0].line, games=len(doubtful))]
+    return [source.problem("no-moves", doubtful[0].line, games=len(doubtful))]
 
 
 def _extra_meetings(games: list[_Game], source: Source) -> list[Problem]:
@@ -178,11 +172,8 @@ def _extra_meetings(games: list[_Game], source: Source) -> list[Problem]:
         # A knock-out has two standard games in a round.
         is_one_round = len({game.tag("round").split(".")[0] for game in met}) == 1 and met[0].tag("round")
         extra += met[2:] if is_one_round else met[usual:] if len(met) > usual + 1 or usual == 1 else []
-    return (
-        [source.problem("possible-play-off.some-players", min(game.line for game in extra), games=len(extra))]
-        if extra
-        else []
-    )
+    first = sorted(game.line for game in extra)[:1]
+    return [source.problem("possible-play-off", line, games=len(extra)) for line in first]
 
 
 def _commonest(games: list[_Game], speeds: list[str]) -> str:
@@ -212,9 +203,7 @@ def _event(name: str, games: list[_Game], source: Source, speed: str | None, pro
     main = speed if speed and counts[speed] else commonest
     reasons = _left_out(games, speeds, main, chosen=main != commonest)
     for reason, count in Counter(filter(None, reasons)).items():
-        problems.append(
-            source.problem("other-speed.left-out", games[reasons.index(reason)].line, reason=reason, games=count)
-        )
+        problems.append(source.problem("other-speed", games[reasons.index(reason)].line, reason=reason, games=count))
     problems += _moveless([game for game, reason in zip(games, reasons, strict=True) if not reason], source)
     untimed = [game for game, *known in zip(games, speeds, reasons, strict=True) if not any(known)]
     problems += _extra_meetings(untimed, source)
@@ -223,12 +212,8 @@ def _event(name: str, games: list[_Game], source: Source, speed: str | None, pro
     columns = [Column(key, "Elo tags", 0, objects(texts)) for key, texts in cells.items()]
     table = Table(source, columns, np.array([game.line for game in games]), problems=problems)
 
-    info = EventInfo(
-        source,
-        name,
-        place=games[0].tag("site") if "://" not in games[0].tag("site") else "",
-        teams=any(cells["white_club"]),
-    )
+    site = games[0].tag("site")
+    info = EventInfo(source, name, place="" if "://" in site else site, teams=any(cells["white_club"]))
     timed = next((game for game, reason in zip(games, reasons, strict=True) if not reason and game.minutes), None)
     if timed:
         info = with_time_control(info, timed.tag("timecontrol"), minutes=timed.minutes)

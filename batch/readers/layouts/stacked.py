@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from batch.model.event import Event, players_frame
+from batch.model.event import BYES, Event, players_frame
 from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.containers.grid import Grid
@@ -109,7 +109,7 @@ def _report_games(table: Table, cells: np.ndarray, heads: list[int]) -> tuple[di
 def _report_cell(text: str, points: float, has_opponent: bool) -> Cell:
     if not has_opponent:
         points = 1.0 if text == "Forfeit (+)" else points
-        return Cell(outcome={1.0: "full bye", 0.5: "half bye"}.get(points, "not paired"))
+        return Cell(outcome=BYES.get(points, "not paired"))
     if text in _FIDE_FORFEITS:
         return Cell(outcome=_FIDE_FORFEITS[text])
     return Cell(outcome="unfinished") if math.isnan(points) else Cell(outcome="played", points=points)

@@ -66,53 +66,29 @@ def read_trf(text: str, file: str) -> Event:
     start_numbers = table.parse(table.find("no"), values.whole, math.nan, "unreadable-number", "start_no")
     start_numbers = np.nan_to_num(start_numbers).astype(np.int64)
     for position in np.flatnonzero(pd.Series(start_numbers).duplicated()):
-        table.report("repeated-number.two-players", position, table.find("no"), number=start_numbers[position])
+        table.report("repeated-number", position, table.find("no"), number=start_numbers[position])
     ranks = table.parse(table.find("rank"), values.whole, math.nan)
-    players = players_frame(
-        columns
-        | {
-            "no": start_numbers,
-            "start_no": start_numbers,
-            "rank": np.where(ranks > 0, ranks, np.nan),
-            "printed_points": table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total"),
-            "national_rating": _national_ratings(records, source, start_numbers, problems),
-            "club": _teams(records, start_numbers),
-        }
-    )
+    columns |= {"no": start_numbers, "start_no": start_numbers, "rank": np.where(ranks > 0, ranks, np.nan)}
+    columns["printed_points"] = table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total")
+    columns["national_rating"] = _national_ratings(records, source, start_numbers, problems)
+    players = players_frame(columns | {"club": _teams(records, start_numbers)})
     games = _games(table, lines, max(rounds, 0), start_numbers)
     games["day"] = _round_days(records, info, max(rounds, 0))[games["round"] - 1]
     for outcome, points in _point_system(records).items():
         games.loc[games["outcome"] == outcome, "points"] = np.float32(points)
     declared = re.match(r"0*([0-9]{1,6})", _header(records, "062"))
     if declared and int(declared[1]) != len(players):
-        problems.append(
-            source.problem(
-                "player-count-differs.header-counts", records["062"][0][0], declared=declared[1], players=len(players)
-            )
-        )
-    headings = {"fide_rating": "001 lines"} | (
-        {"national_rating": "national lines"} if players["national_rating"].any() else {}
-    )
-    return Event(
-        replace(
-            info, rating_headings=headings, cell_columns={field: start + 1 for field, (start, _) in _FIELDS.items()}
-        ),
-        players,
-        games,
-        tuple(problems),
-    )
+        counts = {"declared": declared[1], "players": len(players)}
+        problems.append(source.problem("player-count-differs", records["062"][0][0], **counts))
+    headings = {"fide_rating": "001 lines"}
+    headings |= {"national_rating": "national lines"} if players["national_rating"].any() else {}
+    places = {field: start + 1 for field, (start, _) in _FIELDS.items()}
+    return Event(replace(info, rating_headings=headings, cell_columns=places), players, games, tuple(problems))
 
 
 def _header(records: dict[str, list[tuple[int, str]]], *codes: str) -> str:
-    return next(
-        (
-            clean(line[3:])
-            for code in codes
-            for _, line in records.get(code, [])
-            if line[3:4] in " \t" and line[3:].strip()
-        ),
-        "",
-    )
+    lines = (line[3:] for code in codes for _, line in records.get(code, []))
+    return next((clean(line) for line in lines if line[:1] in " \t" and line.strip()), "")
 
 
 def _info(records: dict[str, list[tuple[int, str]]], source: Source) -> tuple[EventInfo, list[Problem]]:
@@ -183,14 +159,14 @@ def _table(source: Source, numbers: list[int], lines: list[str], problems: list[
 def _cell(text: str) -> tuple[int, str, str]:
     match = _CELL.fullmatch(text)
     if not match or match[3].upper() not in _RESULTS or " " in match[1].strip():
-        raise values.BadValue("value.not-opponent-colour")
+        raise values.BadValue("value.not-trf-round")
     opponent, colour, mark = int(match[1].strip() or 0), match[2].lower().strip("- "), match[3].upper()
     return opponent, colour, _RESULTS[mark] if opponent else _BYES.get(mark, "not paired")
 
 
 def _games(table: Table, lines: list[str], rounds: int, numbers: np.ndarray) -> pd.DataFrame:
     if not rounds:
-        raise Refusal(table.source.problem("no-games.file-lists"))
+        raise Refusal(table.source.problem("no-games.no-rounds"))
     starts = _FIRST_ROUND + _ROUND_WIDTH * np.arange(rounds)
     width = _FIRST_ROUND + _ROUND_WIDTH * rounds
     padded = "".join(line.ljust(width)[_FIRST_ROUND:] for line in lines)
@@ -243,13 +219,8 @@ def _national_ratings(
     ]
     table = _table(source, [number for number, _ in found], [_aligned(line) for _, line in found], problems)
     ratings = table.parse(table.find("fide_rating"), values.rating, math.nan, "unreadable-detail", "national_rating")
-    return (
-        pd.Series(ratings, table.parse(table.find("no"), values.whole, math.nan))
-        .groupby(level=0)
-        .first()
-        .reindex(numbers)
-        .to_numpy()
-    )
+    by_number = pd.Series(ratings).groupby(table.parse(table.find("no"), values.whole, math.nan)).first()
+    return by_number.reindex(numbers).to_numpy()
 
 
 def _teams(records: dict[str, list[tuple[int, str]]], numbers: np.ndarray) -> list[str]:

@@ -43,7 +43,7 @@ def game_rows(table: Table) -> Table:
         table = _with_round_lines(table, is_game)
     games = table if is_game.all() else table.only(is_game)
     if not len(games):
-        raise Refusal(table.source.problem("no-games.table-header", table.header_row))
+        raise Refusal(table.source.problem("no-games.header-only", table.header_row))
     return games
 
 

@@ -39,7 +39,7 @@ def headerless_table(grid: Grid, headings: Headings) -> Table | None:
             return None
     above = [row for row in above if not re.search(r"\b1\. ?Rd\b", " ".join(row))]
     table = Table(grid.source, _columns(rows), np.array([grid.numbers[index] for index in rows]), 0, above, grid.titles)
-    table.report("no-header.table-no")
+    table.report("no-header")
     return table
 
 

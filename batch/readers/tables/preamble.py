@@ -165,7 +165,7 @@ def with_dates(
     start, end = (days[0], days[-1]) if days else (None, None)
     problems = []
     if start is None or end is None or end < start:
-        problems.append(info.source.problem("impossible-date.not-possible", written=written[:80]))
+        problems.append(info.source.problem("impossible-date.range", written=written[:80]))
         end = start
     if start is None:
         return info, problems

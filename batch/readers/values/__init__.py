@@ -98,7 +98,7 @@ def rating(text: str) -> float:
 def k_factor(text: str) -> float:
     value = whole(text)
     if value > 200:
-        raise BadValue("value.more")
+        raise BadValue("value.k-too-high")
     return value or math.nan  # lists print 0 for a missing K
 
 
@@ -113,7 +113,7 @@ def birth_year(text: str) -> float:
         return float(year[1])
     if re.fullmatch(r"[0-9.]+e\+?0?3", written):
         return birth_year(f"{number(written):g}")
-    raise BadValue("value.no-year-four")
+    raise BadValue("value.no-year")
 
 
 def identifier(text: str) -> str:
@@ -125,7 +125,7 @@ def identifier(text: str) -> str:
         written = re.sub("[ ,.]", "", written)
     elif rounded := re.fullmatch(r"([0-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})", written):
         if len(rounded[2]) < int(rounded[3]):
-            raise BadValue("value.lost-digits-spreadsheet")
+            raise BadValue("value.lost-digits")
         written = f"{number(written):.0f}"
     written = re.sub(r"^([0-9]+)[.,]0+$", r"\1", written)
     return written if written.strip("0-?") and written.lower() not in _UNRATED else ""

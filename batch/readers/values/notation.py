@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from batch.model.event import BYES
 from batch.readers.values import BadValue, number, plain, text_value
 
 
@@ -50,32 +51,13 @@ NOTATIONS: dict[str, tuple[tuple[str, ...], dict[str, float]]] = {
 }
 _FORFEITS = {"+": 1.0, ">": 1.0, "x": 1.0, "-": 0.0, "<": 0.0, "f": 0.0}
 _UNPLAYED_OUTCOMES = {1.0: "forfeit win", 0.5: "unplayed draw", 0.0: "forfeit loss"}
-_BYE_OUTCOMES = {0.5: "half bye", 0.0: "not paired"}
 BYE_NAMES = {
-    "bye",
-    "exempt",
-    "exe",
-    "spielfrei",
-    "freilos",
-    "libre",
-    "vrij",
-    "pauza",
-    "riposo",
-    "pairing allocated bye",
-}
+    "bye", "exempt", "exe", "spielfrei", "freilos", "libre", "vrij", "pauza", "riposo", "pairing allocated bye",
+}  # fmt: skip
 ABSENT_NAMES = {
-    "not paired",
-    "non apparie",
-    "nao emparceirado",
-    "sin emparejar",
-    "без пары",
-    "nicht ausgelost",
-    "no emparejado",
-    "absent",
-    "withdrawn",
-    "w/d",
-    "wd",
-}
+    "not paired", "non apparie", "nao emparceirado", "sin emparejar", "без пары", "nicht ausgelost", "no emparejado",
+    "absent", "withdrawn", "w/d", "wd",
+}  # fmt: skip
 _WITHOUT_OPPONENT = {
     **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", *ABSENT_NAMES), 0.0),
     **dict.fromkeys(("+", ">", "b", "x", "fpb", "pab", *BYE_NAMES), 1.0),
@@ -127,9 +109,11 @@ def swiss_cell(text: str, notation: str) -> Cell:
         return Cell(opponent, colour, "unfinished") if opponent else Cell()
     forfeit = mark in _FORFEITS and mark not in played_marks
     points = _FORFEITS[mark] if forfeit else played_marks[mark] if mark in played_marks else score(mark)
-    if not opponent:
-        return _bye(points)
-    if forfeit or parts.get("unplayed"):
+    return _game(points, forfeit or bool(parts.get("unplayed")), opponent, colour) if opponent else _bye(points)
+
+
+def _game(points: float, is_unplayed: bool, opponent: int = 0, colour: str = "") -> Cell:
+    if is_unplayed:
         return Cell(opponent, colour, _UNPLAYED_OUTCOMES.get(points, "forfeit win"))
     return Cell(opponent, colour, "played", points)
 
@@ -148,7 +132,7 @@ def _points_without_opponent(written: str) -> float:
 
 
 def _bye(points: float) -> Cell:
-    return Cell(outcome=_BYE_OUTCOMES.get(points, "full bye"), points=points)
+    return Cell(outcome=BYES.get(points, "full bye"), points=points)
 
 
 def is_marked_unplayed(text: str) -> bool:
@@ -172,10 +156,7 @@ def grid_cell(text: str) -> list[Cell]:
     cells = []
     for mark, unplayed, _ in marks:
         points = _FORFEITS[mark] if mark in "+-" else _LETTERS[mark] if mark in _LETTERS else score(mark)
-        forfeit = mark in "+-" or unplayed
-        cells.append(
-            Cell(outcome=_UNPLAYED_OUTCOMES.get(points, "forfeit win")) if forfeit else Cell(0, "", "played", points)
-        )
+        cells.append(_game(points, mark in "+-" or bool(unplayed)))
     return cells
 
 
@@ -189,16 +170,8 @@ _WORDS = {
     **dict.fromkeys(("draw", "drawn", "d", "remis", "remise", "tablas", "nulle", "patta", "empate"), "½-½"),
     **dict.fromkeys(("white", "white wins", "white won", "white win", "w", "win"), "1-0"),
     **dict.fromkeys(("black", "black wins", "black won", "black win", "b", "l", "loss"), "0-1"),
-    "+": "+:-",
-    "+-": "+:-",
-    "-+": "-:+",
-    "--": "-:-",
-    "0-0": "-:-",
-    # As Papi writes a draw and forfeits.
-    "x-x": "½-½",
-    "1-f": "+:-",
-    "f-1": "-:+",
-    "f-f": "-:-",
+    **{"+": "+:-", "+-": "+:-", "-+": "-:+", "--": "-:-", "0-0": "-:-"},
+    **{"x-x": "½-½", "1-f": "+:-", "f-1": "-:+", "f-f": "-:-"},  # as Papi writes a draw and forfeits
 }
 
 
@@ -225,8 +198,4 @@ def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
         raise BadValue("value.not-result")
     if min(points) < 0:
         raise BadValue("value.not-result")
-    white, black = (
-        Cell(outcome=_UNPLAYED_OUTCOMES.get(side, "forfeit win")) if forfeit else Cell(0, "", "played", side)
-        for side in points
-    )
-    return white, black
+    return _game(points[0], forfeit), _game(points[1], forfeit)

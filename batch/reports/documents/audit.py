@@ -10,22 +10,15 @@ from batch.reports.words import say, words
 
 def audit_lines(done: Audit, against: str) -> Iterator[str]:
     players, compared, differences = done.players, done.compared, done.differences
-    heading = say("audit.under-against", event=done.event, rules=done.rules, against=against)
+    heading = say("audit.heading", event=done.event, rules=done.rules, against=against)
     strangers = differences[differences["verdict"] == NOT_FOUND]
     differing = differences.drop(strangers.index)
     yield from (heading, "")
     if len(differing):
         keys = ("no", "name", "figure", "ours", "theirs", "cause")
         rows = [
-            (
-                str(row.no),
-                row.name[:30],
-                row.figure,
-                shown(row.ours) or say("audit.none"),
-                shown(row.theirs),
-                row.cause or row.verdict,
-            )
-            for row in differing.itertuples()
+            (str(no), name[:30], figure, shown(ours) or say("audit.none"), shown(theirs), cause or verdict)
+            for no, name, figure, ours, theirs, cause, verdict in differing[[*keys, "verdict"]].itertuples(index=False)
         ]
         yield from aligned([[words(DIFFERENCES[key].heading) for key in keys], *rows], left=(1, 2, 5))
         yield ""
@@ -37,14 +30,6 @@ def audit_lines(done: Audit, against: str) -> Iterator[str]:
         yield say("audit.not-found", rows=len(names), names=names)
     counts = differing["verdict"].value_counts()
     ratings = say("audit.different", ratings=counts[OTHER_INPUT]) if OTHER_INPUT in counts else ""
-    yield (
-        say(
-            "audit.summary",
-            figures=compared,
-            players=players,
-            agreeing=compared - len(differing),
-            explained=counts.get(EXPLAINED, 0),
-            unexplained=counts.get(UNEXPLAINED, 0),
-            ratings=ratings,
-        )
-    )
+    verdicts = {verdict: counts.get(verdict, 0) for verdict in (EXPLAINED, UNEXPLAINED)}
+    agreeing = compared - len(differing)
+    yield say("audit.summary", figures=compared, players=players, agreeing=agreeing, ratings=ratings, **verdicts)

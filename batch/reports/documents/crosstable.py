@@ -39,14 +39,11 @@ def crosstable(rated: RatedEvent, change_stands: str = "crosstable.under") -> Cr
         column, code = games.groupby("player").cumcount() + 1, "crosstable.game"
         numbers = sorted(column.unique().tolist())
     place_of = {number: place for place, number in enumerate(numbers[:MOST_COLUMNS])}
-    texts, lines = (
-        result_cells(games, with_opponent=not is_grid),
-        [[list[Game]() for _ in place_of] for _ in players.index],
-    )
+    texts = result_cells(games, with_opponent=not is_grid)
+    lines = [[list[Game]() for _ in place_of] for _ in players.index]
     cells = zip(range(len(games)), texts, cell_texts(GAMES["change"], games), games["counts"].tolist(), strict=True)
-    for line, number, game in zip(
-        players.index.get_indexer(games["player"]).tolist(), column.tolist(), cells, strict=True
-    ):
+    line_of = players.index.get_indexer(games["player"]).tolist()
+    for line, number, game in zip(line_of, column.tolist(), cells, strict=True):
         if number in place_of:
             lines[line][place_of[number]].append(Game(*game))
     key = {
@@ -58,6 +55,5 @@ def crosstable(rated: RatedEvent, change_stands: str = "crosstable.under") -> Cr
     }
     short = "crosstable.short-round" if code == "crosstable.round" else code
     headings, short_headings = ([say(own, number=number) for number in place_of] for own in (code, short))
-    return Crosstable(
-        headings, short_headings, lines, " ".join(say(code, most=MOST_COLUMNS) for code in key if key[code])
-    )
+    explained = " ".join(say(code, most=MOST_COLUMNS) for code in key if key[code])
+    return Crosstable(headings, short_headings, lines, explained)

@@ -1,7 +1,7 @@
 """One player's figures in words that can be pasted into a reply. Nothing is calculated here."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,8 @@ from batch.model.columns import CHECKS, PLAYERS
 from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
 from batch.reports.documents.worded import worded
-from batch.reports.formats.terminal import aligned, shown
-from batch.reports.words import say, words
+from batch.reports.formats.terminal import aligned, filled_table, shown
+from batch.reports.words import labelled, say, words
 
 _WIDTH = 96
 _ABOUT_THE_EVENT = {"k-assumed", "matched-by-name", "later-title-rules", "encoding-guessed", "no-header"}
@@ -29,15 +29,9 @@ def explanation(rated: RatedEvent, position: int) -> str:
     person = rated.players["person"][position]
     player = next(rated.players.loc[[person]].itertuples())
     games = rated.games[rated.games["person"] == person]
-    info = rated.info
+    info, who = rated.info, "explain.who-with-id" if player.id else "explain.who"
     lines = [
-        say(
-            "explain.who-with-id" if player.id else "explain.who",
-            name=player.name,
-            no=player.no,
-            id=player.id,
-            event=info.name,
-        ),
+        say(who, name=player.name, no=player.no, id=player.id, event=info.name),
         "",
         paragraph(say("explain.rules"), phrases.subtitle(rated.info).replace(" · ", "; ") + "."),
         *start_lines(player, Path(info.source.file).name),
@@ -62,39 +56,32 @@ def start_lines(player: Any, file: str = "") -> Iterator[str]:
         yield say("explain.rating-none")
         return
     source = f"{file}, {player.rating_source}" if file and player.rating_in_file else player.rating_source
-    yield paragraph(
-        say("explain.rating"),
-        say("explain.rating-from", rating=player.rating, source=source) if source else f"{player.rating:g}.",
-    )
+    code = "explain.rating-from" if source else "explain.rating-is"
+    yield paragraph(say("explain.rating"), say(code, rating=player.rating, source=source))
     if pd.notna(player.k):
         yield paragraph("K", f"{player.k:.4g} ({player.k_reason}).")
 
 
 def game_lines(games: pd.DataFrame, places: int) -> Iterator[str]:
     counted = games[games["counts"]]
-    columns: dict[str, Iterable[str]] = {
-        say("explain.round"): map(shown, counted["round"]),
-        say("explain.opponent"): counted["opponent"],
-        say("explain.rating"): (shown(value, "{:.0f}") for value in counted["opponent_rating"]),
-        say("explain.difference"): (shown(value, "{:+.0f}") for value in counted["difference"]),
-        say("explain.used"): (shown(value, "{:+.0f}") for value in counted["difference_used"]),
-        say("explain.score"): map(phrases.halves, counted["score"]),
-        say("explain.expected"): (shown(value, f"{{:.{places}f}}") for value in counted["expected"]),
-        say("explain.change"): (shown(value, "{:+.2f}") for value in counted["change"]),
-        say("explain.source"): counted["source"],
-    }
-    filled = {heading: cells for heading, values in columns.items() if any(cells := list(values))}
-    if filled:
-        left = [
-            place for place, heading in enumerate(filled) if heading in (say("explain.opponent"), say("explain.source"))
-        ]
-        yield from (f"  {line}" for line in aligned([list(filled), *zip(*filled.values(), strict=True)], left))
-    else:
-        yield say("explain.no-game")
+    columns = labelled(
+        "explain",
+        round=map(shown, counted["round"]),
+        opponent=counted["opponent"],
+        rating=(shown(value, "{:.0f}") for value in counted["opponent_rating"]),
+        difference=(shown(value, "{:+.0f}") for value in counted["difference"]),
+        used=(shown(value, "{:+.0f}") for value in counted["difference_used"]),
+        score=map(phrases.halves, counted["score"]),
+        expected=(shown(value, f"{{:.{places}f}}") for value in counted["expected"]),
+        change=(shown(value, "{:+.2f}") for value in counted["change"]),
+        source=counted["source"],
+    )
+    lines = filled_table(columns, (say("explain.opponent"), say("explain.source")))
+    yield from [f"  {line}" for line in lines] or [say("explain.no-game")]
     for game in counted[counted["remark"] != ""].itertuples():
         yield paragraph("", f"{_which(game)}: {game.remark}.")
     for game in games[~games["counts"]].itertuples():
-        yield paragraph("", say("explain.does-not", game=_which(game), result=game.result, reason=game.reason))
+        yield paragraph("", say("explain.not-counted", game=_which(game), result=game.result, reason=game.reason))
 
 
 def _which(game: Any) -> str:
@@ -110,7 +97,7 @@ def outcome_lines(player: Any, rated: RatedEvent) -> Iterator[str]:
     if pd.notna(player.change_at_k40) and player.change_at_k40 != player.change:
         yield paragraph(say("explain.provisional"), say("explain.assumed-change", change_at_k40=player.change_at_k40))
     if pd.notna(player.new_rating) and player.games:
-        yield paragraph(say("explain.new-rating"), say("explain.player-only", new_rating=player.new_rating))
+        yield paragraph(say("explain.new-rating"), say("explain.if-only-event", new_rating=player.new_rating))
     if player.notes:
         yield paragraph(say("explain.note"), player.notes)
 
@@ -118,17 +105,10 @@ def outcome_lines(player: Any, rated: RatedEvent) -> Iterator[str]:
 def performance_lines(player: Any) -> Iterator[str]:
     if pd.isna(player.performance):
         return
-    others = {
-        say("explain.linear"): shown(player.performance_linear),
-        say("explain.exact"): shown(player.performance_exact)
-        and say(
-            "explain.standard-error",
-            performance_exact=player.performance_exact,
-            performance_error=player.performance_error,
-        ),
-        say("explain.own-rating"): shown(player.performance_own),
-        words(PLAYERS["ptp"].heading): shown(player.ptp),
-    }
+    exact = shown(player.performance_exact)
+    exact = exact and say("explain.standard-error", exact=exact, error=player.performance_error)
+    linear, own, ptp = map(shown, (player.performance_linear, player.performance_own, player.ptp))
+    others = labelled("explain", linear=linear, exact=exact, own_rating=own) | {words(PLAYERS["ptp"].heading): ptp}
     text = say(
         "explain.performance-is",
         figure=f"{player.performance_bound} {player.performance:g}".strip(),
@@ -147,10 +127,8 @@ def _norm_lines(norms: pd.DataFrame) -> Iterator[str]:
         yield ""
         yield paragraph(say("explain.norm", norm=norm.norm), f"{norm.verdict}. {norm.reason} {norm.lifted}".strip())
         rows = [(check.what, check.article, check.needed, check.reached, marks[check.met]) for check in norm.checks]
-        yield from (
-            f"  {line}"
-            for line in aligned([(*(words(CHECKS[key].heading) for key in list(CHECKS)[:4]), ""), *rows], range(5))
-        )
+        header = (*(words(CHECKS[key].heading) for key in list(CHECKS)[:4]), "")
+        yield from (f"  {line}" for line in aligned([header, *rows], range(5)))
     if (norms["verdict"] != "missed").any():
         yield ""
-        yield paragraph(say("explain.officer-confirm"), " ".join(title_rules().to_confirm))
+        yield paragraph(say("explain.to-confirm"), " ".join(title_rules().to_confirm))

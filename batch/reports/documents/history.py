@@ -26,14 +26,11 @@ def history_text(history: Histories) -> str:
     details = ", ".join(filter(None, (person.id and f"ID {person.id}", person.federation)))
     lines = [f"{person.name or person.id}" + (f" ({details})" if details else "")]
     if unsettled:
-        lines.append(say("history.provisional-archive", unsettled=unsettled))
+        lines.append(say("history.provisional", unsettled=unsettled))
     for speed, months in history.months.groupby("speed", sort=False):
-        lines += [
-            "",
-            say("history.list", speed=speed.capitalize()),
-            *_months(months, history.games[history.games["speed"] == speed], history.decimals),
-        ]
-    return "\n".join(lines if len(history.months) else [*lines, "", say("history.never-been")])
+        lines += ["", say("history.list", speed=speed.capitalize())]
+        lines += _months(months, history.games[history.games["speed"] == speed], history.decimals)
+    return "\n".join(lines if len(history.months) else [*lines, "", say("history.never-rated")])
 
 
 def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterator[str]:
@@ -51,14 +48,13 @@ def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterato
             own = rows["rating"].dropna().unique()
             k_used = "/".join(f"{value:.4g}" for value in rows["k"].dropna().unique())
             used = say("history.rated", ratings=[f"{value:.0f}" for value in own]) if len(own) else say("rating.none")
-            yield say("history.line", event=event, iloc=rows["date"].iloc[0], used=used) + (
-                f", K {k_used}" if k_used else ""
-            )
+            line = say("history.event", event=event, day=rows["date"].iloc[0], used=used)
+            yield f"{line}, K {k_used}" if k_used else line
             yield from game_lines(rows, decimals)
         if month.working:
             yield paragraph("", month.working)
         if new_k:
-            yield paragraph(say("history.here"), f"{month.k:g} ({month.k_reason}).")
+            yield paragraph(say("history.new-k"), f"{month.k:g} ({month.k_reason}).")
         k, status = (month.k, month.k_reason), month.status
 
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from batch.model.columns import EVENTS, GAMES, PERIOD, PLAYERS, SHOWN, Column
-from batch.model.results import Period, RatedEvent
-from batch.reports.words import say
+from batch.model.columns import GAMES, PLAYERS, SHOWN, Column
+from batch.model.results import RatedEvent
 
 _BEFORE_OWN_TERMS = (
     "rank", "no", "title", "name", "federation", "club", "id", "born", "rating", "k", "points", "games", "score",
@@ -63,13 +62,3 @@ def game_columns(rated: RatedEvent) -> list[Column]:
 def standings_columns(rated: RatedEvent) -> list[Column]:
     """What fits across a page."""
     return [column for column in player_columns(rated) if column.key not in _NOT_IN_STANDINGS]
-
-
-def period_tables(period: Period) -> list[tuple[str, list[Column], pd.DataFrame]]:
-    return [
-        (heading, filled_columns(described, list(described), frame), frame)
-        for heading, described, frame in (
-            (say("report.players"), PERIOD, period.players),
-            (say("report.events"), EVENTS, period.events),
-        )
-    ]

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from batch.model.columns import FILE_DIFFERENCES, LIST_EVENTS, OFFICIAL_DIFFERENCES, SHOWN, WAITING, Column
 from batch.model.lists import RatingList
 from batch.model.messages import Message
 from batch.reports.documents.cells import Table
 from batch.reports.documents.layout import filled_columns
-from batch.reports.words import say
+from batch.reports.words import labelled, say
 
 TOP = 100
 JUNIOR_AGE = 20  # as in FIDE's top lists: until the end of the year of turning 20
@@ -20,21 +18,18 @@ def list_title(made: RatingList) -> str:
     return say("rating-list.title", speed=made.speed, month=made.month)
 
 
-def list_line(made: RatingList) -> str:
+def list_counts(made: RatingList) -> dict[str, int]:
     counts = made.players["status"].value_counts()
-    line = say(
-        "rating-list.line",
-        title=list_title(made),
-        players=counts.sum() - counts["dropped"],
-        new=counts["new"],
-        dropped=counts["dropped"],
-        events=len(made.events),
-    )
+    return {"players": counts.sum() - counts["dropped"], **counts}
+
+
+def list_line(made: RatingList) -> str:
+    line = say("rating-list.line", title=list_title(made), events=len(made.events), **list_counts(made))
     return f"{line} {list_warning(made)}".strip()
 
 
 def list_subtitle(made: RatingList) -> str:
-    return say("rating-list.force", month=made.month, title=made.edition.title)
+    return say("rating-list.subtitle", month=made.month, title=made.edition.title)
 
 
 def list_warning(made: RatingList) -> str:
@@ -55,12 +50,8 @@ def top_lists(made: RatingList) -> Iterator[Table]:
         SHOWN["place"],
         *(column for column in list_columns(made) if column.key not in ("k", "status", "previous")),
     ]
-    for heading, chosen in (
-        (say("rating-list.top"), np.ones(len(active), dtype=bool)),
-        (say("rating-list.top-women"), active["sex"] == "f"),
-        (say("rating-list.top-juniors"), active["born"] >= made.month.year - JUNIOR_AGE),
-    ):
-        rows = active[chosen]
+    women, juniors = active[active["sex"] == "f"], active[active["born"] >= made.month.year - JUNIOR_AGE]
+    for heading, rows in labelled("rating-list", top=active, top_women=women, top_juniors=juniors).items():
         yield Table(heading, columns, rows.assign(place=rows["rating"].rank(method="min", ascending=False))[:TOP])
 
 
@@ -71,18 +62,11 @@ def list_tables(made: RatingList, public: bool) -> Iterator[Table]:
         say("rating-list.list"), list_columns(made, with_reason=not public), players[players["status"] != "dropped"]
     )
     yield from top_lists(made)
-    for heading, status in (
-        (say("rating-list.newcomers"), "new"),
-        (say("rating-list.dropped"), "dropped"),
-        (say("rating-list.inactive"), "inactive"),
-    ):
+    for heading, status in labelled("rating-list", newcomers="new", dropped="dropped", inactive="inactive").items():
         yield Table(heading, columns, players[players["status"] == status])
     yield Table(say("rating-list.not-yet"), filled_columns(WAITING, list(WAITING), made.waiting), made.waiting)
-    yield Table(
-        say("rating-list.events"),
-        [column for column in LIST_EVENTS.values() if not (public and column.key == "file")],
-        made.events,
-    )
+    of_events = [column for column in LIST_EVENTS.values() if not (public and column.key == "file")]
+    yield Table(say("rating-list.events"), of_events, made.events)
     if not public:
         yield Table(say("rating-list.rating-differences"), list(FILE_DIFFERENCES.values()), made.file_differences)
         if made.official_differences is not None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from batch.model.event import EventInfo, Origin
+from batch.model.event import MARKS, EventInfo, Origin
 from batch.model.problems import Problem
-from batch.model.results import Period, RatedEvent
+from batch.model.results import RatedEvent
 from batch.model.version import __version__
-from batch.reports.words import say, words
+from batch.reports.words import say
 
 PROGRAM = f"ratingdesk {__version__}"
 
@@ -102,12 +102,10 @@ def highlights(rated: RatedEvent) -> dict[str, str]:
 
 
 def provenance(rated: RatedEvent) -> dict[str, str]:
-    source = rated.info.source
+    file, sheet = file_name(rated.info), rated.info.source.sheet
     facts = {
         say("report.program"): PROGRAM,
-        say("report.input"): say("report.sheet", file=file_name(rated.info), sheet=source.sheet)
-        if source.sheet
-        else file_name(rated.info),
+        say("report.input"): say("report.sheet", file=file, sheet=sheet) if sheet else file,
         say("report.sha"): rated.info.sha256,
     }
     for number, (name, digest) in enumerate(rated.inputs.items(), 1):
@@ -115,15 +113,7 @@ def provenance(rated: RatedEvent) -> dict[str, str]:
     return facts
 
 
-_MARKS = {
-    "win": "1",
-    "draw": "½",
-    "loss": "0",
-    "forfeit win": "+",
-    "forfeit loss": "-",
-    "unplayed draw": "½ unplayed",
-    "unfinished": "*",
-}
+_MARKS = MARKS | {"unplayed draw": "½ unplayed"}
 _BYE_MARKS = {"pairing bye": "bye 1", "full bye": "bye 1", "half bye": "bye ½", "not paired": "–", "unreadable": "?"}
 
 
@@ -142,24 +132,3 @@ def file_name(info: EventInfo) -> str:
 def without_folders(problems: Iterable[Problem]) -> list[Problem]:
     """A report should not show the officer's folders."""
     return [replace(found, file=Path(found.file).name) for found in problems]
-
-
-def period_method() -> dict[str, str]:
-    return {say("report.totals"): say("report.totals-method"), say("report.players"): say("report.players-method")}
-
-
-def period_subtitle(period: Period) -> str:
-    events = period.events
-    days = sorted(day for day in (*events["start"], *events["end"]) if day)
-    span = say("report.span", start=days[0], end=days[-1]) if days else say("report.dates-unknown")
-    return say("period.subtitle", events=len(events), span=span)
-
-
-def period_warning(period: Period) -> str:
-    incomplete = say("report.incomplete", files=len(period.refused)) if period.refused else ""
-    return f"{incomplete} {provisional(int(period.players['k_assumed'].sum()))}".strip()
-
-
-def period_findings(period: Period) -> list[tuple[str, str]]:
-    refused = [(say("report.not-included"), say("report.refused", files=period.refused))] if period.refused else []
-    return refused + [(say("report.warning"), words(found.message)) for found in period.problems[:30]]

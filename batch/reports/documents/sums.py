@@ -9,7 +9,7 @@ from batch.model.results import RatedEvent
 from batch.reports.documents.explanation import game_lines, outcome_lines, paragraph, performance_lines, start_lines
 from batch.reports.documents.phrases import halves
 from batch.reports.documents.worded import worded
-from batch.reports.formats.terminal import aligned, shown, without_blank_columns
+from batch.reports.formats.terminal import filled_table, shown
 from batch.reports.words import say
 
 
@@ -29,9 +29,7 @@ def game_text(by_score: Mapping[float, RatedEvent]) -> str:
     """`by_score` has the game once for each result of the first player."""
     drawn = worded(by_score[0.5])
     places = drawn.edition.expected_places
-    rows: list[tuple[str, ...]] = [
-        (say("calc.rating"), "K", say("calc.expected"), say("calc.win"), say("calc.draw"), say("calc.loss"))
-    ]
+    rows = []
     notes = []
     for position, scores in enumerate(((1.0, 0.5, 0.0), (0.0, 0.5, 1.0))):
         player = _player(drawn, position)
@@ -44,25 +42,19 @@ def game_text(by_score: Mapping[float, RatedEvent]) -> str:
         notes += [say("calc.remark", rating=player.rating, remark=remark) for remark in remarks]
         if player.k_assumed:
             notes.append(say("calc.k-assumed", rating=player.rating, option=("--k", "--opponent-k")[position]))
-    return "\n".join([_rules(drawn), "", *aligned(without_blank_columns(rows)), *([""] if notes else []), *notes])
+    headings = (say(f"calc.{key}") for key in ("rating", "k", "expected", "win", "draw", "loss"))
+    table = filled_table(dict(zip(headings, zip(*rows, strict=True), strict=True)))
+    return "\n".join([_rules(drawn), "", *table, *([""] if notes else []), *notes])
 
 
 def event_text(rated: RatedEvent, norms: pd.DataFrame | None, from_average: bool) -> str:
     rated = worded(rated)
     player = _player(rated)
-    estimate = say("calc.every-opponent")
+    estimate = say("calc.from-average")
     own_games = game_lines(rated.games[rated.games["player"] == 0], rated.edition.expected_places)
     games = [paragraph("", estimate)] if from_average else own_games
-    lines = [
-        _rules(rated),
-        *start_lines(player),
-        "",
-        *games,
-        "",
-        *outcome_lines(player, rated),
-        *performance_lines(player),
-    ]
-    return "\n".join([*lines, *(_threshold_lines(norms) if norms is not None else ())])
+    lines = [_rules(rated), *start_lines(player), "", *games, "", *outcome_lines(player, rated)]
+    return "\n".join([*lines, *performance_lines(player), *(_threshold_lines(norms) if norms is not None else ())])
 
 
 def _threshold_lines(norms: pd.DataFrame) -> Iterator[str]:
@@ -84,39 +76,23 @@ def score_text(rated: RatedEvent, figure: str, target: int, reached: bool) -> st
     value = player.first_rating if pd.isna(getattr(player, figure)) else getattr(player, figure)
     score = f"{halves(player.points)}/{player.performance_games:g}"
     gives = say("calc.gives", value=value) if pd.notna(value) else say("calc.gives-none")
-    answer = (
-        say("calc.needs-which", what=what, target=target, score=score, gives=gives)
-        if reached
-        else say("calc.out-reach", what=what, target=target, score=score, gives=gives)
-    )
+    answer = say("calc.needs" if reached else "calc.beyond-reach", what=what, target=target, score=score, gives=gives)
     return "\n".join([_rules(rated), *(start_lines(player) if figure == "new_rating" else ()), "", answer])
 
 
 def norm_text(norm: pd.Series, games: int) -> str:
     if pd.isna(norm["score_needed"]):
-        return paragraph(
-            "", say("calc.no-score", norm=norm["norm"], average=norm["average"], lowest_average=norm["lowest_average"])
-        )
-    mix = _mix(norm["enough_games"])
-    return paragraph(
-        "",
-        say(
-            "calc.norm-needs",
-            norm=norm["norm"],
-            score_needed=halves(norm["score_needed"]),
-            games=games,
-            average=norm["average"],
-            mix=mix,
-        ),
-    )
+        return paragraph("", say("calc.no-score", **norm))
+    score, mix = halves(norm["score_needed"]), _mix(norm["enough_games"])
+    return paragraph("", say("calc.norm-needs", **norm, score=score, games=games, mix=mix))
 
 
 def games_text(
     first: RatedEvent, performance: int, target: int, per_period: int, games: int | None, stalls_at: float = 0
 ) -> str:
     if games is None:
-        answer = say("calc.rating-out", target=target, performance=performance, stalls_at=stalls_at)
+        answer = say("calc.rating-stalls", target=target, performance=performance, stalls_at=stalls_at)
     else:
         answer = say("calc.rating-takes", target=target, games=games, performance=performance)
-    how = say("calc.scoring-against", performance=performance, games=per_period)
+    how = say("calc.performance-meaning", performance=performance, games=per_period)
     return "\n".join([_rules(first), *start_lines(_player(worded(first))), "", answer, paragraph("", how)])

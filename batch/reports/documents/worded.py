@@ -9,7 +9,7 @@ import pandas as pd
 from batch.model.event import PLAIN_GAME, Source, of_players
 from batch.model.lists import Histories, RatingList
 from batch.model.reasons import objects
-from batch.model.results import Period, RatedEvent, Requirement
+from batch.model.results import RatedEvent, Requirement
 from batch.reports.documents.public import public_info
 from batch.reports.documents.tables import in_words
 from batch.reports.words import say, words
@@ -32,23 +32,16 @@ def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TA
         games = _games(games, players, info.source, public).assign(event=info.name)
     if norms is not None and "norms" in tables:
         norms = _norms(norms).assign(event=info.name)
-    rated = replace(
-        rated,
-        players=players,
-        games=games,
-        norms=norms,
-        method={say(step): words(text) for step, text in rated.method.items()},
-    )
+    method = {say(step): words(text) for step, text in rated.method.items()}
+    rated = replace(rated, players=players, games=games, norms=norms, method=method)
     return replace(rated, info=public_info(info), problems=(), inputs={}) if public else rated
 
 
 def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
     """In the standings' order. A blank cell, which says only that the player was not there, has no row."""
     games = games[(games["outcome"] != "not paired") | (games["text"] != "")]
-    games, players = (
-        games.iloc[np.argsort(standings.index.get_indexer(games["player"]), kind="stable")],
-        standings.sort_index(),
-    )
+    games = games.iloc[np.argsort(standings.index.get_indexer(games["player"]), kind="stable")]
+    players = standings.sort_index()
     places = zip(games["row"].tolist(), games["column"].tolist(), strict=True)
     return _with_reasons(games, public).assign(
         **{key: of_players(players[key], games["player"], "") for key in ("name", "rating_source")},
@@ -88,21 +81,8 @@ def _norms(norms: pd.DataFrame) -> pd.DataFrame:
 
     checks = norms["checks"].map(lambda own: tuple(map(check_in_words, own)))
     requirements = ["; ".join(say("norm.requirement", **check._asdict()) for check in own) for own in checks]
-    return norms.assign(
-        **{key: in_words(norms[key]) for key in ("reason", "dropped", "lifted")},
-        checks=checks,
-        requirements=requirements,
-    )
-
-
-def worded_period(period: Period, public: bool) -> Period:
-    """The number of refused files stays, since the heading must say that the totals are incomplete."""
-    period = replace(period, players=period.players.assign(notes=in_words(period.players["notes"])))
-    return (
-        replace(period, events=period.events.assign(file=""), problems=(), refused=("",) * len(period.refused))
-        if public
-        else period
-    )
+    texts = {key: in_words(norms[key]) for key in ("reason", "dropped", "lifted")}
+    return norms.assign(**texts, checks=checks, requirements=requirements)
 
 
 def worded_list(made: RatingList, public: bool) -> RatingList:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from batch.editions import facts_of_systems
-from batch.model.event import PLAYED, Event, EventInfo
+from batch.model.event import MARKS, PLAYED, Event, EventInfo
 from batch.model.problems import Problem
 from batch.model.schemas import NOBODY
 from batch.reports.documents.crosstable import MOST_COLUMNS
@@ -18,10 +18,7 @@ _OPTIONAL = {
     "title": "Title", "federation": "Fed", "club": "Club", "sex": "Sex", "id": "ID", "born": "Born", "k": "K",
     "rated_games": "Games", "peak": "Peak", "standard": "Standard",
 }  # fmt: skip
-_MARKS = {
-    "win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unplayed draw": "½f",
-    "unfinished": "*",
-}  # fmt: skip
+_MARKS = MARKS | {"unplayed draw": "½f"}
 # 12w1 needs a colour, and a spreadsheet takes 12:1 for a time; so without colours a win is W12.
 _LETTERS = {"win": "W", "draw": "D", "loss": "L", "forfeit win": "X", "forfeit loss": "F"}
 _BYES = {1.0: "bye 1", 0.5: "bye ½", 0.0: ""}

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import FAULTY, Event
+from batch.model.event import BYES, FAULTY, Event
 from batch.model.problems import Problem, Refusal
 from batch.model.schemas import NOBODY, POINTS
 
 MOST_ROUNDS = 200
 _UNPLAYED = {"win": "forfeit win", "draw": "unplayed draw", "loss": "forfeit loss"}
-_BYES = {1.0: "full bye", 0.5: "half bye", 0.0: "not paired"}
 
 
 def start_numbers(players: pd.DataFrame) -> np.ndarray:
@@ -31,7 +30,7 @@ def written_games(event: Event, problems: list[Problem]) -> pd.DataFrame:
     unrated = games["left_out"].notna() & ~faulty & outcome.isin(_UNPLAYED)
     usual = outcome.map(POINTS).astype(float)
     outcome = outcome.mask(unrated, outcome.map(_UNPLAYED))
-    outcome = outcome.mask(~paired & (outcome != "pairing bye"), usual.map(_BYES))
+    outcome = outcome.mask(~paired & (outcome != "pairing bye"), usual.map(BYES))
     remarks = {
         "conversion-differs.faulty": faulty.sum(),
         "conversion-differs.unrated": unrated.sum() // 2,
@@ -55,7 +54,7 @@ def in_columns(event: Event, games: pd.DataFrame, problems: list[Problem]) -> pd
         placed = games.assign(place=_made_up(games, len(event.players)))
         problems.append(source.problem("rounds-made-up.several" if (games["round"] > 0).all() else "rounds-made-up"))
     if placed["place"].max() > MOST_ROUNDS:
-        raise Refusal(source.problem("cannot-convert.games-need", most_rounds=MOST_ROUNDS))
+        raise Refusal(source.problem("cannot-convert.rounds", most_rounds=MOST_ROUNDS))
     return placed
 
 

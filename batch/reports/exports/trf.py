@@ -30,7 +30,7 @@ def trf_file(event: Event, problems: list[Problem]) -> bytes:
     """`event` is completed from the lists and free of assumptions. What it lacks is added to `problems`."""
     source = event.info.source
     if len(event.players) > _MOST_PLAYERS:
-        raise Refusal(source.problem("cannot-convert.trf-file", most_players=_MOST_PLAYERS))
+        raise Refusal(source.problem("cannot-convert.players", most_players=_MOST_PLAYERS))
     games = in_columns(event, written_games(event, problems), problems)
     numbers = start_numbers(event.players)
     games = _with_forfeit_colours(event, games, numbers, problems)
@@ -72,7 +72,7 @@ def _with_forfeit_colours(
         other = colours.get((opponent, player, place))
         is_white = other == "b" if other else numbers[player] < numbers[opponent]
         games.loc[at, "colour"] = "w" if is_white else "b"
-    problems.append(event.info.source.problem("conversion-differs.trf-needs", forfeits=(bare.sum() + 1) // 2))
+    problems.append(event.info.source.problem("conversion-differs.forfeit-colours", forfeits=(bare.sum() + 1) // 2))
     return games
 
 

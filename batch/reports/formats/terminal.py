@@ -2,15 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from operator import call
 
 import pandas as pd
 
 from batch.model.problems import ERROR, Problem
 from batch.model.results import Outline
 from batch.reports.documents.phrases import halves, provisional, subtitle
-from batch.reports.words import cure, say, words
+from batch.reports.words import cure, labelled, say, words
 
+LEADERS = 10
+OF_LEADERS = [
+    "rank", "name", "rating", "k", "k_assumed", "points", "change", "new_rating", "performance", "performance_bound",
+]  # fmt: skip
 _LONGEST_MESSAGE = 300
 _BOUNDS = {"at least": ">=", "at most": "<=", "": ""}
 
@@ -19,22 +24,18 @@ def shown(value: float, pattern: str = "{:g}") -> str:
     return "" if math.isnan(value) else pattern.format(value + 0.0)
 
 
-def aligned(rows: Sequence[Sequence[str]], left: Iterable[int] = ()) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> list[str]:
     """Columns padded to line up; numbers to the right, the columns in `left` to the left."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    on_left = set(left)
-    return [
-        "  ".join(
-            cell.ljust(width) if place in on_left else cell.rjust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    ]
+    pads = [str.ljust if place in left else str.rjust for place in range(len(widths))]
+    return ["  ".join(map(call, pads, row, widths)).rstrip() for row in rows]
 
 
-def without_blank_columns(rows: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
-    """The first row is the header."""
-    return list(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
+def filled_table(columns: Mapping[str, Iterable[str]], left: Collection[str] = ()) -> list[str]:
+    """By heading. A blank column is left out."""
+    filled = {heading: cells for heading, values in columns.items() if any(cells := list(values))}
+    rows = [list(filled), *zip(*filled.values(), strict=True)]
+    return aligned(rows, [place for place, heading in enumerate(filled) if heading in left]) if filled else []
 
 
 def event_line(event: Outline) -> str:
@@ -45,35 +46,21 @@ def event_line(event: Outline) -> str:
 
 
 def event_text(event: Outline, leaders: pd.DataFrame) -> str:
-    rows = [
-        (
-            say("terminal.rank"),
-            say("terminal.name"),
-            say("terminal.rating"),
-            "K",
-            say("terminal.points"),
-            say("terminal.change"),
-            say("terminal.new"),
-            say("terminal.perf"),
-        )
-    ]
-    for player in leaders.itertuples():
-        rows.append(
-            (
-                shown(player.rank),
-                player.name[:30],
-                shown(player.rating),
-                shown(player.k, "{:.3g}") + ("?" if player.k_assumed else ""),
-                halves(player.points),
-                shown(player.change, "{:+.2f}"),
-                shown(player.new_rating),
-                _BOUNDS[player.performance_bound] + shown(player.performance),
-            )
-        )
+    columns = labelled(
+        "terminal",
+        rank=map(shown, leaders["rank"]),
+        name=(name[:30] for name in leaders["name"]),
+        rating=map(shown, leaders["rating"]),
+        k=(shown(one.k, "{:.3g}") + "?" * one.k_assumed for one in leaders.itertuples()),
+        points=map(halves, leaders["points"]),
+        change=(shown(change, "{:+.2f}") for change in leaders["change"]),
+        new=map(shown, leaders["new_rating"]),
+        performance=(_BOUNDS[one.performance_bound] + shown(one.performance) for one in leaders.itertuples()),
+    )
     more = [say("terminal.more", players=event.players - len(leaders))] if event.players > len(leaders) else []
     more += [say("terminal.norm-achieved", norm=norm) for norm in event.norms_achieved[: len(leaders)]]
     heading = filter(None, (event.info.name, subtitle(event.info), provisional(event.assumed_k)))
-    return "\n".join([*heading, "", *aligned(without_blank_columns(rows), left=[1]), *more])
+    return "\n".join([*heading, "", *filled_table(columns, [say("terminal.name")]), *more])
 
 
 def problem_lines(problems: Sequence[Problem], in_full: bool = False) -> Iterator[tuple[str, str]]:

@@ -69,3 +69,8 @@ def cure(found: Problem) -> str:
     """The variant's own, or else that of the problem's code."""
     own = f"{found.message.code}-cure"
     return say(own if own in templates() else f"{found.code}.cure", **found.message.params)
+
+
+def labelled(section: str, **values: Any) -> dict[str, Any]:
+    """Each value under the words of its key in that section."""
+    return {say(f"{section}.{key.replace('_', '-')}"): value for key, value in values.items()}

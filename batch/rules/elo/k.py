@@ -180,12 +180,8 @@ def full_reasons(players: pd.DataFrame, k_used: pd.Series, edition: Edition) -> 
         near &= bool(rule.peak_from) | (players["k_listed"] == rule.k)
         reasons[near] = each("k.no-peak", near, reason=plain, peak=threshold)[near]
     assumed = players["k_assumed"].to_numpy()
-    reasons[assumed] = objects(
-        [
-            _why_assumed(one, edition)
-            for one in players[assumed][["year", "born", "rated_games", "title", "borrowed"]].itertuples()
-        ]
-    )
+    facts = players[assumed][["year", "born", "rated_games", "title", "borrowed"]]
+    reasons[assumed] = objects([_why_assumed(one, edition) for one in facts.itertuples()])
     limited = k_used < players["k_listed"]
     lowered = each(
         "k.limited", limited, reason=reasons, k=players["k_listed"], limit=edition.k_limit, article=edition.cite("k")

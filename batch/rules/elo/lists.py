@@ -50,13 +50,8 @@ def drop_below_floor(standing: Standing, edition: Edition) -> None:
     """A player who falls off the list is like any unrated one (B.02 7.2.1)."""
     rating = standing.players["rating"].to_numpy()
     if edition.below_floor == "unrated" and len(fallen := np.flatnonzero(rating < (edition.floor or -np.inf))):
-        standing.note(
-            fallen,
-            [
-                Message("month.floor", rating=own, floor=edition.floor, article=edition.cite("floor"))
-                for own in rating[fallen]
-            ],
-        )
+        rule = {"floor": edition.floor, "article": edition.cite("floor")}
+        standing.note(fallen, [Message("month.floor", rating=own, **rule) for own in rating[fallen]])
         standing.update(fallen, rating=np.nan, k=np.nan, rated_games=np.nan, k_rule=-1, started=False, was_unrated=True)
 
 

@@ -78,19 +78,7 @@ def _first_rating(edition: Edition) -> Text:
     if edition.first_rating == "none":
         return ""
     ways = {"bonus": "elo.first-bonus", "added draws": "elo.first-draws", "performance": "elo.first-performance"}
-    how = [
-        Message(
-            ways[edition.first_rating],
-            bonus=edition.first_rating_bonus,
-            draws=edition.first_rating_draws,
-            against=edition.first_rating_draws_against,
-        )
-    ]
-    how += [Message("elo.first-most", rating=edition.first_rating_maximum)] * bool(edition.first_rating_maximum)
-    return Message(
-        "elo.first",
-        games=edition.first_rating_games,
-        floor=edition.floor,
-        how=how,
-        article=edition.cite("first_rating"),
-    )
+    numbers = {key: getattr(edition, f"first_rating_{key}") for key in ("bonus", "draws", "games", "maximum")}
+    how = [Message(ways[edition.first_rating], **numbers, against=edition.first_rating_draws_against)]
+    how += [Message("elo.first-most", rating=numbers["maximum"])] * bool(numbers["maximum"])
+    return Message("elo.first", **numbers, floor=edition.floor, how=how, article=edition.cite("first_rating"))

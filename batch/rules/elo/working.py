@@ -34,14 +34,8 @@ def halves_go(edition: Edition) -> Message:
 
 
 def _rounding(rating: float, reached: float, edition: Edition) -> Message:
-    return Message(
-        "working.rounding",
-        half=halves_go(edition),
-        article=edition.cite("rounding"),
-        points=reached - rating,
-        rating=rating,
-        reached=reached,
-    )
+    figures = {"points": reached - rating, "rating": rating, "reached": reached}
+    return Message("working.rounding", half=halves_go(edition), article=edition.cite("rounding"), **figures)
 
 
 def month_working(months: pd.DataFrame, edition: Edition) -> list[Text]:

@@ -21,30 +21,28 @@ def norms_of(
         return None, []
     norms = norm_table(players, games, info, rules, list(_doubts(event, national)))
     problems = [
-        info.source.problem("norm-hangs-on-bye.norm-holds", norm=norm.norm, name=norm.name)
+        info.source.problem("norm-hangs-on-bye", norm=norm.norm, name=norm.name)
         for norm in norms.itertuples()
         if DOUBTFUL_BYE in norm.lacks
     ]
     if len(norms) and info.start and info.start < rules.in_force:
-        problems.append(
-            info.source.problem("later-title-rules.event-began", in_force=rules.in_force, title=rules.title)
-        )
+        problems.append(info.source.problem("later-title-rules", in_force=rules.in_force, title=rules.title))
     return norms, problems
 
 
 def _doubts(event: Event, national: bool) -> Iterator[Message]:
     info, rules = event.info, title_rules()
     if info.rated_internationally is False:
-        yield Message("norm.file-says")
+        yield Message("norm.not-international")
     if info.minutes and info.minutes < rules.minutes:
         yield (Message("norm.time-control", minutes=info.minutes, needed=rules.minutes))
     codes = {found.code for found in event.problems}
     if "not-fide-ratings" in codes or national:
-        yield Message("norm.ratings-may")
+        yield Message("norm.national-ratings")
     if "long-event" in codes:
-        yield Message("norm.event-lasts")
+        yield Message("norm.long-event")
     if "rounds-missing" in codes:
-        yield Message("norm.file-lacks")
+        yield Message("norm.rounds-missing")
 
 
 def may_be_waived(norm: Any) -> bool:

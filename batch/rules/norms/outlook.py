@@ -33,14 +33,8 @@ def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event:
     """Or "" if the remaining games cannot bring the norm."""
     known = [opponent for opponent in coming if opponent != NOBODY]
     unpaired, present = len(coming) - len(known), one.present[0]
-    rows = pd.DataFrame(
-        {
-            "attempt": 0,
-            "game": NOBODY,
-            "opponent": [*one.opponent[0, present], *known],
-            "score": [*one.score[0, present], *[0] * len(known)],
-        }
-    )
+    opponents, scores = [*one.opponent[0, present], *known], [*one.score[0, present], *[0] * len(known)]
+    rows = pd.DataFrame({"attempt": 0, "game": NOBODY, "opponent": opponents, "score": scores})
     heads = pd.DataFrame({key: getattr(one, key) for key in ("person", "fewest", "credited_as", "basis", "may_stop")})
     field = laid_out(players, heads, rows, event, goal.rules)
     so_far = result_kept(field, field.present, goal)

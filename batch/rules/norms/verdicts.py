@@ -175,13 +175,8 @@ def _checks(
     ]
     yield from (check._replace(needed=Message("norm.waived", article=exempt)) if exempt else check for check in mix)
     yield _at_least(Message("norm.average"), "1.4.8a", norm.average, average)
-    yield Requirement(
-        Message("norm.percent"),
-        "1.4.8b",
-        Message("norm.least", number=f"{percent}%"),
-        f"{score / games:.1f}%",
-        score >= percent * games,
-    )
+    share = _at_least(Message("norm.percent"), "1.4.8b", percent * games, score)
+    yield share._replace(needed=Message("norm.least", number=f"{percent}%"), reached=f"{score / games:.1f}%")
     yield _at_least(Message("norm.performance"), "1.4.8", norm.performance, performance)
 
 

@@ -19,14 +19,8 @@ from batch.rules.systems import Frames, System
 
 
 class Elo(System):
-    state: ClassVar = {
-        "k": np.nan,
-        "k_source": "",
-        "k_rule": -1,
-        "k_listed": np.nan,
-        "k_assumed": False,
-        "started": False,
-    }
+    state: ClassVar = {"k": np.nan, "k_source": "", "k_rule": -1, "k_listed": np.nan, "k_assumed": False}
+    state |= {"started": False}  # towards a first rating
     from_list = ("k_listed",)
     starts_newcomers = False
 
@@ -62,17 +56,10 @@ class Elo(System):
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
         """A file says nothing against a K that a list or the officer gave, or that the rules derive."""
         is_open = players["k_assumed"] | players["k_listed"].isna()
-        facts = (
-            super()
-            .lacking(players, in_file)
-            .assign(
-                k=in_file["k"].where(is_open & players["k"].isna()),
-                peak=in_file["peak"].mask(in_file["peak"] <= players["peak"]),
-            )
-        )
-        return facts.reindex(
-            players.index[players["rating"].notna() & (players["k"].isna() | players["k_listed"].isna())]
-        )
+        facts = super().lacking(players, in_file).assign(k=in_file["k"].where(is_open & players["k"].isna()))
+        facts["peak"] = in_file["peak"].mask(in_file["peak"] <= players["peak"])
+        has_k = players["k"].notna() & players["k_listed"].notna()
+        return facts.reindex(players.index[players["rating"].notna() & ~has_k])
 
     def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
         super().take(standing, given, source, edition)

@@ -18,12 +18,9 @@ _SPECIAL_UP_TO_GAMES = 8
 _HIGHEST_SPECIAL = 2700
 _ADULT_AGE, _POINTS_A_YEAR = 26, 50
 _TERMS = (
-    ("k", "figure", 7),
-    ("effective_games", "figure", 10),
-    ("bonus", "figure", 8),
-    ("first_pass", "figure", 10),
+    ("k", "figure", 7), ("effective_games", "figure", 10), ("bonus", "figure", 8), ("first_pass", "figure", 10),
     ("floor", "whole", 7),
-)
+)  # fmt: skip
 Numbers = NDArray[np.float64]
 
 

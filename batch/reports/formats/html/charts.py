@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from batch.reports.documents.cells import number_text
+from batch.reports.documents.phrases import halves
 from batch.reports.words import say
 
 _PERFORMERS = 14
@@ -51,12 +51,7 @@ def score_chart(players: pd.DataFrame, places: int) -> dict[str, Any] | None:
             "y": y(row.score),
             "tone": "gain" if row.score > row.expected else "loss" if row.score < row.expected else "",
             "link": row.link,
-            "text": say(
-                "page.expected",
-                name=row.name,
-                score=number_text(row.score, "points"),
-                expected=number_text(row.expected, "expected", places),
-            ),
+            "text": say("page.expected", name=row.name, score=halves(row.score), expected=f"{row.expected:.{places}f}"),
         }
         for row in shown[["name", "score", "expected", "link"]].itertuples()
     ]

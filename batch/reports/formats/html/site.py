@@ -86,11 +86,8 @@ class _Site:
         starts = _page_starts(_stem(made), len(rows) if is_current else 1)
         for name, start in starts.items():
             part = rows[start : start + ROWS_A_PAGE]
-            heading = (
-                say("site.list")
-                if len(part) == len(rows)
-                else say("site.list-places", start=start + 1, other_start=start + len(part))
-            )
+            code = "site.list" if len(part) == len(rows) else "site.list-places"
+            heading = say(code, first=start + 1, last=start + len(part))
             tables = [Table(heading, list_columns(made), part)]
             if start == 0:
                 tables += [table for table in list(top_lists(made))[1:] if len(table.frame)]
@@ -124,7 +121,7 @@ class _Site:
             part = totals.iloc[rows_of.get((event.month, event.speed, event.event), np.zeros(0, dtype=int))]
             page = self._tables(
                 title=event.event,
-                subtitle=say("site.rated-list", start=event.start, speed=event.speed, month=event.month),
+                subtitle=say("site.event-subtitle", start=event.start, speed=event.speed, month=event.month),
                 tables=[(Table("", _EVENT_PLAYERS, part), {"name": self._links(part["person"])})],
             )
             yield f"events/{event.page}", page

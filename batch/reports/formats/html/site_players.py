@@ -17,17 +17,8 @@ from batch.reports.style import Style
 from batch.reports.words import say, words
 
 _KEYS = (
-    "date",
-    "opponent",
-    "opponent_rating",
-    "result",
-    "rating",
-    "difference_used",
-    "expected",
-    "k",
-    "change",
-    "reason",
-)
+    "date", "opponent", "opponent_rating", "result", "rating", "difference_used", "expected", "k", "change", "reason",
+)  # fmt: skip
 _MINOR = ("date", "rating", "difference_used", "k", "reason")
 Games = dict[tuple[str, str], list[str]]  # table rows, by the event's name and page
 Rows = dict[tuple[int, str, str], Games]  # by person, speed and month
@@ -39,18 +30,9 @@ def player_pages(
     history: Histories, lists: Sequence[RatingList], pages: pd.Series, event_pages: pd.Series, style: Style
 ) -> Iterator[tuple[str, bytes]]:
     frozen = pd.concat(
-        [
-            made.players[made.players.index >= 0].assign(month=f"{made.month:%Y-%m}", speed=made.speed)[
-                ["month", "speed", "rating"]
-            ]
-            for made in lists
-        ]
-    )
-    frozen = (
-        frozen.rename(columns={"rating": "published"})
-        .reset_index(names="person")
-        .drop_duplicates(["person", "month", "speed"])
-    )
+        made.players[["rating"]].assign(month=f"{made.month:%Y-%m}", speed=made.speed) for made in lists
+    ).reset_index(names="person")
+    frozen = frozen.rename(columns={"rating": "published"}).drop_duplicates(["person", "month", "speed"])
     months = history.months.merge(frozen, how="left").sort_values("person", kind="stable")
     games = history.games.sort_values("person", kind="stable")
     games = games.assign(reason=games["reason"].mask(games["is_plain"] | (games["remark"] != ""), games["remark"]))
@@ -65,37 +47,21 @@ def player_pages(
         keys = list(zip(own_games["month"], own_games["speed"], own_games["event"], strict=True))
         links = {"opponent": [page_of.get(other, "") for other in own_games["other"].tolist()]}
         rows: Rows = {}
-        for person, (month, speed, event), row in zip(
-            own_games["person"].tolist(),
-            keys,
-            table_rows(columns, own_games, links, _MINOR, history.decimals),
-            strict=True,
-        ):
+        cells = table_rows(columns, own_games, links, _MINOR, history.decimals)
+        for person, (month, speed, event), row in zip(own_games["person"].tolist(), keys, cells, strict=True):
             heading = (event, page_of_event[month, speed, event])
             rows.setdefault((person, speed, month), {}).setdefault(heading, []).append(row)
         by_list: dict[int, dict[str, list[Any]]] = {}
         for month in own_months.itertuples():
             by_list.setdefault(month.person, {}).setdefault(month.speed, []).append(month)
         for person in people.itertuples():
-            details = (
-                person.title,
-                person.federation,
-                person.id and f"ID {person.id}",
-                "" if pd.isna(person.born) else say("site.born", born=person.born),
-            )
+            born = "" if pd.isna(person.born) else say("site.born", born=person.born)
+            details = filter(None, (person.title, person.federation, person.id and f"ID {person.id}", born))
             sections = [
                 (speed, own[-1], _graph(own), _changes(own, rows)) for speed, own in by_list[person.Index].items()
             ]
-            page = render(
-                "site/player.html",
-                style,
-                assets="../",
-                title=person.name or person.id,
-                subtitle=" · ".join(filter(None, details)),
-                sections=sections,
-                columns=columns,
-                minor=_MINOR,
-            )
+            head = {"title": person.name or person.id, "subtitle": " · ".join(details)}
+            page = render("site/player.html", style, "../", **head, sections=sections, columns=columns, minor=_MINOR)
             yield f"players/{page_of[person.Index]}", page
 
 
@@ -107,7 +73,9 @@ def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
         if (games or text or month is months[-1]) and not (
             month.published == month.rating or (pd.isna(month.published) and pd.isna(month.rating))
         ):
-            was = say("site.not-list") if pd.isna(month.published) else say("site.published", published=month.published)
+            was = (
+                say("site.not-listed") if pd.isna(month.published) else say("site.published", published=month.published)
+            )
             text = words(sentences([text, Message("site.corrected", was=was)]))
         if games or text:
             changes.append((f"{month.month}: {month_heading(month)}", text, games))
@@ -115,11 +83,8 @@ def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
 
 
 def _graph(months: list[Any]) -> dict[str, Any] | None:
-    points = [
-        (int(month.month[:4]) * 12 + int(month.month[5:]), month.rating, month.month)
-        for month in months
-        if pd.notna(month.rating)
-    ]
+    rated = (one for one in months if pd.notna(one.rating))
+    points = [(int(one.month[:4]) * 12 + int(one.month[5:]), one.rating, one.month) for one in rated]
     if len(points) < 2:
         return None
     ratings = [rating for _, rating, _ in points]

@@ -12,9 +12,10 @@ import pandas as pd
 from batch.model.columns import Column
 from batch.model.problems import Problem, problem
 from batch.reports.documents.cells import cell_texts
+from batch.reports.documents.overviews import Overview
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
-from batch.reports.words import words
+from batch.reports.words import say, words
 
 Item = dict[str, Any]  # as `report.typ` takes it
 _PORTRAIT, _LANDSCAPE = 516, 762  # the text's width in points
@@ -25,17 +26,13 @@ _MOST_LETTERS_NAMED = 8
 _PROBE = b'#set text(font: "Libertinus Serif")\n#sys.inputs.letters'
 
 
-def tables_pdf(
-    title: str,
-    subtitle: str,
-    style: Style,
-    tables: Iterable[tuple[str, Sequence[Column], pd.DataFrame]],
-    problems: list[Problem] | None = None,
-    warning: str = "",
-) -> bytes:
-    """A PDF of (heading, columns, frame) tables. Letters that no font has are reported in `problems`."""
-    items = [(_long_table if len(one[2]) > _LONG else table)(*one) for one in tables]
-    return typeset([part(items, title, subtitle, warning)], style, problems)
+def overview_pdf(report: Overview, style: Style, problems: list[Problem]) -> bytes:
+    """Letters that no font has are reported in `problems`."""
+    items = [pairs(say("pdf.take-care"), report.findings)] * bool(report.findings)
+    for one in report.filled_tables():
+        items.append((_long_table if len(one.frame) > _LONG and "notes" not in one.frame else table)(*one))
+    items += [pairs(say("pdf.method"), report.method)] * bool(report.method)
+    return typeset([part(items, report.title, report.subtitle, report.warning)], style, problems)
 
 
 def table(heading: str, columns: Sequence[Column], frame: pd.DataFrame, places: int = 2) -> Item:
@@ -93,7 +90,7 @@ def part(items: Sequence[Item], title: str = "", subtitle: str = "", warning: st
     return {"title": title, "subtitle": subtitle, "warning": warning, "landscape": landscape, "items": laid_out}
 
 
-def typeset(parts: Sequence[Item], style: Style, problems: list[Problem] | None = None) -> bytes:
+def typeset(parts: Sequence[Item], style: Style, problems: list[Problem]) -> bytes:
     """The first part's title and warning are at the foot of every page."""
     logo = style.logo
     content = {
@@ -107,7 +104,7 @@ def typeset(parts: Sequence[Item], style: Style, problems: list[Problem] | None 
     }
     data = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
     letters = "".join(sorted(letter for letter in set(re.sub("[ -~]+", "", data)) if letter.isprintable()))
-    if problems is not None and (missing := _missing(letters, _MOST_LETTERS_NAMED)):
+    if missing := _missing(letters, _MOST_LETTERS_NAMED):
         letters_shown = [*missing, *["..."] * (len(missing) == _MOST_LETTERS_NAMED)]
         problems.append(problem("missing-glyph", letters=letters_shown))
     return _compile(files(__package__).joinpath("report.typ").read_bytes(), {"data": data})

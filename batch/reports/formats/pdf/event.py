@@ -16,7 +16,7 @@ from batch.reports.words import say
 _ROUNDS_ACROSS = 15
 
 
-def event_pdf(rated: RatedEvent, style: Style, problems: list[Problem] | None = None) -> bytes:
+def event_pdf(rated: RatedEvent, style: Style, problems: list[Problem]) -> bytes:
     front = [pairs(say("pdf.event"), phrases.event_facts(rated).items())]
     if highlights := phrases.highlights(rated):
         front.append(pairs(say("pdf.highlights"), highlights.items()))
@@ -34,12 +34,8 @@ def event_pdf(rated: RatedEvent, style: Style, problems: list[Problem] | None = 
     if not style.public:
         back.append(pairs(say("pdf.report"), phrases.provenance(rated).items()))
     laid_out = crosstable(rated)
-    report = part(
-        [*front, *_crosstables(rated, laid_out), note(laid_out.key), *back],
-        rated.info.name,
-        phrases.subtitle(rated.info),
-        phrases.provisional(rated.assumed_k),
-    )
+    head = (rated.info.name, phrases.subtitle(rated.info), phrases.provisional(rated.assumed_k))
+    report = part([*front, *_crosstables(rated, laid_out), note(laid_out.key), *back], *head)
     return typeset([report, *norm_sheets(rated)], style, problems)
 
 

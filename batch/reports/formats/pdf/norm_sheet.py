@@ -12,7 +12,8 @@ from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
 from batch.reports.documents.layout import filled_columns
 from batch.reports.formats.pdf.document import Item, note, pairs, part, table
-from batch.reports.words import say, words
+from batch.reports.formats.terminal import shown
+from batch.reports.words import labelled, say, words
 
 _OF_OPPONENTS = ("id", "federation", "title")
 _GAME_KEYS = ("round", "opponent", *_OF_OPPONENTS, "opponent_rating", "result", "kept")
@@ -41,45 +42,30 @@ def _sheet(rated: RatedEvent, norm: Any) -> Item:
         table(say("pdf.games"), filled_columns(PLAYERS | GAMES | SHOWN, _GAME_KEYS, games), games),
         note(words(sentences([norm.reason, norm.lifted, unrated]))),
         table(say("pdf.requirements"), list(CHECKS.values()), checks),
-        note(say("pdf.confirmed-under", title=rules.title, to_confirm=rules.to_confirm)),
+        note(say("pdf.to-confirm", title=rules.title, to_confirm=rules.to_confirm)),
         pairs("", [(say("pdf.arbiter-signature"), ""), (say("pdf.federation-signature"), "")], across=2),
     ]
-    return part(
-        items,
-        say("pdf.norm", norm=norm.norm, name=norm.name),
-        say("pdf.facts-fide"),
-        "" if norm.verdict == "achieved" else say("pdf.not-confirmed", reason=norm.reason),
-    )
+    warning = "" if norm.verdict == "achieved" else say("pdf.not-confirmed", reason=norm.reason)
+    return part(items, say("pdf.norm", norm=norm.norm, name=norm.name), say("pdf.not-the-certificate"), warning)
 
 
 def _facts(rated: RatedEvent, norm: Any, opponents: pd.DataFrame) -> dict[str, str]:
-    """What is unknown or only assumed is left empty, to be filled in by hand."""
+    """What is unknown or only assumed is left empty, to be filled in by hand. Two stand on a line."""
     info, player = rated.info, rated.players.loc[norm.person]
-    federations = opponents["federation"]
+    federations, own, host = opponents["federation"], player["federation"], info.federation
     known = (federations != "").all()
     titles = opponents["title"][opponents["title"] != ""].value_counts().sort_index()
-    rounds = info.rounds or rated.games["round"].max()
-    return {
-        say("pdf.player"): norm.name,
-        say("pdf.event"): info.name,
-        say("pdf.fide-id"): player["id"],
-        say("pdf.dates"): "" if info.date_is_assumed else phrases.dates(info),
-        say("pdf.federation"): player["federation"],
-        say("pdf.place"): ", ".join(filter(None, (info.place, info.federation))),
-        say("pdf.sex"): player["sex"],
-        say("pdf.chief-arbiter"): info.arbiter,
-        say("pdf.year-birth"): f"{player['born']:g}" if pd.notna(player["born"]) else "",
-        say("pdf.time-control"): info.time_control,
-        say("pdf.games-counted"): str(norm.games),
-        say("pdf.rounds"): f"{rounds:g}" if pd.notna(rounds) else "",
-        say("pdf.score"): phrases.halves(norm.score),
-        say("pdf.pairing-system"): "",
-        say("pdf.opponents-average"): f"{norm.opponent_average:g}",
-        say("pdf.rated-opponents"): str(opponents["rating"].notna().sum()),
-        say("pdf.performance"): f"{norm.performance:g}",
-        say("pdf.other-federations"): str((federations != player["federation"]).sum())
-        if known and player["federation"]
-        else "",
-        say("pdf.opponents-titles"): ", ".join(f"{count} {title}" for title, count in titles.items()),
-        say("pdf.host-federation"): str((federations == info.federation).sum()) if known and info.federation else "",
-    }
+    return labelled(
+        "pdf",
+        player=norm.name, event=info.name,
+        fide_id=player["id"], dates="" if info.date_is_assumed else phrases.dates(info),
+        federation=own, place=", ".join(filter(None, (info.place, host))),
+        sex=player["sex"], chief_arbiter=info.arbiter,
+        born=shown(player["born"]), time_control=info.time_control,
+        games_counted=str(norm.games), rounds=shown(info.rounds or rated.games["round"].max()),
+        score=phrases.halves(norm.score), pairing_system="",
+        opponents_average=shown(norm.opponent_average), rated_opponents=str(opponents["rating"].notna().sum()),
+        performance=shown(norm.performance), other_federations=str((federations != own).sum()) if known and own else "",
+        opponents_titles=", ".join(f"{count} {title}" for title, count in titles.items()),
+        host_federation=str((federations == host).sum()) if known and host else "",
+    )  # fmt: skip

@@ -21,15 +21,9 @@ GAIN, LOSS = "#1E7B34", "#C00000"
 HEADER_ROW = 2
 FIRST_ROW = HEADER_ROW + 1
 NUMBER_FORMATS = {
-    "text": "@",
-    "whole": "0",
-    "shift": "+0;-0;0",
-    "points": "0.0",
-    "expected": "0.00",
-    "figure": "0.00",
-    "fine": "0.000000",
-    "change": "+0.00;-0.00;0.00",
-}
+    "text": "@", "whole": "0", "shift": "+0;-0;0", "points": "0.0", "expected": "0.00", "figure": "0.00",
+    "fine": "0.000000", "change": "+0.00;-0.00;0.00",
+}  # fmt: skip
 _A4 = 9
 _WRAPS_FROM = 20
 _SMALL_PRINT = ("k_reason", "notes", "reason")
@@ -46,8 +40,8 @@ class Cells:
 
 
 class Book:
-    def __init__(self, title: str, subtitle: str, warning: str = "", style: Style | None = None) -> None:
-        self.style = style or Style()
+    def __init__(self, title: str, subtitle: str, warning: str, style: Style) -> None:
+        self.style = style
         if self.style.federation:
             subtitle = f"{self.style.federation} · {subtitle}"
         self.title, self.subtitle, self.warning = title, subtitle, warning
@@ -77,15 +71,16 @@ class Book:
         sheet.set_landscape() if landscape else sheet.set_portrait()
         sheet.set_margins(0.5, 0.5, 0.6, 0.7)
         sheet.fit_to_pages(1, 0)
-        sheet.set_footer(
-            f"&L&8 {self.title[:80].replace('&', '&&')}&C&8&A&R&8" + say("workbook.page", page="&P", pages="&N")
-        )
+        page = say("workbook.page", page="&P", pages="&N")
+        sheet.set_footer(f"&L&8 {self.title[:80].replace('&', '&&')}&C&8&A&R&8{page}")
         return sheet
 
-    def head(self, sheet: Any, heading: str) -> None:
+    def headed(self, name: str, landscape: bool = True) -> Any:
+        """A sheet for a table."""
+        sheet, heading = self.sheet(name, landscape), name if name == self.title else f"{self.title}: {name.lower()}"
         sheet.set_row(0, 24)
         sheet.set_row(1, 21)
-        sheet.write_string(0, 0, f"{self.title}: {heading}", self.look(bold=True, font_size=14, font_color=NAVY))
+        sheet.write_string(0, 0, heading, self.look(bold=True, font_size=14, font_color=NAVY))
         plain = self.look(font_color=GREY, valign="top")
         if self.warning:
             sheet.write_rich_string(
@@ -93,6 +88,11 @@ class Book:
             )
         else:
             sheet.write_string(1, 0, self.subtitle, plain)
+        return sheet
+
+    def text(self, sheet: Any, row: int, place: int, text: str, look: Any) -> None:
+        # XlsxWriter passes a string like <r>...</r> into the file as markup.
+        sheet.write_string(row, place, (f"{text} " if text.startswith("<r>") else text)[:_LONGEST_TEXT], look)
 
     def header_look(self, align: str, indent: int = 0) -> Any:
         return self.look(
@@ -129,10 +129,7 @@ class Book:
                 width = max(longest_word + 3, min(width, max((len(str(value)) for value in values), default=0) + 1) + 2)
                 fitting = (width - 2) * (1.25 if column.key in _SMALL_PRINT else 1.05)
                 if column.width > _WRAPS_FROM:
-                    lines = [
-                        max(most, math.ceil(len(str(value)) / fitting))
-                        for most, value in zip(lines, values, strict=True)
-                    ]
+                    lines = list(map(max, lines, (math.ceil(len(str(value)) / fitting) for value in values)))
             sheet.set_column(place, place, width)
             heading = self.header_look("left", indent=1) if column.kind == "text" else self.header_look("right")
             sheet.write_string(HEADER_ROW, place, words(column.heading), heading)
@@ -158,7 +155,7 @@ class Book:
             elif blank:
                 sheet.write_blank(row, place, None, look)
             elif isinstance(value, str):
-                write_text(sheet, row, place, value, look)
+                self.text(sheet, row, place, value, look)
             else:
                 sheet.write_number(row, place, value, look)
         for index, note in cells.notes.items():
@@ -172,9 +169,11 @@ class Book:
         """Named ranges let a formula read as words, and survive sorting."""
         for place, column in enumerate(columns):
             if column.key in names:
-                letters = column_letters(place + 1)
-                area = f"${letters}${FIRST_ROW + 1}:${letters}${FIRST_ROW + max(rows, 1)}"
-                self.workbook.define_name(names[column.key], f"='{sheet.name}'!{area}")
+                self.name_cells(names[column.key], sheet, place, FIRST_ROW, max(rows, 1))
+
+    def name_cells(self, name: str, sheet: Any, place: int, first: int, rows: int) -> None:
+        letters = column_letters(place + 1)
+        self.workbook.define_name(name, f"='{sheet.name}'!${letters}${first + 1}:${letters}${first + rows}")
 
 
 class Form:
@@ -187,38 +186,27 @@ class Form:
     def section(self, heading: str, lines: Iterable[tuple[str, str]] = ()) -> None:
         self.row += 1
         look = self.book.look(bold=True, font_size=12, font_color=NAVY, bottom=1, bottom_color=NAVY)
-        for place in range(self.last_column + 1):
-            self.sheet.write_string(self.row, 0, heading, look) if place == 0 else self.sheet.write_blank(
-                self.row, place, None, look
-            )
+        self.sheet.write_row(self.row, 1, [None] * self.last_column, look)
+        self.book.text(self.sheet, self.row, 0, heading, look)
         self.row += 1
         for label, text in lines:
             self.line(label, text)
 
-    def line(self, label: str, text: str, **extra: Any) -> None:
-        self.sheet.write_string(
-            self.row, 0, label, self.book.look(**{"font_color": GREY, "valign": "top", "text_wrap": True} | extra)
-        )
-        look = self.book.look(text_wrap=True, valign="top", **extra)
+    def line(self, label: str, text: str) -> None:
+        self.sheet.write_string(self.row, 0, label, self.book.look(font_color=GREY, valign="top", text_wrap=True))
+        look = self.book.look(text_wrap=True, valign="top")
         if self.last_column > 1:
             self.sheet.merge_range(self.row, 1, self.row, self.last_column, "", look)
-        write_text(self.sheet, self.row, 1, text, look)
+        self.book.text(self.sheet, self.row, 1, text, look)
         # Merged cells do not grow with their text.
-        self.sheet.set_row(
-            self.row, min(400, 15 * max(math.ceil(len(text) / self.characters), math.ceil(len(label) / 22), 1) + 2)
-        )
+        lines = math.ceil(max(len(text) / self.characters, len(label) / 22, 1))
+        self.sheet.set_row(self.row, min(400, 15 * lines + 2))
         self.row += 1
 
 
-def write_text(sheet: Any, row: int, place: int, text: str, look: Any) -> None:
-    # XlsxWriter passes a string like <r>...</r> into the file as markup.
-    sheet.write_string(row, place, (f"{text} " if text.startswith("<r>") else text)[:_LONGEST_TEXT], look)
-
-
 def add_note(sheet: Any, row: int, place: int, text: str) -> None:
-    sheet.write_comment(
-        row, place, text, {"author": "ratingdesk", "width": 280, "height": 30 + 17 * (len(text) // 42), "font_size": 9}
-    )
+    box = {"author": "ratingdesk", "width": 280, "height": 30 + 17 * (len(text) // 42), "font_size": 9}
+    sheet.write_comment(row, place, text, box)
 
 
 def addresses(columns: Sequence[Column]) -> dict[str, str]:

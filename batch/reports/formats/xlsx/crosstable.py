@@ -17,8 +17,7 @@ _CHANGE = Column("change", "change", 7)
 
 def write_crosstable(book: Book, rated: RatedEvent) -> None:
     players = rated.players
-    sheet = book.sheet(say("workbook.crosstable"))
-    book.head(sheet, sheet.name.lower())
+    sheet = book.headed(say("workbook.crosstable"))
     laid_out, amounts = crosstable(rated, "crosstable.beside"), rated.games["change"].tolist()
     left = filled_columns(PLAYERS, CROSSTABLE, players)
     book.table(sheet, left, players, cells_with(player_formulas(rated, left)), frozen=len(left) - 3)
@@ -39,15 +38,8 @@ def write_crosstable(book: Book, rated: RatedEvent) -> None:
         sheet.set_column(place, place, max(_RESULT.width - 2, *(len(text) + 1 for text in texts)))
         sheet.set_column(place + 1, place + 1, _CHANGE.width)
         book.column(sheet, place, _RESULT, texts, Cells(looks=looks))
-        book.column(
-            sheet,
-            place + 1,
-            _CHANGE,
-            changes,
-            Cells(
-                formulas if rated.formulas else {}, looks=dict.fromkeys(formulas, {"font_size": 9, "valign": "vcenter"})
-            ),
-        )
+        small = dict.fromkeys(formulas, {"font_size": 9, "valign": "vcenter"})
+        book.column(sheet, place + 1, _CHANGE, changes, Cells(formulas if rated.formulas else {}, looks=small))
     # Sorting must move whole rows.
     sheet.autofilter(HEADER_ROW, 0, HEADER_ROW + len(players), len(left) + 2 * len(laid_out.headings) - 1)
     sheet.write_string(FIRST_ROW + len(players) + 1, 0, laid_out.key, book.look(font_color=GREY, font_size=9))

@@ -17,7 +17,7 @@ from batch.reports.style import Style
 from batch.reports.words import say
 
 
-def event_workbook(rated: RatedEvent, style: Style | None = None) -> bytes:
+def event_workbook(rated: RatedEvent, style: Style) -> bytes:
     book = Book(rated.info.name, subtitle(rated.info), provisional(rated.assumed_k), style)
     if not rated.edition.in_hundredths:
         book.number_formats["expected"] = "0.000"
@@ -35,14 +35,9 @@ def event_workbook(rated: RatedEvent, style: Style | None = None) -> bytes:
 
 
 def write_problems(book: Book, problems: Iterable[Problem]) -> None:
-    sheet = book.sheet(say("workbook.problems"))
-    book.head(sheet, sheet.name.lower())
+    sheet = book.headed(say("workbook.problems"))
     table = problems_table(without_folders(problems))
-    looks = {
-        index: {"font_color": AMBER, "bold": True}
-        for index, severity in enumerate(table["severity"])
-        if severity == "warning"
-    }
+    looks = dict.fromkeys(table.index[table["severity"] == "warning"], {"font_color": AMBER, "bold": True})
     book.table(sheet, list(PROBLEMS.values()), table, {"severity": Cells(looks=looks)})
     if table.empty:
         sheet.write_string(FIRST_ROW, 0, say("workbook.no-problems"), book.look(italic=True))

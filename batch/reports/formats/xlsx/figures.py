@@ -30,28 +30,19 @@ def _where(mask: pd.Series, value: Any) -> dict[int, Any]:
 
 
 def _bound_looks(players: pd.DataFrame) -> dict[int, dict[str, Any]]:
-    return {
-        index: {"num_format": _BOUND_FORMATS[bound]}
-        for index, bound in enumerate(players["performance_bound"])
-        if bound
-    }
+    return {at: {"num_format": _BOUND_FORMATS[bound]} for at, bound in enumerate(players["performance_bound"]) if bound}
 
 
 def _explain_headings(sheet: Any, columns: Sequence[Column], keys: Sequence[str], try_k: bool = False) -> None:
     for place, column in enumerate(columns):
         if column.key in keys:
-            add_note(
-                sheet,
-                HEADER_ROW,
-                place,
-                say("workbook.try-k", meaning=column.meaning) if try_k and column.key == "k" else words(column.meaning),
-            )
+            code = "workbook.try-k" if try_k and column.key == "k" else "workbook.meaning"
+            add_note(sheet, HEADER_ROW, place, say(code, meaning=column.meaning))
 
 
 def write_players(book: Book, rated: RatedEvent) -> list[Column]:
     players, columns = rated.players, player_columns(rated)
-    sheet = book.sheet(say("workbook.players"))
-    book.head(sheet, sheet.name.lower())
+    sheet = book.headed(say("workbook.players"))
     cells = cells_with(player_formulas(rated, columns))
     bound = players["performance_bound"]
     cells["k"].notes = _where(players["k_assumed"] | (players["k"] < players["k_listed"]), players["k_reason"])
@@ -72,20 +63,18 @@ def write_players(book: Book, rated: RatedEvent) -> list[Column]:
 
 def write_performance(book: Book, rated: RatedEvent) -> None:
     players, columns = rated.players[rated.players["performance"].notna()], performance_columns(rated)
-    sheet = book.sheet(say("workbook.performance"), landscape=False)
-    book.head(sheet, sheet.name.lower())
+    sheet = book.headed(say("workbook.performance"), landscape=False)
     bounded = ("performance", "performance_linear", "performance_own", "ptp")
     book.table(sheet, columns, players, dict.fromkeys(bounded, Cells(looks=_bound_looks(players))))
     lines = [f"{words(column.heading)}: {words(column.meaning)}" for column in columns[-6:]]
-    lines.append(say("workbook.mark-score"))
+    lines.append(say("workbook.bounds"))
     for row, line in enumerate(lines, FIRST_ROW + len(players) + 1):
         sheet.write_string(row, 0, line, book.look(font_color=GREY, font_size=9))
 
 
 def write_games(book: Book, rated: RatedEvent) -> None:
     games = rated.games.assign(game_number=np.arange(1, len(rated.games) + 1))
-    sheet = book.sheet(say("workbook.games-sheet"))
-    book.head(sheet, sheet.name.lower())
+    sheet = book.headed(say("workbook.games-sheet"))
     pooled = bool((games["person_no"] != games["no"]).any())
     columns = [*game_columns(rated), *[SHOWN["person_no"]] * pooled, *[SHOWN["game_number"]] * bool(rated.formulas)]
     player = "person_no" if pooled else "no"

@@ -5,7 +5,7 @@ from typing import Any
 from batch.editions.tables import expectancy_bands, rating_differences
 from batch.model.results import RatedEvent
 from batch.reports.formats.xlsx.book import LINE, Book, Form
-from batch.reports.words import say, words
+from batch.reports.words import say
 
 _LAST_COLUMN = 9
 
@@ -16,13 +16,9 @@ def write_method(book: Book, rated: RatedEvent) -> None:
     sheet.set_column(1, _LAST_COLUMN, 10)
     sheet.write_string(0, 0, say("workbook.method"), book.look(bold=True, font_size=14, font_color="#1F3864"))
     form = Form(book, sheet, 0, _LAST_COLUMN, 98)
-    form.section(
-        rated.edition.title,
-        [
-            *((step, words(text)) for step, text in rated.method.items()),
-            *[(say("workbook.formulas"), (say("workbook.expected-scores")))] * bool(rated.formulas),
-        ],
-    )
+    form.section(rated.edition.title, rated.method.items())
+    if rated.formulas:
+        form.line(say("workbook.formulas"), say("workbook.formulas-meaning"))
     sheet.set_h_pagebreaks([form.row + 1])
     form.section(say("workbook.tables" if rated.edition.in_hundredths else "workbook.tables-in-part"))
 
@@ -41,11 +37,7 @@ def write_method(book: Book, rated: RatedEvent) -> None:
     ]
     for place, heading, values, number_format, name in columns:
         sheet.write_string(form.row, place, heading, book.header_look("right"))
-        sheet.write_column(
-            form.row + 1, place, values, book.look(num_format=number_format, align="right", bottom=1, bottom_color=LINE)
-        )
+        look = book.look(num_format=number_format, align="right", bottom=1, bottom_color=LINE)
+        sheet.write_column(form.row + 1, place, values, look)
         if name:
-            letter = chr(ord("A") + place)
-            book.workbook.define_name(
-                name, f"='{sheet.name}'!${letter}${form.row + 2}:${letter}${form.row + 1 + len(values)}"
-            )
+            book.name_cells(name, sheet, place, form.row + 1, len(values))

@@ -9,6 +9,7 @@ from batch.reports.words import say
 
 _KEYS = ("no", "name", "norm", "verdict", "credited", "score", "reason")
 _COLOURS = {"achieved": GAIN, "unknown": AMBER, "missed": GREY, True: GAIN, None: AMBER, False: LOSS}
+_CENTRED = {"text_wrap": True, "align": "center", "indent": 0}
 # The qualifying titles differ from norm to norm, and share one column.
 _QUALIFYING = "1.4.5b-e"
 
@@ -25,15 +26,9 @@ def write_norms(book: Book, rated: RatedEvent) -> None:
     if rated.norms is None:
         return
     norms, rules = rated.norms.copy(), title_rules()
-    sheet = book.sheet(say("workbook.norms"))
-    book.head(sheet, sheet.name.lower())
-    cells = {
-        "verdict": Cells(
-            looks={
-                index: {"bold": True, "font_color": _COLOURS[verdict]} for index, verdict in enumerate(norms["verdict"])
-            }
-        )
-    }
+    sheet = book.headed(say("workbook.norms"))
+    looks = [{"bold": True, "font_color": _COLOURS[verdict]} for verdict in norms["verdict"]]
+    cells = {"verdict": Cells(looks=dict(enumerate(looks)))}
     required: dict[str, Column] = {}
     texts: dict[str, list[str]] = {}
     for index, checks in enumerate(norms["checks"]):
@@ -42,21 +37,15 @@ def write_norms(book: Book, rated: RatedEvent) -> None:
             heading = f"{what} ({check.article})"
             required.setdefault(heading, _Required(heading, "text", 12))
             texts.setdefault(heading, [""] * len(norms))[index] = f"{check.reached}\n({check.brief})"
-            look = {
-                "font_color": _COLOURS[check.met],
-                "bold": check.met is False,
-                "text_wrap": True,
-                "align": "center",
-                "indent": 0,
-            }
+            look = {"font_color": _COLOURS[check.met], "bold": check.met is False} | _CENTRED
             cells.setdefault(heading, Cells()).looks[index] = look
     columns = [*(NORMS[key] for key in _KEYS[:-1]), *required.values(), NORMS["reason"]]
     book.table(sheet, columns, norms.assign(**texts), cells, frozen=4, least_lines=2)
 
     row = FIRST_ROW + len(norms) + 1
-    key = say("workbook.each-requirement") if len(norms) else say("report.no-norms")
-    sheet.write_string(row, 0, say("workbook.articles-those", key=key, title=rules.title), book.look(font_color=GREY))
+    key = say("workbook.requirements-key") if len(norms) else say("report.no-norms")
+    sheet.write_string(row, 0, say("workbook.articles", key=key, title=rules.title), book.look(font_color=GREY))
     if len(norms):
-        sheet.write_string(row + 2, 0, say("workbook.no-file"), book.look(bold=True, font_color=NAVY))
+        sheet.write_string(row + 2, 0, say("workbook.to-confirm"), book.look(bold=True, font_color=NAVY))
         for offset, line in enumerate(rules.to_confirm, 3):
             sheet.write_string(row + offset, 0, f"☐ {line}")

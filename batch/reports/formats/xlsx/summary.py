@@ -10,18 +10,7 @@ from xlsxwriter.image import Image
 from batch.model.columns import Column
 from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
-from batch.reports.formats.xlsx.book import (
-    AMBER,
-    AMBER_FILL,
-    FIRST_ROW,
-    GREY,
-    HEADER_ROW,
-    LINE,
-    NAVY,
-    Book,
-    Form,
-    write_text,
-)
+from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, GREY, HEADER_ROW, LINE, NAVY, Book, Form
 from batch.reports.words import say, words
 
 _CHARACTERS = 88
@@ -36,7 +25,7 @@ def open_summary(book: Book, sheet: Any, kind: str, explanation: str) -> Form:
     title = book.look(bold=True, font_size=18, font_color=NAVY, text_wrap=True, valign="top")
     top = _letterhead(book, sheet)
     sheet.merge_range(top, 0, top, 1, "", title)
-    write_text(sheet, top, 0, book.title, title)
+    book.text(sheet, top, 0, book.title, title)
     sheet.set_row(top, 26 * math.ceil(len(book.title) / 58 or 1))
     sheet.write_string(top + 1, 0, kind, book.look(font_color=GREY, font_size=12))
     if not book.warning:
@@ -60,7 +49,7 @@ def _letterhead(book: Book, sheet: Any) -> int:
         options = {"x_scale": scale, "y_scale": scale, "y_offset": 3, "decorative": True}
         sheet.insert_image(0, 0, f"logo.{logo.kind}", options | {"image_data": io.BytesIO(logo.data)})
     look = book.look(bold=True, font_size=12, font_color=GREY, valign="vcenter")
-    write_text(sheet, 0, int(bool(logo)), federation, look)
+    book.text(sheet, 0, int(bool(logo)), federation, look)
     return 1
 
 
@@ -76,14 +65,18 @@ def write_summary(book: Book, sheet: Any, rated: RatedEvent, player_columns: Seq
     ]
     if not public:
         form.section(
-            say("workbook.assumptions"), assumptions or [(say("workbook.no-assumption"), say("workbook.every-figure"))]
+            say("workbook.assumptions"),
+            assumptions or [(say("workbook.no-assumption"), say("workbook.nothing-assumed"))],
         )
     if others := len(rated.problems) - len(assumptions):
-        form.line(say("workbook.other-findings"), say("workbook.more-sheet", others=others))
+        form.line(say("workbook.other-findings"), say("workbook.more-findings", others=others))
     if rated.players["expected"].notna().any():
-        form.section(say("workbook.score-against"))
+        form.section(say("workbook.chart"))
         sheet.insert_chart(
-            form.row, 0, _chart(book, rated, player_columns), {"y_offset": 6, "description": say("workbook.each-rated")}
+            form.row,
+            0,
+            _chart(book, rated, player_columns),
+            {"y_offset": 6, "description": say("workbook.chart-description")},
         )
         form.row += _CHART_ROWS
     form.section(
@@ -94,12 +87,8 @@ def write_summary(book: Book, sheet: Any, rated: RatedEvent, player_columns: Seq
         sheet.fit_to_pages(1, 1)
 
 
-def _shortened(message: str) -> str:
-    return (
-        message
-        if len(message) <= _LONGEST_ASSUMPTION
-        else say("workbook.shortened", text=message[:_LONGEST_ASSUMPTION])
-    )
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_ASSUMPTION else say("workbook.shortened", text=text[:_LONGEST_ASSUMPTION])
 
 
 def _chart(book: Book, rated: RatedEvent, columns: Sequence[Column]) -> Any:
@@ -111,31 +100,14 @@ def _chart(book: Book, rated: RatedEvent, columns: Sequence[Column]) -> Any:
 
     chart = book.workbook.add_chart({"type": "scatter"})
     marker = {"type": "circle", "size": 6, "fill": {"color": "#2F5597"}, "border": {"color": "white"}}
-    chart.add_series(
-        {"name": say("workbook.player"), "categories": cells("expected"), "values": cells("score"), "marker": marker}
-    )
-    chart.add_series(
-        {
-            "name": say("workbook.expected-players"),
-            "categories": cells("expected"),
-            "values": cells("expected"),
-            "marker": {"type": "none"},
-            "trendline": {
-                "type": "linear",
-                "name": say("workbook.expected-players"),
-                "line": {"color": GREY, "width": 1},
-            },
-        }
-    )
-    axis = {
-        "min": 0,
-        "max": top,
-        "num_format": "0",
-        "major_unit": math.ceil(top / 12),
-        "major_gridlines": {"visible": True, "line": {"color": LINE}},
-    }
-    chart.set_x_axis(axis | {"name": say("workbook.expected-score"), "name_font": {"bold": False}})
-    chart.set_y_axis(axis | {"name": say("workbook.score"), "name_font": {"bold": False}})
+    across, even = {"categories": cells("expected")}, {"name": say("workbook.as-expected")}
+    chart.add_series(across | {"name": say("workbook.player"), "values": cells("score"), "marker": marker})
+    line = even | {"type": "linear", "line": {"color": GREY, "width": 1}}
+    chart.add_series(across | even | {"values": cells("expected"), "marker": {"type": "none"}, "trendline": line})
+    axis = {"min": 0, "max": top, "num_format": "0", "major_unit": math.ceil(top / 12), "name_font": {"bold": False}}
+    axis["major_gridlines"] = {"visible": True, "line": {"color": LINE}}
+    chart.set_x_axis(axis | {"name": say("workbook.expected-score")})
+    chart.set_y_axis(axis | {"name": say("workbook.score")})
     chart.set_title({"none": True})
     chart.set_legend({"none": True})
     chart.set_chartarea({"border": {"none": True}})

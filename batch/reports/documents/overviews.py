@@ -1,0 +1,102 @@
+"""The reports that are mostly tables: a period's summary, a rating list and the corrections."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from batch.model.columns import CORRECTIONS, EVENTS, PERIOD
+from batch.model.lists import RatingList
+from batch.model.problems import Problem
+from batch.model.results import Period
+from batch.reports.documents import list_tables
+from batch.reports.documents.cells import Table
+from batch.reports.documents.layout import filled_columns
+from batch.reports.documents.phrases import PROGRAM, provisional, without_folders
+from batch.reports.documents.tables import in_words, list_table, problems_table, published
+from batch.reports.documents.worded import worded_list
+from batch.reports.words import labelled, say, words
+
+Lines = Iterable[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Overview:
+    name: str  # of the published table that is its CSV file
+    table: pd.DataFrame
+    data: dict[str, Any]  # for JSON
+    title: str
+    subtitle: str
+    tables: Callable[[], list[Table]]  # made only for a format that shows them
+    warning: str = ""
+    findings: Lines = ()
+    method: Lines = ()
+    # The rest is for a workbook, whose first sheet is the summary.
+    kind: str = ""
+    cure: str = ""
+    summary: Mapping[str, Lines] = field(default_factory=dict)
+    problems: Sequence[Problem] | None = None
+
+    def filled_tables(self) -> list[Table]:
+        tables = self.tables()
+        return [table for table in tables if len(table.frame) or len(tables) == 1]
+
+
+def period_overview(period: Period, public: bool) -> Overview:
+    """Even in public, the heading must say that the totals are incomplete."""
+    players = period.players.assign(notes=in_words(period.players["notes"]))
+    events, table = period.events.assign(file="") if public else period.events, published("period", players)
+    days = sorted(day for day in (*events["start"], *events["end"]) if day)
+    span = say("report.span", start=days[0], end=days[-1]) if days else say("report.dates-unknown")
+    subtitle, assumed = say("period.subtitle", events=len(events), span=span), int(players["k_assumed"].sum())
+    incomplete = say("report.incomplete", files=len(period.refused)) if period.refused else ""
+    data = {"provisional": assumed > 0, "incomplete": bool(incomplete), "events": published("events", events)}
+    data["players"], findings = table, []
+    if not public:
+        data |= {"problems": problems_table(without_folders(period.problems)), "refused": list(period.refused)}
+        findings += [(say("report.not-included"), say("report.refused", files=period.refused))] * bool(incomplete)
+        findings += [(say("report.warning"), words(found.message)) for found in period.problems[:30]]
+    method = labelled("report", totals=say("report.totals-method"), players=say("report.players-method")).items()
+    summary = labelled("workbook", method=method, take_care=findings, report=[(say("report.program"), PROGRAM)])
+    parts = labelled("report", players=(PERIOD, players), events=(EVENTS, events))
+    tables = [Table(name, filled_columns(own, list(own), rows), rows) for name, (own, rows) in parts.items()]
+    head = (say("period.title"), subtitle, lambda: tables, f"{incomplete} {provisional(assumed)}".strip())
+    return Overview("period", table, data, *head, findings, method, kind=subtitle, summary=summary)
+
+
+def list_overview(made: RatingList, public: bool) -> Overview:
+    made, warning = worded_list(made, public), list_tables.list_warning(made)
+    table, counts = list_table(made), list_tables.list_counts(made)
+    about = labelled(
+        "workbook",
+        players=say("workbook.player-counts", **counts),
+        dropped=str(counts["dropped"]),
+        events=say("workbook.event-counts", events=len(made.events), games=made.events["games"].sum()),
+        rules=made.edition.title,
+        **({} if made.official_differences is None else {"source": say("workbook.official-list")}),
+    )
+    top = {"top": list_tables.TOP, "junior_age": list_tables.JUNIOR_AGE}
+    reading = {key: say(f"workbook.{key}-meaning", **top) for key in ("change", "k", "status", "top-lists")}
+    key = labelled("workbook", **reading, program=PROGRAM)
+    data = {"provisional": bool(warning), "month": f"{made.month:%Y-%m}", "speed": made.speed}
+    return Overview(
+        "list",
+        table,
+        data | {"rules": made.edition.name, "players": table},
+        list_tables.list_title(made),
+        list_tables.list_subtitle(made),
+        lambda: list(list_tables.list_tables(made, public)),
+        warning,
+        kind=say("workbook.in-force", month=made.month),
+        cure="" if public else say("workbook.facts-workbook"),
+        summary=labelled("workbook", list=about.items(), reading=key.items()),
+        problems=None if public else made.problems,
+    )
+
+
+def corrections_overview(corrections: pd.DataFrame, public: bool) -> Overview:
+    table = published("corrections", corrections.assign(cause=in_words(corrections["cause"], public)))
+    title, subtitle = say("rating-list.corrections"), say("rating-list.corrections-meaning")
+    shown = Table(title, list(CORRECTIONS.values()), table)
+    return Overview("corrections", table, {"corrections": table}, title, subtitle, lambda: [shown])

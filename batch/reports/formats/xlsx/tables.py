@@ -1,0 +1,31 @@
+"""The workbook of a report that is mostly tables."""
+
+from batch.reports.documents.overviews import Overview
+from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, Book, Cells
+from batch.reports.formats.xlsx.event import write_problems
+from batch.reports.formats.xlsx.summary import open_summary
+from batch.reports.style import Style
+from batch.reports.words import say
+
+_MOST_NOTES = 2000
+
+
+def overview_workbook(report: Overview, style: Style) -> bytes:
+    book = Book(report.title, report.subtitle, report.warning, style)
+    if report.summary:
+        form = open_summary(book, book.sheet(say("workbook.summary"), landscape=False), report.kind, report.cure)
+        for heading in filter(report.summary.get, report.summary):
+            form.section(heading, report.summary[heading])
+    for heading, columns, rows in report.tables():
+        sheet = book.headed(heading, landscape=sum(column.width for column in columns) > 130)
+        assumed = [index for index, flag in enumerate(rows.get("k_assumed", ())) if flag]
+        k = Cells(
+            notes=dict.fromkeys(assumed[:_MOST_NOTES], say("workbook.assumed")),
+            looks=dict.fromkeys(assumed, {"bg_color": AMBER_FILL, "font_color": AMBER}),
+        )
+        book.table(sheet, columns, rows, {"k": k}, frozen=int(columns[0].key == "event"))
+        if rows.empty:
+            sheet.write_string(FIRST_ROW, 0, say("workbook.none"), book.look(italic=True))
+    if report.problems is not None:
+        write_problems(book, report.problems)
+    return book.close()
