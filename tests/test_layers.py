@@ -1,15 +1,19 @@
 """Imports point one way."""
 
 import ast
+import re
 import subprocess
 import sys
 
 from desk import ROOT
 
 PACKAGE = ROOT / "batch"
-STAGES = {"readers", "checks", "rules", "reports"}
-LEVELS = {"__main__": 6, "__init__": 6, "cli": 5, "api": 5, "archive": 4, "pipeline": 3, **dict.fromkeys(STAGES, 2)}
-LEVELS |= {"problems": 0, "version": 0}
+# From the top down, as in docs/architecture.md. The folders of one layer do not import one another.
+LAYERS = [
+    "__main__", "__init__", "api cli", "jobs", "archive", "inbox", "prepare", "facts", "people",
+    "readers rules reports", "editions", "disk", "model",
+]  # fmt: skip
+HEIGHT = {part: -depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 
 
 def modules():
@@ -26,15 +30,20 @@ def imported(tree):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
-def test_no_import_points_up_or_across_the_stages():
+def test_no_import_points_up_or_across():
     wrong = [
         (file.name, ".".join(name))
         for file, own, tree in modules()
         for name in imported(tree)
         if name[0] == "batch" and name[1] != own
-        if LEVELS.get(name[1], 1) > LEVELS.get(own, 1) or {own, name[1]} <= STAGES
+        if HEIGHT[name[1]] >= HEIGHT[own]
     ]
     assert wrong == []
+
+
+def test_the_architecture_page_has_the_same_layers():
+    rows = re.findall(r"^\| ((?:`\w+(?:/|\.py)`,? )+)\|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    assert [" ".join(re.findall(r"`(\w+)", row)) for row in rows] == LAYERS[2:]
 
 
 def test_only_the_command_line_uses_click_or_prints():

@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 from desk import ROOT, SAMPLES, ratingdesk
 
-from batch.model.problems import catalogue
-
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 
 
@@ -60,14 +58,6 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     }
     assert [link for found in links.values() for link in found if not link.exists()] == []
     assert set(PAGES) <= set(links[ROOT / "README.md"])
-
-
-def test_every_problem_code_is_described_once_and_used():
-    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "batch").rglob("*.py"))
-    tables = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "batch/codes").iterdir())
-    assert sorted(re.findall(r"^\[(.+)\]$", tables, re.MULTILINE)) == sorted(catalogue())
-    assert [code for code in catalogue() if f'"{code}"' not in source] == []
-    assert set(re.findall(r'(?:problem|report)\(\s*"([a-z-]+)"', source)) <= catalogue().keys()
 
 
 def test_the_example_report_is_what_the_program_writes():

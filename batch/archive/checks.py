@@ -1,5 +1,7 @@
 """Checks that need to know who is who, or what the lists say."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from batch.archive.people import People
 from batch.archive.period import RatingsUsed
 from batch.archive.settings import Settings
 from batch.model.book import Book, mixed, recurs
-from batch.model.problems import Problem
+from batch.model.problems import NOTE, Problem
 from batch.model.schemas import with_columns
 from batch.prepare.conditions import check_conditions
 from batch.prepare.desk import Desk
@@ -22,6 +24,7 @@ UNKNOWN_FIELD = "not-in-list.most"
 
 def check_people(book: Book, people: People) -> None:
     """Two spellings that turn out to be one player may have met, or have played at once."""
+    _drop_settled_likenesses(book, people)
     event, seat = book.players["event"].to_numpy(), np.flatnonzero(people.of_seat >= 0)
     if not recurs(key := mixed(event[seat], people.of_seat[seat])).any():
         return
@@ -31,6 +34,16 @@ def check_people(book: Book, people: People) -> None:
     first = book.players["person"].copy()
     first[seat] = pd.Series(seat).groupby(key).transform("first").to_numpy()
     list(check_pairings(book, first))
+
+
+def _drop_settled_likenesses(book: Book, people: People) -> None:
+    """Two like names are not rated as two where the archive asks about one, or has been told that they are one."""
+    for at, own in enumerate(book.problems):
+        for found in [found for found in own if found.code == "similar-names"]:
+            names = book.players_of(at)["name"]
+            persons = people.of_seat[names.index[names.isin(found.message.params.values())]]
+            if len(set(persons)) < 2 or people.table["pending"].to_numpy()[persons].any():
+                own.remove(found)
 
 
 def long_gaps(book: Book, events: pd.DataFrame, settings: Settings) -> None:
@@ -73,5 +86,7 @@ def check_as_rated(book: Book, people: People, used: RatingsUsed, desk: Desk) ->
             own = book.span(players, at)
             is_most = 2 * unknown[at] > sizes[at] and not info.is_game_list
             code = UNKNOWN_FIELD if is_most and not system_of(info.edition).starts_newcomers else "not-in-list"
-            seen.problems[at].append(not_in_list(info, players[own][~is_known[own]], code))
+            found = not_in_list(info, players[own][~is_known[own]], code)
+            # A game list seldom has ratings, and its newcomers are as a rule just that.
+            seen.problems[at].append(replace(found, severity=NOTE) if info.is_game_list else found)
     return seen.problems

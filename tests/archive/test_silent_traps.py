@@ -96,11 +96,11 @@ def test_a_change_on_an_official_list_shows_activity():
     assert {name: row["status"] for name, row in listed().items()} == {"Ann Ash": "active", "Bob Birch": "inactive"}
 
 
-@pytest.mark.parametrize(("second", "bob"), [("", "2010"), ("0", "2000")])
-def test_a_guests_rating_typed_once_holds_for_the_event(second, bob):
+@pytest.mark.parametrize("second", ["", "0", "2200"])
+def test_a_guests_rating_typed_once_holds_for_the_event(second):
     archive(PAIR)
     event("Open", "2025-01-10", f"Ann Ash,Gus Guest,1-0,,2000|Bob Birch,Gus Guest,1-0,,{second}", WITH_RATINGS)
-    assert ratings() == {"Ann Ash": "2010", "Bob Birch": bob}
+    assert ratings() == {"Ann Ash": "2010", "Bob Birch": "2010"}
 
 
 def test_a_mistyped_year_does_not_freeze_the_lists_up_to_it():

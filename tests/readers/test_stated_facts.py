@@ -7,6 +7,7 @@ import pytest
 from desk import players, problems
 from invented_event import FIGURES, NAMES, RATINGS, as_xlsx, crosstable, figures, save
 
+from batch.model.event import Origin
 from batch.readers.events import read_events
 from batch.readers.options import ReadOptions
 
@@ -46,7 +47,7 @@ def test_time_control_in_seconds_or_minutes(control, speed):
 
 def test_last_update_in_any_language_but_no_other_programs_stamp():
     info = info_of(BANNER, "Poslední aktualizace 15.04.2023 12:00:00")
-    assert (info.start, info.date_source) == (date(2023, 4, 15), "assumed from the file's last update")
+    assert (info.start, info.date_source) == (date(2023, 4, 15), Origin.LAST_UPDATE)
     assert info_of("Vytištěno 15.04.2023 12:00:00", "Tisk : 2023/04/15").start is None
 
 

@@ -17,7 +17,6 @@ RULER = "\n" + "1234567890" * 10 + "\nDDD SSSS sTTT NNNNNNNNNNNNNNNNNNNNNNNNNNNN
     [
         as_trf(by_bytes=True),
         as_trf(by_bytes=True, fide_id=0, born="1975.  .  "),
-        as_trf().decode().encode("cp1252"),
         as_trf().decode().encode("utf-16"),
         as_trf().replace(b"\n", b"\r"),
         as_trf().replace(b"\n", b"  0000 - Z   \r\n"),
@@ -27,10 +26,14 @@ RULER = "\n" + "1234567890" * 10 + "\nDDD SSSS sTTT NNNNNNNNNNNNNNNNNNNNNNNNNNNN
         as_trf(head="00A x\n062 6 (6)\n112 One\n112 Two\nXXR 3\nDAT 1 EMAIL x\n### note" + RULER),
         as_trf(head="162  W 3.0    D 1.0    A 0.0    X 1.0\n"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_trf_dialects(data):
     assert figures(save(data)) == FIGURES
+
+
+def test_trf_in_a_code_page():
+    assert figures(save(as_trf().decode().encode("cp1252")), "--encoding", "cp1252") == FIGURES
 
 
 @pytest.mark.parametrize(
@@ -68,7 +71,7 @@ def test_national_rating_gives_no_fide_change():
     lines = trf_line(1, "Ann", 1800, [(2, "w", "1")]) + trf_line(2, "Bob", "", [(1, "b", "0")])
     file = save((lines + f"{'NOR    1':<48}1750\n{'NOR    2':<48}1750\n").encode())
     assert {row["change"] for row in printed("games", file)} == {""}
-    assert figures(file) == {"Ann": (0, 0, 0, 0), "Bob": (0, 0, 0, 0)}  # a match
+    assert figures(file) == {"Ann": (0, 0, 0, 0), "Bob": (1, 0, 0, 0)}  # towards a first rating
     assert figures(file, "--ratings", "national")["Ann"] == (1, 1, 0.5, 10)
 
 

@@ -124,7 +124,7 @@ def test_a_site_shares_one_script_and_style_sheet(visit):
     frame = pd.DataFrame({"name": ["Low", "None", "High"], "rating": [900, None, 2000]})
     tables = [{"heading": "List", "columns": [PLAYERS["name"], PLAYERS["rating"]], "frame": frame}]
     Path("events/a.html").write_bytes(
-        render("period.html", Style(), "../", title="A", tables=tables, method={}, findings=[])
+        render("tables.html", Style(), "../", name="list", title="A", shown=tables, method={}, findings=[])
     )
     page = visit("events/a.html", allowed=("page.css", "page.js"))
     page.get_by_role("button", name="Rating").click()

@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+from typing import Any
+
 from batch.model.event import Source
 from batch.model.problems import Problem, Refusal, problem
 
@@ -13,12 +15,8 @@ def decode(
     """The text with "\\n" line ends, and a note if a code page was guessed. `code_page` takes a guess's place."""
     import chardet
 
-    found = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=_UNICODE + _CODE_PAGES, compat_names=False)[
-            "encoding"
-        ]
-    )
+    choice: dict[str, Any] = {"include_encodings": _UNICODE + _CODE_PAGES, "compat_names": False}
+    found = encoding or chardet.detect(data, max_bytes=len(data) + 1, **choice)["encoding"]
     if found is None:
         raise Refusal(problem("unknown-format.binary", file))
     is_guess = not encoding and found not in _UNICODE

@@ -39,7 +39,7 @@ def plain(text: str) -> str:
     """Lower case, with ordinary digits and dashes."""
     if text.isascii():
         return text.lower()
-    parts = text.replace("Â½", "½").translate(_LOOK_ALIKES).split("½")
+    parts = text.translate(_LOOK_ALIKES).replace("Â½", "½").split("½")
     return "½".join(unicodedata.normalize("NFKC", part) for part in parts).lower()
 
 

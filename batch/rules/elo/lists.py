@@ -29,6 +29,7 @@ def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edit
     totals = pooled(standing.results[standing.results["person"].isin(results["person"])], edition)
     earned = totals.dropna(subset="first_rating")
     standing.update(earned.index, rating=earned["first_rating"], rated_games=earned["games"], was_unrated=True)
+    standing.results = standing.results[~standing.results["person"].isin(earned.index)]
     standing.note(
         earned.index,
         [Message("month.first", working=first_rating_working(one, edition)) for one in earned.itertuples()],

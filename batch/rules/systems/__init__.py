@@ -25,6 +25,8 @@ class System(ABC):
 
     columns: ClassVar[tuple[Column, ...]] = ()
     """Its own terms. They join the table `players`, or replace a column with the same key."""
+    terms: ClassVar[tuple[str, ...]] = ()
+    """The other columns that it adds to the frames for its own use."""
     state: ClassVar[Mapping[str, Any]] = {}
     """What it carries from period to period besides the rating, each with its value when unknown."""
     from_list: ClassVar[tuple[str, ...]] = ()

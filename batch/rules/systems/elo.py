@@ -21,6 +21,7 @@ from batch.rules.systems import Frames, System
 class Elo(System):
     state: ClassVar = {"k": np.nan, "k_source": "", "k_rule": -1, "k_listed": np.nan, "k_assumed": False}
     state |= {"started": False}  # towards a first rating
+    terms = ("k_if_new",)
     from_list = ("k_listed",)
     starts_newcomers = False
 

@@ -18,6 +18,7 @@ Q = np.log(10) / 400
 
 class Glicko(System):
     columns: ClassVar = tuple(table("glicko", ("rd_before", "figure", 9), ("rd", "figure", 9)).values())
+    terms = ("information", "surprise")
     state: ClassVar = {"rd": np.nan}
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:

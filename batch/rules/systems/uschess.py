@@ -26,6 +26,7 @@ Numbers = NDArray[np.float64]
 
 class USChess(System):
     columns: ClassVar = tuple(table("uschess", *_TERMS).values())
+    terms = ("second_pass",)
     state: ClassVar = {"floor": np.nan}
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
