@@ -71,7 +71,8 @@ class Opened:
             )
         newest = max(self.newest(replay) for replay in replays.values())
         seats = self.book.players
-        used = RatingsUsed(seats["rating"].where(seats["settled"]).to_numpy().copy(), np.zeros(len(seats), dtype=bool))
+        # So it stays for a seat without a game, whose rating raises no doubt.
+        used = RatingsUsed(seats["rating"].to_numpy().copy(), np.ones(len(seats), dtype=bool))
         for replay in replays.values():
             replay.run(max(newest, last or newest), used, keep)
         found = _forgiven(check_as_rated(self.book, self.people, used, self.desk), self.book, self.settings)

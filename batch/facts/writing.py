@@ -14,6 +14,7 @@ from batch.reports.words import say
 
 _GUIDED = ("Players", "Events", "Games left out", "Identities", "Merged IDs", "Adjustments", "Columns")
 _LAST_ROW = 100_000
+_ANSWER_STYLE = "ratingdesk answer"
 
 
 def add_to_facts(
@@ -74,28 +75,29 @@ def _fit_to_page(sheet: Any) -> None:
 
 
 def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
-    from openpyxl.styles import Border, PatternFill, Side
+    from openpyxl.styles import DEFAULT_FONT, Border, NamedStyle, PatternFill, Side
 
     header, places = _columns(sheet, fields)
     last = max(
         (cells[0].row for cells in sheet.iter_rows() if any(cell.value is not None for cell in cells)), default=header
     )
-    line = Side(style="thin", color="D9D9D9")
-    fill, border = PatternFill("solid", fgColor="FFF8DC"), Border(line, line, line, line)
+    if _ANSWER_STYLE not in sheet.parent.named_styles:
+        line, fill = Side(style="thin", color="D9D9D9"), PatternFill("solid", fgColor="FFF8DC")
+        sheet.parent.add_named_style(NamedStyle(_ANSWER_STYLE, DEFAULT_FONT, fill, Border(line, line, line, line)))
     for number, row in enumerate(rows, last + 1):
         for field in fields:
             value = row.get(field.key)
             if value is None and not field.answer:
                 continue
             cell = sheet.cell(number, places[field], value)
+            if field.answer:
+                cell.style = _ANSWER_STYLE
             if isinstance(value, str):
                 cell.data_type = "s"  # a name such as =X is no formula
             if field.kind == "id":
                 cell.number_format = "@"
             elif isinstance(value, date) or field.kind == "date":
                 cell.number_format = "yyyy-mm-dd"
-            if field.answer:
-                cell.fill, cell.border = fill, border
     sheet.auto_filter.ref = f"A{header}:{column_letters(sheet.max_column)}{last + len(rows)}"
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ _PLAIN_LETTERS = {
 _PLAIN = str.maketrans(_PLAIN_LETTERS)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027]+")
+_WEIGHTS = np.array([crc32(bytes([byte]) * 4) * (byte > 127 or chr(byte).isalnum()) for byte in range(256)], np.uint32)
 
 
 def fold(text: str) -> str:
@@ -38,12 +40,11 @@ def letter_sums(names: Sequence[str]) -> NDArray[np.uint32]:
     """A number that is equal for names with equal keys, cheap enough to sift a list of millions."""
     if not len(names):
         return np.zeros(0, dtype=np.uint32)
-    lines = "\n".join([name if name.isascii() else name_key(name) for name in names])
+    if not (lines := "\n".join(names)).isascii():
+        lines = "\n".join([name if name.isascii() else name_key(name) for name in names])
     letters = np.frombuffer(lines.encode().lower() + b"\n", dtype=np.uint8)
-    weights = np.random.default_rng(0).integers(1, 2**32, 256, dtype=np.uint32)
-    weights[[code for code in range(128) if not chr(code).isalnum()]] = 0
     starts = np.append(0, np.flatnonzero(letters == ord("\n"))[:-1] + 1)
-    return np.add.reduceat(weights[letters], starts, dtype=np.uint32)
+    return np.add.reduceat(_WEIGHTS.take(letters), starts, dtype=np.uint32)
 
 
 def id_key(identifier: str) -> str:

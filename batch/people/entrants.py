@@ -62,8 +62,8 @@ def _name_order(names: pd.Series, wanted: np.ndarray) -> np.ndarray:
 
 def _distinct(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """How many different values each group has. A negative one does not count."""
-    pairs = np.unique((groups.astype(np.int64) << 32 | values)[values >= 0])
-    return np.bincount(pairs >> 32, minlength=groups.max() + 1)
+    pairs = np.sort((groups.astype(np.int64) << 32 | values)[values >= 0])
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] >> 32, minlength=groups.max() + 1)
 
 
 def _players_of(book: Book, name: np.ndarray, is_listed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

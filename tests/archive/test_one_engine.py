@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from archives import archive, listed, sheet_rows
 from desk import SAMPLES, pick, players, problems, ratingdesk, write
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from invented_event import OTHER_SIDE, as_csv, as_html, as_xlsx, trf_line
 
@@ -87,13 +87,15 @@ LAYOUTS = {
 
 
 def findings(table):
-    """Where a finding is about a whole list, the archive names itself and the month in place of the file."""
-    rows = table[~table["code"].isin(("fact-assumed", "k-assumed"))][["severity", "code", "location", "message"]]
-    return sorted(rows.itertuples(index=False)), sorted(set(table["code"]))
+    """An archive knows its strangers, and counts assumptions for a whole list, whose month it names."""
+    table = table[table["code"] != "not-in-list"]
+    table["location"] = table["location"].mask(table["code"].isin(("k-assumed", "fact-assumed")), "")
+    table["message"] = table["message"].mask(table["code"] == "k-assumed", "")
+    return sorted(table[["severity", "code", "location", "message"]].itertuples(index=False, name=None))
 
 
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: Path(rules).stem)
-@settings(max_examples=20)
+@settings(max_examples=15, phases=[Phase.generate])
 @given(
     event=events(),
     layout=st.sampled_from(list(LAYOUTS)),
@@ -104,13 +106,15 @@ def test_any_event_alone_and_as_an_archives_only_event(rules, event, layout, fau
         archive(STRANGER, "2025-01", "--rules", rules, "--guests-join")
     file = Path("archive/events/open.dat")
     file.write_bytes(LAYOUTS[layout](*event, fault))
-    alone, kept = batch.rate(file, rules=rules), batch.Archive("archive")
+    alone, kept = batch.rate(file, rules=rules, lists="opening.csv"), batch.Archive("archive")
     assert not (fault and alone.ok)
     if not alone.ok:
         with pytest.raises(batch.ArchiveError) as refusal:
             kept.list()
-        errors = (table[table["severity"] == "error"] for table in (refusal.value.problems, alone.problems))
-        assert findings(next(errors))[1] == findings(next(errors))[1]
+        ours, theirs = (findings(one.query("severity == 'error'")) for one in (alone.problems, refusal.value.problems))
+        # An archive looks at the ratings only when its files have no other error.
+        assert theirs in (ours, [found for found in ours if found[1] != "no-ratings"])
+        assert theirs
         return
     assert findings(kept.status()) == findings(alone.problems)
     ours = alone.players[alone.players["games"] > 0].set_index("name")

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from batch.model.problems import Problem, Refusal, problem
@@ -25,7 +26,7 @@ class Content:
     problems: list[Problem] = field(default_factory=list)
     damaged_sheets: list[Problem] = field(default_factory=list)
 
-    @property
+    @cached_property
     def is_page(self) -> bool:
         return bool(re.search(r"<(?:table|html|!doctype html)[\s>]", self.text[:2_000_000], re.IGNORECASE))
 

@@ -53,9 +53,9 @@ class PlayerList:
 
     @cached_property
     def _letter_sums(self) -> np.ndarray:
-        # In parts, to bound the memory that the sums take.
-        starts = range(0, max(len(self), 1), 100_000)
-        return np.concatenate([letter_sums(self.names[start : start + 100_000]) for start in starts])
+        # In parts, which stay in the processor's cache.
+        starts = range(0, max(len(self), 1), 10_000)
+        return np.concatenate([letter_sums(self.names[start : start + 10_000]) for start in starts])
 
     def find(self, ids: Sequence[str], names: Sequence[str]) -> np.ndarray:
         """The positions of all rows with one of these IDs or names."""

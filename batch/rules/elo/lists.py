@@ -18,16 +18,16 @@ def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edit
     if not len(counts):
         return
     own = games[["start", "event", "person", "score", "opponent_rating"]].take(counts).sort_values(["start", "event"])
-    results = own.groupby(["person", "event"], as_index=False, sort=False).agg(
-        games=("score", "size"), score=("score", "sum"), opponent_total=("opponent_rating", "sum")
-    )
+    own = own.rename(columns={"opponent_rating": "opponent_total"}).assign(games=1)
+    results = own.groupby(["person", "event"], as_index=False, sort=False).sum()
     is_first = ~results["person"].duplicated() & ~standing.players["started"].to_numpy()[results["person"]]
     kept = results[~(is_first & (results["score"] == 0))].assign(month=month)
     standing.results = pd.concat([standing.results, kept[list(EARLY_RESULTS)].astype(int)], ignore_index=True)
     drop_old_results(standing, month, edition)
     standing.update(results["person"], started=True)
-    totals = pooled(standing.results[standing.results["person"].isin(results["person"])], edition)
-    earned = totals.dropna(subset="first_rating")
+    pool = standing.results[standing.results["person"].isin(results["person"])]
+    has_enough = np.bincount(pool["person"], pool["games"])[pool["person"]] >= edition.first_rating_games
+    earned = pooled(pool[has_enough], edition).dropna(subset="first_rating")
     standing.update(earned.index, rating=earned["first_rating"], rated_games=earned["games"], was_unrated=True)
     standing.results = standing.results[~standing.results["person"].isin(earned.index)]
     standing.note(
