@@ -29,10 +29,13 @@ def test_a_pages_commands_run_in_order(page):
             ratingdesk(*arguments)
 
 
-def test_the_python_example_runs(capsys):
+def test_the_python_examples_run(capsys):
     shutil.copytree(SAMPLES, "sample_data")
-    exec(blocks(ROOT / "docs/python.md", "python")[0])
+    ratingdesk("init", "archive", "--opening", "sample_data/ratings.csv", "--month", "2026-03")
+    shutil.copy("sample_data/events/harbour-open.xlsx", "archive/events")
+    exec("".join(blocks(ROOT / "docs/python.md", "python")))
     assert "Harbour Open" in capsys.readouterr().out
+    assert Path("archive/published/2026-04-standard.csv").is_file()
 
 
 def test_the_readme_has_cis_test_command_and_a_main_job_that_runs():

@@ -71,7 +71,7 @@ def _problems(archive: Opened, replay: Replay, record: Month, official: pd.DataF
         yield problem(
             "k-assumed.list", folder, players=len(record.assumed_k), speed=replay.speed, month=month_name(record.month)
         )
-    yield from (problem(found.code, folder, **found.params) for found in record.findings)
+    yield from (problem(found.code, folder, count=len(rows), **found.params) for found, rows in record.findings.items())
     if official is None:
         return
     if len(official):

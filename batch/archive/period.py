@@ -181,7 +181,8 @@ class Period:
         standing.update(people, last_played=record.month)
         if "k_assumed" in rated:
             record.assumed_k |= rated["k_listed"].iloc[rows[rated["k_assumed"].to_numpy()[rows]]].to_dict()
-        record.findings += system.findings(rated, games, record.edition)
+        for found, concerned in system.findings(rated, games, record.edition).items():
+            record.findings[found] = concerned.union(record.findings.get(found, concerned))
         if self.keep is not None:
             record.sides.append(completed(games[self.keep[games["person"]]], GAME_FIGURES)[_KEPT])
             if not system.from_list:

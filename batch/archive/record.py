@@ -7,8 +7,8 @@ import pandas as pd
 
 from batch.model.columns import Column
 from batch.model.edition import Edition
-from batch.model.messages import Message, Text
-from batch.rules.systems import system_of
+from batch.model.messages import Text
+from batch.rules.systems import Findings, system_of
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Month:
     ours: pd.Series | None = None  # our own ratings, where an official list has replaced them
     assumed_k: dict[int, float] = field(default_factory=dict)  # of those whose change rests on one
     notes: dict[int, list[Text]] = field(default_factory=dict)
-    findings: list[Message] = field(default_factory=list)
+    findings: Findings = field(default_factory=dict)
     sides: list[pd.DataFrame] = field(default_factory=list)  # every game from each side, if they are kept
 
 

@@ -63,7 +63,8 @@ def rate_event(event: Event, desk: Desk, with_norms: bool = True) -> RatedEvent:
     problems = list(event.problems)
     if assumed := (players["k_assumed"] & (players["games"] > 0)).sum():
         problems.append(info.source.problem("k-assumed" if edition.is_fide else "k-assumed.own", players=assumed))
-    problems += [info.source.problem(found.code, **found.params) for found in system.findings(players, games, edition)]
+    for found, rows in system.findings(players, games, edition).items():
+        problems.append(info.source.problem(found.code, count=len(rows), **found.params))
     players = players.assign(
         **{key: players[key] / 100 for key in (*_HUNDREDTHS, "change_at_k40", "performance_score")}
     )

@@ -41,11 +41,11 @@ def _cappable(games: pd.DataFrame, difference: np.ndarray, edition: Edition) -> 
     return (widest & (difference > 0)) | ((difference < 0) & edition.cap_underdog)
 
 
-def underdog_games(games: pd.DataFrame, edition: Edition) -> int:
-    """How many games' figures hang on whether the 2022 cap also serves the weaker player."""
+def underdog_games(games: pd.DataFrame, edition: Edition) -> pd.Index:
+    """The games whose figures hang on whether the 2022 cap also serves the weaker player."""
     if not edition.is_fide or edition.cap_applies != "widest gap":
-        return 0
-    return int((table_expectancy(games["difference"]) < table_expectancy(-edition.cap)).sum())
+        return games.index[:0]
+    return games.index[table_expectancy(games["difference"]) < table_expectancy(-edition.cap)]
 
 
 def cap_formula(edition: Edition) -> str:

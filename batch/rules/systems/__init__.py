@@ -1,7 +1,6 @@
 """Rating systems. Each is one module in this folder with a `SYSTEM`, named by the `system` key of an edition."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, ClassVar
@@ -18,6 +17,7 @@ from batch.rules.eligibility import mark_counted
 from batch.rules.standing import Standing
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]  # players and games
+Findings = dict[Message, pd.Index]  # each with the players or games that it concerns, which give it a `count`
 
 
 class System(ABC):
@@ -55,14 +55,11 @@ class System(ABC):
         `players` has `start`, `games` and `score`; `games` has `person`, `other`, `counted` and `score`.
         """
 
-    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> list[Message]:
+    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         """The problems of a rated period."""
-        assumed = Counter(players["assumed"][players["games"] > 0] if "assumed" in players else ())
-        return [
-            Message("fact-assumed", players=count, what=what)
-            for what, count in sorted(assumed.items(), key=repr)
-            if what
-        ]
+        assumed = players["assumed"][players["games"] > 0] if "assumed" in players else pd.Series()
+        distinct = sorted(set(assumed) - {""}, key=repr)
+        return {Message("fact-assumed", what=what): assumed.index[assumed == what] for what in distinct}
 
     def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         """What only an event's report needs of the rated players."""

@@ -15,7 +15,7 @@ from batch.rules.elo.change import add_change
 from batch.rules.elo.expectancy import add_expectancy, underdog_games
 from batch.rules.elo.first_rating import first_ratings
 from batch.rules.standing import Standing
-from batch.rules.systems import Frames, System
+from batch.rules.systems import Findings, Frames, System
 
 
 class Elo(System):
@@ -34,9 +34,9 @@ class Elo(System):
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
         return add_change(players, games, edition)
 
-    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> list[Message]:
+    def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         code = "underdog-cap.asked" if edition.cap_underdog else "underdog-cap"
-        return [Message(code, games=count)] if (count := underdog_games(games, edition)) else []
+        return {Message(code): rows} if len(rows := underdog_games(games, edition)) else {}
 
     def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         used = of_players(k.limit_k(players["k_listed"], players["games"], edition), players["person"])
