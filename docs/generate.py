@@ -14,7 +14,7 @@ from batch.rules.systems import system_of
 
 _PRINTED = {
     "players": "A row for each entrant, in standings order.",
-    "games": "A row for each player and round, so a game has two.",
+    "games": "A row for each result of each player, so a game has two.",
     "norms": "A row for each norm that a player reached or came near.",
     "period": "Each player's total over several events.",
     "problems": "A row for each error, warning and note.",
@@ -59,6 +59,7 @@ def commands() -> list[str]:
             " without"
         ),
         "warnings; 1 when some input had an error; and 2 for a wrong call.",
+        "Before the command, `--no-settings` ignores `ratingdesk.toml`, and `--version` prints the version.",
         *_table(("Command", "Does"), usages),
         "## Options",
         *_table(("Option", "Meaning", "Commands"), rows),
@@ -93,6 +94,7 @@ def problems() -> list[str]:
         "",
         "An event with an error is not rated. A warning may touch a figure, and a note says what was done. In the",
         "terminal, `rate` sums up the warnings of one kind in their first; `check` and the workbook list them all.",
+        "A code stands under its usual severity; where a case cannot change a figure, it may be milder.",
         "",
     ]
     for severity in SEVERITIES:

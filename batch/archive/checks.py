@@ -37,8 +37,12 @@ def check_people(book: Book, people: People) -> None:
 
 
 def _drop_settled_likenesses(book: Book, people: People) -> None:
-    """Two like names are not rated as two where the archive asks about one, or has been told that they are one."""
+    """Like names are not rated as two, nor two names under one ID as one, where the archive asks or knows better."""
     for at, own in enumerate(book.problems):
+        for found in [found for found in own if found.code == "name-varies"]:
+            first = book.players_of(at)["person"]
+            if (people.of_seat[first] != people.of_seat[first.index]).any():
+                own.remove(found)
         for found in [found for found in own if found.code == "similar-names"]:
             names = book.players_of(at)["name"]
             persons = people.of_seat[names.index[names.isin(found.message.params.values())]]

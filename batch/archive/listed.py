@@ -23,6 +23,7 @@ from batch.readers.values.time_control import speed_named_in
 OFFICIAL = "official"
 # From a larger official list, such as FIDE's whole one, only the archive's own players are taken.
 LARGEST_TAKEN_WHOLE = 100_000
+_OF_EVENTS = ("event", "start_no", "rank", "printed_points", "rating_doubt")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def read_listed(
     known: tuple[Sequence[str], Sequence[str]] | None = None,
 ) -> Listed:
     """`known` are the IDs and names to look for in a very large list. Raises Refusal."""
-    sources = read_list(path, reading)
+    sources = read_list(path, reading, whole=known is None)
     # Of a workbook's sheets, the one named for this speed; else all that name no other.
     named = [(speed_named_in(source.info.source.sheet), source) for source in sources]
     sources = [one for name, one in named if name == speed] or [one for name, one in named if not name] or sources
@@ -53,7 +54,7 @@ def read_listed(
         players, info, faults = source.players(positions, speed)
         key = choose_column(filled_ratings(players), speed, national)
         rating = players[key].where(players[key] > 0) if key else np.nan
-        parts.append(players.drop(columns=list(RATING_COLUMNS)).assign(rating=rating))
+        parts.append(players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating))
         problems += [] if national else doubtful_careers(parts[-1], info)
         ids = id_keys(players["id"])
         problems += [*source.problems, *faults] + [

@@ -87,7 +87,8 @@ class Opened:
 def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
     settings = read_settings(folder)
     desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME))
-    desk = replace(desk, keeping=Keeping(folder, folder / EVENTS, settings.rules, settings.speeds))
+    keeping = Keeping(folder, folder / EVENTS, settings.rules, settings.speeds)
+    desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))
     national = desk.wants_national(edition_for(settings.rules, settings.speeds[0], None, None, folder))
     openings = ((speed, settings.lists[speed]) for speed in settings.speeds)
     lists = [

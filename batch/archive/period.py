@@ -37,7 +37,7 @@ class _Ratings(NamedTuple):
     listed: np.ndarray
     shown: np.ndarray  # to the opponent
     joins_at: np.ndarray
-    is_borrowed: np.ndarray | bool
+    is_borrowed: np.ndarray
 
 
 class Period:
@@ -48,17 +48,19 @@ class Period:
         self.pending = replay.people.table["pending"].to_numpy()
 
     def rate(self, games: pd.DataFrame) -> None:
-        edition, person = self.record.edition, games["person"].to_numpy()
-        only = self.book.spread(self.events["only_person"], games)
+        edition, person = self.record.edition, games["person"].to_numpy(np.intp)  # which numpy looks up fastest
+        games, only = with_columns(games, person=person), self.book.spread(self.events["only_person"], games)
         # Not a stand-in's side, nor that of the opponent of a player abroad.
-        is_own = ~self.pending[person] & ((only < 0) | (only == person))
+        is_own = (only < 0) | (only == person)
         own, other = self._ratings(games, "person", "in_file"), self._ratings(games, "other", "opponent_in_file")
         seat = games["player"].to_numpy()
         self.used.rating[seat], self.used.is_listed[seat] = own.shown, ~np.isnan(own.listed)
-        in_file, is_fresh = self._take_from_files(games, own, is_own)
-        if self.pending.any():  # a stand-in with no rating in the file may well be a rated player
+        if self.pending.any():
+            is_own &= ~self.pending[person]
+            # A stand-in with no rating in the file may well be a rated player.
             waits = self.pending[games["other"]] & (only < 0) & np.isnan(other.shown) & was_played(games)
             games = games.assign(left_out=overlaid(games["left_out"], [(waits & games["left_out"].isna(), _UNDECIDED)]))
+        in_file, is_fresh = self._take_from_files(games, own, is_own)
         games = with_columns(games, in_match=self.book.spread(self.events["is_match"], games))
         if self.system.from_list:
             rated, games = self._rated_from_lists(games, own, other, is_own, is_fresh)
@@ -74,19 +76,22 @@ class Period:
 
     def _ratings(self, games: pd.DataFrame, side: str, in_file: str) -> _Ratings:
         """The list's; else a standard rating, the file's, or the rules' starting rating."""
-        listed = self._figure("rating", games, side)
-        if not np.isnan(listed).any():
-            return _Ratings(listed, listed, listed, False)
-        edition, person = self.record.edition, games[side].to_numpy()
-        guest = np.where(
-            self.standing.players["was_unrated"].to_numpy()[person], np.nan, games[in_file].to_numpy(float)
-        )
-        standard = np.full(len(games), np.nan)
-        if edition.borrows_standard:
-            standard = self.replay.standard_in(games["basis"].to_numpy(), person)
+        edition, listed = self.record.edition, self._figure("rating", games, side)
+        rows = np.flatnonzero(np.isnan(listed))
+        person, basis, stated = (games[key].to_numpy()[rows] for key in (side, "basis", in_file))
+        guest = np.where(self.standing.players["was_unrated"].to_numpy()[person], np.nan, stated)
+        standard = self.replay.standard_in(basis, person) if edition.borrows_standard else np.full(len(rows), np.nan)
         starting = np.where(np.isnan(guest), edition.starting_rating or np.nan, np.nan)
-        joins_at = first_known(listed, standard, guest if self.replay.settings.guests_join else standard, starting)
-        return _Ratings(listed, first_known(joins_at, guest), joins_at, ~np.isnan(standard))
+        joins_at = first_known(standard, guest if self.replay.settings.guests_join else standard, starting)
+
+        def filled(values: np.ndarray) -> np.ndarray:
+            whole = listed if np.isnan(values).all() else listed.copy()
+            whole[rows] = values
+            return whole
+
+        is_borrowed = np.zeros(len(games), dtype=bool)
+        is_borrowed[rows] = ~np.isnan(standard)
+        return _Ratings(listed, filled(first_known(joins_at, guest)), filled(joins_at), is_borrowed)
 
     def _take_from_files(
         self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray
@@ -138,7 +143,7 @@ class Period:
         figures = {"rating": np.where(np.isnan(current), np.nan, first_known(own.joins_at, current))}
         for key in self.system.from_list:
             listed = self._figure(key, games, "person")
-            if (is_new := np.isnan(listed) | is_fresh[person]).any():
+            if (is_new := np.isnan(listed) | (is_fresh.any() and is_fresh[person])).any():
                 listed = np.where(is_new, players[key].to_numpy()[person], listed)
             figures[key] = listed
         games = with_columns(games, **figures, opponent_rating=other.shown)

@@ -1,5 +1,6 @@
 """Puts each game on a list: the month that rates it, and the list in force at its start."""
 
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.months import Calendar, first_day, month_name, months_of, parse_month
+from batch.archive.published import events_on
 from batch.archive.settings import EVENTS, Settings
 from batch.editions.choice import edition_for
 from batch.model.book import Book, first_known, mixed
@@ -20,6 +22,7 @@ UNPLACED = -(2**15)
 
 def place(book: Book, settings: Settings) -> pd.DataFrame:
     """The events as PLACED_EVENTS. The book keeps only its games between two players, and they become PLACED_SIDES."""
+    _join_rounds(book, settings)
     games, events = book.games, _events(book, settings)
     stays = np.append([code_of(why) == RULED_OUT for why in games["left_out"].cat.categories], True).astype(bool)
     if not (kept := (games["opponent"].to_numpy() != NOBODY) & stays[games["left_out"].array.codes]).all():
@@ -41,10 +44,20 @@ def place(book: Book, settings: Settings) -> pd.DataFrame:
     runs = pd.concat([runs[:0].assign(month=0, basis=0), *on_lists]).reindex(runs.index, fill_value=0)
     sizes = np.diff(firsts, append=len(games))
     placed = {key: np.repeat(runs[key].to_numpy(PLACED_SIDES[key].kind), sizes) for key in ("month", "basis", "start")}
-    book.games = with_columns(games, **placed)
+    book.games = with_columns(games.drop(columns="points"), **placed)
     book.games = with_columns(book.games, **_ratings_in_files(book, is_split))
     _restate(book, runs, settings)
     return events
+
+
+def _join_rounds(book: Book, settings: Settings) -> None:
+    """Numbered rounds within 30 days are one event, though no column names it. Published games stay on their list."""
+    for at, info in enumerate(book.infos):
+        if info.by_game_date and info.speed in settings.lists and (games := book.games_of(at))["round"].all():
+            days = games["day"].to_numpy()
+            first, last = settings.calendar(info.speed).list_after([days.min(), days.max()])
+            is_begun = days.all() and first < last and info.name in events_on(settings, info.speed, first)
+            book.infos[at] = replace(info, by_game_date=is_begun or np.ptp(days) >= LONGEST_EVENT_DAYS)
 
 
 def _events(book: Book, settings: Settings) -> pd.DataFrame:

@@ -89,16 +89,16 @@ class Replay:
 
     def run(self, last: int, used: RatingsUsed, keep: np.ndarray | None) -> None:
         """`keep` marks the people whose games and sums are to be kept."""
-        size = len(self.people.table)
+        size, previous = len(self.people.table), self._shown()
         for month in self.calendar.up_to(last):
             day, blank = first_day(month), np.full(size, np.nan, dtype=np.float32)
             edition = self.edition_on(day - timedelta(days=1))
-            record = Month(month, edition, self._shown(), np.zeros(size, dtype=np.int32), np.zeros(size), blank)
+            record = Month(month, edition, previous, np.zeros(size, dtype=np.int32), np.zeros(size), blank)
             if month != self.calendar.opening:
                 self._rate(Period(self, record, used, keep))
             self.standing.players["year"] = float(day.year)
             self._close(record, self.edition_on(day))
-            self.months[month] = record
+            self.months[month], previous = record, record.standing["rating"].to_numpy()
 
     def _shown(self) -> np.ndarray:
         return np.floor(self.standing.players["rating"].to_numpy() + 0.5).astype(np.float32)
@@ -148,12 +148,12 @@ class Replay:
 
     def figure_in(self, key: str, months: np.ndarray, people: np.ndarray) -> np.ndarray:
         """A figure of each person on the list in force in each month."""
-        figures = np.full(len(people), np.nan)
         if not len(people):
-            return figures
+            return np.zeros(0)
         first, last = (self.calendar.in_force_in(int(end)) for end in (months.min(), months.max()))
-        for month in range(first, last + 1, self.calendar.period):
-            rows = slice(None) if month == first else months >= month
+        figures = self.months[first].standing[key].to_numpy().take(people).astype(float, copy=False)
+        for month in range(first + self.calendar.period, last + 1, self.calendar.period):
+            rows = months >= month
             figures[rows] = self.months[month].standing[key].to_numpy()[people[rows]]
         return figures
 

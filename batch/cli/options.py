@@ -88,7 +88,7 @@ column_option = click.option(
     multiple=True,
     metavar="HEADING=KIND",
     callback=_columns,
-    help="What an unknown heading means, as in Spelare=name. Repeatable; kept in the facts workbook.",
+    help="What an unknown heading means, as in Spelare=name. Repeatable; rate and init keep it in the facts workbook.",
 )
 
 when_options = together(

@@ -68,7 +68,7 @@ def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: 
     (event,) = prepare(Book.of(Event(info, players, games)), desk)
     refuse_errors([found for found in event.problems if found.code in ("bad-rules", "cannot-open")])
     given = event.players.assign(k_source=each("k.given", event.players["k"].notna()))
-    return rate_event(replace(event, players=given), desk, with_norms=False)
+    return rate_event(replace(event, players=given), desk, ("games",))
 
 
 def spread(score: float, games: int) -> list[float]:

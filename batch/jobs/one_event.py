@@ -1,6 +1,6 @@
 """Takes events from their files to their figures."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from batch.prepare.desk import Desk
 from batch.prepare.players import newcomers_without_year
 from batch.readers.events import read_events
 from batch.readers.options import LIMITS, past_limit
+from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.rules.elo.k import what_is_unknown
 from batch.rules.norms.event import may_be_waived, norms_of
 from batch.rules.norms.verdicts import LACKS_SEX
@@ -40,7 +41,7 @@ def prepared_in(path: Path, desk: Desk, problems: list[Problem]) -> Iterator[Eve
 
 
 def rated_in(
-    path: Path, desk: Desk, problems: list[Problem], checking: bool = False, with_norms: bool = True
+    path: Path, desk: Desk, problems: list[Problem], checking: bool = False, tables: Collection[str] = TABLES_OF_EVENT
 ) -> Iterator[RatedEvent]:
     """The file's events that have no error. The problems of all are added to `problems`."""
     for event in prepared_in(path, desk, problems):
@@ -49,17 +50,20 @@ def rated_in(
         if has_error(event.problems):
             problems += event.problems
         else:
-            rated = rate_event(event, desk, with_norms)
+            rated = rate_event(event, desk, tables)
             problems += rated.problems
             yield rated
 
 
-def rate_event(event: Event, desk: Desk, with_norms: bool = True) -> RatedEvent:
-    """`event` has been prepared and has no error."""
+def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
+    """`event` has been prepared and has no error. The players' sums are written out along with the table `games`."""
     info, options, edition = event.info, desk.options, event.info.edition
     system = system_of(edition)
     players, games = rate_games(event.players, event.games, edition, options.unrated_as)
-    norms, of_norms = norms_of(event, players, games, options.ratings == "national") if with_norms else (None, [])
+    if "games" in tables:
+        players["working"] = system.working(players, edition)
+    national = options.ratings == "national"
+    norms, of_norms = norms_of(event, players, games, national) if "norms" in tables else (None, [])
     problems = list(event.problems)
     if assumed := (players["k_assumed"] & (players["games"] > 0)).sum():
         problems.append(info.source.problem("k-assumed" if edition.is_fide else "k-assumed.own", players=assumed))

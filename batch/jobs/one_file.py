@@ -50,9 +50,10 @@ class FileOutput:
 
 def process_file(path: Path, desk: Desk, wanted: Wanted) -> FileOutput:
     output = FileOutput()
+    tables = TABLES_OF_EVENT if wanted.style else wanted.tables
     try:
-        for rated in rated_in(path, desk, output.problems, wanted.checking, wanted.norms):
-            shown = worded(rated, wanted.public, TABLES_OF_EVENT if wanted.style else wanted.tables)
+        for rated in rated_in(path, desk, output.problems, wanted.checking, [*tables, *["norms"] * wanted.norms]):
+            shown = worded(rated, wanted.public, tables)
             made = EventOutput(
                 Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
                 rated.players[:LEADERS][OF_LEADERS].copy(),

@@ -91,6 +91,13 @@ class Book:
             yield Event(info, players.reset_index(drop=True), games.reset_index(drop=True), tuple(self.problems[at]))
 
 
+def looked_up(table: Any, positions: np.ndarray) -> np.ndarray:
+    """`table` at each position, and NOBODY for NOBODY. Often it changes none, which spares millions of steps."""
+    if np.array_equal(table, np.arange(len(table))):
+        return positions
+    return np.append(table, NOBODY).astype(np.int32)[positions]
+
+
 def by_player(games: pd.DataFrame) -> pd.DataFrame:
     return games.take(np.lexsort((games["round"], games["player"])))
 

@@ -9,13 +9,13 @@ import pandas as pd
 from batch.model.messages import Message, Text, sentences
 
 
-def objects(values: Sequence[Any]) -> np.ndarray:
+def objects(values: Sequence[Any] | np.ndarray) -> np.ndarray:
     array = np.empty(len(values), dtype=object)
     array[:] = values
     return array
 
 
-def coded(codes: Any, messages: Sequence[Text]) -> pd.Categorical:
+def coded(codes: Any, messages: Sequence[Text] | np.ndarray) -> pd.Categorical:
     """A code is a position in `messages`, or -1 for none."""
     positions, distinct = pd.factorize(objects(messages))
     if len(distinct) < len(messages):

@@ -5,6 +5,7 @@ rules, scores, expected scores and changes are in hundredths. A rating system ad
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,7 +129,7 @@ PLACED_EVENTS = _schema(
     ("by_game_date is_match date_doubt", bool, "Single games; all between two players; the date is a guess."),
     ("folder_month only_person table", int, "The month of its folder; for whom alone it is rated; its file and sheet."),
 )
-PLACED_SIDES = LISTED_SIDES | _schema(
+PLACED_SIDES = {key: field for key, field in LISTED_SIDES.items() if key != "points"} | _schema(
     ("person other", np.int32, "The archive's people."),
     ("month basis", np.int16, "The list that rates the game, and the one in force at its start."),
     ("start", np.int32, "The day that chooses its edition."),
@@ -167,13 +168,30 @@ def _typed(values: Any, kind: Any) -> Any:
 def frame(schema: Schema, size: int, columns: Mapping[str, Any] | None = None) -> pd.DataFrame:
     """A frame with all the schema's columns. Those not given are unknown; others that are given stay as they are."""
     given = dict(columns or {})
+    # Unknown columns of one kind share their cells, until one is written to.
+    blank = cache(lambda kind: _series(_blank(kind, size)))
     made = {
-        key: _typed(given.pop(key), field.kind) if key in given else _blank(field.kind, size)
+        key: _series(_typed(given.pop(key), field.kind)) if key in given else blank(field.kind)
         for key, field in schema.items()
     }
-    # As objects, since pandas would look at every cell to find out that it is text.
-    texts = {key: pd.Series(made[key], dtype=object, copy=False) for key in made if made[key].dtype == object}
-    return pd.DataFrame(made | texts | given, copy=False)
+    return pd.DataFrame(made | given, copy=False)
+
+
+def _series(values: Any) -> pd.Series:
+    """With its type stated, since pandas would look at every cell to find out that it is text."""
+    return pd.Series(values, dtype=values.dtype, copy=False)
+
+
+def taken(rows: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+    """As `take`, numbered afresh. Columns that share their cells go on doing so. None may be categorical."""
+    made: dict[Any, pd.Series] = {}
+    columns = {}
+    for key, column in rows.items():
+        cells = column.to_numpy()
+        if (place := (cells.ctypes.data, cells.dtype)) not in made:
+            made[place] = _series(cells[positions])
+        columns[key] = made[place]
+    return pd.DataFrame(columns, copy=False)
 
 
 def with_columns(rows: pd.DataFrame, **columns: Any) -> pd.DataFrame:

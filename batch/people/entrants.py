@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from batch.model.book import Book, first_known, first_rows, mixed, recurs
+from batch.model.book import Book, first_known, first_rows, looked_up, mixed, recurs
 from batch.model.names import id_keys, name_key
-from batch.model.reasons import objects
-from batch.model.schemas import NOBODY, RATING_COLUMNS
+from batch.model.schemas import RATING_COLUMNS, taken, with_columns
 from batch.people.directory import Directory
 from batch.people.likeness import share_a_word
 
@@ -40,23 +39,22 @@ def merge_spellings(book: Book, will_ask: bool) -> None:
     entry = pd.factorize(mixed(who, name))[0] if will_ask and len(players) < len(seats) else who
     spelt = first_rows(entry, entry.max() + 1)
     spelt = spelt[np.lexsort((rank[who[spelt]], event[who[spelt]]))]
-    position = np.argsort(entry[spelt])[entry].astype(np.int32)
-    book.players = (
-        players.take(who[spelt]).reset_index(drop=True).assign(person=first_rows(who[spelt], len(players))[who[spelt]])
-    )
-    book.players["name"] = seats["name"].take(spelt).reset_index(drop=True)
-    moved = np.append(position, np.int32(NOBODY))
-    book.games = book.games.assign(**{key: moved[book.games[key].to_numpy()] for key in ("player", "opponent")})
+    position = np.argsort(entry[spelt])[entry]
+    book.players = taken(players, who[spelt]).assign(person=first_rows(who[spelt], len(players))[who[spelt]])
+    if len(players) < len(seats):
+        book.players["name"] = seats["name"].take(spelt).reset_index(drop=True)
+    moved = {key: looked_up(position, book.games[key].to_numpy()) for key in ("player", "opponent")}
+    book.games = with_columns(book.games, **moved)
     for at in np.unique(event[is_listed & ~numbered & (players["id"].to_numpy() == "")]):
         _report_similar_names(book, at)
 
 
 def _name_order(names: pd.Series, wanted: np.ndarray) -> np.ndarray:
     """A number for each name, in the alphabet's order, which spellings of one name share."""
-    keys = [name if name.isdigit() else name_key(name) or name for name in names.to_numpy()[wanted].tolist()]
-    codes, distinct = pd.factorize(objects(keys))
+    spelt = names.to_numpy()[wanted].tolist()
+    keys = [(name if name.isdigit() else name_key(name) or name)[:200].encode() for name in spelt]
     order = np.zeros(len(names), dtype=int)
-    order[wanted] = np.argsort(np.argsort(distinct.astype(f"U{min(60, max(map(len, distinct)))}")))[codes]
+    order[wanted] = np.unique(np.array(keys), return_inverse=True)[1]
     return order
 
 
@@ -139,10 +137,14 @@ def _report_similar_names(book: Book, event: int) -> None:
 def pool_re_entries(book: Book) -> None:
     """One ID on two rows with like names is one `person`, whose later entries share the first one's rating."""
     players, games = book.players, book.games
-    ids, person = id_keys(players["id"]).to_numpy(), players["person"].to_numpy().copy()
-    key = mixed(players["event"], pd.factorize(ids)[0])
-    is_shared = (ids != "") & (person == players.index)
-    is_shared[is_shared] = recurs(key[is_shared])
+    person, has_id = players["person"].to_numpy().copy(), players["id"].to_numpy() != ""
+    # A game list without numbers has told its players apart by their IDs already, unless some were given since.
+    by_id = all(info.is_game_list for info in book.infos) and players["start_no"].isna().all()
+    is_shared = has_id & (person == players.index) & (not (by_id and players["id"].equals(players["file_id"])))
+    if is_shared.any():
+        ids = id_keys(players["id"]).to_numpy()
+        key = mixed(players["event"], pd.factorize(ids)[0])
+        is_shared[is_shared] = recurs(key[is_shared])
     if is_shared.any():
         met = games[is_shared[games["player"]]]
         pairs = set(zip(met["player"], met["opponent"], strict=True))  # two entries that met are two people
@@ -161,7 +163,7 @@ def pool_re_entries(book: Book) -> None:
             person=person,
             **{key: players[key].to_numpy()[lead] for key in ("rating_source", "rating_row", "borrowed", "made_up")},
         )
-    entries = players[book.spread(book.count(players, ids == "") > 0)]
+    entries = players[book.spread(book.count(players, ~has_id) > 0)]
     again = pd.DataFrame({"event": entries["event"], "name": entries["name"].map(name_key)}).duplicated()
     for row in entries[again & (entries["id"] == "")].itertuples():
         book.report(row.event, "repeated-name", row.row, name=row.name)

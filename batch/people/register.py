@@ -1,6 +1,7 @@
 """Everybody whom an archive knows."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,7 @@ class Register(Directory):
 
     def holders(self, ids: pd.Series) -> np.ndarray:
         """The person with each ID, or -1."""
-        find = self._holders.get
-        return np.array([find(key, -1) for key in self._ids_of(ids)], dtype=np.int64)
+        return np.fromiter(map(self._holders.get, self._ids_of(ids), repeat(-1)), np.int64, len(ids))
 
     def add_one(self, seat: Any, pending: bool = False) -> int:
         person = len(self)

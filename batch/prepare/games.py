@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.book import Book, by_player
+from batch.model.book import Book, by_player, looked_up
 from batch.model.event import FAULTY, FITS, PLAYED
 from batch.model.problems import ERROR, WARNING
 from batch.model.schemas import NOBODY
@@ -33,10 +33,10 @@ def check_games(book: Book, skip_faulty: bool = False) -> None:
 
 
 def _missing_opponents(book: Book) -> Iterator[Any]:
-    games, person = book.games, np.append(book.players["person"], NOBODY).astype(np.int32)
-    player, opponent = games["player"].to_numpy(), games["opponent"].to_numpy()
-    is_missing = (games["opponent_no"].to_numpy() > 0) & (opponent == NOBODY)
-    for at, missing in by_player(games[is_missing | (person[opponent] == person[player])]).groupby("event"):
+    games = book.games
+    person, other = (looked_up(book.players["person"], games[key].to_numpy()) for key in ("player", "opponent"))
+    is_missing = (games["opponent_no"].to_numpy() > 0) & (other == NOBODY)
+    for at, missing in by_player(games[is_missing | (other == person)]).groupby("event"):
         players = book.players_of(at)
         beyond = missing[missing["opponent_no"].between(players["no"].max() + 1, 100 * len(players))]
         yield missing.index

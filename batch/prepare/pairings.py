@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.book import Book, by_player, mixed, recurs
+from batch.model.book import Book, by_player, looked_up, mixed, recurs
 from batch.model.event import was_played
 from batch.model.messages import Message
 from batch.model.schemas import NOBODY
@@ -32,7 +32,7 @@ def check_pairings(book: Book, person: pd.Series) -> Iterator[Any]:
     stands = was_played(games) & games["agreed"].to_numpy() & (games["left_out"].array.codes < 0)
     rounds, is_white = games["round"].to_numpy(), games["colour"].array.codes == 1
     rows = np.flatnonzero(stands & (is_white | (rounds > 0)))
-    own, other = (person.to_numpy()[games[key].to_numpy()[rows]] for key in ("player", "opponent"))
+    own, other = (looked_up(person, games[key].to_numpy()[rows]).astype(int) for key in ("player", "opponent"))
     # Without rounds, only the same two players on one day are odd.
     odd = recurs(
         mixed(

@@ -1,6 +1,6 @@
 """Settles an event's dates, speed and edition: an option, then the officer's answer, then the file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -37,7 +37,8 @@ def settle(book: Book, desk: Desk) -> None:
             book.problems[at] += refusal.problems
             continue
         by_date = rules.lower() in families()
-        book.infos[at] = _under(info, with_overrides(edition, options.cap_underdog, options.tau), by_date, desk)
+        book.infos[at] = _under(info, with_overrides(edition, options.cap_underdog, options.tau), by_date)
+        _choose_dual_rated_list(book, at, desk.keeping.speeds if desk.keeping else ())
         book.problems[at] += _assumptions(book.infos[at], by_date) if edition.family else []
 
 
@@ -79,14 +80,22 @@ def _rules(info: EventInfo, desk: Desk, answer: EventAnswer) -> tuple[str, Path]
     return answer.rules or (desk.keeping.rules if desk.keeping else FIDE), folder
 
 
-def _under(info: EventInfo, edition: Edition, by_date: bool, desk: Desk) -> EventInfo:
+def _under(info: EventInfo, edition: Edition, by_date: bool) -> EventInfo:
     if not info.speed:
         speed = edition.speeds[0] if edition.speeds else "standard"
         info = replace(info, speed=speed, speed_source=Origin.ASSUMED if by_date else Origin.RULES)
-    is_dual_rated = 0 < edition.also_standard_from_minutes <= (info.minutes or 0)
-    if is_dual_rated and desk.keeping and info.speed not in desk.keeping.speeds:
-        info = replace(info, speed="standard")
     return replace(info, edition=edition)
+
+
+def _choose_dual_rated_list(book: Book, at: int, speeds: Sequence[str]) -> None:
+    """An event moves one list. Only on the standard one do its minutes lower a master's K."""
+    info = book.infos[at]
+    is_dual_rated = 0 < info.edition.also_standard_from_minutes <= (info.minutes or 0)
+    if not is_dual_rated or info.speed == "standard" or "standard" not in speeds:
+        return
+    if info.speed in speeds:
+        book.report(at, "dual-rated", speed=info.speed)
+    book.infos[at] = replace(info, minutes=None) if info.speed in speeds else replace(info, speed="standard")
 
 
 def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:

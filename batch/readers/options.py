@@ -25,6 +25,7 @@ class ReadOptions:
     speed: str | None = None  # which games to take from a file that mixes speeds
     columns: Mapping[str, str] = field(default_factory=dict)  # heading: what it means
     fallback_encoding: str | None = None  # in place of a guess, where the text is not UTF-8
+    hashed: bool = True  # whether a report will name the file by its hash
 
 
 def check_limit(what: str, amount: int, file: str) -> None:

@@ -71,9 +71,7 @@ def rate_games(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, unr
     players["points"] = np.bincount(games["player"], games["points"], len(players)).round(4)
     players, games = completed(players, RATED_PLAYERS), completed(games, GAME_FIGURES)
     players["first_rating_note"] = players["first_rating_note"].fillna("")
-    return players.assign(
-        rank=_ranks(players), notes=_notes(players, edition), working=system.working(players, edition)
-    ), games
+    return players.assign(rank=_ranks(players), notes=_notes(players, edition)), games
 
 
 def method_of(edition: Edition, unrated_as: int | None) -> dict[str, Text]:

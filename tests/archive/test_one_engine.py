@@ -193,3 +193,40 @@ def test_a_first_rating_ends_the_wait():
     write("archive/events/a.csv", f"{LIST_HEAD}{games}2025-01-10,Open,Ed Elm,Bob Birch,1-0\n")
     ratingdesk("list", "archive")
     assert [row["Name"] for row in sheet_rows("reports/list-2025-02-standard.xlsx", "Not yet rated")] == ["Ed Elm"]
+
+
+def test_beside_a_standard_list_the_rapid_one_takes_a_dual_rated_event_at_full_k():
+    archive("Name,Rating,Games\nAnn Ash,2500,99\nBob Birch,2500,99\n", "2025-01", "--rules", "uschess")
+    ratingdesk("init", "archive", "--opening", "opening.csv", "--month", "2025-01", "--speed", "rapid")
+    rows = "No,Name,Rating,R1\n1,Ann Ash,2500,2w1\n2,Bob Birch,2500,1b0\n"
+    write("archive/events/a.csv", f"Date: 2025-01-10\nTime control: G/45;d5\n{rows}")
+    assert listed("--speed", "rapid")["Ann Ash"]["rating"] == "2508"  # half of 800 / (50 + 1)
+    assert "dual-rated" in problems("archive", command="list")
+
+
+ROUNDS = "Date,Round,White,Black,Result\n2025-01-28,1,Ann Ash,Bob Birch,1-0\n"
+NEXT_ROUND = "2025-02-03,2,Cy Cedar,Ann Ash,1-0\n"
+
+
+def test_numbered_rounds_are_one_event_across_the_end_of_a_month():
+    archive(MEMBERS)
+    assert both_ways(write("archive/events/a.csv", ROUNDS + NEXT_ROUND)) == ("2000", "1990", "2010")
+    assert listed("--month", "2025-02")["Ann Ash"]["games"] == "0"
+
+
+def test_a_later_round_leaves_published_games_on_their_list():
+    archive(MEMBERS)
+    write("archive/events/a.csv", ROUNDS)
+    ratingdesk("publish", "archive")
+    write("archive/events/a.csv", ROUNDS + NEXT_ROUND)
+    assert pick(listed("--month", "2025-02")["Ann Ash"], "rating", "games") == ("2010", "1")
+    assert "corrections" not in problems("archive", command="list")
+
+
+def test_a_name_that_is_asked_about_is_not_said_to_be_merged():
+    archive(MEMBERS)
+    write(
+        "archive/events/a.csv",
+        "WhiteID,White,BlackID,Black,Result\n1,Ann Ash,2,Bob Birch,1-0\n2,Bob Birch,1,Zed Yew,0-1",
+    )
+    assert problems("archive", command="list").keys() & {"identity-open", "name-varies"} == {"identity-open"}

@@ -246,3 +246,9 @@ def test_skip_faulty_rates_the_consistent_games():
 def test_three_points_for_a_win():
     text = as_csv(crosstable()).replace(b"w1", b"w3").replace(b"b1", b"b3").replace("½".encode(), b"1")
     assert figures(save(text)) == FIGURES
+
+
+def test_a_named_column_displaces_a_game_lists_own():
+    file = write("g.csv", "White,Black,Result,WhiteElo,BlackElo,Vit tal,Svart tal\nAnn,Bob,1-0,1800,1700,2000,2100\n")
+    named = players(file, "--column", "Vit tal=White rating", "--column", "Svart tal=Black rating")
+    assert (named["Ann"]["rating"], named["Bob"]["rating"]) == ("2000", "2100")

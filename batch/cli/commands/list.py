@@ -14,8 +14,12 @@ from batch.reports.words import say
 @click.command()
 @archive_options.folder_argument
 @archive_options.month_option("That month's list, in place of the newest.")
-@click.option("--all", "every_month", is_flag=True, help="Every list up to it.")
-@click.option("--accept-suggestions", is_flag=True, help="Decide each open row of Identities for its first suggestion.")
+@click.option("--all", "every_month", is_flag=True, help="Every list up to the newest, or to --month.")
+@click.option(
+    "--accept-suggestions",
+    is_flag=True,
+    help="Take each first suggestion, except among namesakes.",
+)
 @archive_options.list_options
 @options.out_option
 @options.print_option("list", "corrections", "problems")

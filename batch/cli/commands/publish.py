@@ -23,7 +23,7 @@ def publish(
 ) -> None:
     """Freeze an archive's new lists, and write the rating site.
 
-    It refuses while a player's identity, or an event's date or speed, is still open.
+    It refuses while a player's identity, or an event's date, speed or ratings, are still open.
 
     \b
     Example:  ratingdesk publish archive

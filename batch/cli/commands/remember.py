@@ -17,7 +17,7 @@ _PARAMETERS = {parameter: key for key, (parameter, _) in settings.KEYS.items()}
     "--forget", multiple=True, type=click.Choice(list(settings.KEYS)), metavar="KEY", help="Drop a setting. Repeatable."
 )
 def remember(forget: tuple[str, ...], **given: Any) -> None:
-    """Keep options in ratingdesk.toml, for every later run in this folder.
+    """Keep options in ratingdesk.toml, for later runs in this folder.
 
     They are added to those already kept. Without any, the settings are shown.
 

@@ -49,7 +49,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
-    digest = hashlib.sha256(data).hexdigest()
+    digest = hashlib.sha256(data).hexdigest() if options.hashed else ""
     if data.startswith((ZIP_SIGNATURE, XLS_SIGNATURE)):
         damaged: list[Problem] = []
         sheets = workbook_grids(data, file, damaged)

@@ -71,8 +71,6 @@ class Headings:
 
     def fields(self, row: Sequence[str]) -> list[str]:
         fields = [self.field(cell) for cell in row]
-        if {"result", "winner", "white_score"} & set(fields) and "name" not in fields:
-            return fields
         if self._own:
             # The column that the officer calls the rating displaces those that we would have taken.
             is_own = [heading_key(cell) in self._own for cell in row]
@@ -81,6 +79,8 @@ class Headings:
             fields = [
                 IGNORE if field in claimed and not own else field for field, own in zip(fields, is_own, strict=True)
             ]
+        if {"result", "winner", "white_score"} & set(fields) and "name" not in fields:
+            return fields
         # Outside a game list, "RD" with no number is a rating's deviation and not a round.
         return [
             "rd" if field == "round" and heading_key(cell) == "rd" else field

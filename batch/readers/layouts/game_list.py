@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.book import Book, first_rows
-from batch.model.event import FITS, LONGEST_EVENT_DAYS, EventInfo, Origin, games_frame
+from batch.model.event import FITS, EventInfo, Origin, games_frame
 from batch.model.messages import Text
 from batch.model.names import fold
 from batch.model.problems import Problem
@@ -70,8 +70,6 @@ def book_of_games(table: Table, info: EventInfo) -> Book:
         games = games[taken].reset_index(drop=True)
     # A rating's cell is on the player's first row, under White or under Black.
     info = replace(with_rating_columns(info, sides[0], ratings), cell_columns={}, is_game_list=True)
-    # Numbered rounds within a month are an event, though no column names it.
-    info = replace(info, by_game_date=info.by_game_date and not (rounds.all() and np.ptp(days) < LONGEST_EVENT_DAYS))
     book = Book(_infos(info, names, event, days, doubt), seats.players, games, [list(of_all) for _ in names])
     rows = pd.Index(table.rows).get_indexer_for([found.row for found in table.problems]) if table.problems else []
     for row, found in zip(rows, table.problems, strict=True):

@@ -11,7 +11,6 @@ import pandas as pd
 from batch.model.book import first_rows
 from batch.model.event import players_frame
 from batch.model.names import fold
-from batch.model.reasons import objects
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, frame
 from batch.readers import values
 from batch.readers.tables.players import id_column, player_columns, rating_columns
@@ -66,13 +65,11 @@ def seats_of(sides: list[Table], event: np.ndarray, ratings: dict[str, np.ndarra
 
 def _spellings(sides: list[Table], event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each side's spelling, numbered from the earliest; and each spelling's first side."""
-    size, blank = 2 * len(event), (np.zeros(len(event), dtype=np.int8), objects([""]))
-    key = np.repeat(event.astype(np.int64), 2)
+    size, key = 2 * len(event), np.repeat(event.astype(np.int64), 2)
     for name in dict.fromkeys(column.field for side in sides for column in side.columns):
-        (white, texts), (black, more) = (codes_of(c.cells) if (c := side.find(name)) else blank for side in sides)
-        shared, distinct = pd.factorize(np.concatenate([texts, more]))
-        key *= len(distinct)
-        key += paired(shared[white], shared[len(texts) :][black])
+        codes = _shared_codes(*(c.cells if (c := side.find(name)) else side.texts(name) for side in sides))
+        key *= int(codes.max()) + 1
+        key += codes
         if key.max() >= size:
             key = pd.factorize(key)[0]
     first = first_rows(key, key.max() + 1)
@@ -80,6 +77,15 @@ def _spellings(sides: list[Table], event: np.ndarray) -> tuple[np.ndarray, np.nd
     number = np.zeros(key.max() + 1, dtype=np.int32)
     number[key[first]] = np.arange(len(first))
     return number[key], first
+
+
+def _shared_codes(white: Any, black: Any) -> np.ndarray:
+    """A number for each side, the same for the same text."""
+    if isinstance(white, pd.Categorical) and white.dtype is black.dtype:
+        return paired(white.codes, black.codes)
+    (white, texts), (black, more) = codes_of(white), codes_of(black)
+    shared = pd.factorize(np.concatenate([texts, more]))[0].astype(np.int32)
+    return paired(shared[white], shared[len(texts) :][black])
 
 
 def _facts(rows: Table, side: Table) -> dict[str, Any]:

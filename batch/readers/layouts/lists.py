@@ -108,14 +108,14 @@ def _id_key(text: str) -> str:
         return ""
 
 
-def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
-    """Each list in the file: a workbook may have one on every sheet."""
+def read_list(path: Path, options: ReadOptions, whole: bool = False) -> list[PlayerList]:
+    """Each list in the file: a workbook may have one on every sheet. `whole` says that every row will be needed."""
     data = read_bytes(path)
     if fide := open_fide_list(data, str(path)):
         return [PlayerList(fide.info, fide.ids, fide.names, fide.rows)]
     content = unpack(data, str(path), replace(options, sheet=None))
     headings = Headings(options.columns)
-    if (large := open_large(content, headings)) and (found := _from_large(large, content)):
+    if (large := open_large(content, headings)) and (found := _from_large(large, content, whole)):
         return [found]
     tables = [table for grid in content.grids(headings) for table in find_tables(grid, headings)]
     lists = [
@@ -130,12 +130,12 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
     return [found for found in lists if len(found)]
 
 
-def _from_large(large: LargeFile, content: Content) -> PlayerList | None:
-    keys = None if is_game_header(large.head.fields) else large.keys(_KEY_FIELDS)
+def _from_large(large: LargeFile, content: Content, whole: bool) -> PlayerList | None:
+    keys = None if is_game_header(large.head.fields) else large.columns() if whole else large.keys(_KEY_FIELDS)
     if keys is None or len(keys) <= LARGEST_START_LIST:
         return None
     found = list_of_table(keys, content.sha256, tuple(content.problems))
-    return replace(found, rows=lambda positions: _with_rapid_k(large.rows(positions)))
+    return found if whole else replace(found, rows=lambda positions: _with_rapid_k(large.rows(positions)))
 
 
 def _with_rapid_k(table: Table) -> Table:

@@ -11,7 +11,7 @@ from batch.model.event import Event, EventInfo, Source, games_frame, players_fra
 from batch.model.messages import Message
 from batch.model.problems import Problem, Refusal
 from batch.model.reasons import coded, objects
-from batch.model.schemas import NOBODY
+from batch.model.schemas import COLOUR, NOBODY, OUTCOME
 from batch.readers import values
 from batch.readers.containers.grid import clean
 from batch.readers.options import check_limit
@@ -184,18 +184,19 @@ def _games(table: Table, lines: list[str], rounds: int, numbers: np.ndarray) -> 
     for at in np.flatnonzero(np.isin(codes, list(faults))):
         found = faults[codes[at]]
         table.problems.append(table.source.problem(found.code, rows[at], columns[at], **found.params))
-    opponent_no, colour, outcome = (np.array(part, dtype=object)[codes] for part in zip(*parsed, strict=True))
+    named, colours, outcomes = zip(*parsed, strict=True)
+    opponent_no = np.array(named)[codes]
     round_numbers = np.tile(np.arange(1, rounds + 1), len(lines))
     position_of = pd.Series(np.arange(len(numbers)), numbers).groupby(level=0).first().drop(0, errors="ignore")
     games = games_frame(
         {
             "player": np.repeat(np.arange(len(lines)), rounds),
-            "opponent": position_of.reindex(opponent_no.astype(np.int64), fill_value=NOBODY),
+            "opponent": position_of.reindex(opponent_no, fill_value=NOBODY),
             "opponent_no": opponent_no,
             "slot": round_numbers,
             "round": round_numbers,
-            "colour": colour,
-            "outcome": outcome,
+            "colour": pd.Categorical(colours, dtype=COLOUR)[codes],
+            "outcome": pd.Categorical(outcomes, dtype=OUTCOME)[codes],
             "text": coded(codes, [clean(text) for text in texts]),
             "row": rows,
             "column": columns,

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.reasons import objects
+from batch.model.reasons import coded, objects
 from batch.readers.containers.content import Content
 from batch.readers.containers.delimited import HEADER_WITHIN_LINES, find_delimiter, split_line, text_grid
 from batch.readers.containers.grid import clean
@@ -56,7 +56,9 @@ class LargeFile:
         for attempt in (numeric, set()) if numeric else (numeric,):
             types = {place: "int64" if place in attempt else "category" for place in range(len(self.head.columns))}
             if (frame := self._frame(self._data, self.head.header_row, every, types)) is not None:
-                columns = [replace(column, cells=_coded(frame[column.number - 1])) for column in self.head.columns]
+                cells = _coded_numbers({place: frame.pop(place).to_numpy() for place in attempt})
+                cells |= {place: _coded(frame[place]) for place in frame}
+                columns = [replace(column, cells=cells[column.number - 1]) for column in self.head.columns]
                 return replace(self.head, columns=columns, rows=every + self.head.header_row + 1)
         return None
 
@@ -160,16 +162,19 @@ def large_game_list(content: Content, headings: Headings) -> Table | None:
 
 
 def _coded(cells: pd.Series) -> pd.Categorical:
-    if cells.dtype.kind == "i":
-        # Without a hint, pandas makes room for as many distinct IDs as there are games.
-        codes, numbers = pd.factorize(cells.to_numpy(), size_hint=1024)
-        texts = objects(list(map(str, numbers.tolist())))
-    else:
-        codes, written = cells.cat.codes.to_numpy(), cells.cat.categories.to_numpy(dtype=object)
-        if (texts := _cleaned(written)) is not written:
-            merged, texts = pd.factorize(texts)
-            codes = merged[codes]
-    return pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
+    codes, written = cells.cat.codes.to_numpy(), cells.cat.categories.to_numpy(dtype=object)
+    return coded(codes, _cleaned(written))
+
+
+def _coded_numbers(columns: dict[int, np.ndarray]) -> dict[int, pd.Categorical]:
+    """White's IDs and Black's are the same ones, so they share their texts."""
+    if not columns:
+        return {}
+    # Without a hint, pandas makes room for as many distinct IDs as there are games.
+    codes, numbers = pd.factorize(np.concatenate(list(columns.values())), size_hint=1024)
+    cells = pd.Categorical.from_codes(codes, pd.Index(list(map(str, numbers.tolist())), dtype=object), validate=False)
+    size = len(cells) // len(columns)
+    return {place: cells[at * size : (at + 1) * size] for at, place in enumerate(columns)}
 
 
 def _cleaned(cells: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ def own_rules_text(edition: Edition) -> str:
         if key == "k_rules":
             value = tomlkit.array().multiline(True)
             for rule in edition.k_rules:
-                value.append({name: part for name, part in asdict(rule).items() if part})
+                value.append(tomlkit.inline_table())
+                value[-1].update({name: part for name, part in asdict(rule).items() if part})
         file.add(key, value)
     return tomlkit.dumps(file).rstrip()

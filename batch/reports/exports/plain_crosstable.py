@@ -43,7 +43,7 @@ def crosstable_file(event: Event, problems: list[Problem], semicolon: bool = Fal
     columns |= results
     rows = list(zip(*columns.values(), strict=True))
     lines = [*_preamble(event.info), list(columns), *(map(as_text, rows[at]) for at in np.argsort(numbers))]
-    return csv_rows(lines, semicolon).encode("utf-8-sig", errors="replace")
+    return csv_rows(lines, ";" if semicolon else ",").encode("utf-8-sig", errors="replace")
 
 
 def _text(value: Any) -> str:

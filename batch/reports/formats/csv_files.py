@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.columns import TABLES
+from batch.model.reasons import objects
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -25,29 +26,38 @@ def _number(value: Any, kind: str) -> str:
     return text.removesuffix("00") if kind == "expected" else text
 
 
-def csv_rows(rows: Iterable[Iterable[str]], semicolon: bool = False, line_end: str = "\r\n") -> str:
+def csv_rows(rows: Iterable[Iterable[str]], delimiter: str, line_end: str = "\r\n") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=";" if semicolon else ",", lineterminator=line_end).writerows(rows)
+    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows(rows)
     return text.getvalue()
+
+
+def _text_cells(cells: list[str], delimiter: str) -> list[str]:
+    """Escaped and quoted, each distinct one once. One look at the whole column shows that most need neither."""
+    whole = "\0" + "\0".join(cells)
+    if any(start in whole and f"\0{start}" in whole for start in _FORMULA_STARTS):
+        cells = [as_text(text) for text in cells]
+    if not any(mark in whole for mark in (delimiter, '"', "\r", "\n")):
+        return cells
+    codes, distinct = pd.factorize(objects(cells))
+    # The csv module quotes any cell that has a character of the line's end.
+    row = csv_rows([distinct], "\0", f"{delimiter}\r\n")
+    return objects(row[:-3].split("\0"))[codes].tolist()
 
 
 def csv_text(table: pd.DataFrame, name: str, semicolon: bool = False, line_end: str = "\n") -> str:
     """`table` is the published form of the table called `name`."""
-    columns = []
+    delimiter, columns = ";" if semicolon else ",", []
     for key in table.columns:
         if pd.api.types.is_numeric_dtype(table[key]):
             kind = TABLES[name][key].kind if key in TABLES.get(name, ()) else "figure"
             codes, distinct = pd.factorize(table[key].to_numpy(float, na_value=np.nan))
             texts = [_number(value, kind).replace(".", "," if semicolon else ".") for value in distinct.tolist()]
-            cells = np.array([*texts, ""], dtype=object)[codes].tolist()
+            columns.append(objects([*texts, ""])[codes].tolist())
         else:
-            cells = np.asarray(table[key], dtype=object).tolist()
-            # One look at the whole column nearly always shows that no cell needs an apostrophe.
-            whole = "\0" + "\0".join(cells)
-            if any(start in whole and f"\0{start}" in whole for start in _FORMULA_STARTS):
-                cells = [as_text(text) for text in cells]
-        columns.append([key, *cells])
-    return csv_rows(zip(*columns, strict=True), semicolon, line_end)
+            columns.append(_text_cells(np.asarray(table[key], dtype=object).tolist(), delimiter))
+    # Column by column, since the csv module takes five times as long over every cell of a large list.
+    return line_end.join([delimiter.join(table.columns), *map(delimiter.join, zip(*columns, strict=True)), ""])
 
 
 def csv_file(table: pd.DataFrame, name: str, semicolon: bool = False) -> bytes:

@@ -4,6 +4,7 @@ A given K stands in the column `k`, with its `k_source`, until a rule ends it.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -180,8 +181,9 @@ def full_reasons(players: pd.DataFrame, k_used: pd.Series, edition: Edition) -> 
         near &= bool(rule.peak_from) | (players["k_listed"] == rule.k)
         reasons[near] = each("k.no-peak", near, reason=plain, peak=threshold)[near]
     assumed = players["k_assumed"].to_numpy()
-    facts = players[assumed][["year", "born", "rated_games", "title", "borrowed"]]
-    reasons[assumed] = objects([_why_assumed(one, edition) for one in facts.itertuples()])
+    lacks = ((players["year"] - players["born"]).isna(), players["rated_games"].isna())
+    cases = zip(*(fact[assumed] for fact in (*lacks, players["title"], players["borrowed"])), strict=True)
+    reasons[assumed] = objects([_why_assumed(*case, edition) for case in cases])
     limited = k_used < players["k_listed"]
     lowered = each(
         "k.limited", limited, reason=reasons, k=players["k_listed"], limit=edition.k_limit, article=edition.cite("k")
@@ -193,13 +195,14 @@ def _rules(edition: Edition) -> list[Message]:
     return [Message("k.rule", reason=rule.reason, article=edition.cite("k")) for rule in edition.k_rules]
 
 
-def _why_assumed(player: Any, edition: Edition) -> Message:
+@lru_cache
+def _why_assumed(lacks_age: bool, lacks_games: bool, title: str, is_borrowed: bool, edition: Edition) -> Message:
     if not edition.k_rules:
         return Message("k.assumed-as", why=Message("k.none-given"))
-    why = Message(_UNKNOWN[np.isnan(player.year - player.born), np.isnan(player.rated_games)])
-    if player.borrowed:
+    why = Message(_UNKNOWN[lacks_age, lacks_games])
+    if is_borrowed:
         why = Message("k.borrowed")
-    elif edition.is_fide and player.title in ("GM", "IM"):
+    elif edition.is_fide and title in ("GM", "IM"):
         why = Message("k.titled", why=why)
     return Message("k.assumed-as", why=why)
 

@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from batch.model.book import first_rows, mixed
 from batch.model.edition import Edition
 from batch.model.messages import Message
-from batch.model.schemas import EARLY_RESULTS
+from batch.model.schemas import EARLY_RESULTS, frame
 from batch.rules.elo.first_rating import first_ratings
 from batch.rules.elo.working import first_rating_working
 from batch.rules.rounding import divide_half_up
 from batch.rules.standing import Standing
+
+_OF_GAMES = ("person", "event", "score", "opponent_rating")
 
 
 def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edition: Edition) -> None:
@@ -17,16 +20,20 @@ def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edit
     counts = np.flatnonzero(games["counted"].to_numpy() & np.isnan(games["rating"].to_numpy()))
     if not len(counts):
         return
-    own = games[["start", "event", "person", "score", "opponent_rating"]].take(counts).sort_values(["start", "event"])
-    own = own.rename(columns={"opponent_rating": "opponent_total"}).assign(games=1)
-    results = own.groupby(["person", "event"], as_index=False, sort=False).sum()
-    is_first = ~results["person"].duplicated() & ~standing.players["started"].to_numpy()[results["person"]]
-    kept = results[~(is_first & (results["score"] == 0))].assign(month=month)
-    standing.results = pd.concat([standing.results, kept[list(EARLY_RESULTS)].astype(int)], ignore_index=True)
+    rows = counts[np.lexsort([games[key].to_numpy()[counts] for key in ("event", "start")])]
+    person, event, score, faced = (games[key].to_numpy()[rows] for key in _OF_GAMES)
+    entry, entries = pd.factorize(mixed(person, event))
+    person, score = person[first_rows(entry, len(entries))], np.bincount(entry, score)
+    sums = {"games": np.bincount(entry), "score": score, "opponent_total": np.bincount(entry, faced)}
+    results = frame(EARLY_RESULTS, len(entries), {"person": person, "month": np.full(len(entries), month), **sums})
+    is_first = ~pd.Index(person).duplicated() & ~standing.players["started"].to_numpy()[person]
+    standing.results = pd.concat([standing.results, results[~is_first | (score > 0)]], ignore_index=True)
     drop_old_results(standing, month, edition)
-    standing.update(results["person"], started=True)
-    pool = standing.results[standing.results["person"].isin(results["person"])]
+    standing.update(person, started=True)
+    pool = standing.results[np.isin(standing.results["person"], person)]
     has_enough = np.bincount(pool["person"], pool["games"])[pool["person"]] >= edition.first_rating_games
+    if not has_enough.any():
+        return
     earned = pooled(pool[has_enough], edition).dropna(subset="first_rating")
     standing.update(earned.index, rating=earned["first_rating"], rated_games=earned["games"], was_unrated=True)
     standing.results = standing.results[~standing.results["person"].isin(earned.index)]
