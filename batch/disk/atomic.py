@@ -28,15 +28,17 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> N
                 draft.write(data)
                 draft.flush()
                 os.fsync(draft.fileno())
-        for path in files:
-            if len(files) > 1 and path.exists():
+        for path in list(files)[:-1]:  # the last rename completes the set, and is never undone
+            if path.exists():
                 backups[path] = _beside(path, "old")
                 backups[path].write_bytes(path.read_bytes())
         for path in files:
+            placed.append(path)  # noted first, as Ctrl-C can fall straight after a rename
             drafts[path].replace(path)
-            placed.append(path)
     except BaseException as fault:
-        for done in placed:
+        if placed and (isinstance(fault, OSError) or drafts[placed[-1]].exists()):
+            placed.pop()
+        for done in placed if len(placed) < len(files) else ():
             with contextlib.suppress(OSError):
                 backups[done].replace(done) if done in backups else done.unlink()
         if isinstance(fault, OSError):
