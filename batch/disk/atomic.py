@@ -37,10 +37,11 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> N
             drafts[path].replace(path)
     except BaseException as fault:
         if placed and (isinstance(fault, OSError) or drafts[placed[-1]].exists()):
-            placed.pop()
-        for done in placed if len(placed) < len(files) else ():
-            with contextlib.suppress(OSError):
-                backups[done].replace(done) if done in backups else done.unlink()
+            placed.pop()  # its rename did not happen
+        if len(placed) < len(files):
+            for done in placed:
+                with contextlib.suppress(OSError):
+                    backups[done].replace(done) if done in backups else done.unlink()
         if isinstance(fault, OSError):
             raise Refusal(_why(fault, path, code)) from None
         raise
