@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from archives import archive, event
+from desk import contents
 
 import batch
 from batch.model.columns import TABLES
@@ -19,14 +20,14 @@ def kept():
 
 
 def test_looking_writes_nothing(kept):
-    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    before = contents()
     assert kept.status().empty
     assert kept.list()["rating"].tolist() == [2010, 1990]
     assert kept.list("2025-01")["rating"].tolist() == [2000, 2000]
     history = kept.explain("Birch")
     assert list(history) == list(TABLES["history"])
     assert history.iloc[-1][["listed", "opponent", "expected", "change"]].tolist() == [1990, "Ann Ash", 0.5, -10]
-    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+    assert contents() == before
 
 
 def test_a_list_is_published_once(kept):

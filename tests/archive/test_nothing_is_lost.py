@@ -8,15 +8,11 @@ from pathlib import Path
 
 import pytest
 from archives import answer, archive, event, ratings
-from desk import ROOT, pick, players, printed, problems, ratingdesk, write
+from desk import ROOT, contents, pick, players, printed, problems, ratingdesk, write
 from filelock import FileLock
 
 OPENING = "ID,Name,Rating,K\n1,Ann Ash,2000,20\n2,Bob Birch,2000,20\n3,Cy Cedar,2000,20\n4,Di Damson,2000,20\n"
 STORED = ROOT / "tests/stored"
-
-
-def files_in(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("[!.]*") if path.is_file()}
 
 
 def two_months():
@@ -28,7 +24,7 @@ def two_months():
 def test_a_late_event_and_its_knock_on_effect():
     two_months()
     ratingdesk("publish", "archive")
-    frozen = files_in("archive/published")
+    frozen = contents("archive/published", hidden=False)
     event("Forgotten", "2025-01-20", "Ann Ash,Di Damson,1-0|Di Damson,Ann Ash,0-1")
     rows = [
         pick(row, "month", "name", "published", "rating", "difference", "cause")
@@ -42,7 +38,7 @@ def test_a_late_event_and_its_knock_on_effect():
         ("2025-03", "Di Damson", "2000", "1980", "-20", "late event Forgotten"),
     ]
     ratingdesk("publish", "archive")
-    assert files_in("archive/published") == frozen
+    assert contents("archive/published", hidden=False) == frozen
     assert "Published as 2000; corrected since" in Path("reports/site/players/1.html").read_text(encoding="utf-8")
 
     Path("archive/events/Forgotten.csv").unlink()
@@ -58,7 +54,7 @@ def test_an_adjustment_needs_its_reason():
     assert ratings()["Di Damson"] == "1900"
     assert "a private matter" in ratingdesk("explain", "archive", "--player", "4").stdout
     ratingdesk("publish", "archive")
-    assert not any(b"private" in data for data in files_in("reports/site").values())
+    assert not any(b"private" in data for data in contents("reports/site", hidden=False).values())
 
 
 def test_the_same_files_give_the_same_lists_wherever_they_lie():
@@ -66,14 +62,14 @@ def test_the_same_files_give_the_same_lists_wherever_they_lie():
     ratingdesk("list", "archive", "--all", "--out", "first")
     shutil.move("archive", "elsewhere")
     ratingdesk("list", "elsewhere", "--all", "--out", "second")
-    assert files_in("first") == files_in("second")
+    assert contents("first", hidden=False) == contents("second", hidden=False)
 
 
 def test_printing_writes_nothing():
     two_months()
-    before = files_in(".")
+    before = contents(".", hidden=False)
     printed("list", "archive", command="list")
-    assert files_in(".") == before
+    assert contents(".", hidden=False) == before
 
 
 def test_a_second_run_is_refused():
@@ -105,12 +101,12 @@ def test_a_killed_run_leaves_the_archive_whole(step):
     )
     assert killed.returncode == 9
     ratingdesk("publish", "archive")
-    assert files_in("archive/published") == files_in("untouched/published")
+    assert contents("archive/published", hidden=False) == contents("untouched/published", hidden=False)
 
 
 def test_init_overwrites_nothing():
     two_months()
-    before = files_in("archive")
+    before = contents("archive", hidden=False)
     ratingdesk(
         "init",
         "archive",
@@ -120,7 +116,7 @@ def test_init_overwrites_nothing():
         "2025-02",
         status=1,
     )
-    assert files_in("archive") == before
+    assert contents("archive", hidden=False) == before
 
 
 @pytest.mark.parametrize(

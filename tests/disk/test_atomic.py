@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from desk import contents
 
 from batch.disk.atomic import write_together
 from batch.model.problems import Refusal
@@ -15,10 +16,6 @@ def folder_with(folder, names):
     for name in names:
         (folder / name).write_bytes(b"old")
     return folder
-
-
-def shown(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if not path.name.startswith(".")}
 
 
 def is_interrupted_at(step, files):
@@ -45,13 +42,13 @@ def is_interrupted_at(step, files):
 
 @pytest.mark.parametrize(("names", "existing"), [("a", ""), ("a", "a"), ("abc", ""), ("abc", "b"), ("abc", "abc")])
 def test_ctrl_c_at_any_line(tmp_path, names, existing):
-    old, new = dict.fromkeys(existing, b"old"), dict.fromkeys(names, b"new")
+    old, new = dict.fromkeys(map(Path, existing), b"old"), dict.fromkeys(map(Path, names), b"new")
     outcomes = []
     for step in itertools.count():
         folder = folder_with(tmp_path / str(step), existing)
         if not is_interrupted_at(step, {folder / name: data for name, data in new.items()}):
             break
-        outcomes.append(shown(folder))
+        outcomes.append(contents(folder, hidden=False))
         assert outcomes[-1] in (old, new), step
     assert (outcomes[0], outcomes[-1]) == (old, new)
 
@@ -69,4 +66,4 @@ def test_a_draft_that_another_program_removes(tmp_path, monkeypatch, failing):
     monkeypatch.setattr(Path, "replace", replace_after_removal)
     with pytest.raises(Refusal):
         write_together({folder / name: b"new" for name in "abc"})
-    assert {path.name: path.read_bytes() for path in folder.iterdir()} == dict.fromkeys("abc", b"old")
+    assert contents(folder) == dict.fromkeys(map(Path, "abc"), b"old")

@@ -20,6 +20,11 @@ def write(name, text, encoding="utf-8"):
     return path
 
 
+def contents(folder=".", *, hidden=True):
+    paths = Path(folder).rglob("*" if hidden else "[!.]*")
+    return {path.relative_to(folder): path.read_bytes() for path in paths if path.is_file()}
+
+
 def ratingdesk(*arguments, status=0):
     """The finished command. Any other exit status fails the test, as does a fault of our own."""
     result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from desk import one_player, pick, printed, problems, ratingdesk, write
+from desk import contents, one_player, pick, printed, problems, ratingdesk, write
 
 import batch
 
@@ -20,10 +20,6 @@ BAD = "No,Name,Rating,R1,R2\n1,Ann,2000,2w1,9w1\n2,Bea,2000,1b1,\n3,Cy,#N/A,,\n"
 
 def saved(path):
     return {row["name"]: row for row in csv.DictReader(Path(path).read_text("utf-8-sig").splitlines())}
-
-
-def contents(folder="."):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def test_many_files_in_worker_processes_with_one_bad():
