@@ -4,7 +4,7 @@ import datetime
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -41,6 +41,7 @@ class Result:
     problems: pd.DataFrame
     reports: tuple[Path, ...]
     ok: bool
+    files: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def rate(
@@ -52,6 +53,7 @@ def rate(
     date: datetime.date | str | None = None,
     speed: str | None = None,
     k: int | None = None,
+    default_k: int | None = None,
     tau: float | None = None,
     unrated_as: int | None = None,
     ratings: str | None = None,
@@ -83,12 +85,13 @@ def rate(
     _check("speed", [speed], SPEEDS)
     _check("ratings", [ratings], ("fide", "national"))
     _check("kind", [kind], tuple(title_rules().kinds))
-    if (k is not None and k not in range(1, 201)) or (unrated_as is not None and unrated_as not in range(100, 3501)):
+    if {k, default_k} - {None, *range(1, 201)} or (unrated_as is not None and unrated_as not in range(100, 3501)):
         raise ValueError("k must be a whole number from 1 to 200, and unrated_as one from 100 to 3500")
     options = Options(
         lists=_paths(lists),
         facts=Path(facts) if facts else None,
         rules=str(rules) if rules else None,
+        default_k=default_k,
         tau=tau,
         date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
         speed=speed,
@@ -109,7 +112,9 @@ def rate(
     style = _style(formats, semicolon, federation, logo, public)
     done = run(_paths(paths), options, Output(Path(out) if out else None, style, tables))
     return Result(
-        **{name: done.table(name) for name in (*tables, "problems")}, reports=tuple(done.written), ok=not done.failed
+        **{name: done.table(name) for name in (*tables, "problems", "files")},
+        reports=tuple(done.written),
+        ok=not done.failed,
     )
 
 
@@ -130,19 +135,23 @@ class Archive:
 
     def status(self) -> pd.DataFrame:
         """The table `problems`, and whether each one `blocks` publishing. Never raises, and writes nothing."""
-        problems = status(self.path, self._facts)
+        problems = status(self.path, self._facts).problems
         blocks = ["yes" if bars_publishing(found) else "no" for found in problems]
         return published("status", problems_table(problems).assign(blocks=blocks))
 
-    def list(self, month: str | None = None, *, speed: str | None = None) -> pd.DataFrame:
+    def list(self, month: str | None = None, *, speed: str | None = None, skip_faulty: bool = False) -> pd.DataFrame:
         """The table `list`: by default the newest, of the first speed. Writes nothing."""
         with _refusals():
-            return make_lists(self.path, self._facts, _choice(month, speed), None, Style()).table("list")
+            outcome = make_lists(self.path, self._facts, _choice(month, speed), None, Style(), skip_faulty=skip_faulty)
+            refuse_errors([] if skip_faulty else outcome.problems)
+        return outcome.table("list")
 
-    def explain(self, player: str | int, *, speed: str | None = None) -> pd.DataFrame:
+    def explain(
+        self, player: str | int, *, speed: str | None = None, month: str | None = None, event: str = ""
+    ) -> pd.DataFrame:
         """The table `history` of a player, who is named by an ID or a part of the name."""
         with _refusals():
-            return history_table(explain_history(self.path, self._facts, str(player), _choice(None, speed).speed))
+            return history_table(explain_history(self.path, self._facts, str(player), _choice(month, speed), event))
 
     def publish(
         self,
@@ -155,12 +164,13 @@ class Archive:
         federation: str = "",
         logo: PathLike | None = None,
         public: bool = False,
+        reissue: bool = False,
     ) -> pd.DataFrame:
         """Freezes the new lists, writes their reports and the site, and returns their rows of the table `list`."""
         style = _style(formats, semicolon, federation, logo, public)
         with _refusals():
             require_writers(style)
-            outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style)
+            outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style, reissue)
             refuse_errors(outcome.problems)
         return pd.concat([list_table(made) for made in outcome.lists] or [published("list")], ignore_index=True)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from batch.archive.months import month_name
 from batch.archive.opened import Opened
-from batch.archive.published import entries_path, list_path, published_months, read_frozen
+from batch.archive.published import entries_path, list_path, people_on, published_months, read_frozen
 from batch.archive.replay import Replay
 from batch.model.columns import CORRECTIONS
 from batch.model.event import was_played
@@ -69,6 +69,12 @@ def corrections(archive: Opened, replay: Replay) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(CORRECTIONS))
 
 
+def is_outdated(archive: Opened, replay: Replay, month: int) -> bool:
+    """Whether the month's list is published, with a rating that the files no longer give."""
+    is_published = month in published_months(archive.settings, replay.speed)
+    return is_published and len(_differing(replay, month, archive.people.register)) > 0
+
+
 def _pass_on(causes: dict[int | str, Causes], causes_in: dict[int, dict[int, Causes]], games: pd.DataFrame) -> None:
     """To those who met an opponent whose rating on the list in force has changed."""
     for basis, earlier in causes_in.items():
@@ -96,14 +102,7 @@ def _differing(replay: Replay, month: int, register: Register) -> pd.DataFrame:
     now = replay.months[month].standing["rating"].astype(float)
     frozen = read_frozen(list_path(replay.settings, replay.speed, month), ("id", "name"), ("rating",))
     frozen = frozen[["id", "name"]].assign(published=frozen["rating"]).dropna()
-    frozen["person"] = register.on_published(frozen)
-    # Namesakes without IDs are told apart by their ratings, the unchanged ones first.
-    for _, rows in frozen[frozen["person"] == -2].groupby(frozen["name"].map(name_key)):
-        free = [one for one in register.named(rows["name"].iloc[0]) if one not in set(frozen["person"])]
-        for at in rows["published"].isin(now[free]).sort_values(ascending=False, kind="stable").index:
-            nearest = (now[free] - frozen["published"][at]).abs().fillna(np.inf).idxmin() if free else -1
-            frozen.loc[at, "person"] = nearest
-            free = [one for one in free if one != nearest]
+    frozen["person"] = people_on(frozen, frozen["published"], now, register)
     frozen["rating"] = np.append(now, np.nan)[frozen["person"]]
     added = now.dropna().drop(frozen["person"], errors="ignore")
     missing = pd.DataFrame(

@@ -1,41 +1,55 @@
-"""An archive's events, read and prepared as any others are."""
+"""An archive's events, sorted and prepared as any others are, and the lists that they call for."""
 
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
-from batch.archive.settings import Settings
-from batch.inbox.files import find_inputs
+from batch.archive.months import month_of, parse_month
+from batch.archive.published import published_months
+from batch.archive.settings import EVENTS, Opening, Settings
+from batch.inbox.post import Post, sort_post
 from batch.model.book import Book
-from batch.model.event import Source
-from batch.model.problems import Problem, Refusal, internal_error
-from batch.prepare import prepare
+from batch.model.event import SPEEDS, EventInfo, Origin
 from batch.prepare.desk import Desk
-from batch.readers.events import read_events
-from batch.readers.layouts.lists import read_list
-
-_START_LIST = "not-an-event.list"
 
 
-def prepared_events(desk: Desk, folder: Path) -> tuple[Book, list[Problem]]:
-    """All in one book; and the problems that belong to no event."""
-    files, problems = find_inputs([folder], refuse_skipped=True) if folder.is_dir() else ([], [])
-    problems = [found for found in problems if found.code != "no-files"]
-    books, start_lists = [], []
-    for file in files:
-        try:
-            reading = read_events(file, desk.reading)
-            if any(found.message.code == _START_LIST for found in reading.problems):
-                start_lists += [found for found in read_list(file, desk.reading) if found.is_numbered]
-        except Exception as fault:  # our own fault must still name the file
-            problems += fault.problems if isinstance(fault, Refusal) else [internal_error(fault, file)]
-        else:
-            books += [reading.book] * bool(reading.book.infos)
-            problems += reading.problems
-    book = prepare(Book.joined(books), replace(desk, lists=tuple(start_lists)))
-    used = {found.file for found in book.all_problems if found.code == "start-list-used"}
-    return book, [found for found in problems if not (found.message.code == _START_LIST and found.file in used)]
+def post_of(settings: Settings, desk: Desk) -> Post:
+    folder = settings.folder / EVENTS
+    post = sort_post([folder], desk) if folder.is_dir() else Post([], [], [])
+    return replace(post, own_problems=[found for found in post.own_problems if found.code != "no-files"])
 
 
-def relative(source: Source, settings: Settings) -> str:
+def with_added_lists(settings: Settings, book: Book) -> Settings:
+    """Where the archive adds lists: one for each speed that is played or published, from its first month."""
+    if not settings.adds_lists:
+        return settings
+    period, lists = settings.period_months, dict(settings.lists)
+    for speed in (speed for speed in SPEEDS if speed not in settings.lists):
+        own = [info for info in book.infos if info.speed == speed]
+        months = [month - period for month in published_months(settings, speed)]
+        months += [month for info in own if (month := _month_before(info, settings)) is not None]
+        if own or months or (speed == SPEEDS[0] and not book.infos and not lists):
+            first = min(months, default=month_of(date.today()))
+            lists[speed] = Opening("", parse_month(settings.opens) or first - first % period)
+    if list(lists) == [SPEEDS[0]]:  # with one list, there is nothing to ask
+        book.infos = [
+            replace(info, speed_source=Origin.ARCHIVE) if info.speed_is_assumed else info for info in book.infos
+        ]
+    return replace(settings, lists=lists)
+
+
+def _month_before(info: EventInfo, settings: Settings) -> int | None:
+    """That of the list in force at the event's start."""
+    months = [month_of(info.start)] if info.start else []
+    months += [month - settings.period_months for month in [folder_month(info, settings)] if month is not None]
+    return min(months, default=None)
+
+
+def folder_month(info: EventInfo, settings: Settings) -> int | None:
+    folders = Path(info.source.file).relative_to(settings.folder / EVENTS).parts[:-1]
+    return next((month for month in map(parse_month, folders) if month is not None), None)
+
+
+def relative(file: str, settings: Settings) -> str:
     """A file as the archive knows it, with no trace of where the archive lies."""
-    return Path(source.file).relative_to(settings.folder).as_posix()
+    return Path(file).relative_to(settings.folder).as_posix()

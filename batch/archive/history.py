@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -42,20 +43,26 @@ def histories(
                 rows.assign(person=people, rules=record.edition.title, working=_working(replay, record, rows, sides))
             )
             games.append(sides)
+    faulty = [Message("unsettled.faulty", count=len(archive.left_out))] * bool(archive.left_out)
     tables = (pd.concat(months, ignore_index=True), pd.concat(games, ignore_index=True))
-    return Histories(archive.people.table[keep], *tables, decimals, archive.unsettled)
+    return Histories(archive.people.table[keep], *tables, decimals, (*archive.unsettled, *faulty))
 
 
 def _games(archive: Opened, record: Month, with_sources: bool) -> pd.DataFrame:
     if not record.sides:
-        return pd.DataFrame(columns=["person", "other", "counts", *HISTORY_GAMES]).astype(
+        return pd.DataFrame(columns=["person", "other", "counts", "corrected", *HISTORY_GAMES]).astype(
             {"person": int, "counts": bool}
         )
     infos, people = archive.book.infos, archive.people.table
     sides = pd.concat([part.astype({"reason": object}) for part in record.sides])
     games = archive.book.games.take(sides.index)
     day = games["day"].where(games["day"] > 0, games["start"])
-    files = {at: relative(infos[at].source, archive.settings) for at in games["event"].unique().tolist()}
+    in_archive = cache(lambda file: relative(file, archive.settings))
+
+    def cell(event: int, row: int, column: int) -> Message:
+        source, row = infos[event].source.part_with(row)
+        return Message("rating.list", file=in_archive(source.file), place=source.at(row, column))
+
     places = games[["event", "row", "column"]].itertuples(index=False)
     sides = sides.assign(
         **{key: sides[key] / 100 for key in ("score", "expected", "change")},
@@ -65,9 +72,8 @@ def _games(archive: Opened, record: Month, with_sources: bool) -> pd.DataFrame:
         opponent=people["name"].mask(people["name"] == "", people["id"]).to_numpy()[sides["other"]],
         result=sides["outcome"].astype(str),
         counts=sides["counted"],
-        source=[Message("rating.list", file=files[at], place=infos[at].source.at(*cell)) for at, *cell in places]
-        if with_sources
-        else "",
+        source=[cell(*place) for place in places] if with_sources else "",
+        corrected=archive.book.players["corrected"].to_numpy()[games["player"]] if with_sources else "",
     )
     return sides.sort_index().sort_values(["person", "date", "event", "round"], kind="stable")
 

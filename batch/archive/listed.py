@@ -10,7 +10,9 @@ import pandas as pd
 
 from batch.archive.months import month_name, parse_month
 from batch.archive.settings import Settings
-from batch.inbox.files import find_inputs
+from batch.editions import facts_of_systems
+from batch.inbox.files import Entry, files_within
+from batch.model.event import players_frame
 from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
 from batch.model.schemas import RATING_COLUMNS
@@ -23,7 +25,7 @@ from batch.readers.values.time_control import speed_named_in
 OFFICIAL = "official"
 # From a larger official list, such as FIDE's whole one, only the archive's own players are taken.
 LARGEST_TAKEN_WHOLE = 100_000
-_OF_EVENTS = ("event", "start_no", "rank", "printed_points", "rating_doubt")
+_OF_EVENTS = ("event", "start_no", "rank", "printed_points", "rating_doubt", "corrected")
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,16 @@ def read_listed(
     return Listed(str(path), speed, month, pd.concat(parts, ignore_index=True), tuple(problems))
 
 
+def nobody_listed(speed: str, month: int) -> Listed:
+    players = players_frame({"name": [], **{key: [] for key in facts_of_systems()}})
+    return Listed("", speed, month, players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=np.nan), ())
+
+
 def official_files(settings: Settings) -> list[tuple[Path, str, int]]:
     """Each official list with its speed and month, which its name or its folder's gives."""
     folder = settings.folder / OFFICIAL
     found: dict[tuple[str, int], Path] = {}
-    for path in find_inputs([folder], keep=(".zip",))[0] if folder.is_dir() else ():
+    for path in (path for path in files_within(folder) or () if not Entry(path, False).is_noise):
         name = path.relative_to(folder).as_posix()
         stated = re.search(r"[0-9]{4}-[0-9]{2}(?![0-9])", name)
         month = parse_month(stated[0]) if stated else None

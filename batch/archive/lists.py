@@ -57,6 +57,7 @@ def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = T
     made = RatingList(
         first_day(month), replay.speed, *rules, players, len(record.assumed_k), archive.unsettled, problems
     )
+    made = replace(made, left_out=archive.left_out)
     if not annotated:
         return made
     games, totals = replay.games_of(month), pooled(record.results, record.edition)
@@ -92,7 +93,7 @@ def _events(archive: Opened, games: pd.DataFrame) -> pd.DataFrame:
         "basis": [month_name(month) for month in by_event["basis"].min()],
         "players": by_event["person"].nunique(),
         "games": by_event["played"].sum() // 2,
-        "file": [relative(archive.book.infos[at].source, archive.settings) for at in events.index],
+        "file": [relative(archive.book.infos[at].source.file, archive.settings) for at in events.index],
     }
     return pd.DataFrame(table).reset_index(drop=True).sort_values(["start", "event"])
 

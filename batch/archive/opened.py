@@ -1,7 +1,7 @@
-"""An archive read and replayed, or refused with every error that stops its lists."""
+"""An archive read and replayed. An event with an error is set aside, so that the rest can still be looked at."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -10,21 +10,27 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.checks import UNKNOWN_FIELD, check_as_rated, check_people, long_gaps
-from batch.archive.events import prepared_events
-from batch.archive.listed import official_files, read_listed
+from batch.archive.events import post_of, with_added_lists
+from batch.archive.listed import Listed, nobody_listed, official_files, read_listed
 from batch.archive.people import People, find_people
 from batch.archive.period import RatingsUsed
-from batch.archive.placing import place
-from batch.archive.published import events_on, published_months
+from batch.archive.placing import UNFINISHED, place
+from batch.archive.published import events_on, is_on_list, published_months
 from batch.archive.replay import Replay
 from batch.archive.settings import EVENTS, Settings, read_settings
 from batch.editions.choice import edition_for
 from batch.facts.decisions import adjustments
 from batch.facts.layout import DEFAULT_NAME
-from batch.inbox.copies import copies_in_archive
+from batch.facts.questions import MOST_ASKED_FOR_SPEED
+from batch.inbox.copies import sort_copies
+from batch.inbox.post import Post
+from batch.inbox.sketch import sketches
 from batch.model.book import Book
+from batch.model.event import SPEEDS, Origin
 from batch.model.messages import Message
-from batch.model.problems import WARNING, Problem, by_severity, refuse_errors
+from batch.model.post import Filed, Role
+from batch.model.problems import ERROR, WARNING, Problem, Refusal, by_severity, has_error, problem
+from batch.prepare import prepare
 from batch.prepare.desk import Desk, Keeping, Options, open_desk
 
 # What the officer must settle before publishing, by the code of a problem or of its variant.
@@ -33,13 +39,26 @@ _BARS = {
     "date-assumed": "unsettled.dates",
     "speed-assumed": "unsettled.speeds",
     UNKNOWN_FIELD: "unsettled.ratings",
+    UNFINISHED: "unsettled.unfinished",
+    "event-twice": "unsettled.copies",
 }
 # An event that is on a published list stays there, though these would now stop it.
 _FORGIVEN = ("no-ratings.lists", "unclear-player", "unreadable-name.missing")
+Replays = dict[str, Replay]
 
 
 def bar_of(found: Problem) -> str | None:
     return _BARS.get(found.message.code) or _BARS.get(found.code)
+
+
+@dataclass(frozen=True)
+class _Sources:
+    """All that is read from the folder."""
+
+    settings: Settings
+    desk: Desk
+    lists: dict[str, Listed]
+    post: Post
 
 
 @dataclass(frozen=True)
@@ -50,75 +69,175 @@ class Opened:
     events: pd.DataFrame
     people: People
     problems: list[Problem]
+    sources: _Sources
+
+    @property
+    def post(self) -> Post:
+        return self.sources.post
+
+    @property
+    def files(self) -> list[Filed]:
+        return self.post.files()
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The names of the files with an error."""
+        faulty = {one.file for one in self.files if one.role == Role.ERROR} if has_error(self.problems) else set()
+        faulty |= {found.file for found in self.problems if found.severity == ERROR and found.code == "event-twice"}
+        return tuple(sorted(Path(file).name for file in faulty))
 
     @property
     def unsettled(self) -> tuple[Message, ...]:
-        """What bars publishing. It is whole only after `replay`."""
-        counts = Counter(map(bar_of, self.problems))
+        """What bars publishing, besides errors. It is whole only once `replayed`."""
+        counts = Counter[str | None]()
+        for found in self.problems:
+            counts[bar_of(found)] += found.message.params["count"] if found.message.code == "speed-assumed.many" else 1
         return tuple(Message(code, count=counts[code]) for code in _BARS.values() if counts[code])
-
-    def replay(self, last: int | None = None, keep: np.ndarray | None = None) -> dict[str, Replay]:
-        """Every list up to its newest month, or to `last` if that is later. `keep` marks whose games to keep.
-
-        Adds the problems that only the ratings show. Raises Refusal.
-        """
-        replays: dict[str, Replay] = {}
-        adjusted = list(adjustments(self.desk.facts, self.settings.speeds))
-        for speed in self.settings.speeds:
-            own = [one for one in adjusted if one.speed == speed]
-            replays[speed] = Replay(
-                self.settings, self.book, self.events, self.people, speed, own, replays.get("standard")
-            )
-        newest = max(self.newest(replay) for replay in replays.values())
-        seats = self.book.players
-        # So it stays for a seat without a game, whose rating raises no doubt.
-        used = RatingsUsed(seats["rating"].to_numpy().copy(), np.ones(len(seats), dtype=bool))
-        for replay in replays.values():
-            replay.run(max(newest, last or newest), used, keep)
-        found = _forgiven(check_as_rated(self.book, self.people, used, self.desk), self.book, self.settings)
-        self.problems[:] = by_severity([*self.problems, *found])
-        refuse_errors(self.problems)
-        return replays
 
     def newest(self, replay: Replay) -> int:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
 
 def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
+    """Raises Refusal for an error that is no one event's."""
     settings = read_settings(folder)
-    desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME))
-    keeping = Keeping(folder, folder / EVENTS, settings.rules, settings.speeds)
+    desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings))
+    speeds = [speed for speed in SPEEDS if speed in settings.lists or (settings.adds_lists and speed == SPEEDS[0])]
+    keeping = Keeping(folder, folder / EVENTS, settings.rules, speeds, len(speeds) == 1 and not settings.adds_lists)
     desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))
-    national = desk.wants_national(edition_for(settings.rules, settings.speeds[0], None, None, folder))
-    openings = ((speed, settings.lists[speed]) for speed in settings.speeds)
-    lists = [
-        read_listed(folder / opening.file, speed, opening.month, desk.reading, national) for speed, opening in openings
-    ]
-    book, problems = prepared_events(desk, folder / EVENTS)
+    lists = {
+        speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, _wants_national(settings, desk))
+        for speed, opening in settings.lists.items()
+    }
+    return _assembled(_Sources(settings, desk, lists, post_of(settings, desk)))
+
+
+def _wants_national(settings: Settings, desk: Desk) -> bool:
+    return desk.wants_national(edition_for(settings.rules, SPEEDS[0], None, None, settings.folder))
+
+
+def _assembled(sources: _Sources) -> Opened:
+    """Each stage may find more errors, and then the work begins again without those events."""
+    try:
+        while not (archive := _attempt(sources)):
+            pass
+    except Refusal as refusal:
+        raise _with_errors(refusal, sources.post) from None
+    return archive
+
+
+def _with_errors(refusal: Refusal, post: Post) -> Refusal:
+    """An answer may fit nobody only because its event is set aside, so that event's errors come first."""
+    return Refusal(*by_severity([*(found for found in post.problems if found.severity == ERROR), *refusal.problems]))
+
+
+def _attempt(sources: _Sources) -> Opened | None:
+    desk, post = sources.desk, sources.post
+    book = prepare(Book.joined([parcel.book() for parcel in post.parcels()]), desk)
+    settings = with_added_lists(sources.settings, book)
     events = place(book, settings)
-    refuse_errors([*problems, *_forgiven(book.problems, book, settings)])
+    if _refuse_faulty(post, _forgiven(book.problems, book, settings)):
+        return None
+    lists = [sources.lists.get(speed) or nobody_listed(speed, settings.lists[speed].month) for speed in settings.speeds]
     for path, speed, month in official_files(settings):
         everyone = pd.concat([book.players[["id", "name"]], *(listed.players[["id", "name"]] for listed in lists)])
         known = (everyone["id"].unique().tolist(), everyone["name"][everyone["id"] == ""].unique().tolist())
-        lists.append(read_listed(path, speed, month, desk.reading, national, known))
+        lists.append(read_listed(path, speed, month, desk.reading, _wants_national(settings, desk), known))
     people = find_people(book, events, lists, desk.facts)
     check_people(book, people)
     long_gaps(book, events, settings)
-    problems += [*_forgiven(book.problems, book, settings), *(found for listed in lists for found in listed.problems)]
-    problems += [*people.problems, *copies_in_archive(book, events)]
-    refuse_errors(problems)
-    return Opened(settings, desk, book, events, people, by_severity(problems))
+    of_events = _forgiven(book.problems, book, settings)
+    if _refuse_faulty(post, of_events) or _sort_copies_by_person(post, book, people, desk):
+        return None
+    if has_error(people.problems):
+        raise Refusal(*people.problems)
+    problems = [*post.problems, *(found for own in of_events for found in own), *people.problems]
+    problems += [found for listed in lists for found in listed.problems]
+    problems += [found for own in post.kept for found in own.problems]  # with any from the last look for copies
+    problems = _with_one_speed_question(by_severity(problems), book, settings)
+    return Opened(settings, desk, book, events, people, problems, sources)
 
 
-def _forgiven(problems: list[list[Problem]], book: Book, settings: Settings) -> Iterator[Problem]:
-    """Each event's problems in turn, less strictly for one that has been published."""
+def _refuse_faulty(post: Post, problems: Sequence[list[Problem]]) -> bool:
+    faulty = [(found, own) for found, own in zip(post.kept, problems, strict=True) if has_error(own)]
+    for found, own in faulty:
+        found.refuse([one for one in own if not bar_of(one)])
+    return bool(faulty)
+
+
+def _sort_copies_by_person(post: Post, book: Book, people: People, desk: Desk) -> bool:
+    """A copy may spell its players so differently that only the archive, which knows who they are, can tell."""
+    if len({info.source for info in book.infos}) < 2:
+        return False
+    has_played = people.of_seat >= 0
+    if len(set(book.players["name"].to_numpy()[has_played])) <= len(np.unique(people.of_seat[has_played])):
+        return False
+    kept = post.kept
+    for found, sketch in zip(kept, sketches(book, people.of_seat), strict=True):
+        found.sketch = sketch
+    return sort_copies(kept, desk)
+
+
+def _with_one_speed_question(problems: list[Problem], book: Book, settings: Settings) -> list[Problem]:
+    silent = [info for info in book.infos if info.speed_source == Origin.ASSUMED]
+    if len(silent) <= MOST_ASKED_FOR_SPEED:
+        return problems
+    files, names = {info.source.file for info in silent}, [info.name for info in silent]
+    rest = [found for found in problems if found.code != "speed-assumed" or found.file not in files]
+    for_all = problem("speed-assumed.many", settings.folder, count=len(names), speed=silent[0].speed, events=names)
+    return by_severity([*rest, for_all])
+
+
+def replayed(
+    archive: Opened, last: int | None = None, keep: Callable[[Opened], np.ndarray | None] = lambda _: None
+) -> tuple[Opened, Replays]:
+    """Every list up to its newest month, or to `last` if that is later. `keep` marks whose games to keep.
+
+    The archive comes back with the problems that only the ratings show. Raises Refusal.
+    """
+    while True:
+        try:
+            replays, used = _replay(archive, last, keep(archive))
+        except Refusal as refusal:
+            raise _with_errors(refusal, archive.post) from None
+        book = archive.book
+        problems = _forgiven(check_as_rated(book, archive.people, used, archive.desk), book, archive.settings)
+        if not _refuse_faulty(archive.post, problems):
+            found = [*archive.problems, *(one for own in problems for one in own)]
+            return replace(archive, problems=by_severity(found)), replays
+        archive = _assembled(archive.sources)
+
+
+def _replay(archive: Opened, last: int | None, keep: np.ndarray | None) -> tuple[Replays, RatingsUsed]:
+    replays: Replays = {}
+    settings, facts, seats = archive.settings, archive.desk.facts, archive.book.players
+    adjusted = list(adjustments(facts, settings.speeds))
+    for speed in settings.speeds:
+        own = [one for one in adjusted if one.speed == speed]
+        replays[speed] = Replay(
+            settings, archive.book, archive.events, archive.people, speed, own, facts, replays.get("standard")
+        )
+    newest = max(archive.newest(replay) for replay in replays.values())
+    # So it stays for a seat without a game, whose rating raises no doubt.
+    used = RatingsUsed(seats["rating"].to_numpy().copy(), np.ones(len(seats), dtype=bool))
+    for replay in replays.values():
+        replay.run(max(newest, last or newest), used, keep)
+    return replays, used
+
+
+def _forgiven(problems: list[list[Problem]], book: Book, settings: Settings) -> list[list[Problem]]:
+    """Each event's problems, less strictly for one that has been published."""
     names_on = cache(partial(events_on, settings))
-    for at, (info, own) in enumerate(zip(book.infos, problems, strict=True)):
-        for found in own:
-            code = found.message.code
-            if code in (*_FORGIVEN, UNKNOWN_FIELD) and any(
-                info.name in names_on(info.speed, month) for month in book.games_of(at)["month"].unique()
+
+    def eased(at: int) -> Iterator[Problem]:
+        info = book.infos[at]
+        for found in problems[at]:
+            code, params = found.message.code, found.message.params
+            if code in (*_FORGIVEN, UNKNOWN_FIELD, UNFINISHED) and any(
+                is_on_list(info, names_on(info.speed, month)) for month in book.games_of(at)["month"].unique()
             ):
-                message = Message(found.code if code == UNKNOWN_FIELD else code, **found.message.params)
-                found = replace(found, severity=WARNING, message=message)
+                message = Message(found.code if code == UNKNOWN_FIELD else code, **params)
+                found = replace(found, severity=WARNING, message=params["why"] if code == UNFINISHED else message)
             yield found
+
+    return [list(eased(at)) for at in range(len(problems))]

@@ -81,6 +81,8 @@ class Period:
         person, basis, stated = (games[key].to_numpy()[rows] for key in (side, "basis", in_file))
         guest = np.where(self.standing.players["was_unrated"].to_numpy()[person], np.nan, stated)
         standard = self.replay.standard_in(basis, person) if edition.borrows_standard else np.full(len(rows), np.nan)
+        if not self.replay.settings.lists[self.replay.speed].file:  # this list knows only what the files tell it
+            standard = np.where(np.isnan(guest), standard, np.nan)
         starting = np.where(np.isnan(guest), edition.starting_rating or np.nan, np.nan)
         joins_at = first_known(standard, guest if self.replay.settings.guests_join else standard, starting)
 

@@ -2,22 +2,24 @@
 
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.archive.months import Calendar, first_day, month_name, months_of, parse_month
-from batch.archive.published import events_on
-from batch.archive.settings import EVENTS, Settings
+from batch.archive.events import folder_month
+from batch.archive.months import Calendar, first_day, month_name, months_of
+from batch.archive.published import events_on, is_on_list
+from batch.archive.settings import Settings
 from batch.editions.choice import edition_for
 from batch.model.book import Book, first_known, mixed
 from batch.model.event import LONGEST_EVENT_DAYS, RULED_OUT, Origin
 from batch.model.messages import Message, code_of
+from batch.model.problems import Problem
 from batch.model.schemas import NOBODY, PLACED_EVENTS, PLACED_SIDES, frame, with_columns
 from batch.prepare.rating_columns import chosen_ratings
 
 UNPLACED = -(2**15)
+UNFINISHED = "unfinished.open"
 
 
 def place(book: Book, settings: Settings) -> pd.DataFrame:
@@ -56,20 +58,19 @@ def _join_rounds(book: Book, settings: Settings) -> None:
         if info.by_game_date and info.speed in settings.lists and (games := book.games_of(at))["round"].all():
             days = games["day"].to_numpy()
             first, last = settings.calendar(info.speed).list_after([days.min(), days.max()])
-            is_begun = days.all() and first < last and info.name in events_on(settings, info.speed, first)
+            is_begun = days.all() and first < last and is_on_list(info, events_on(settings, info.speed, first))
             book.infos[at] = replace(info, by_game_date=is_begun or np.ptp(days) >= LONGEST_EVENT_DAYS)
 
 
 def _events(book: Book, settings: Settings) -> pd.DataFrame:
     rows, tables = [], {source: at for at, source in enumerate(dict.fromkeys(info.source for info in book.infos))}
     for info in book.infos:
-        folders = Path(info.source.file).relative_to(settings.folder / EVENTS).parts[:-1]
-        folder_month = next((month for month in map(parse_month, folders) if month is not None), UNPLACED)
-        # A folder's month says more than a year in a title.
-        first = None if info.date_source == Origin.NAME and folder_month != UNPLACED else info.start
+        in_folder = UNPLACED if (month := folder_month(info, settings)) is None else month
+        # A folder's month says more than one in a title.
+        first = None if info.date_source == Origin.NAME and in_folder != UNPLACED else info.start
         days = (first.toordinal(), (info.end or first).toordinal()) if first else (0, 0)
         doubts = (info.by_game_date, info.date_is_assumed)
-        rows.append((info.name, info.speed, info.rules, *days, *doubts, folder_month, tables[info.source]))
+        rows.append((info.name, info.speed, info.rules, *days, *doubts, in_folder, tables[info.source]))
     keys = ("name", "speed", "rules", "start", "end", "by_game_date", "date_doubt", "folder_month", "table")
     return frame(PLACED_EVENTS, len(rows), {key: [row[at] for row in rows] for at, key in enumerate(keys)})
 
@@ -121,6 +122,12 @@ def _ratings_in_files(book: Book, is_split: np.ndarray) -> dict[str, np.ndarray]
     return found
 
 
+def _awaiting_ruling(found: Problem, event: str) -> Problem:
+    if found.code != "unfinished" and found.message.code != "rounds-missing.files":
+        return found
+    return replace(found, message=Message(UNFINISHED, event=event, why=found.message))
+
+
 def _restate(book: Book, runs: pd.DataFrame, settings: Settings) -> None:
     """The archive's own word on dates and speeds, which here also choose a list."""
     first, bases = runs.drop_duplicates("event").set_index("event"), runs.groupby("event")["basis"].nunique().to_dict()
@@ -128,6 +135,8 @@ def _restate(book: Book, runs: pd.DataFrame, settings: Settings) -> None:
     for at, info in enumerate(book.infos):
         outdated = {"date-assumed", "speed-assumed", *["rating-varies"] * (bases.get(at, 0) > 1)}
         book.problems[at] = [found for found in book.problems[at] if found.code not in outdated]
+        if not info.as_it_stands:
+            book.problems[at] = [_awaiting_ruling(found, info.name) for found in book.problems[at]]
         if info.speed not in settings.lists:
             book.report(at, "no-such-list.event", event=info.name, speed=info.speed)
         elif info.date_is_assumed and at in bases:

@@ -1,6 +1,7 @@
 """The frozen lists. Each is a CSV file, beside a record of whose games it rested on. Neither is ever rewritten."""
 
 import io
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,10 @@ from batch.archive.months import first_day, month_name, parse_month
 from batch.archive.record import Month, own_columns
 from batch.archive.settings import Settings
 from batch.model.columns import LIST
+from batch.model.event import EventInfo
 from batch.model.lists import RatingList
 from batch.model.messages import Message
+from batch.model.names import name_key
 from batch.model.problems import Refusal, problem
 from batch.model.reasons import chosen
 from batch.people.register import Register
@@ -20,12 +23,19 @@ from batch.readers.containers.grid import clean
 PUBLISHED = "published"
 
 
-def list_path(settings: Settings, speed: str, month: int) -> Path:
-    return settings.folder / PUBLISHED / f"{month_name(month)}-{speed}.csv"
+def list_path(settings: Settings, speed: str, month: int, revision: int = 0) -> Path:
+    """By default that of the latest revision. The first issue is revision 1, and has no number."""
+    revision = revision or latest_revision(settings, speed, month)
+    return settings.folder / PUBLISHED / f"{month_name(month)}-{speed}{f'-revision-{revision}' * (revision > 1)}.csv"
 
 
-def entries_path(settings: Settings, speed: str, month: int) -> Path:
-    return settings.folder / PUBLISHED / f"{month_name(month)}-{speed}-entries.csv"
+def entries_path(settings: Settings, speed: str, month: int, revision: int = 0) -> Path:
+    path = list_path(settings, speed, month, revision)
+    return path.with_stem(f"{path.stem}-entries")
+
+
+def latest_revision(settings: Settings, speed: str, month: int) -> int:
+    return next(number for number in count(1) if not list_path(settings, speed, month, number + 1).exists())
 
 
 def published_months(settings: Settings, speed: str) -> list[int]:
@@ -49,6 +59,23 @@ def events_on(settings: Settings, speed: str, month: int) -> set[str]:
     return set(read_frozen(entries_path(settings, speed, month), ("event",))["event"]) if is_published else set()
 
 
+def is_on_list(info: EventInfo, names: set[str]) -> bool:
+    """`names` are a list's events, of which this may be one under an earlier name, or as single rounds."""
+    return not names.isdisjoint((*info.names, *info.parts))
+
+
+def people_on(frozen: pd.DataFrame, published: pd.Series, now: pd.Series, register: Register) -> pd.Series:
+    """The person on each row of a published list, or -1. `now` are the replay's ratings for it, by person."""
+    person = pd.Series(register.on_published(frozen), frozen.index)
+    # Namesakes without IDs are told apart by their ratings, the unchanged ones first.
+    for _, rows in frozen[person == -2].groupby(frozen["name"].map(name_key)):
+        free = [one for one in register.named(rows["name"].iloc[0]) if one not in set(person)]
+        for at in published[rows.index].isin(now[free]).sort_values(ascending=False, kind="stable").index:
+            person[at] = (now[free] - published[at]).abs().fillna(np.inf).idxmin() if free else -1
+            free = [one for one in free if one != person[at]]
+    return person
+
+
 def frozen_list(settings: Settings, speed: str, record: Month, register: Register) -> RatingList:
     """A list as it was published. Its column k_reason is stored in English, and is read back into messages."""
     own = own_columns(record.edition)
@@ -61,6 +88,6 @@ def frozen_list(settings: Settings, speed: str, record: Month, register: Registe
         k_reason=chosen((is_given, Message("k.public-listed")), (~is_given, players["k_reason"])),
     )
     assumed = int((is_assumed & (players["games"] > 0)).sum())
-    return RatingList(
-        first_day(record.month), speed, record.edition, own, players.set_axis(register.on_published(players)), assumed
-    )
+    players = players.set_axis(people_on(players, players["rating"], record.standing["rating"], register).to_numpy())
+    revision = latest_revision(settings, speed, record.month)
+    return RatingList(first_day(record.month), speed, record.edition, own, players, assumed, revision=revision)

@@ -1,38 +1,58 @@
-"""What an archive has had to assume, put to the officer."""
+"""What an archive has had to assume or to set aside, put to the officer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 
 from batch.archive.months import first_day
 from batch.archive.opened import Opened
+from batch.archive.placing import UNFINISHED
 from batch.archive.replay import Replay
-from batch.facts.questions import PlayerQuestion, ask
+from batch.facts.questions import EventQuestion, PlayerQuestion, ask
+from batch.model.event import EventInfo, Source
 from batch.model.messages import Message
+from batch.model.post import Role
 
-MOST_K_QUESTIONS = 2000  # beyond this, a column K in the opening list is the cure
+_MOST_ASKED_FOR_K = 25  # an officer would rather name a list or a default than type more
 _WHY = Message("question.k")
 
 
 def ask_officer(archive: Opened, replays: Iterable[Replay]) -> int:
     """Adds the rows that the facts workbook lacks, and returns their number. Raises Refusal if it cannot."""
     players = sorted((one for replay in replays for one in _assumed_k(replay)), key=lambda one: one.date or date.min)
-    events = [info for info in archive.book.infos if info.date_is_assumed or info.speed_is_assumed]
-    return ask(archive.desk.facts, players, events, doubts=archive.people.doubts)
+    return ask(archive.desk.facts, players, _events(archive), _MOST_ASKED_FOR_K, doubts=archive.people.doubts)
+
+
+def _events(archive: Opened) -> Iterator[EventQuestion]:
+    yield from archive.post.questions()
+    waiting = {
+        found.message.params["event"]: found.message.params["why"]
+        for found in archive.problems
+        if found.message.code == UNFINISHED
+    }
+    for info in archive.book.infos:
+        if info.date_is_assumed or info.speed_is_assumed or info.name in waiting:
+            yield EventQuestion(info, waiting.get(info.name, ""))
+    # So that a faulty file can be held back with one choice.
+    faulty = [found for found in archive.post.events if found.role == Role.ERROR]
+    yield from (EventQuestion(found.info, found.reason, is_aside=True) for found in faulty)
+    with_events = {file for found in faulty for file in found.info.files}
+    for one in (one for one in archive.files if one.role == Role.ERROR and one.file not in with_events):
+        yield EventQuestion(EventInfo(Source(one.file), Path(one.file).name), one.reason, is_aside=True)
 
 
 def _assumed_k(replay: Replay) -> list[PlayerQuestion]:
     """Each player at the first period in which an assumed K moved their rating."""
-    asked: dict[int, PlayerQuestion] = {}
+    first: dict[int, int] = {}
     for month, record in replay.months.items():
-        for person in sorted(record.assumed_k.keys() - asked.keys())[: MOST_K_QUESTIONS - len(asked)]:
-            name, federation, known_id = (replay.people.table[key].iat[person] for key in ("name", "federation", "id"))
-            day, rating = (
-                first_day(month - replay.calendar.period),
-                np.fmax(record.previous[person], record.joined_at[person]),
-            )
-            asked[person] = PlayerQuestion(
-                name, federation, known_id, "", np.nan, day, replay.speed, float(rating), _WHY, record.assumed_k[person]
-            )
-    return list(asked.values())
+        first |= {person: month for person in sorted(record.assumed_k.keys() - first.keys()) if record.change[person]}
+    who = [replay.people.table[key].to_numpy() for key in ("name", "federation", "id")]
+    asked = []
+    for person, month in first.items():
+        record, day = replay.months[month], first_day(month - replay.calendar.period)
+        name, federation, known_id = (column[person] for column in who)
+        rating, k = float(np.fmax(record.previous[person], record.joined_at[person])), record.assumed_k[person]
+        asked.append(PlayerQuestion(name, federation, known_id, "", np.nan, day, replay.speed, rating, _WHY, k))
+    return asked

@@ -1,7 +1,7 @@
 """Replays one list from its opening, period by period."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -17,7 +17,8 @@ from batch.archive.record import Month
 from batch.archive.settings import Settings
 from batch.editions.choice import edition_for
 from batch.facts.decisions import Adjustment
-from batch.facts.players import k_typed_for_list
+from batch.facts.layout import Facts
+from batch.facts.players import default_k, k_typed_for_list
 from batch.model.book import Book
 from batch.model.edition import Edition
 from batch.model.event import Origin
@@ -39,6 +40,7 @@ class Replay:
     people: People
     speed: str
     adjustments: list[Adjustment]
+    facts: Facts
     standard: "Replay | None" = None
     months: dict[int, Month] = field(default_factory=dict)
     _editions: dict[tuple[str, int], Edition] = field(default_factory=dict)
@@ -84,7 +86,8 @@ class Replay:
         """Editions change only on the first of a month."""
         key = (rules or self.settings.rules, month_of(day))
         if key not in self._editions:
-            self._editions[key] = edition_for(key[0], self.speed, day, day, self.settings.folder)
+            edition = edition_for(key[0], self.speed, day, day, self.settings.folder)
+            self._editions[key] = replace(edition, default_k=default_k(self.facts, self.speed, edition))
         return self._editions[key]
 
     def run(self, last: int, used: RatingsUsed, keep: np.ndarray | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from batch.archive.months import Calendar, month_name, parse_month
 from batch.disk import toml
@@ -17,13 +17,14 @@ SETTINGS = "archive.toml"
 EVENTS = "events"
 _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
-    "lift_2024": bool,
+    "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
 }  # fmt: skip
+_OPTIONAL = ("ratings", "adds_lists", "opens")
 
 
 @dataclass(frozen=True)
 class Opening:
-    file: str
+    file: str  # "" for a list that begins with nobody
     month: int
 
 
@@ -36,6 +37,9 @@ class Settings:
     cutoff_days: int = 0
     guests_join: bool = False
     lift_2024: bool = True
+    ratings: str | None = None
+    adds_lists: bool = False
+    opens: str = ""
     format_version: int = FORMAT_VERSION
 
     def calendar(self, speed: str) -> Calendar:
@@ -57,11 +61,14 @@ def read_settings(folder: Path) -> Settings:
         stated = toml.read_toml(path, "bad-archive")
     except OSError:
         raise Refusal(problem("not-an-archive", folder, name=SETTINGS)) from None
-    version, lists = stated.get("format_version"), stated.pop("lists", None)
+    version, lists = stated.get("format_version"), stated.pop("lists", {})
     if type(version) is int and version > FORMAT_VERSION:
         raise Refusal(problem("bad-archive.newer", path, version=version, known=FORMAT_VERSION))
     missing = [("format_version", Message("toml.no-format"))] * (version is None)
-    toml.refuse([*toml.faults(stated, _KEYS), *missing, *_list_faults(lists)], "bad-archive", path)
+    if "opens" in stated and parse_month(str(stated["opens"])) is None:
+        missing.append(("opens", Message("toml.opens")))
+    of_lists = [] if stated.get("adds_lists") and lists == {} else _list_faults(lists)
+    toml.refuse([*toml.faults(stated, _KEYS), *missing, *of_lists], "bad-archive", path)
     openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}
     return Settings(folder, openings, **stated)
 
@@ -79,8 +86,8 @@ def _list_faults(lists: Any) -> toml.Faults:
             yield f"lists.{speed}", Message("toml.list-keys")
 
 
-def with_list(settings: Settings, speed: str, opening: Opening) -> bytes:
-    """The settings file with one more list. What the officer has written in it stays."""
+def with_list(settings: Settings, speed: str, opening: Opening | None) -> bytes:
+    """The settings file, with one more list if it has an opening. What the officer has written in it stays."""
     import tomlkit
 
     if is_archive(settings.folder):
@@ -88,8 +95,9 @@ def with_list(settings: Settings, speed: str, opening: Opening) -> bytes:
     else:
         file = tomlkit.document()
         file.add(tomlkit.comment(say("archive-key.about")))
-        for key in _KEYS:
+        for key in (key for key in _KEYS if key not in _OPTIONAL or getattr(settings, key)):
             file.add(tomlkit.nl()).add(tomlkit.comment(say(f"archive-key.{key}"))).add(key, getattr(settings, key))
-    entry = {"opening": opening.file, "month": month_name(opening.month)}
-    file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = entry
+    if opening:
+        entry = {"opening": opening.file, "month": month_name(opening.month)}
+        file.setdefault("lists", tomlkit.table(is_super_table=True))[speed] = entry
     return tomlkit.dumps(file).encode()

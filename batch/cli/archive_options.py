@@ -24,17 +24,15 @@ def _month(_context: click.Context, _option: click.Parameter, value: str | None)
     return month
 
 
-def month_option(help: str, required: bool = False) -> options.Decorator:
-    return click.option("--month", required=required, metavar="YYYY-MM", callback=_month, help=help)
+def month_option(help: str) -> options.Decorator:
+    return click.option("--month", metavar="YYYY-MM", callback=_month, help=help)
 
 
 folder_argument = click.argument("folder", metavar="DIR", type=options.FILE)
-list_options = options.together(
-    click.option("--speed", type=options.SPEED, help="Only this list."),
-    click.option(
-        "--facts", type=options.EXISTING_FILE, help="The facts workbook.  [default: facts.xlsx in the archive]"
-    ),
+facts_option = click.option(
+    "--facts", type=options.EXISTING_FILE, help="The facts workbook.  [default: facts.xlsx in the archive]"
 )
+list_options = options.together(click.option("--speed", type=options.SPEED, help="Only this list."), facts_option)
 
 
 def finish(outcome: "Outcome") -> None:

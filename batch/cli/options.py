@@ -91,6 +91,15 @@ column_option = click.option(
     help="What an unknown heading means, as in Spelare=name. Repeatable; rate and init keep it in the facts workbook.",
 )
 
+default_k_option = click.option(
+    "--default-k", type=click.IntRange(1, 200), metavar="N", help="The K of anybody whose K nothing else settles."
+)
+ratings_option = click.option(
+    "--ratings",
+    type=click.Choice(["fide", "national"], case_sensitive=False),
+    help="Which to use where a file has both.",
+)
+
 when_options = together(
     click.option(
         "--date", metavar="YYYY-MM-DD", type=click.DateTime(["%Y-%m-%d"]), callback=_day, help="The event's first day."
@@ -117,11 +126,7 @@ reading_options = together(
         help="A rating list or start list with IDs, ratings, K, birth years, titles. Repeatable.",
     ),
     click.option("--prefer-list/--no-prefer-list", help="Where the file and a list differ, use the list's rating."),
-    click.option(
-        "--ratings",
-        type=click.Choice(["fide", "national"], case_sensitive=False),
-        help="Which to use where a file has both.",
-    ),
+    ratings_option,
     click.option(
         "--facts",
         type=EXISTING_FILE,
@@ -158,7 +163,7 @@ norm_options = together(
     ),
 )
 
-event_options = together(rules_options, reading_options, norm_options)
+event_options = together(rules_options, default_k_option, reading_options, norm_options)
 
 
 def options_of(given: dict[str, Any]) -> "Options":
@@ -191,6 +196,12 @@ def print_option(*tables: str) -> Decorator:
         "table",
         type=click.Choice(tables, case_sensitive=False),
         help="Print that table as CSV, and write no files unless --out is given.",
+    )
+
+
+def only_print_option(*tables: str) -> Decorator:
+    return click.option(
+        "--print", "table", type=click.Choice(tables, case_sensitive=False), help="Print that table as CSV instead."
     )
 
 

@@ -8,7 +8,7 @@ import click
 
 from batch.cli.output import tell
 from batch.disk import toml
-from batch.disk.atomic import write_together
+from batch.disk.atomic import rewrite
 from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 
@@ -19,6 +19,7 @@ VERSION = 1
 KEYS: dict[str, tuple[str, Any]] = {
     "list": ("lists", list[str]), "prefer-list": ("prefer_list", bool), "ratings": ("ratings", str),
     "facts": ("facts", str), "rules": ("rules", str), "k": ("k", int), "tau": ("tau", float),
+    "default-k": ("default_k", int),
     "cap-underdog": ("cap_underdog", bool), "unrated-as": ("unrated_as", int), "out": ("out", str),
     "format": ("formats", list[str]), "semicolon": ("semicolon", bool), "open": ("show", bool),
     "federation": ("federation", str), "logo": ("logo", str), "public": ("public", bool),
@@ -63,7 +64,7 @@ def write(changed: dict[str, Any], forgotten: Iterable[str]) -> None:
     file.update({key: changed[key] for key in KEYS if key in changed})
     for key in forgotten:
         file.pop(key, None)
-    write_together({FILE: tomlkit.dumps(file).encode(errors="replace")})
+    rewrite(FILE, tomlkit.dumps(file).encode(errors="replace"))
 
 
 def defaults_for(name: str, command: click.Command) -> dict[str, Any]:

@@ -13,8 +13,17 @@ from batch.model.problems import Problem, Refusal, problem
 OUR_FOLDER = ".ratingdesk-site"
 
 
-def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> None:
-    """Raises Refusal, with every earlier file as it was."""
+def rewrite(path: Path, data: bytes, code: str = "cannot-write") -> None:
+    """For a file that the officer edits too: a link to it stays a link, and its permissions stay. Raises Refusal."""
+    target = path.resolve() if path.is_symlink() else path
+    was = target.stat() if target.is_file() else None
+    if was and (was.st_nlink > 1 or not was.st_mode & 0o222):
+        raise Refusal(problem(f"{code}.linked", path))
+    write_together({target: data}, code, was)
+
+
+def write_together(files: Mapping[Path, bytes], code: str = "cannot-write", like: os.stat_result | None = None) -> None:
+    """Raises Refusal, with every earlier file as it was. They get the permissions of `like`."""
     drafts = {path: _beside(path, "new") for path in files}
     backups: dict[Path, Path] = {}
     placed: list[Path] = []
@@ -24,10 +33,7 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> N
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "a folder has that name")
-            with drafts[path].open("wb") as draft:
-                draft.write(data)
-                draft.flush()
-                os.fsync(draft.fileno())
+            _write_draft(drafts[path], data, like)
         for path in list(files)[:-1]:  # the last rename completes the set, and is never undone
             if path.exists():
                 backups[path] = _beside(path, "old")
@@ -49,6 +55,18 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write") -> N
         for leftover in (*drafts.values(), *backups.values()):
             with contextlib.suppress(OSError):
                 leftover.unlink()
+
+
+def _write_draft(path: Path, data: bytes, like: os.stat_result | None) -> None:
+    with path.open("wb") as draft:
+        if like:
+            for owner in ((-1, like.st_gid), (like.st_uid, -1)) if hasattr(os, "chown") else ():
+                with contextlib.suppress(OSError):  # only an administrator may give a file away
+                    os.chown(path, *owner)
+            path.chmod(like.st_mode)
+        draft.write(data)
+        draft.flush()
+        os.fsync(draft.fileno())
 
 
 def _beside(path: Path, ending: str) -> Path:

@@ -23,8 +23,8 @@ def edition_for(rules: str, speed: str, start: date | None, end: date | None, fo
     return edition.for_list_of(first_list_after(last_day)) if last_day else edition
 
 
-def with_overrides(edition: Edition, cap_underdog: bool, tau: float | None) -> Edition:
-    if not cap_underdog and not tau:
+def with_overrides(edition: Edition, cap_underdog: bool, tau: float | None, default_k: int = 0) -> Edition:
+    if not cap_underdog and not tau and not default_k:
         return edition
     constants = {**edition.constants, "tau": tau} if tau and "tau" in edition.constants else edition.constants
-    return replace(edition, cap_underdog=edition.cap_underdog or cap_underdog, constants=constants)
+    return replace(edition, cap_underdog=edition.cap_underdog or cap_underdog, constants=constants, default_k=default_k)

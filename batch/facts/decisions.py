@@ -46,15 +46,19 @@ def decisions(facts: Facts) -> Iterator[Decision]:
         yield Decision(*who, chosen, refused, row["decision"] == NEW_PLAYER, row["row"], fault)
 
 
-def accept_suggestions(doubts: Iterable[Doubt], facts: Facts) -> int:
-    """Answers every open row of the sheet with its first suggestion, except among namesakes."""
+def accept_suggestions(doubts: Iterable[Doubt], facts: Facts) -> list[tuple[str, str]]:
+    """Answers each open row of the sheet with its first suggestion, if nothing speaks against that.
+
+    Returns who has been taken for whom.
+    """
     decision, first = next(iter(SUGGESTIONS.items()))
-    suggested = {row["row"] for row in facts.rows("Identities") if row[first]}
-    rows = {one.row for one in doubts if one.is_clear} & suggested
-    answers = {("Identities", row, "decision"): decision for row in rows if row}
-    if answers:
+    clear = {one.row: one.labels[0].partition(" [")[0] for one in doubts if one.is_clear}
+    # The row must still suggest the one who was examined.
+    rows = [row for row in facts.rows("Identities") if clear.get(row["row"]) == (row[first] or "?").partition(" [")[0]]
+    if rows:
+        answers = {("Identities", row["row"], "decision"): decision for row in rows}
         add_to_facts(facts.path, {}, for_archive=True, answers=answers)
-    return len(answers)
+    return [(row["name"] or row["known_id"], row[first]) for row in rows]
 
 
 def adjustments(facts: Facts, speeds: Sequence[str]) -> Iterator[Adjustment]:

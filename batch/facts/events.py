@@ -6,10 +6,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from batch.facts.layout import Facts
+from batch.facts.layout import HOLD, Facts, Row
 from batch.model.event import EventInfo
+from batch.model.messages import Message, Text
 from batch.model.names import fold
 from batch.model.problems import Refusal
+from batch.readers.containers.opening import is_there
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class EventAnswer:
     host: str = ""
     rounds: float = 0
     only_for: str = ""
+    decision: str = ""
+    name: str = ""
+    reason: str = ""
+
+    @property
+    def why(self) -> Text:
+        return self.reason or Message("game.no-reason")
 
     def fault(self, facts: Facts, code: str, /, **params: Any) -> Refusal:
         return Refusal(facts.problem("Events", self.row, code, **params))
@@ -36,17 +45,41 @@ def file_as_kept(file: str, facts: Facts) -> str:
         return Path(file).resolve().as_posix()
 
 
-def event_answer(info: EventInfo, facts: Facts) -> EventAnswer:
-    """With row 0 if there is none. Clubs reuse names, so the file must fit too; but an answer follows a moved file."""
-    if not (named := facts.events_by_name.get(fold(info.name))):
+def event_answer(info: EventInfo, facts: Facts, by_file: bool = False) -> EventAnswer:
+    """With row 0 if there is none. Clubs reuse names, so the file must fit too; but an answer follows a moved file.
+
+    `by_file` takes only the rows that name the event's file.
+    """
+    named = [row for name in dict.fromkeys(map(fold, info.names)) for row in facts.events_by_name.get(name, [])]
+    if not named:
         return EventAnswer(0)
-    kept = file_as_kept(info.source.file, facts)
+    # An event that is joined from several files has a row without one.
+    kept = "" if len(info.files) > 1 else file_as_kept(info.source.file, facts)
 
-    def moved(file: str) -> bool:
-        return Path(file).name == Path(kept).name and not (facts.path.parent / file).exists()
+    def fits(file: str) -> bool:
+        is_moved = Path(file).name == Path(kept).name and not is_there(facts.path.parent / file)
+        return is_moved or Path(file) in Path(kept).parents or file == Path(kept).name
 
-    fitting = [row for row in named if row["file"] == kept] or [
-        row for row in named if not row["file"] or moved(row["file"])
-    ]
-    given = {key: row[key] for row in fitting for key in EventAnswer.__annotations__ if row[key] is not None}
+    with_file = [row for row in named if row["file"] == kept] or [r for r in named if r["file"] and fits(r["file"])]
+    without = [row for row in named if not row["file"] and not by_file]
+    return _answer([*without, *with_file])
+
+
+def held_file(path: Path, facts: Facts) -> EventAnswer | None:
+    """A row that holds back the file, or a folder or zip file that it is in, without naming one of its events."""
+    for row in facts.rows("Events"):
+        if row["decision"] == HOLD and row["file"] and row["event"] in (None, Path(row["file"]).name):
+            kept = Path(file_as_kept(str(path), facts))
+            if Path(row["file"]) in (kept, Path(kept.name), *kept.parents):
+                return _answer([row])
+    return None
+
+
+def default_speed(facts: Facts) -> str:
+    """Of the events that state none."""
+    return next((row["speed"] for row in reversed(facts.rows("Defaults")) if row["speed"]), "")
+
+
+def _answer(rows: list[Row]) -> EventAnswer:
+    given = {key: row[key] for row in rows for key in EventAnswer.__annotations__ if row[key] is not None}
     return EventAnswer(row=given.pop("row", 0), **given)

@@ -19,10 +19,12 @@ FORMAT_VERSION = 1
 VERSION_LABEL = "Format version"
 ABOUT = "About"
 OTHER_LIST = "other"  # under rules that are not FIDE's
+ALL = "all"
 # Each decision that takes a suggestion, and the field that holds that suggestion.
 SUGGESTIONS = {"same as 1": "first", "same as 2": "second", "same as 3": "third"}
 NEW_PLAYER = "new player"
 DECISIONS = (*SUGGESTIONS, "different person", NEW_PLAYER)
+HOLD, AS_IT_STANDS, USE_THIS, SEPARATE = "hold back", "rate unfinished", "use this copy", "separate event"
 ARCHIVE_SHEETS = ("Identities", "Merged IDs", "Adjustments")
 DEFAULT_NAME = "facts.xlsx"
 
@@ -86,6 +88,28 @@ SHEETS: dict[str, tuple[Field, ...]] = {
         Field("host", "Host federation", "federation", 17, answer=True),
         Field("rounds", "Rounds", "whole", 9, answer=True),
         Field("only_for", "Only for", "text", 24, answer=True),
+        Field("question", "Why we ask", "text", 50),
+        Field("decision", "Decision", "choice", 16, answer=True, choices=(HOLD, AS_IT_STANDS, USE_THIS, SEPARATE)),
+        Field("name", "New name", "text", 30, answer=True),
+        Field("reason", "Reason", "text", 36, answer=True),
+    ),
+    "Defaults": (
+        Field("question", "Why we ask", "text", 60),
+        Field("list", "List", "choice", 10, answer=True, choices=(ALL, *SPEEDS, OTHER_LIST)),
+        Field("k_file", "K from file", "text", 26, answer=True),
+        Field("k", "Default K", "k", 11, answer=True),
+        Field("speed", "Default speed", "choice", 15, answer=True, choices=SPEEDS),
+    ),
+    "Corrections": (
+        Field("event", "Event", "text", 36, answer=True),
+        Field("player", "Player", "text", 26, answer=True),
+        Field("round", "Round", "whole", 8, answer=True),
+        Field("opponent", "Opponent", "text", 26, answer=True),
+        Field("result", "Result", "result", 9, answer=True),
+        Field("rating", "Rating", "rating", 9, answer=True),
+        Field("name", "Name", "text", 26, answer=True),
+        Field("date", "Event's start", "date", 14, answer=True),
+        Field("reason", "Reason", "text", 40, answer=True),
     ),
     "Games left out": (
         Field("event", "Event", "text", 40, answer=True),

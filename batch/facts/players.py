@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.facts.layout import OTHER_LIST, Facts, Row
+from batch.facts.layout import ALL, OTHER_LIST, Facts, Row
 from batch.model.book import Book
 from batch.model.edition import Edition
 from batch.model.event import EventInfo, Origin
@@ -57,7 +57,7 @@ def answers_in(book: Book, facts: Facts) -> Answers:
             and not one.id
             and max([namesakes[one.event, name_key(one.name), one.federation], *numbers_in_one_event.values()]) > 1
         ):
-            rows = [row for row in rows if row["event"] == book.infos[one.event].name and row["no"] == one.no]
+            rows = [row for row in rows if row["event"] in book.infos[one.event].names and row["no"] == one.no]
         if rows:
             found[one.Index] = rows
     return found
@@ -116,13 +116,22 @@ def ended_k(facts: Facts, typed: Any, name: str, edition: Edition) -> Problem:
 
 def k_typed_for_list(answers: Answers, speed: str, edition: Edition) -> list[tuple[int, float, date | None]]:
     """Each person with a K for that list of an archive, and the day from which it holds."""
-    lists = (None, speed, list_name(speed, edition))
     return [
         (at, row["k"], row["date"])
         for at, rows in answers.items()
         for row in rows
-        if row["k"] and row["speed"] in lists
+        if row["k"] and is_for_list(row["speed"], speed, edition)
     ]
+
+
+def default_k(facts: Facts, speed: str, edition: Edition) -> int:
+    """For everybody on that list whose K nothing settles; 0 if the officer has stated none."""
+    rows = [row for row in reversed(facts.rows("Defaults")) if row["k"] and is_for_list(row["list"], speed, edition)]
+    return int(min(rows, key=lambda row: row["list"] in (None, ALL))["k"]) if rows else 0
+
+
+def is_for_list(named: str | None, speed: str, edition: Edition) -> bool:
+    return named in (None, ALL, speed, list_name(speed, edition))
 
 
 def list_name(speed: str, edition: Edition) -> str:
@@ -132,7 +141,7 @@ def list_name(speed: str, edition: Edition) -> str:
 
 def _reaches(row: Row, info: EventInfo) -> bool:
     """A K is for one list; and it says nothing of earlier years, when the player may have been a junior."""
-    is_own = row["event"] == info.name
+    is_own = row["event"] in info.names
     # The row may have been asked for this very event while its speed was only assumed.
     was_assumed = is_own and row["speed"] != OTHER_LIST and info.speed_source == Origin.FACTS and info.edition.is_fide
     in_time = is_own or (row["date"] or date.min) <= (info.start or date.max)
@@ -141,5 +150,5 @@ def _reaches(row: Row, info: EventInfo) -> bool:
 
 def _is_later(info: EventInfo, row: Row) -> bool:
     if row["date"] and info.start:
-        return info.start > row["date"] and not (row["event"] == info.name and info.date_source == Origin.FACTS)
-    return row["event"] != info.name
+        return info.start > row["date"] and not (row["event"] in info.names and info.date_source == Origin.FACTS)
+    return row["event"] not in info.names

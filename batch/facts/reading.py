@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from batch.facts.layout import ABOUT, FORMAT_VERSION, SHEETS, VERSION_LABEL, Facts, Field, Row
+from batch.model.event import PLAYED
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers import values
-from batch.readers.containers.content import read_bytes
 from batch.readers.containers.grid import Grid
-from batch.readers.containers.workbook import ZIP_SIGNATURE, workbook_grids
+from batch.readers.containers.opening import ZIP_SIGNATURE, read_bytes
+from batch.readers.containers.workbook import workbook_grids
 from batch.readers.languages.headings import column_meaning
 from batch.readers.values.dates import find_dates, read_dates
+from batch.readers.values.notation import grid_cell
 
 
 def _date(text: str) -> date:
@@ -42,6 +44,17 @@ def _k(text: str) -> float:
     return k
 
 
+def _result(text: str) -> str:
+    """The player's own, as an outcome."""
+    signs = {"+": "forfeit win", "-": "forfeit loss"}
+    if (written := values.plain(text)) in (*signs, *signs.values(), *PLAYED):
+        return signs.get(written, written)
+    cells = [] if re.search(".[-:].", written) and not re.match("[0-9]{4}-", written) else grid_cell(text)
+    if len(cells) != 1 or cells[0].points not in (1, 0.5, 0):
+        raise values.BadValue("value.no-own-result")
+    return PLAYED[int(2 - 2 * cells[0].points)]
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "text": str,
     "federation": values.federation,
@@ -50,6 +63,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "date": _date,
     "month": _month,
     "signed": _signed,
+    "result": _result,
     "rating": values.rating,
     "k": _k,
     "year": values.birth_year,

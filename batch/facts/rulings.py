@@ -7,7 +7,7 @@ import pandas as pd
 
 from batch.facts.layout import Facts, Row
 from batch.model.book import Book
-from batch.model.event import RULED_OUT
+from batch.model.event import RULED_OUT, EventInfo
 from batch.model.messages import Message
 from batch.model.names import name_key
 from batch.model.problems import NOTE
@@ -23,10 +23,10 @@ def leave_out_ruled_games(book: Book, facts: Facts) -> None:
     for row in facts.rows(_SHEET):
         named, reason = name_key(row["event"] or ""), row["reason"] or Message("game.no-reason")
         for at, info in enumerate(book.infos):
-            is_meant = named in (name_key(info.name), name_key(Path(info.source.file).name))
-            if row["date"] not in (None, info.start) or not (is_meant or _nearly(named, name_key(info.name))):
+            is_meant = names_event(row, info)
+            if not (is_meant or (row["date"] in (None, info.start) and nearly(named, name_key(info.name)))):
                 continue
-            chosen, report = _games_of(book, at, row), partial(facts.problem, _SHEET, row["row"])
+            chosen, report = games_meant(book, at, row), partial(facts.problem, _SHEET, row["row"])
             if is_meant and len(chosen):
                 book.leave_out(chosen, Message(RULED_OUT, reason=reason))
                 book.problems[at].append(
@@ -38,15 +38,27 @@ def leave_out_ruled_games(book: Book, facts: Facts) -> None:
                 book.problems[at].append(report("facts-unused.event", event=info.name, named=row["event"] or ""))
 
 
-def _nearly(named: str, own: str) -> bool:
+def names_event(row: Row, info: EventInfo) -> bool:
+    """By one of its names, its file's or a round's, and by its start if the row gives one."""
+    names = (*info.names, *info.parts, *(Path(file).name for file in info.files))
+    is_on_day = row["date"] in (None, info.start) or bool(info.parts)
+    return is_on_day and name_key(row["event"] or "") in map(name_key, names)
+
+
+def nearly(named: str, own: str) -> bool:
     from rapidfuzz import fuzz
 
     return set(named.split()) <= set(own.split()) or fuzz.ratio(named, own) >= _ALIKE
 
 
-def _games_of(book: Book, event: int, row: Row) -> pd.Index:
-    players, games = book.players_of(event), book.games_of(event)
+def games_meant(book: Book, event: int, row: Row) -> pd.Index:
+    info, players, games = book.infos[event], book.players_of(event), book.games_of(event)
     chosen = (games["opponent"] != NOBODY) & bool(row["player"] or row["round"])
+    named = name_key(row["event"] or "")
+    if info.parts and named not in map(name_key, info.names):  # the row is for one round's own file
+        parts = zip(info.parts, info.source.parts, strict=True)
+        meant = {part for name, (_, part) in parts if named in (name_key(name), name_key(Path(part.file).name))}
+        chosen &= games["row"].map(lambda own: info.source.part_with(own)[0] in meant)
     if row["round"]:
         chosen &= games["round"] == row["round"]
     for who in filter(None, (row["player"], row["opponent"])):

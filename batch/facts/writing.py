@@ -1,18 +1,28 @@
 """Adds rows to the facts workbook. Whatever is in it stays as it is."""
 
 import io
+import re
+import zipfile
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from batch.disk.atomic import write_together
+from batch.disk.atomic import rewrite
 from batch.facts.layout import ABOUT, ARCHIVE_SHEETS, FORMAT_VERSION, SHEETS, VERSION_LABEL, Field, Row
 from batch.model.event import column_letters
 from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 
-_GUIDED = ("Players", "Events", "Games left out", "Identities", "Merged IDs", "Adjustments", "Columns")
+_GUIDED = (
+    "Players", "Events", "Defaults", "Corrections", "Games left out", "Identities", "Merged IDs", "Adjustments",
+    "Columns",
+)  # fmt: skip
+# The parts of a workbook that openpyxl would drop or spoil.
+_NOT_KEPT = re.compile(
+    r"xl/(?:media|charts|chartsheets|embeddings|diagrams|pivot\w+|slicers|threadedComments|richData|ctrlProps|activeX|ink)/"
+    r"|xl/vbaProject"
+)
 _LAST_ROW = 100_000
 _ANSWER_STYLE = "ratingdesk answer"
 
@@ -28,9 +38,12 @@ def add_to_facts(
 
     if path.exists():
         try:
-            book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()))
+            data = path.read_bytes()
         except OSError as fault:
             raise Refusal(problem("facts-not-saved.closed", path, cause=fault.strerror)) from None
+        if _has_drawings(data):
+            raise Refusal(problem("facts-not-saved.drawings", path))
+        book = openpyxl.load_workbook(io.BytesIO(data), rich_text=True)
         if any(cell.data_type == "f" for sheet in book for row in sheet.iter_rows() for cell in row):
             # Saving would drop the formulas' stored values, and with them the officer's answers.
             raise Refusal(problem("facts-not-saved.formulas", path))
@@ -50,7 +63,14 @@ def add_to_facts(
         sheet.sheet_view.tabSelected = sheet is book.active
     saved = io.BytesIO()
     book.save(saved)
-    write_together({path: saved.getvalue()}, "facts-not-saved")
+    rewrite(path, saved.getvalue(), "facts-not-saved")
+
+
+def _has_drawings(data: bytes) -> bool:
+    """Pictures, text boxes, charts and the like. Some programs write an empty drawing for every sheet."""
+    with zipfile.ZipFile(io.BytesIO(data)) as parts:
+        drawings = (name for name in parts.namelist() if re.fullmatch(r"xl/drawings/[^/]+\.xml", name))
+        return any(map(_NOT_KEPT.match, parts.namelist())) or any(b"Anchor" in parts.read(name) for name in drawings)
 
 
 def _write_about(sheet: Any) -> None:
@@ -75,7 +95,7 @@ def _fit_to_page(sheet: Any) -> None:
 
 
 def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
-    from openpyxl.styles import DEFAULT_FONT, Border, NamedStyle, PatternFill, Side
+    from openpyxl.styles import DEFAULT_FONT, Alignment, Border, NamedStyle, PatternFill, Side
 
     header, places = _columns(sheet, fields)
     last = max(
@@ -94,6 +114,8 @@ def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
                 cell.style = _ANSWER_STYLE
             if isinstance(value, str):
                 cell.data_type = "s"  # a name such as =X is no formula
+            if field.key == "question":
+                cell.alignment = Alignment(wrap_text=True, vertical="top")
             if field.kind == "id":
                 cell.number_format = "@"
             elif isinstance(value, date) or field.kind == "date":
@@ -120,6 +142,8 @@ def _columns(sheet: Any, fields: tuple[Field, ...]) -> tuple[int, dict[Field, in
             cell.font = Font("Calibri", 11, bold=True, color="000000" if field.answer else "FFFFFF")
             cell.fill = PatternFill("solid", fgColor="FFD966" if field.answer else "1F3864")
             sheet.column_dimensions[letters].width = field.width + 2
+            if field.kind == "result":  # or Excel would make a date of 1/2, and a formula of +
+                sheet.column_dimensions[letters].number_format = "@"
             if field.choices and field.answer:
                 choices = DataValidation(type="list", formula1=f'"{",".join(field.choices)}"', allow_blank=True)
                 choices.add(f"{letters}{header + 1}:{letters}{_LAST_ROW}")

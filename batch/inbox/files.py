@@ -1,73 +1,93 @@
-"""From the files, folders and patterns that the officer names to a list of files."""
+"""From the files, folders, zip files and patterns that the officer names to a list of files."""
 
 import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from batch.disk.atomic import OUR_FOLDER
 from batch.disk.folder import own_reports
 from batch.facts.layout import DEFAULT_NAME
-from batch.model.problems import Problem, problem
+from batch.model.problems import Problem, Refusal, problem
+from batch.readers.containers.opening import zip_members
+from batch.readers.options import check_limit
 
-# Only in folders: a file that is named directly is always tried.
 _NOT_EVENTS = re.compile(
-    r".*\.(?:png|jpe?g|gif|svg|ico|webp|css|js|json|pdf|docx?|odt|rtf|zip|toml|ini|db|lnk|bat|cmd|sh|command|desktop|"
-    r"exe|py|pyc|bak|tmp|log|tu[nmtr]x?)|(?:readme|license)(?:\.\w+)?",
+    r".*\.(?:png|jpe?g|gif|svg|ico|webp|bmp|tiff?|heic|mp[34]|mov|css|js|json|pdf|docx?|odt|rtf|pptx?|toml|ini|db|lnk|"
+    r"url|ics|vcf|bat|cmd|sh|command|desktop|exe|py|pyc|bak|tmp|log|ttf|woff2?)|(?:readme|license)(?:\.\w+)?",
     re.IGNORECASE,
 )
-_MAY_HOLD_EVENTS = re.compile(r".*\.(?:zip|pdf|docx?|odt|rtf|tu[nmtr]x?)", re.IGNORECASE)
 
 
-def find_inputs(
-    paths: Iterable[Path], not_events: Iterable[Path] = (), keep: tuple[str, ...] = (), refuse_skipped: bool = False
-) -> tuple[list[Path], list[Problem]]:
-    """Each file once, folders in name order. `not_events` are the run's lists and its facts workbook.
+class Entry(NamedTuple):
+    path: Path
+    is_named: bool  # by the officer; such a file is always tried, and never ignored
+    fault: tuple[Problem, ...] = ()  # of a zip file that cannot be opened
 
-    `keep` are endings not to pass over. With `refuse_skipped`, a file that may hold an event is an error.
-    """
+    @property
+    def is_noise(self) -> bool:
+        return not self.is_named and bool(_NOT_EVENTS.fullmatch(self.path.name))
+
+
+def find_files(paths: Iterable[Path], not_events: Iterable[Path] = ()) -> tuple[list[Entry], list[Problem]]:
+    """Each file once, folders in name order. `not_events` are the run's lists and its facts workbook."""
     known = {path.resolve() for path in not_events}
-    files: dict[Path, Path] = {}
+    entries: dict[Path, Entry] = {}
     problems = []
     for given in paths:
-        within = _within(given)
-        found, skipped = [given] if within is None else [], []
-        for file, is_report in within or ():
-            if refuse_skipped and _MAY_HOLD_EVENTS.fullmatch(file.name):
-                problems.append(problem("misplaced-file.unreadable", file))
-            elif _NOT_EVENTS.fullmatch(file.name) and file.suffix.lower() not in keep:
-                skipped.append(file.name)
-            elif not (is_report or file.name == DEFAULT_NAME or file.name.startswith("~$") or file.resolve() in known):
-                found.append(file)
-        if skipped:
-            problems.append(problem("file-skipped", given, skipped=skipped))
-        if not found:
+        within = files_within(given)
+        files = [Entry(given, True)] if within is None else [Entry(file, False) for file in within]
+        found = [one for entry in files if entry.is_named or entry.path.resolve() not in known for one in _open(entry)]
+        if all(entry.is_noise for entry in found):
             problems.append(problem("no-files", given))
-        for file in found:
-            files.setdefault(file.resolve(), file)
-    return list(files.values()), problems
+        for entry in found:
+            entries.setdefault(entry.path.resolve(), entry)
+    return list(entries.values()), problems
 
 
-def _within(given: Path) -> list[tuple[Path, bool]] | None:
+def files_within(given: Path) -> list[Path] | None:
     """The files of a folder or a pattern; None for anything else. The Windows shell leaves wildcards to us."""
     if os.path.exists(given) or not re.search(r"[*?]", str(given)):  # noqa: PTH110
         return list(_walk(given)) if os.path.isdir(given) else None  # noqa: PTH112
     paths = sorted(map(Path, glob.glob(str(given))))  # noqa: PTH207
-    return [found for path in paths for found in (_walk(path) if path.is_dir() else [(path, False)])]
+    return [found for path in paths for found in (_walk(path) if path.is_dir() else [path]) if _is_shown(found.name)]
 
 
-def _walk(top: Path) -> Iterator[tuple[Path, bool]]:
-    """Every visible file, and whether it is one of our own reports."""
+def _open(entry: Entry) -> list[Entry]:
+    """The file itself, or those in it. A pipe can be read only once, so it is not looked into."""
+    if entry.is_noise or not os.path.isfile(entry.path):  # noqa: PTH113
+        return [entry]
+    files, unpacked, count = [], 0, 0
+    waiting = [(entry.path, 0)]
+    try:
+        while waiting:
+            path, depth = waiting.pop()
+            members = {} if Entry(path, not depth).is_noise else zip_members(path)
+            unpacked, count = unpacked + sum(members.values()), count + len(members)
+            for what, amount in (("unpacked", unpacked), ("members", count), ("zips", depth + bool(members))):
+                check_limit(what, amount, str(entry.path))
+            files += [Entry(path, entry.is_named and not depth)] * (not members)
+            shown = (member for member in members if all(map(_is_shown, member.relative_to(path).parts)))
+            waiting += [(member, depth + 1) for member in sorted(shown, reverse=True)]
+    except Refusal as refusal:
+        # Our reader of workbooks says better what is wrong with one.
+        is_workbook = entry.path.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+        return [entry if is_workbook else entry._replace(fault=refusal.problems)]
+    return files
+
+
+def _is_shown(name: str) -> bool:
+    """A browser saves a page's pictures and frames in NAME_files."""
+    return not name.startswith((".", "__", "~$")) and not name.endswith("_files") and name != DEFAULT_NAME
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    """Every visible file, but for our own reports."""
     unreadable: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
-        # A browser saves a page's pictures and frames in NAME_files.
-        subfolders[:] = sorted(
-            name for name in subfolders if not name.startswith((".", "__")) and not name.endswith("_files")
-        )
-        subfolders[:] = [name for name in subfolders if not os.path.exists(Path(folder, name, OUR_FOLDER))]  # noqa: PTH110
-        reports = own_reports(Path(folder))
-        for name in sorted(names):
-            if not name.startswith("."):
-                yield Path(folder, name), name in reports
-    yield from ((Path(fault.filename or top), False) for fault in unreadable)
+        shown = sorted(filter(_is_shown, subfolders))
+        subfolders[:] = [name for name in shown if not os.path.exists(Path(folder, name, OUR_FOLDER))]  # noqa: PTH110
+        yield from (Path(folder, name) for name in sorted(set(filter(_is_shown, names)) - own_reports(Path(folder))))
+    yield from (Path(fault.filename or top) for fault in unreadable)

@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from batch.inbox.files import find_inputs
+from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in
 from batch.model.columns import DIFFERENCES, EXPLAINED, NOT_FOUND, OTHER_INPUT, UNEXPLAINED
 from batch.model.event import Event
 from batch.model.messages import Message
-from batch.model.problems import Problem, Refusal, by_severity, problem, refuse_errors
+from batch.model.problems import Problem, Refusal, by_severity, has_error, problem, refuse_errors
 from batch.model.results import Audit
 from batch.people.search import printed_players
 from batch.prepare.desk import Desk, Options, open_desk
@@ -66,9 +66,10 @@ def audit_event(path: Path, against: Path, options: Options) -> Audit:
 
 
 def _one_event(path: Path, against: Path, desk: Desk) -> tuple[Event, list[Problem]]:
-    files, problems = find_inputs([path], (against, *desk.options.files))
-    events = [event for file in files for event in prepared_in(file, desk, problems)]
-    if len(events) > 1:
+    post = sort_post([path], desk, not_events=[against])
+    problems = post.problems
+    events = [event for parcel in post.parcels() for event in prepared_in(parcel, desk, problems)]
+    if len(events) > 1 or not (events or has_error(problems)):
         problems.append(problem("not-one-event", path, events=len(events)))
     refuse_errors(problems)
     problems += events[0].problems

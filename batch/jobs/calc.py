@@ -63,7 +63,7 @@ def _rated(hero: Side, field: Sequence[Side], scores: Sequence[float], options: 
         }
     )
     today = date.today()
-    info = EventInfo(Source(""), "calc", today, today, date_source=Origin.FILE, speed="standard")
+    info = EventInfo(Source(""), "calc", start=today, end=today, date_source=Origin.FILE, speed="standard")
     desk = Desk(replace(options, k=None), ReadOptions(), Facts(Path()))
     (event,) = prepare(Book.of(Event(info, players, games)), desk)
     refuse_errors([found for found in event.problems if found.code in ("bad-rules", "cannot-open")])

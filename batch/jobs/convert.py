@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from batch.disk.folder import ReportFolder
-from batch.inbox.files import find_inputs
+from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in
 from batch.model.event import Event
 from batch.model.problems import Problem, Refusal, by_severity, has_error
@@ -22,9 +22,9 @@ def convert_events(
 ) -> tuple[list[Path], list[Problem]]:
     """`to` is "trf" or "csv". Returns the files written and the problems. An error means no file."""
     desk = open_desk(options)
-    files, problems = find_inputs(paths, options.files)
-    folder, written = ReportFolder(out, [*files, *options.files]), []
-    for event in (event for path in files for event in prepared_in(path, desk, problems)):
+    post = sort_post(paths, desk)
+    folder, written, problems = ReportFolder(out, [*(item.path for item in post.items), *desk.files]), [], post.problems
+    for event in (event for parcel in post.parcels() for event in prepared_in(parcel, desk, problems)):
         found = [one for one in event.problems if one.code not in _BESIDE_THE_POINT]
         problems += found
         if has_error(found):

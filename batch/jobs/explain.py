@@ -1,32 +1,41 @@
 """Finds the player whom the officer means, in some events or in an archive."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from batch.archive.history import histories
-from batch.inbox.files import find_inputs
+from batch.archive.months import month_name, month_of
+from batch.archive.opened import Opened, replayed
+from batch.inbox.post import sort_post
 from batch.jobs.lists import Choice, chosen_months, opened
 from batch.jobs.one_event import rated_in
+from batch.model.event import EventInfo
 from batch.model.lists import Histories
 from batch.model.messages import Message, Text
-from batch.model.names import name_key
-from batch.model.problems import ERROR, Problem, Refusal
+from batch.model.names import name_key, name_words
+from batch.model.problems import ERROR, Problem, Refusal, problem, refuse_errors
 from batch.model.results import RatedEvent
 from batch.people.search import find_player
 from batch.prepare.desk import Options, open_desk
 
 
 def explain_events(
-    paths: Iterable[Path], who: str, options: Options
+    paths: Iterable[Path], who: str, options: Options, month: int | None = None, event: str = ""
 ) -> tuple[list[tuple[RatedEvent, int]], list[Problem]]:
     """Each event that the player is in, with their position; and any errors."""
     paths, problems, found = list(paths), list[Problem](), []
     try:
         desk = open_desk(options)
-        files, problems = find_inputs(paths, options.files)
-        if events := [rated for file in files for rated in rated_in(file, desk, problems)]:
+        post = sort_post(paths, desk)
+        problems = post.problems
+        if events := [rated for parcel in post.parcels() for rated in rated_in(parcel, desk, problems)]:
+            events = [rated for rated in events if _is_wanted(rated.info, month, event)]
+            if not events:
+                raise Refusal(problem("nothing-to-explain", paths[0], who=who))
             people = pd.concat([_people(rated.players, at) for at, rated in enumerate(events)], ignore_index=True)
 
             def label(at: int) -> Message:
@@ -42,6 +51,15 @@ def explain_events(
     return found, [one for one in problems if one.severity == ERROR]
 
 
+def _is_wanted(info: EventInfo, month: int | None, event: str) -> bool:
+    first, last = (month_of(day) if day else -1 for day in (info.start, info.end or info.start))
+    return _has_words(info.name, event) and (month is None or first <= month <= last)
+
+
+def _has_words(name: str, wanted: str) -> bool:
+    return all(word in name_key(name) for word in name_words(wanted))
+
+
 def _people(players: pd.DataFrame, event: int) -> pd.DataFrame:
     keys = players["name"].map(name_key)[players["person"]].set_axis(players.index)
     namesake = players["person"].groupby(keys).transform("nunique") > 1
@@ -49,18 +67,34 @@ def _people(players: pd.DataFrame, event: int) -> pd.DataFrame:
     return players[["no", "id", "name", "person"]].assign(event=event, identity=identity)
 
 
-def explain_history(path: Path, facts: Path | None, who: str, speed: str | None) -> Histories:
-    """Raises Refusal."""
-    with opened(path, facts) as archive:
+def explain_history(
+    path: Path, facts: Path | None, who: str, choice: Choice, event: str = "", skip_faulty: bool = False
+) -> Histories:
+    """Of every month, or of the list of the chosen one; with `event`, only the games of that name. Raises Refusal."""
+
+    def keep(archive: Opened) -> np.ndarray:
+        refuse_errors([] if skip_faulty else archive.problems)
         people = archive.people.table[~archive.people.table["pending"]]
 
         def label(at: int) -> Text:
             name, known_id = people["name"].iat[at], people["id"].iat[at]
             return Message("who.with-id", name=name, id=known_id) if known_id else name
 
-        keep = archive.people.table.index.isin(
-            find_player(people.assign(identity=people.index), who, path, label).index
-        )
-        replays = archive.replay(keep=keep)
-        last = {replay.speed: month for replay, month in chosen_months(archive, replays, Choice(speed=speed))}
-        return histories(archive, replays.values(), keep, last)
+        found = find_player(people.assign(identity=people.index), who, path, label)
+        return archive.people.table.index.isin(found.index)
+
+    with opened(path, facts) as archive:
+        archive, replays = replayed(archive, choice.month, keep)
+        last = {replay.speed: month for replay, month in chosen_months(archive, replays, choice)}
+        history = histories(archive, replays.values(), keep(archive), last)
+    if choice.month is None and not event:
+        return history
+    months, games = history.months, history.games
+    if choice.month is not None:
+        months, games = (rows[rows["month"] == month_name(choice.month)] for rows in (months, games))
+    if event:
+        games = games[games["event"].isin([name for name in games["event"].unique() if _has_words(name, event)])]
+        months = months.merge(games[["speed", "month"]].astype(str).drop_duplicates())
+    if months.empty:
+        raise Refusal(problem("nothing-to-explain", path, who=who))
+    return replace(history, months=months, games=games)

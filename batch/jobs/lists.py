@@ -10,7 +10,8 @@ import pandas as pd
 from batch.archive.corrections import corrections
 from batch.archive.lists import rating_list
 from batch.archive.months import month_name
-from batch.archive.opened import Opened, open_archive
+from batch.archive.opened import Opened, open_archive, replayed
+from batch.archive.published import published_months
 from batch.archive.questions import ask_officer
 from batch.archive.replay import Replay
 from batch.archive.settings import read_settings
@@ -19,9 +20,10 @@ from batch.disk.lock import locked
 from batch.facts.decisions import accept_suggestions
 from batch.model.columns import CORRECTIONS
 from batch.model.lists import RatingList
-from batch.model.problems import Problem, Refusal, by_severity, problem
+from batch.model.post import Filed
+from batch.model.problems import Problem, Refusal, by_severity, has_error, problem
 from batch.reports.documents.overviews import corrections_overview, list_overview
-from batch.reports.documents.tables import list_table, problems_table, published
+from batch.reports.documents.tables import files_table, list_table, problems_table, published
 from batch.reports.files import overview_files
 from batch.reports.style import Style
 
@@ -41,14 +43,18 @@ class Outcome:
     corrections: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=list(CORRECTIONS)))
     problems: list[Problem] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
-    accepted: int = 0  # suggestions
+    files: list[Filed] = field(default_factory=list)
+    accepted: list[tuple[str, str]] = field(default_factory=list)  # who has been taken for whom
+    unpublished: list[tuple[str, int]] = field(default_factory=list)  # by speed and month
     questions_added: int = 0
     facts: Path = Path()
 
     def table(self, name: str) -> pd.DataFrame:
-        """ "problems", "corrections", or "list": the lists of the first speed."""
+        """ "problems", "files", "corrections", or "list": the lists of the first speed."""
         if name == "problems":
             return problems_table(self.problems)
+        if name == "files":
+            return files_table(self.files)
         if name == "corrections":
             return published(name, self.corrections)
         own = [list_table(made) for made in self.lists if made.speed == self.lists[0].speed]
@@ -79,7 +85,7 @@ def add_list(outcome: Outcome, made: RatingList, folder: ReportFolder | None, st
     outcome.lists.append(made)
     outcome.problems += made.problems
     if folder:
-        name = f"list-{made.month:%Y-%m}-{made.speed}"
+        name = f"list-{made.month:%Y-%m}-{made.speed}" + f"-revision-{made.revision}" * (made.revision > 1)
         files = overview_files(list_overview(made, style.public), style, outcome.problems)
         outcome.written += folder.write(name, name, files)
 
@@ -104,27 +110,52 @@ def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay]) 
 
 
 def make_lists(
-    path: Path, facts: Path | None, choice: Choice, out: Path | None, style: Style, accept: bool = False
+    path: Path,
+    facts: Path | None,
+    choice: Choice,
+    out: Path | None,
+    style: Style,
+    accept: bool = False,
+    skip_faulty: bool = False,
 ) -> Outcome:
-    """Without `out` nothing is written, unless suggestions are accepted."""
+    """Without `out` nothing is written, unless suggestions are accepted. An event's error leaves it without lists."""
     with opened(path, facts) as archive:
         outcome = Outcome(facts=archive.desk.facts.path)
         if accept:
             outcome.accepted = accept_suggestions(archive.people.doubts, archive.desk.facts)
             archive = open_archive(path, facts)
-        replays = archive.replay(choice.month)
-        folder = ReportFolder(out, [outcome.facts]) if out else None
-        for replay, month in chosen_months(archive, replays, choice):
+        archive, replays = replayed(archive, choice.month)
+        outcome.files, outcome.problems = archive.files, list(archive.problems)
+        folder, is_whole = ReportFolder(out, [outcome.facts]) if out else None, not has_error(archive.problems)
+        for replay, month in chosen_months(archive, replays, choice) if is_whole or skip_faulty else ():
             add_list(outcome, rating_list(archive, replay, month, annotated=bool(folder)), folder, style)
-        add_corrections(outcome, archive, replays.values(), folder, style)
+        if is_whole:  # or the missing games would pass for corrections
+            add_corrections(outcome, archive, replays.values(), folder, style)
         if folder:
             add_questions(outcome, archive, replays.values())
     return replace(outcome, problems=by_severity(outcome.problems))
 
 
-def status(path: Path, facts: Path | None) -> list[Problem]:
-    """All that `list` would report. Nothing is written."""
+def status(path: Path, facts: Path | None, ask: bool = False) -> Outcome:
+    """All that `list --skip-faulty` would report. Nothing is written, but for new questions if it is to `ask`."""
     try:
-        return make_lists(path, facts, Choice(), None, Style()).problems
+        with opened(path, facts) as archive:
+            archive, replays = replayed(archive)
+            outcome = Outcome(files=archive.files, facts=archive.desk.facts.path)
+            for replay, month in chosen_months(archive, replays, Choice()):
+                add_list(outcome, rating_list(archive, replay, month), None, Style())
+                outcome.unpublished += [(replay.speed, one) for one in unpublished(archive, replay) if one <= month]
+            if not has_error(archive.problems):
+                add_corrections(outcome, archive, replays.values(), None, Style())
+            if ask:
+                add_questions(outcome, archive, replays.values())
     except Refusal as refusal:
-        return list(refusal.problems)
+        return Outcome(problems=list(refusal.problems))
+    return replace(outcome, problems=by_severity(outcome.problems))
+
+
+def unpublished(archive: Opened, replay: Replay) -> list[int]:
+    """A list that begins with nobody has nothing to publish in its first month."""
+    opening = archive.settings.lists[replay.speed]
+    done = {*published_months(archive.settings, replay.speed), *[opening.month] * (not opening.file)}
+    return [month for month in replay.months if month not in done]

@@ -8,6 +8,7 @@ import numpy as np
 
 from batch.facts.players import list_name
 from batch.facts.questions import PlayerQuestion
+from batch.inbox.items import Parcel
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.model.problems import Problem, by_severity, has_error
@@ -15,7 +16,6 @@ from batch.model.results import RatedEvent
 from batch.prepare import prepare
 from batch.prepare.desk import Desk
 from batch.prepare.players import newcomers_without_year
-from batch.readers.events import read_events
 from batch.readers.options import LIMITS, past_limit
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.rules.elo.k import what_is_unknown
@@ -28,23 +28,25 @@ _HUNDREDTHS = ["score", "expected", "change"]
 _LACKS_SEX = Message("question.sex")
 
 
-def prepared_in(path: Path, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
-    """A file's events, with or without errors. The problems that belong to none are added to `problems`."""
-    reading = read_events(path, desk.reading)
-    problems += reading.problems
-    if reading.book.infos:
-        # A report has a row for each game, which an archive's list has not.
-        if reading.book.count(reading.book.games).max() > 2 * LIMITS["rows"]:
-            problems += past_limit("rows", str(path)).problems
-        else:
-            yield from prepare(reading.book, desk)
+def prepared_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
+    """Its events, with or without errors. A problem that belongs to none is added to `problems`."""
+    book = parcel.book()
+    # A report has a row for each game, which an archive's list has not.
+    if book.count(book.games).max() > 2 * LIMITS["rows"]:
+        problems += past_limit("rows", book.infos[0].source.file).problems
+    else:
+        yield from prepare(book, desk)
 
 
 def rated_in(
-    path: Path, desk: Desk, problems: list[Problem], checking: bool = False, tables: Collection[str] = TABLES_OF_EVENT
+    parcel: Parcel,
+    desk: Desk,
+    problems: list[Problem],
+    checking: bool = False,
+    tables: Collection[str] = TABLES_OF_EVENT,
 ) -> Iterator[RatedEvent]:
-    """The file's events that have no error. The problems of all are added to `problems`."""
-    for event in prepared_in(path, desk, problems):
+    """The parcel's events that have no error. The problems of all are added to `problems`."""
+    for event in prepared_in(parcel, desk, problems):
         if checking:
             event = replace(event, problems=(*event.problems, *newcomers_without_year(event)))
         if has_error(event.problems):
@@ -59,7 +61,7 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
     """`event` has been prepared and has no error. The players' sums are written out along with the table `games`."""
     info, options, edition = event.info, desk.options, event.info.edition
     system = system_of(edition)
-    players, games = rate_games(event.players, event.games, edition, options.unrated_as)
+    players, games = rate_games(event.players, event.games, edition, options.unrated_as, info.monthly_editions)
     if "games" in tables:
         players["working"] = system.working(players, edition)
     national = options.ratings == "national"
@@ -81,7 +83,7 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
         system.formulas(edition),
         method_of(edition, options.unrated_as),
         system.columns,
-        {Path(found.info.source.file).name: found.info.sha256 for found in desk.lists},
+        {Path(found.info.source.file).name: found.info.sha256 for found in desk.lists} | dict(info.companions),
     )
 
 
@@ -90,7 +92,10 @@ def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:
     lacking_sex = (
         [] if rated.norms is None else [one.person for one in rated.norms.itertuples() if LACKS_SEX in one.lacks]
     )
-    asks_k, doubt = players["k_assumed"] & (players["games"] > 0), players["list_doubt"].where(~players["listed"], "")
+    asks_k, doubt = (
+        players["k_assumed"] & (players["change"].abs() > 0),
+        players["list_doubt"].where(~players["listed"], ""),
+    )
     asked = players.assign(asks_k=asks_k, doubt=doubt)[asks_k | (doubt != "") | players.index.isin(lacking_sex)]
     return [
         PlayerQuestion(

@@ -1,14 +1,14 @@
-"""All that a run needs from one file, in a form that can travel between processes."""
+"""All that a run needs from one parcel of events, in a form that can travel between processes."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pandas as pd
 
 from batch.facts.questions import PlayerQuestion
+from batch.inbox.items import Parcel
 from batch.jobs.one_event import has_questions, player_questions, rated_in
-from batch.jobs.packed import Packed
 from batch.jobs.period import Contribution, contribution
+from batch.model.packed import Packed
 from batch.model.problems import Problem, internal_error
 from batch.model.results import Outline
 from batch.prepare.desk import Desk
@@ -48,16 +48,16 @@ class FileOutput:
     problems: list[Problem] = field(default_factory=list)
 
 
-def process_file(path: Path, desk: Desk, wanted: Wanted) -> FileOutput:
-    output = FileOutput()
+def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
+    output, path = FileOutput(), parcel.infos[0].source.file
     tables = TABLES_OF_EVENT if wanted.style else wanted.tables
     try:
-        for rated in rated_in(path, desk, output.problems, wanted.checking, [*tables, *["norms"] * wanted.norms]):
+        for rated in rated_in(parcel, desk, output.problems, wanted.checking, [*tables, *["norms"] * wanted.norms]):
             shown = worded(rated, wanted.public, tables)
             made = EventOutput(
                 Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
                 rated.players[:LEADERS][OF_LEADERS].copy(),
-                event_files(shown, wanted.style, output.problems, str(path)) if wanted.style else {},
+                event_files(shown, wanted.style, output.problems, path) if wanted.style else {},
                 {name: event_table(shown, name) for name in wanted.tables},
                 Packed(player_questions(rated) if wanted.style else []),
                 has_questions(rated),
@@ -65,5 +65,5 @@ def process_file(path: Path, desk: Desk, wanted: Wanted) -> FileOutput:
             )
             output.events.append(made)
     except Exception as fault:  # our own fault with one file must not lose the others' reports
-        output.problems.append(internal_error(fault, str(path)))
+        output.problems.append(internal_error(fault, path))
     return output

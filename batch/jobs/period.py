@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.inbox.copies import copies_in_run, game_marks
-from batch.jobs.packed import Packed
 from batch.model.event import EventInfo
 from batch.model.names import name_key
+from batch.model.packed import Packed
 from batch.model.problems import problem
 from batch.model.results import Period, RatedEvent
 from batch.model.schemas import PERIOD_ENTRIES
@@ -29,7 +28,6 @@ class Contribution:
     players: int
     rated_games: int
     assumed_k: int
-    results: np.ndarray  # a number for each game, the same in any copy of the event; sorted
 
 
 def contribution(rated: RatedEvent) -> Contribution:
@@ -38,15 +36,11 @@ def contribution(rated: RatedEvent) -> Contribution:
     in_hundredths = {key: (entries[key] * 100).round(9) for key in ("score", "expected", "change")}
     entries = entries.assign(**in_hundredths, k_assumed=entries["k_assumed"] & (entries["games"] > 0))
     rated_games = int(games["expected"].notna().sum()) // 2
-    return Contribution(
-        rated.info, Packed(entries), len(entries), rated_games, rated.assumed_k, game_marks(players, games)
-    )
+    return Contribution(rated.info, Packed(entries), len(entries), rated_games, rated.assumed_k)
 
 
 def total_period(contributions: list[Contribution], refused: list[str]) -> Period:
-    in_order = sorted(contributions, key=lambda one: one.info.start or date.max)
-    copies, problems = copies_in_run([one.info for one in in_order], [one.results for one in in_order])
-    counted = [one for at, one in enumerate(in_order) if at not in copies]
+    counted, problems = sorted(contributions, key=lambda one: one.info.start or date.max), []
     by_list: dict[tuple[str, str], list[Contribution]] = {}
     for one in counted:
         by_list.setdefault((one.info.speed, one.info.edition.family or one.info.edition.name), []).append(one)

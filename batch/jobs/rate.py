@@ -1,30 +1,35 @@
 """A whole run: many files in, their reports and the period's summary out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from batch.disk.folder import ReportFolder
-from batch.facts.questions import PlayerQuestion, ask
-from batch.inbox.files import find_inputs
-from batch.jobs.one_file import EventOutput, FileOutput, Wanted
-from batch.jobs.packed import Packed
+from batch.facts.questions import EventQuestion, PlayerQuestion, ask
+from batch.inbox.files import Entry
+from batch.inbox.items import Item, open_item
+from batch.inbox.post import sort_post
+from batch.jobs.one_file import EventOutput, FileOutput, Wanted, process_parcel
 from batch.jobs.period import Contribution, total_period
-from batch.jobs.workers import process_files
+from batch.jobs.workers import spread
 from batch.model.event import EventInfo
+from batch.model.packed import Packed
+from batch.model.post import Filed
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
 from batch.model.results import Outline
 from batch.prepare.desk import Desk, Options, open_desk
 from batch.reports.documents.overviews import period_overview
-from batch.reports.documents.tables import problems_table, published
+from batch.reports.documents.tables import files_table, problems_table, published
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.reports.files import overview_files
 from batch.reports.style import Style, require_writers
 
+_MOST_ASKED_FOR_K = 200  # a large open's; for more, an officer would rather name a list or a default
 _Questions = tuple[EventInfo, bool, Packed[list[PlayerQuestion]]]  # whether about the event, and about its players
 Progress = Callable[[Iterator[FileOutput], int], Iterable[FileOutput]]
 
@@ -46,6 +51,7 @@ class Run:
     summary: list[Path] = field(default_factory=list)  # of those, the period's
     events: list[Outline] = field(default_factory=list)  # those rated
     leaders: pd.DataFrame = field(default_factory=pd.DataFrame)  # of the last one
+    files: list[Filed] = field(default_factory=list)
     questions_added: int = 0
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
@@ -56,6 +62,8 @@ class Run:
     def table(self, name: str) -> pd.DataFrame:
         if name == "problems":
             return problems_table(self.problems)
+        if name == "files":
+            return files_table(self.files)
         parts = self.parts.get(name)
         return pd.concat(parts, ignore_index=True) if parts else published(name)
 
@@ -69,20 +77,28 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         desk = open_desk(options)
     except Refusal as refusal:
         return Run(list(refusal.problems))
-    files, result.problems = find_inputs(paths, options.files)
-    folder = ReportFolder(output.folder, [*files, *options.files]) if output.folder else None
+    parallel = progress is not None
+
+    def open_all(entries: Sequence[Entry], desk: Desk) -> Iterator[Item]:
+        return spread(
+            partial(open_item, among_others=len(entries) > 1, squeeze=len(entries) > 1), entries, desk, parallel
+        )
+
+    post = sort_post(paths, desk, open_all)
+    parcels, result.problems = post.parcels(), by_severity(post.problems)
+    folder = ReportFolder(output.folder, [*(item.path for item in post.items), *desk.files]) if output.folder else None
     wanted = Wanted(
         output.style if folder else None,
         tuple(name for name in output.tables if name in TABLES_OF_EVENT),
         output.checking,
-        norms=bool(folder) or not output.tables or not set(output.tables) <= {"players", "games", "period"},
+        norms=bool(folder) or not output.tables or not set(output.tables) <= {"players", "games", "period", "files"},
         totals=bool(folder) or "period" in output.tables or output.checking,
         public=output.style.public,
     )
-    outputs = process_files(files, desk, wanted, parallel=progress is not None)
+    outputs = spread(partial(process_parcel, wanted=wanted), parcels, desk, parallel)
 
     contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
-    for file in progress(outputs, len(files)) if progress else outputs:
+    for file in progress(outputs, len(parcels)) if progress else outputs:
         result.problems += by_severity(file.problems)
         for event in file.events:
             names[event.outline.info.name] += 1
@@ -92,7 +108,8 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
     if folder and contributions and options.facts:
-        _ask(result, questions, desk)
+        _ask(result, questions, post.questions(), desk)
+    result.files = post.files(one for one in result.problems if one.code != "cannot-write")
     result.problems = list(dict.fromkeys(result.problems))
     return result
 
@@ -129,12 +146,11 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
         result.summary = result.written[before:]
 
 
-def _ask(result: Run, questions: list[_Questions], desk: Desk) -> None:
+def _ask(result: Run, questions: list[_Questions], copies: list[EventQuestion], desk: Desk) -> None:
     in_order = sorted(questions, key=lambda one: one[0].start or date.max)
     players = (one for *_, packed in in_order for one in packed.unpack())
+    events = [*copies, *(EventQuestion(info) for info, is_open, _ in questions if is_open)]
     try:
-        result.questions_added = ask(
-            desk.facts, players, [info for info, is_open, _ in questions if is_open], desk.options.columns
-        )
+        result.questions_added = ask(desk.facts, players, events, _MOST_ASKED_FOR_K, desk.options.columns)
     except Refusal as refusal:
         result.problems += refusal.problems

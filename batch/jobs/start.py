@@ -1,44 +1,53 @@
 """Starts an archive, or adds a list to one."""
 
 import os
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from batch.archive.listed import read_listed
-from batch.archive.months import first_day
+from batch.archive.listed import Listed, read_listed
+from batch.archive.months import first_day, month_name
 from batch.archive.settings import EVENTS, SETTINGS, Opening, Settings, is_archive, read_settings, with_list
-from batch.disk.atomic import write_together
+from batch.disk.atomic import rewrite, write_together
 from batch.disk.lock import locked
 from batch.editions.choice import edition_for, is_built_in
 from batch.facts.layout import DEFAULT_NAME
 from batch.facts.questions import start_workbook
 from batch.model.problems import Problem, Refusal, problem
-from batch.prepare.desk import Options, open_desk
-from batch.readers.containers.content import read_bytes
+from batch.prepare.desk import Desk, Options, open_desk
+from batch.readers.containers.opening import read_bytes
 
 _OWN_RULES = "rules.toml"
+_EMPTY = ("not-a-list.empty", "no-games.empty")
 
 
-def start_archive(
-    folder: Path, opening: Path, month: int, speed: str, chosen: dict[str, Any], columns: dict[str, str]
-) -> tuple[int, list[Problem]]:
-    """The number of rated players, and any warnings. `chosen` are settings, for a new archive only."""
+@dataclass(frozen=True)
+class Start:
+    """An `opening` list needs its `month`. `chosen` are settings, for a new archive only."""
+
+    opening: Path | None
+    month: int | None
+    speed: str
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
+    default_k: int | None = None
+
+
+def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]]:
+    """The number of rated players, or None for an archive that starts with nobody; and any warnings."""
     exists = is_archive(folder)
-    settings = read_settings(folder) if exists else Settings(folder, {}, **chosen)
-    if speed in settings.lists:
-        raise Refusal(problem("archive-exists.list", folder, speed=speed))
-    if differing := [key for key, value in chosen.items() if exists and getattr(settings, key) != value]:
-        raise Refusal(problem("archive-exists.setting", folder, differing=differing[0], settings=SETTINGS))
-    edition = edition_for(settings.rules, speed, first_day(month), None, folder if exists else Path())
-    desk = open_desk(Options(facts=folder / DEFAULT_NAME, columns=columns))
-    listed = read_listed(opening, speed, month, desk.reading, national=not edition.is_fide)
-    problems = list(listed.problems)
-    if low := int((listed.players["rating"] < edition.floor).sum()) * (edition.below_floor == "unrated"):
-        problems.append(problem("below-floor.opening", opening, floor=edition.floor, players=low))
-
-    kept = Opening(f"opening/{speed}{opening.suffix.lower()}", month)
-    files = {folder / kept.file: read_bytes(opening)}
+    settings = _unchanged(folder, start) if exists else Settings(folder, {}, **start.chosen)
+    desk = open_desk(Options(facts=folder / DEFAULT_NAME, columns=start.columns, ratings=settings.ratings))
+    listed, files = _opening(start, settings, desk, folder if exists else Path()), {}
+    kept = Opening(f"opening/{start.speed}{Path(listed.file).suffix.lower()}", listed.month) if listed else None
+    if listed and kept:
+        files[folder / kept.file] = read_bytes(Path(listed.file))
+    elif exists:
+        raise Refusal(problem("archive-exists.no-list", folder))
+    else:
+        opens = "" if start.month is None else month_name(start.month)
+        settings = replace(settings, adds_lists=True, guests_join=True, opens=opens)
     if not exists and not is_built_in(settings.rules):
         files[folder / _OWN_RULES] = read_bytes(Path(settings.rules))
         settings = replace(settings, rules=_OWN_RULES)
@@ -49,11 +58,43 @@ def start_archive(
     except OSError as fault:
         raise Refusal(problem("cannot-write.new-folder", folder, cause=fault.strerror)) from None
     with locked(folder):
-        start_workbook(desk.facts, columns)
+        start_workbook(desk.facts, start.columns, start.default_k)
         if not (folder / ".gitignore").exists():
             # git keeps no empty folder.
             files |= {folder / ".gitignore": b".lock\n~$*\n", folder / EVENTS / ".keep": b""}
         write_together(files)
         # The settings come last, so that a run cut short leaves no archive without its list.
-        write_together({folder / SETTINGS: with_list(settings, speed, kept)})
-    return int(listed.players["rating"].notna().sum()), problems
+        rewrite(folder / SETTINGS, with_list(settings, start.speed, kept))
+    return (int(listed.players["rating"].notna().sum()), list(listed.problems)) if listed else (None, [])
+
+
+def _unchanged(folder: Path, start: Start) -> Settings:
+    """The archive's settings, which a further list may repeat but not change."""
+    settings = read_settings(folder)
+    if start.speed in settings.lists:
+        raise Refusal(problem("archive-exists.list", folder, speed=start.speed))
+    for key, value in start.chosen.items():
+        own = getattr(settings, key)
+        if key == "rules" and not (is_built_in(own) or is_built_in(value)):
+            own, value = (read_bytes(path).split() for path in (folder / own, Path(value)))
+        if own != value:
+            raise Refusal(problem("archive-exists.setting", folder, differing=key, settings=SETTINGS))
+    return settings
+
+
+def _opening(start: Start, settings: Settings, desk: Desk, rules_in: Path) -> Listed | None:
+    """None without a list, or for an empty one."""
+    day = None if start.month is None else first_day(start.month)
+    edition = edition_for(settings.rules, start.speed, day, None, rules_in)
+    if start.opening is None or start.month is None:
+        return None
+    try:
+        listed = read_listed(start.opening, start.speed, start.month, desk.reading, desk.wants_national(edition))
+    except Refusal as refusal:
+        if all(found.message.code in _EMPTY for found in refusal.problems):
+            return None
+        raise
+    if low := int((listed.players["rating"] < edition.floor).sum()) * (edition.below_floor == "unrated"):
+        found = problem("below-floor.opening", start.opening, floor=edition.floor, players=low)
+        return replace(listed, problems=(*listed.problems, found))
+    return listed

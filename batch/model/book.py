@@ -47,6 +47,20 @@ class Book:
         infos = [info for book in books for info in book.infos]
         return cls(infos, players, games, [own for book in books for own in book.problems])
 
+    def only(self, events: Sequence[int]) -> "Book":
+        """A book of those events, in their order here. Changing it leaves this one as it is."""
+        players, games = self.players.copy(deep=False), self.games.copy(deep=False)
+        if len(events) < len(self.infos):
+            is_kept = np.isin(np.arange(len(self.infos)), events)
+            stays, event = self.spread(is_kept), np.cumsum(is_kept, dtype=np.int32) - 1
+            players = players[stays].reset_index(drop=True)
+            games = games[self.spread(is_kept, games)].reset_index(drop=True)
+            for rows in (players, games):
+                rows["event"] = event[rows["event"]]
+            for key in ("player", "opponent"):
+                games[key] = looked_up(np.cumsum(stays) - 1, games[key].to_numpy())
+        return Book([self.infos[at] for at in events], players, games, [list(self.problems[at]) for at in events])
+
     def report(self, event: Any, code: str, row: Any = 0, column: Any = 0, /, **params: Any) -> None:
         self.problems[event].append(self.infos[event].source.problem(code, row, column, **params))
 
@@ -105,7 +119,11 @@ def by_player(games: pd.DataFrame) -> pd.DataFrame:
 def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
     coded = [key for key in ("left_out", "text") if key in frames[0]]
     rows = pd.concat([part.drop(columns=coded) for part in frames], ignore_index=True)
-    return rows.assign(**{key: union_categoricals([part[key] for part in frames]) for key in coded})
+    for key in coded:
+        joined = union_categoricals([part[key] for part in frames])
+        # The union would make its texts `str`, and could then not be joined to others.
+        rows[key] = pd.Categorical.from_codes(joined.codes, joined.categories.astype(object), validate=False)
+    return rows
 
 
 def mixed(*columns: Any) -> np.ndarray:

@@ -113,6 +113,7 @@ SHOWN = table(
     ("person_no", "whole", 10), ("game_number", "whole", 7), ("kept", "text", 8), ("working", "text", 60),
 )
 CHECKS = table("checks", *((key, "text", 40) for key in ("what", "article", "needed", "reached", "met")))
+FILES = table("files", PROBLEMS["file"], ("role", "text", 11), PLAYERS["event"], ("reason", "text", 70))
 STATUS = table("status", *PROBLEMS.values(), ("blocks", "text", 8))
 HISTORY = table(
     "history", EVENTS["speed"], LIST["month"], ("listed", "whole", 9), *HISTORY_GAMES.values(), SHOWN["working"],
@@ -120,6 +121,7 @@ HISTORY = table(
 TABLES = {
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "entries": ENTRIES, "status": STATUS, "history": HISTORY,
+    "files": FILES,
 }
 # fmt: on
 EXPLAINED, UNEXPLAINED, OTHER_INPUT, NOT_FOUND = "explained", "unexplained", "other input", "not found"

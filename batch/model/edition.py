@@ -69,6 +69,7 @@ class Edition:
     also_standard_from_minutes: int = 0
     k_rules: tuple[KRule, ...] = ()
     k_assumed: tuple[tuple[int, int], ...] = ((0, 20),)
+    default_k: int = 0  # the officer's, in the place of an assumed one
     k_if_new: int = 0
     k_limit: int = 0
     articles: Mapping[str, str] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -46,19 +47,30 @@ def column_letters(column: int) -> str:
 class Source:
     """A file or one of its sheets, which turns positions (from 1) into addresses that people can find.
 
-    `style` is "cells", "lines" or "page". On a page, a row is table x ROWS_PER_TABLE + row in the table.
+    `style` is "cells", "records", "lines" or "page". On a page, a row is table x ROWS_PER_TABLE + row in the table.
+    An event that is joined from several has them as `parts`, each with the number that is added to its rows.
     """
 
     file: str
     sheet: str = ""
     style: str = "cells"
+    parts: tuple[tuple[int, "Source"], ...] = ()
+
+    def part_with(self, row: int) -> tuple["Source", int]:
+        """The source in which a row really stands, and its number there."""
+        return next(((part, row - first) for first, part in self.parts[::-1] if row > first), (self, row))
 
     def at(self, row: int = 0, column: int = 0) -> Text:
         if not row:
             return self.sheet
+        if self.parts:
+            part, row = self.part_with(row)
+            place = part.at(row, column)
+            in_one_file = part.file == self.parts[0][1].file == self.parts[-1][1].file
+            return place if in_one_file else Message("rating.list", file=PurePath(part.file).name, place=place)
         if self.style == "cells" and column:
             return f"{self.sheet}{'!' * bool(self.sheet)}{column_letters(column)}{row}"
-        if self.style == "cells":
+        if self.style in ("cells", "records"):
             return Message("place.row", sheet=self.sheet, row=row)
         place = Message("place.line", line=row)
         if self.style == "page":
@@ -66,7 +78,8 @@ class Source:
         return Message("place.column", place=place, column=column) if column else place
 
     def problem(self, code: str, row: Any = 0, column: Any = 0, /, **params: Any) -> Problem:
-        return replace(problem(code, self.file, self.at(int(row), int(column)), **params), row=int(row))
+        part, own = self.part_with(int(row))
+        return replace(problem(code, part.file, part.at(own, int(column)), **params), row=int(row), column=int(column))
 
 
 class Origin(StrEnum):
@@ -74,6 +87,7 @@ class Origin(StrEnum):
 
     NOWHERE = ""
     FILE = "file"
+    TITLE = "title"
     GAMES = "games"
     TIME_CONTROL = "time-control"
     CLOCKS = "clocks"
@@ -104,6 +118,12 @@ class EventInfo:
 
     source: Source
     name: str = ""
+    heading: str = ""  # the line above the table, where that is not the name
+    aliases: tuple[str, ...] = ()  # other names under which the officer's answers or a published list may know it
+    parts: tuple[str, ...] = ()  # the names of the rounds that it is joined from
+    new_titles: frozenset[str] = frozenset()  # the keys of the names whose title changes between those rounds
+    is_titled: bool = False  # whether the name is the file's own word, and not just its name
+    year: int | None = None  # in the title of an event without a date; it chooses the edition, and no more
     start: date | None = None
     end: date | None = None
     stated_start: date | None = None  # as the file has it, whatever the officer says
@@ -126,12 +146,28 @@ class EventInfo:
     sha256: str = ""
     rating_headings: Mapping[str, str] = field(default_factory=dict)
     cell_columns: Mapping[str, int] = field(default_factory=dict)  # where a player's ratings and points stand
+    own_lists: tuple[Any, ...] = ()  # the lists of players that came with it, until they are taken in
     # The rest is settled when the event is prepared.
     edition: Edition = field(default=Edition())
+    monthly_editions: tuple[tuple[date, Edition], ...] = ()  # by a month's first day, where it is rated month by month
     rules: str = ""  # as the facts workbook names them
     rating_key: str = ""  # the column of ratings that is used
     kind: str = ""  # a kind of event that the title rules treat specially
     only_for: str = ""  # the one player for whom an archive rates it
+    as_it_stands: bool = False  # the officer has ruled that it is rated though unfinished
+    companions: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each of its own lists, by file name
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(part.file for _, part in self.source.parts)) or [self.source.file]
+
+    @property
+    def day_for_rules(self) -> date | None:
+        return self.start or (date(self.year, 7, 1) if self.year else None)
 
     @property
     def date_is_guessed(self) -> bool:

@@ -27,6 +27,8 @@ class RatingList:
     waiting: pd.DataFrame = field(default_factory=pd.DataFrame)  # unrated players with games towards a first rating
     file_differences: pd.DataFrame = field(default_factory=pd.DataFrame)
     official_differences: pd.DataFrame | None = None
+    left_out: tuple[str, ...] = ()  # the files with an error, whose games it lacks
+    revision: int = 1
 
     @property
     def columns(self) -> dict[str, Column]:

@@ -36,6 +36,16 @@ def name_key(name: str) -> str:
     return " ".join(sorted(name_words(name)))
 
 
+def spelt(name: str) -> str:
+    """As `name_key`, but with the words in their order."""
+    return " ".join(name_words(name))
+
+
+def may_be_cut(name: str) -> bool:
+    """Programs cut names at 16 or 20 characters. A space there is lost, and Vega gives up three for a "(W)"."""
+    return 15 <= len(name) <= 20
+
+
 def letter_sums(names: Sequence[str]) -> NDArray[np.uint32]:
     """A number that is equal for names with equal keys, cheap enough to sift a list of millions."""
     if not len(names):

@@ -22,6 +22,7 @@ class Problem:
     file: str = ""
     location: Text = ""
     row: int = field(default=0, compare=False)
+    column: int = field(default=0, compare=False)
 
     @property
     def code(self) -> str:
@@ -50,6 +51,10 @@ def _table() -> dict[str, list[str]]:
 def catalogue() -> dict[str, str]:
     """Every code's usual severity. A released code never changes."""
     return {code: severity for severity in SEVERITIES for code in _table()[severity]}
+
+
+def for_arbiter() -> list[str]:
+    return _table()["for_arbiter"]
 
 
 def problem(code: str, file: object = "", location: Text = "", /, *, severity: str = "", **params: Any) -> Problem:

@@ -44,6 +44,7 @@ ENTRANTS = _schema(
     ("born k rated_games peak", float, "The year of birth, K, the career's games and its highest rating."),
     ("inactive", float, "1 where a list marks the player so."),
     ("rating_doubt", object, "Why the file's rating cannot be trusted, if a list must supply it."),
+    ("corrected", object, "What the officer has corrected that bears on the player."),
     ("row", int, "The player's row in the file."),
 )
 SIDES = _schema(
@@ -85,7 +86,7 @@ _PLAYER_FIGURES = _schema(
     ("score opponent_total expected change", float, "Sums over those games."),
     ("rating_reached new_rating", float, "Before and after rounding and the floor. An archive carries the first."),
     ("k_listed k_if_new", float, "K before the limit on K x games; and the higher K that an assumed one may be."),
-    ("k_assumed", bool, "Whether nothing settles K."),
+    ("k_assumed k_by_default", bool, "Whether nothing settles K; or only the officer's default."),
     ("k_rule", int, "The position of the K rule that holds, or -1."),
     ("assumed", object, "A fact that the system had to make up."),
 )
@@ -104,7 +105,8 @@ RATED_PLAYERS |= _schema(
     ("performance_bound", str, "As published."),
     ("k_reason first_rating_note notes working", object, "Why this K; remarks; the sum written out."),
 )
-RATED_SIDES = LISTED_SIDES | GAME_FIGURES
+OF_ROUNDS = _schema(("rating_then opponent_then", float, "Only where an event is rated round by round: that round's."))
+RATED_SIDES = LISTED_SIDES | GAME_FIGURES | OF_ROUNDS
 NORM_ROWS = _schema(
     ("person no games opponent_average performance merit", int, "As published; `merit` orders a player's attempts."),
     ("name norm verdict", str, "As published."),
@@ -114,7 +116,7 @@ NORM_ROWS = _schema(
 )
 PERIOD_ENTRIES = _schema(
     ("id name title federation", str, "As in one event. A player has a row for each event."),
-    ("rating k_listed k_if_new opponent_total score expected change new_rating", float, "As in that event."),
+    ("born rating k_listed k_if_new opponent_total score expected change new_rating", float, "As in that event."),
     ("games", int, "Likewise."),
     ("k_assumed", bool, "Whether the change rests on an assumed K."),
 )

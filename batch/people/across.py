@@ -21,6 +21,9 @@ def people_across(entries: pd.DataFrame) -> np.ndarray:
         federation.groupby(names).transform("first").where(federation.groupby(names).transform("nunique") == 1)
     )
     label = names + "|" + federation.fillna("").astype(str)
+    # Years of birth that differ tell namesakes apart; then one without a year can be neither.
+    years = entries["born"].groupby(label)
+    label = label.mask(years.transform("max") - years.transform("min") > 1, label + "|" + entries["born"].map(str))
     only_id = known_id.groupby(label).transform("first").where(known_id.groupby(label).transform("nunique") == 1)
     key = known_id.fillna(only_id).fillna(label).astype(str)
     namesake = pd.DataFrame({"key": key, "event": entries["event"]}).duplicated(keep=False)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from batch.model.names import id_key, name_key
-from batch.people.likeness import is_variant, share_a_word, word_likeness
+from batch.model.names import id_key, may_be_cut, name_key, name_words
+from batch.people.likeness import is_cut_from, is_variant, share_a_word, word_likeness
 
 NEAR = 85  # rapidfuzz's ratio of two keys: about one letter in seven
 
@@ -46,6 +46,19 @@ class Directory:
     def named(self, name: str) -> list[int]:
         return self._by_name.get(key, []) if (key := name_key(name)) and self.keys else []
 
+    def cut_from(self, name: str) -> list[int]:
+        """Those whose name a narrow column would cut to this one."""
+        words = name_words(name) if may_be_cut(name) else []
+        return [at for at in self._with_word(words[0]) if is_cut_from(name, self.names[at])] if words else []
+
+    def _with_word(self, word: str) -> list[int]:
+        keys = self.keys
+        for person in range(self._worded, len(keys)):
+            for own in set(keys[person].split()):
+                self._by_word.setdefault(own, []).append(person)
+        self._worded = len(keys)
+        return self._by_word.get(word, [])
+
     def know_as(self, person: int, name: str = "", written_id: str = "") -> None:
         """Another spelling or ID, vouched for by an ID or by the officer."""
         if name_key(name) and person not in self.named(name):
@@ -67,14 +80,8 @@ class Directory:
         likeness = {
             at: score for _, score, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=NEAR, limit=20)
         }
-        for person in range(self._worded, len(keys)):
-            for word in set(keys[person].split()):
-                self._by_word.setdefault(word, []).append(person)
-        self._worded = len(keys)
         numbers = re.findall("[0-9]+", key)
-        for person in {
-            at for word in key.split() if len(word) > 1 for at in self._by_word.get(word, [])
-        } - likeness.keys():
+        for person in {at for word in key.split() if len(word) > 1 for at in self._with_word(word)} - likeness.keys():
             if _other_numbers(numbers, keys[person]):
                 continue
             # A slip in a first letter reorders the words, so each pairing of them is tried as well.

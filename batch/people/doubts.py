@@ -8,7 +8,7 @@ import pandas as pd
 
 from batch.model.messages import Message, Text
 from batch.model.names import id_key, name_key
-from batch.people.likeness import could_be_one_name, other_federations
+from batch.people.likeness import could_be_one_name, is_cut_from, other_federations
 from batch.people.register import Register
 
 _DAY_BITS = 21  # an ordinal date fits in these
@@ -43,9 +43,25 @@ class Examiner:
             return Finding(exact, Message("doubt.namesakes", count=len(exact)))
         return Finding(exact, self._conflict(seat, exact[0])) if exact else self._similar(seat)
 
+    def has_nothing_against(self, seat: Any, person: int) -> bool:
+        """Whether a suggestion may be accepted unseen."""
+        known = self.register.facts
+        is_other_sex = len({seat.sex, known["sex"][person]} - {""}) > 1
+        holder = self.register.holder(seat.id)
+        conflict = self._conflict(seat._replace(id="") if holder == person else seat, person)
+        return not (conflict or is_other_sex or holder not in (None, person)) and could_be_one_name(
+            seat.name, known["name"][person]
+        )
+
     def _similar(self, seat: Any) -> Finding:
-        near = self.register.near(seat.name) if name_key(seat.name) else []
-        near = [at for at in near if not (seat.id and self.register.ids[at]) and not self._together(seat, at)]
+        register = self.register
+        near = register.near(seat.name) if name_key(seat.name) else []
+        near = [at for at in near if not (seat.id and register.ids[at]) and not self._together(seat, at)]
+        near = [at for at in near if not abs(register.facts["born"][at] - seat.born) > 1]
+        cut = [at for at in near if seat.is_cut and is_cut_from(seat.name, register.names[at])]
+        cut += [at for at in near if at in register.cut and is_cut_from(register.names[at], seat.name)]
+        if len(cut) == 1 and not self._conflict(seat, cut[0]):
+            return Finding(cut)
         return Finding(near, Message("doubt.similar") if near else "")
 
     def _is_only_a_namesake(self, seat: Any, person: int) -> bool:

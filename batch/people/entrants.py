@@ -7,7 +7,7 @@ from batch.model.book import Book, first_known, first_rows, looked_up, mixed, re
 from batch.model.names import id_keys, name_key
 from batch.model.schemas import RATING_COLUMNS, taken, with_columns
 from batch.people.directory import Directory
-from batch.people.likeness import share_a_word
+from batch.people.likeness import is_cut_from, share_a_word
 
 # Every name is compared with every other, and among more than these many are alike by chance.
 MOST_NAMES_COMPARED = 3_000
@@ -23,6 +23,7 @@ def merge_spellings(book: Book, will_ask: bool) -> None:
     if not is_listed.any():
         book.players = seats.assign(person=seats.index)
         return
+    seats = book.players = _with_fullest_names(book, is_listed)
     name = _name_order(seats["name"], is_listed)
     who, numbered = _players_of(book, name, is_listed)
     players = _earliest_facts(book, who)
@@ -47,6 +48,22 @@ def merge_spellings(book: Book, will_ask: bool) -> None:
     book.games = with_columns(book.games, **moved)
     for at in np.unique(event[is_listed & ~numbered & (players["id"].to_numpy() == "")]):
         _report_similar_names(book, at)
+
+
+def _with_fullest_names(book: Book, is_listed: np.ndarray) -> pd.DataFrame:
+    """A name that is cut in some rounds becomes the fuller one that has its start number, or else its ID."""
+    seats = book.players
+    for key, known in (("start_no", seats["start_no"].notna().to_numpy()), ("id", seats["id"].to_numpy() != "")):
+        rows = seats[["event", key, "name"]][is_listed & known]
+        if key == "id" and not recurs(mixed(rows["event"], pd.factorize(rows[key])[0])).any():
+            break
+        rows = rows[rows.duplicated(["event", key], keep=False)]
+        longest = rows["name"].str.len().groupby([rows["event"], rows[key]]).transform("idxmax") if len(rows) else []
+        pairs = zip(rows.index, rows["name"], rows["name"][longest], strict=True)
+        if fuller := {at: full for at, name, full in pairs if name != full and is_cut_from(name, full)}:
+            seats = seats.copy(deep=False)
+            seats.loc[list(fuller), "name"] = list(fuller.values())
+    return seats
 
 
 def _name_order(names: pd.Series, wanted: np.ndarray) -> np.ndarray:

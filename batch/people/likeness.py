@@ -1,14 +1,23 @@
 """Whether two names may be one player's. `model/names.py` says when they are spelt the same."""
 
-from batch.model.names import name_key, name_words
+from batch.model.names import may_be_cut, name_key, name_words, spelt
 
 _SAME_PERSON = 75
 
 
 def is_shortened(one: str, other: str) -> bool:
     """Whether one name is the other cut off, as narrow columns leave it."""
-    first, second = sorted((" ".join(name_words(one)), " ".join(name_words(other))), key=len)
+    first, second = sorted((spelt(one), spelt(other)), key=len)
     return bool(first) and second.startswith(first)
+
+
+def is_start_of(name: str, fuller: str) -> bool:
+    return name != fuller and len(spelt(name)) < len(spelt(fuller)) and is_shortened(name, fuller)
+
+
+def is_cut_from(name: str, fuller: str) -> bool:
+    """As `is_start_of`, and at a width at which programs cut."""
+    return may_be_cut(name) and is_start_of(name, fuller)
 
 
 def share_a_word(one: str, other: str) -> bool:
@@ -49,4 +58,5 @@ def could_be_one_name(one: str, other: str) -> bool:
 
 
 def other_federations(one: str, other: str) -> bool:
-    return len({one, other} - {"", "FID"}) > 1
+    """A state's or a province's two letters are none."""
+    return len({code for code in (one, other) if len(code) > 2} - {"FID"}) > 1

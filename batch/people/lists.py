@@ -29,12 +29,12 @@ def _alike(one: str, other: str) -> bool:
     return name_key(one) == name_key(other) or is_shortened(one, other)
 
 
-def match_start_list(players: pd.DataFrame, listed: pd.DataFrame, same_title: bool) -> Matches:
-    """Matches only if this is the event's own start list."""
+def match_start_list(players: pd.DataFrame, listed: pd.DataFrame, same_title: bool, is_own: bool = False) -> Matches:
+    """Matches only if this is the event's own start list. With `is_own`, that is known."""
     known = Directory.of(listed)
     rows = _by_number(players, listed, known)
     # A crosstable by rank has no start numbers. Then the title and the whole field must be the same.
-    if not rows and same_title and 0.9 <= len(listed) / len(players) <= 1.1:
+    if not rows and (is_own or (same_title and 0.9 <= len(listed) / len(players) <= 1.1)):
         rows = _by_whole_field(Directory.of(players), known)
     return Matches(rows, is_own=bool(rows))
 
@@ -68,7 +68,9 @@ def _by_whole_field(own: Directory, known: Directory) -> dict[int, int]:
 def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, trust_list: bool) -> None:
     """Adds matches by ID and by name. `listed["rating"]` is the one to compare with the players'."""
     known, waiting, same_ids = Directory.of(listed), [], False
-    for player in players.drop(list(matches.rows))[["id", "name", "federation", "rating", "born"]].itertuples():
+    for player in players.drop(list(matches.rows))[
+        ["id", "name", "federation", "rating", "born", "start_no"]
+    ].itertuples():
         rows = known.with_id(player.id)
         if len(rows) > 1 and len(listed.loc[rows, ["rating", "k"]].drop_duplicates()) > 1:
             matches.doubts[player.Index] = Message("doubt.id-twice", id=player.id, times=len(rows))
@@ -76,10 +78,15 @@ def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, tr
             matches.rows[player.Index], same_ids = rows[0], True
         else:
             waiting.append(player)
-    taken, theirs = set(matches.rows.values()), list(listed[["id", "federation", "rating", "born"]].itertuples())
+    taken, theirs = (
+        set(matches.rows.values()),
+        list(listed[["id", "federation", "rating", "born", "start_no"]].itertuples()),
+    )
     claims: dict[int, list[int]] = {}
     for player in waiting:
-        found = [theirs[row] for row in known.named(player.name) if row not in taken]
+        rows = known.named(player.name) or known.cut_from(player.name)
+        found = [theirs[row] for row in rows if row not in taken]
+        found = [row for row in found if row.start_no == player.start_no] or found
         found = [row for row in found if row.federation == player.federation != ""] or found
         if found and (doubt := _doubt(player, found, same_ids, trust_list)):
             matches.doubts[player.Index] = doubt

@@ -10,6 +10,7 @@ import pandas as pd
 from batch.model.names import id_key, id_keys
 from batch.model.schemas import PEOPLE, frame
 from batch.people.directory import Directory
+from batch.people.likeness import is_cut_from
 
 _FACTS = ("id", "name", "federation", "born", "title", "sex")
 
@@ -21,6 +22,7 @@ class Register(Directory):
         super().__init__()
         self.merged = dict(merged)
         self.facts: dict[str, list[Any]] = {key: [] for key in _FACTS} | {"id": self.ids, "name": self.names}
+        self.cut: set[int] = set()  # those whose name may lack its end
         self._holders: dict[str, int] = {}
 
     def id_of(self, written: str) -> str:
@@ -41,11 +43,20 @@ class Register(Directory):
         person = len(self)
         for key in _FACTS:
             self.facts[key].append(getattr(seat, key))
+        if getattr(seat, "is_cut", False):
+            self.cut.add(person)
         if pending:
             self.pending.add(person)
         elif seat.id:
             self._holders[self.id_of(seat.id)] = person
         return person
+
+    def take_fuller_name(self, person: int, name: str) -> None:
+        known = self.names[person]
+        if not known or is_cut_from(known, name):
+            self.know_as(person, name)
+            self.names[person] = name
+            self.cut.discard(person)
 
     def give_id(self, person: int, written: str) -> None:
         if self._holders.setdefault(self.id_of(written), person) == person:

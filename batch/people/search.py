@@ -70,9 +70,7 @@ class Mentions(Directory):
 
 def printed_players(event: Event, rows: Iterable[tuple[str, str, list[str]]]) -> list[int | None]:
     """The player of each ID, name and opponents' names. A name may be cut short, but just one person must fit."""
-    players = event.players
-    # Vega cuts a name to mark a withdrawal.
-    known, cut = Directory.of(players), players["name"].str.removesuffix("(W)").tolist()
+    players, known = event.players, Directory.of(event.players)
 
     def fitting(written_id: str, name: str, opponents: list[str]) -> list[int]:
         if opponents:
@@ -80,7 +78,7 @@ def printed_players(event: Event, rows: Iterable[tuple[str, str, list[str]]]) ->
         return (
             known.borne_out(written_id, name)
             or known.named(name)
-            or [at for at, own in enumerate(cut) if share_a_word(name, own) and is_shortened(name, own)]
+            or [at for at, own in enumerate(known.names) if share_a_word(name, own) and is_shortened(name, own)]
         )
 
     people = (set(players["person"].iloc[fitting(*row)]) for row in rows)

@@ -43,6 +43,13 @@ class Doubt(NamedTuple):
     problem: Problem
 
 
+def _are_cut(seats: pd.DataFrame) -> pd.Series:
+    """Whether each name just fills a column of 16 or 20 characters, which no name of its event overruns."""
+    width = seats["name"].map(len)
+    widest = width.groupby(seats["event"]).transform("max")
+    return (width == widest) & width.isin((16, 20))
+
+
 class Identifier:
     """Goes through the seats in the order in which they first played."""
 
@@ -52,6 +59,7 @@ class Identifier:
         self.doubts: list[Doubt] = []
         self._examiner = Examiner(seats, book.games, np.array([info.by_game_date for info in book.infos]), register)
         self._made: dict[tuple[Any, ...], int] = {}
+        self._asked_with_id: dict[str, int] = {}  # the stand-ins, by their names' keys
         self._decisions: dict[tuple[str, str], list[Decision]] = {}
         for decision in decisions:
             self._decisions.setdefault((name_key(decision.name), id_key(decision.id)), []).append(decision)
@@ -67,6 +75,7 @@ class Identifier:
             return person
         person[~plain] = -1
         waiting = seats.assign(stranger=strangers)[~plain].join(self._first_days(), how="inner")
+        waiting["is_cut"] = _are_cut(seats[seats["event"].isin(waiting["event"])])
         keys = waiting.assign(key=waiting["name"].map(name_key))
         twice = keys.duplicated(["event", "key", "id"], keep=False) & (waiting["id"] == "")
         # A table that holds several events spells a player once for all of them.
@@ -88,17 +97,17 @@ class Identifier:
         )
         return pd.Series(games["start"].to_numpy()[first[first >= 0]], np.flatnonzero(first >= 0), name="start")
 
-    def _decisions_on(self, seat: Any, event: str, among_namesakes: bool) -> list[Decision]:
+    def _decisions_on(self, seat: Any, event: tuple[str, ...], among_namesakes: bool) -> list[Decision]:
         """A decision holds for a spelling everywhere; among namesakes, only for its own event and number."""
         return [
             one
             for one in self._decisions.get((name_key(seat.name), id_key(seat.id)), [])
-            if (one.no, one.event) == (seat.no, event)
-            or (not one.no and not seat.twice and (one.event in (None, event) or not among_namesakes))
+            if (one.no == seat.no and one.event in event)
+            or (not one.no and not seat.twice and (one.event in (None, *event) or not among_namesakes))
         ]
 
     def _person_in(self, seat: Any) -> int:
-        register, event = self.register, self.book.infos[seat.event].name
+        register, event = self.register, self.book.infos[seat.event].names
         among_namesakes = seat.twice or len(register.named(seat.name)) > 1
         decisions = self._decisions_on(seat, event, among_namesakes)
         if chosen := [one for one in decisions if one.chosen is not None]:
@@ -109,11 +118,16 @@ class Identifier:
         candidates, is_new = self._not_refused(people, [one for one in decisions if one.refused is not None])
         # Seats that one answer covers share one person, or one stand-in while the answer is wanting.
         spelling = (name_key(seat.name), id_key(seat.id), is_new, among_namesakes and event, seat.twice and seat.no)
+        # An answer for a name with an ID will hold for that name without one.
+        if not (seat.id or decisions or among_namesakes) and spelling[0] in self._asked_with_id:
+            return self._asked_with_id[spelling[0]]
         if spelling not in self._made:
             id_is_taken = register.holder(seat.id) is not None
             self._made[spelling] = register.add_one(seat._replace(id="") if id_is_taken else seat, pending=not is_new)
             if not is_new:
                 self._ask(seat, doubt, candidates, [one.row for one in decisions if one.refused is None])
+                if seat.id and not (id_is_taken or register.named(seat.name)):
+                    self._asked_with_id[spelling[0]] = self._made[spelling]
         return self._made[spelling]
 
     def _not_refused(self, people: list[int], made: list[Decision]) -> tuple[list[int], bool]:
@@ -126,7 +140,7 @@ class Identifier:
         if seat.id:
             self.register.give_id(person, seat.id)
             self.register.know_as(person, spelling)
-        self.register.names[person] = self.register.names[person] or seat.name
+        self.register.take_fuller_name(person, seat.name)
         return person
 
     def _chosen(self, seat: Any, decision: Decision) -> int:
@@ -146,4 +160,5 @@ class Identifier:
         code = "identity-open.perhaps" if labels else "identity-open"
         found = info.source.problem(code, seat.row, who=seat.name or seat.id, why=why, first=labels[:1])
         is_clear = bool(labels) and not seat.twice and len(self.register.named(seat.name)) < 2
+        is_clear = is_clear and self._examiner.has_nothing_against(seat, candidates[0])
         self.doubts.append(Doubt(seat, info.name, seat.twice, why, labels, max(rows, default=None), is_clear, found))

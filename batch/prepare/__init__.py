@@ -1,13 +1,25 @@
 """Events as read become events ready to rate, by one path for every command and for the archive."""
 
+from batch.facts.corrections import correct_names, correct_results
 from batch.facts.rulings import leave_out_ruled_games
 from batch.model.book import Book
 from batch.people.entrants import merge_spellings
 from batch.prepare.conditions import check_conditions
 from batch.prepare.desk import Desk
 from batch.prepare.games import check_games
+from batch.prepare.long_events import take_ratings_of_rounds
 from batch.prepare.players import complete_players
 from batch.prepare.setting import settle
+
+
+def examine(book: Book, desk: Desk) -> Book:
+    """The first steps, which tell whether the games can be rated at all."""
+    settle(book, desk)
+    correct_names(book, desk.facts)
+    merge_spellings(book, will_ask=desk.keeping is not None)
+    correct_results(book, desk.facts)
+    check_games(book, desk.options.skip_faulty)
+    return book
 
 
 def prepare(book: Book, desk: Desk) -> Book:
@@ -15,11 +27,10 @@ def prepare(book: Book, desk: Desk) -> Book:
 
     An archive knows its players' ratings only month by month, so it calls `check_conditions` itself, afterwards.
     """
-    merge_spellings(book, will_ask=desk.keeping is not None)
-    check_games(book, desk.options.skip_faulty)
-    settle(book, desk)
+    examine(book, desk)
     complete_players(book, desk)
     leave_out_ruled_games(book, desk.facts)
     if desk.keeping is None:
+        take_ratings_of_rounds(book)
         check_conditions(book, desk)
     return book

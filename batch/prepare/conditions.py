@@ -26,9 +26,14 @@ def check_conditions(book: Book, desk: Desk) -> None:
     for at, info in enumerate(book.infos):
         edition = info.edition
         if not rated[at] and not any(found.code == "unreadable-rating" for found in book.problems[at]):
-            book.problems[at].append(_no_ratings(info, has_lists=bool(desk.lists or desk.keeping)))
+            # Where the event's own start list says so, nothing is missing.
+            is_known = book.players_of(at)["settled"].all()
+            found = _no_ratings(info, has_lists=bool(desk.lists or desk.keeping))
+            book.problems[at].append(info.source.problem("no-ratings.unrated", severity=WARNING) if is_known else found)
         if from_file[at] and edition.is_fide and not desk.wants_national(edition):
             _check_kind_of_ratings(book, at)
+        if info.monthly_editions:
+            book.report(at, "rated-by-round", months=len(info.monthly_editions))
         if at in low:
             who = [f"{one.name} {one.rating:g}" for one in low[at].itertuples()]
             book.report(at, "below-floor", low[at]["row"].iloc[0], floor=edition.floor, players=len(who), who=who)
@@ -56,7 +61,12 @@ def _check_fides_conditions(book: Book, at: int, has_unrated: bool) -> None:
     info, edition = book.infos[at], book.infos[at].edition
     if info.rated_internationally is False:
         book.report(at, "not-rated-internationally")
-    if info.start and info.end and 0 < edition.longest_event_days <= (info.end - info.start).days:
+    if (
+        not info.monthly_editions
+        and info.start
+        and info.end
+        and 0 < edition.longest_event_days <= (info.end - info.start).days
+    ):
         book.report(at, "long-event", days=(info.end - info.start).days + 1)
     if (
         edition.round_robin_rates_unrated

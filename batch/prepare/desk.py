@@ -7,9 +7,10 @@ from pathlib import Path
 
 from batch.editions.choice import is_built_in
 from batch.editions.own import load_own_rules
-from batch.facts.layout import DEFAULT_NAME, Facts
+from batch.facts.layout import DEFAULT_NAME, Facts, Row
 from batch.facts.reading import read_facts
 from batch.model.edition import Edition
+from batch.model.problems import Refusal
 from batch.readers.layouts.lists import PlayerList, read_list
 from batch.readers.options import ReadOptions
 
@@ -22,6 +23,7 @@ class Options:
     date: datetime.date | None = None
     speed: str | None = None
     k: int | None = None
+    default_k: int | None = None
     tau: float | None = None
     unrated_as: int | None = None
     ratings: str | None = None
@@ -49,6 +51,7 @@ class Keeping:
     events: Path
     rules: str
     speeds: Sequence[str]  # of its lists, the usual one first
+    has_one_list: bool  # and takes no other
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,12 @@ class Desk:
     facts: Facts
     lists: tuple[PlayerList, ...] = ()
     keeping: Keeping | None = None
+    k_lists: tuple[tuple[Row, PlayerList], ...] = ()  # those that rows of the sheet Defaults name
+
+    @property
+    def files(self) -> list[Path]:
+        """The inputs that are no events."""
+        return [*self.options.files, *(Path(found.info.source.file) for _, found in self.k_lists)]
 
     def wants_national(self, edition: Edition) -> bool:
         return self.options.ratings == "national" or (self.options.ratings is None and not edition.is_fide)
@@ -73,4 +82,10 @@ def open_desk(options: Options) -> Desk:
     reading = ReadOptions(options.encoding, options.sheet, options.speed, facts.columns | dict(options.columns))
     # --encoding is meant for the events; a list that is plainly UTF-8 must not be garbled by it.
     for_lists = replace(reading, encoding=None, fallback_encoding=options.encoding)
-    return Desk(options, reading, facts, tuple(found for path in options.lists for found in read_list(path, for_lists)))
+    lists = tuple(found for path in options.lists for found in read_list(path, for_lists))
+    k_lists = []
+    for row in (row for row in facts.rows("Defaults") if row["k_file"]):
+        if not (path := facts.path.parent / row["k_file"].strip('"')).is_file():
+            raise Refusal(facts.problem("Defaults", row["row"], "bad-facts.k-file", name=row["k_file"]))
+        k_lists += [(row, found) for found in read_list(path, for_lists)]
+    return Desk(options, reading, facts, lists, k_lists=tuple(k_lists))

@@ -1,18 +1,20 @@
 """Completes an event's players from the lists, and reports where they differ."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from batch.editions import facts_of_systems
+from batch.facts.players import is_for_list
 from batch.model.book import Book
 from batch.model.event import EventInfo
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.names import name_key
 from batch.model.problems import WARNING, Problem, problem
 from batch.model.reasons import objects
-from batch.people.likeness import share_a_word
+from batch.people.likeness import is_start_of, share_a_word
 from batch.people.lists import FARTHEST_RATING, Matches, match_rest, match_start_list
 from batch.prepare.desk import Desk
 from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings
@@ -24,15 +26,22 @@ def take_lists(book: Book, desk: Desk) -> None:
     parts = [book.players[:0]]
     for at, info in enumerate(book.infos):
         players = book.players_of(at).reset_index(drop=True)
-        for source in sorted(desk.lists, key=lambda found: not found.is_numbered):
-            # An archive's lists are its own; from its events' folders it takes only an event's start list.
-            if not desk.keeping or (
-                Path(source.info.source.file).parent == Path(info.source.file).parent
-                and abs(len(source) - len(players)) <= len(players) / 4 + 2
-            ):
-                book.problems[at] += _take_list(players, info, source, desk)
-        if not desk.keeping and not players["listed"].all():
+        given = sorted(desk.lists, key=lambda found: not found.is_numbered)
+        numbered = sum(found.is_numbered for found in given)
+        # A start list that the officer names outranks the one that came with the event.
+        for source in (*given[:numbered], *info.own_lists):
+            book.problems[at] += _take_list(players, info, source, desk)
+        players["listed"] &= bool(numbered) or not given
+        for source in given[numbered:]:
+            book.problems[at] += _take_list(players, info, source, desk)
+        if given and not players["listed"].all():
             book.problems[at].append(not_in_list(info, players[~players["listed"]]))
+        for row, source in desk.k_lists:
+            if is_for_list(row["list"], info.speed, info.edition):
+                book.problems[at] += _take_list(players, info, source, desk, with_ratings=False)
+        files = {Path(own.info.source.file).name: own.info.sha256 for own in info.own_lists}
+        others = {name: digest for name, digest in files.items() if digest != info.sha256}
+        book.infos[at] = replace(info, own_lists=(), companions=others)
         parts.append(players)
     book.players = pd.concat(parts, ignore_index=True)
 
@@ -45,24 +54,28 @@ def not_in_list(info: EventInfo, missing: pd.DataFrame, code: str = "not-in-list
     return info.source.problem(code, players=len(missing), who=who)
 
 
-def _take_list(players: pd.DataFrame, event: EventInfo, source: PlayerList, desk: Desk) -> list[Problem]:
-    positions = (
-        np.arange(len(source)) if source.is_numbered else source.find(list(players["id"]), list(players["name"]))
-    )
+def _rating_key(listed: pd.DataFrame, players: pd.DataFrame, event: EventInfo, national: bool) -> str:
+    """The list's column to be used; "" if the file's own ratings are nearer to the kind that is wanted."""
+    key, has_own = choose_column(filled_ratings(listed), event.speed, national), (players["rating"] > 0).any()
+    if not national and event.pairing_ratings and (listed["fide_rating"] == 0).all():
+        return "fide_rating"  # nobody has one, whatever they were paired by
+    is_other_kind = key == "fide_rating" and event.pairing_ratings if national else key == NATIONAL
+    return "" if is_other_kind and has_own else key
+
+
+def _take_list(
+    players: pd.DataFrame, event: EventInfo, source: PlayerList, desk: Desk, with_ratings: bool = True
+) -> list[Problem]:
+    may_be_own = source.is_numbered or source.is_own
+    positions = np.arange(len(source)) if may_be_own else source.find(list(players["id"]), list(players["name"]))
     listed, info, _ = source.players(positions, event.speed)
     national = desk.wants_national(event.edition)
-    key = choose_column(filled_ratings(listed), event.speed, national)
-    if key == NATIONAL and not national and (players["rating"] > 0).any():
-        key = ""
+    key = _rating_key(listed, players, event, national) if with_ratings else ""
     listed["rating"] = listed[key] if key else np.nan
-    matches = (
-        match_start_list(players, listed, name_key(info.name) == name_key(event.name))
-        if source.is_numbered
-        else Matches()
-    )
-    if matches.is_own or not desk.keeping:
-        # A pairing rating may be on another scale, so it cannot speak against a match.
-        match_rest(players, listed, matches, trust_list=event.pairing_ratings)
+    same_title = name_key(info.name) in map(name_key, event.names)
+    matches = match_start_list(players, listed, same_title, source.is_own) if may_be_own else Matches()
+    # A pairing rating may be on another scale, so it cannot speak against a match.
+    match_rest(players, listed, matches, trust_list=event.pairing_ratings)
     players.loc[list(matches.doubts), "list_doubt"] = objects(list(matches.doubts.values()))
     if not matches.rows:
         return []
@@ -107,6 +120,8 @@ def _take_ratings(
     prefer_list: bool,
 ) -> list[Problem]:
     found = found[~players.loc[found.index, "settled"]]
+    if found.empty:
+        return []
     own, theirs = players.loc[found.index, "rating"], found["rating"].fillna(0)
     lacking = own.isna()
     # In rapid and blitz a file rightly shows the standard rating of a player who has no other.
@@ -179,4 +194,5 @@ def _take_facts(players: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> 
         players.loc[found.index, key] = own[key].where(own[key] != "", found[key])
     # A game list may give only IDs, and narrow columns cut names off.
     fuller = (found["name"] != "") & (own["name"] == own["id"])
+    fuller |= np.array([is_start_of(*names) for names in zip(own["name"], found["name"], strict=True)])
     players.loc[found.index[fuller], "name"] = found["name"][fuller]

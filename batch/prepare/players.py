@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from batch.editions import facts_of_systems
+from batch.facts.corrections import correct_ratings
 from batch.facts.players import Answers, answers_in, ended_k, typed_k, with_answers
 from batch.model.book import Book
 from batch.model.event import Event, was_played
@@ -27,10 +28,11 @@ def complete_players(book: Book, desk: Desk) -> None:
     take_file_ratings(book, desk)
     answers = answers_in(book, desk.facts)
     book.players = with_answers(book.players, answers, ("id", "federation"), book.infos)
-    if desk.lists:
+    if desk.lists or desk.k_lists or any(info.own_lists for info in book.infos):
         take_lists(book, desk)
         answers = answers_in(book, desk.facts) | answers  # a list may have given the ID under which they were typed
     book.players = with_answers(book.players, answers, ("born", "title", "sex"), book.infos)
+    correct_ratings(book, desk.facts)
     _settle_ratings(book)
     _drop_impossible_years(book)
     pool_re_entries(book)
@@ -45,7 +47,7 @@ def _add_working_columns(book: Book) -> None:
         **{f"file_{key}": players[key] for key in ("id", "federation", "born")},
         "person": players["person"],
         "rating_row": players["row"],
-        "year": book.spread([(info.start or date.today()).year for info in infos]),
+        "year": book.spread([info.start.year if info.start else info.year or date.today().year for info in infos]),
         "minutes": book.spread([info.minutes or np.nan for info in infos]),
         "title_known": book.spread(has_titles | (book.count(players, players["title"].to_numpy() != "") > 0)),
     }

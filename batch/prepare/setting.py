@@ -3,26 +3,35 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from batch.editions import edition_in_force, families, rule_names
 from batch.editions.choice import edition_for, is_built_in, with_overrides
-from batch.facts.events import EventAnswer, event_answer
+from batch.facts.events import EventAnswer, default_speed, event_answer
+from batch.facts.layout import AS_IT_STANDS
+from batch.facts.players import default_k
 from batch.model.book import Book
 from batch.model.edition import FIDE, Edition
-from batch.model.event import EventInfo, Origin
+from batch.model.event import LONGEST_EVENT_DAYS, EventInfo, Origin
 from batch.model.problems import Problem, Refusal
 from batch.prepare.desk import Desk
 from batch.readers.values.time_control import speed_named_in
+
+_NEAR_DAYS = 7
 
 
 def settle(book: Book, desk: Desk) -> None:
     edition_of = cache(edition_for)
     for at, info in enumerate(book.infos):
         answer, options = event_answer(info, desk.facts), desk.options
+        dated = with_dates(info, options.date, answer)
+        book.problems[at] += _date_conflict(info, dated)
         info = replace(
-            _with_speed(_with_dates(info, options.date, answer), desk, answer),
+            _with_speed(dated, desk, answer),
+            name=answer.name or info.name,
+            aliases=info.names if answer.name else info.aliases,
+            as_it_stands=answer.decision == AS_IT_STANDS,
             rules=answer.rules,
             only_for=answer.only_for,
             kind=options.kind or answer.kind,
@@ -31,20 +40,47 @@ def settle(book: Book, desk: Desk) -> None:
         )
         try:
             rules, folder = _rules(info, desk, answer)
-            edition = edition_of(rules, info.speed or "standard", info.start, info.end, folder)
+            edition = edition_of(
+                rules, info.speed or "standard", info.day_for_rules, info.end or info.day_for_rules, folder
+            )
         except Refusal as refusal:
             book.infos[at] = replace(info, speed=info.speed or "standard")
             book.problems[at] += refusal.problems
             continue
         by_date = rules.lower() in families()
-        book.infos[at] = _under(info, with_overrides(edition, options.cap_underdog, options.tau), by_date)
+        k = options.default_k or default_k(desk.facts, info.speed or "standard", edition)
+        adapted = partial(with_overrides, cap_underdog=options.cap_underdog, tau=options.tau, default_k=k)
+        months = [] if desk.keeping else _months_apart(book, at, info)
+        monthly = [(day, adapted(edition_of(rules, info.speed or "standard", day, day, folder))) for day in months]
+        book.infos[at] = _under(replace(info, monthly_editions=tuple(monthly)), adapted(edition), by_date)
         _choose_dual_rated_list(book, at, desk.keeping.speeds if desk.keeping else ())
         book.problems[at] += _assumptions(book.infos[at], by_date) if edition.family else []
 
 
-def _with_dates(info: EventInfo, option: date | None, answer: EventAnswer) -> EventInfo:
+def _months_apart(book: Book, at: int, info: EventInfo) -> list[date]:
+    """The months of a long event that is joined from dated rounds."""
+    days = book.games_of(at)["day"].unique() if info.parts and info.by_game_date else [0]
+    is_long = max(days) - min(days) >= LONGEST_EVENT_DAYS
+    return sorted({date.fromordinal(day).replace(day=1) for day in days}) if is_long else []
+
+
+def _contradicts(info: EventInfo, start: date | None) -> bool:
+    """Whether the file's own dates are more than a week from that start."""
+    if not (start and info.start) or info.date_is_assumed:
+        return False
+    return max((info.start - start).days, (start - (info.end or info.start)).days) > _NEAR_DAYS
+
+
+def _date_conflict(stated: EventInfo, dated: EventInfo) -> Iterator[Problem]:
+    if _contradicts(stated, dated.start):
+        origin = dated.date_source.message
+        yield stated.source.problem("date-conflict", stated=stated.start, start=dated.start, origin=origin)
+
+
+def with_dates(info: EventInfo, option: date | None, answer: EventAnswer) -> EventInfo:
     if start := option or answer.start:
-        kept_end = info.end if info.end and not info.date_is_assumed and 0 <= (info.end - start).days < 366 else start
+        has_end = not info.date_is_assumed and not _contradicts(info, start)
+        kept_end = info.end if has_end and info.end and start <= info.end else start
         source = Origin.DATE_OPTION if option else Origin.FACTS
         info = replace(info, start=start, end=kept_end, date_source=source, date_doubt="")
     if end := answer.end:
@@ -58,13 +94,17 @@ def _with_dates(info: EventInfo, option: date | None, answer: EventAnswer) -> Ev
 def _with_speed(info: EventInfo, desk: Desk, answer: EventAnswer) -> EventInfo:
     if speed := desk.options.speed or answer.speed:
         return replace(info, speed=speed, speed_source=Origin.SPEED_OPTION if desk.options.speed else Origin.FACTS)
-    if not (keeping := desk.keeping) or (info.speed and not info.speed_is_assumed):
-        return info
-    folders = Path(info.source.file).relative_to(keeping.events).parts[:-1]
+    keeping, is_stated = desk.keeping, bool(info.speed) and not info.speed_is_assumed
+    folders = Path(info.source.file).relative_to(keeping.events).parts[:-1] if keeping else ()
     in_folder = next(filter(None, map(speed_named_in, folders)), "")
-    # A folder's name settles it, and so does an archive that keeps only one list.
-    source = Origin.ARCHIVE if in_folder or len(keeping.speeds) == 1 else info.speed_source or Origin.ASSUMED
-    return replace(info, speed=in_folder or info.speed or keeping.speeds[0], speed_source=source)
+    if in_folder and (not is_stated or info.speed_source == Origin.TITLE):
+        return replace(info, speed=in_folder, speed_source=Origin.ARCHIVE)
+    if not info.speed and (speed := default_speed(desk.facts)):
+        return replace(info, speed=speed, speed_source=Origin.FACTS)
+    if is_stated or not keeping:
+        return info
+    source = Origin.ARCHIVE if keeping.has_one_list else info.speed_source or Origin.ASSUMED
+    return replace(info, speed=info.speed or keeping.speeds[0], speed_source=source)
 
 
 def _rules(info: EventInfo, desk: Desk, answer: EventAnswer) -> tuple[str, Path]:
@@ -100,7 +140,9 @@ def _choose_dual_rated_list(book: Book, at: int, speeds: Sequence[str]) -> None:
 
 def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:
     edition, found = info.edition, info.source.problem
-    if info.start is None:
+    if info.start is None and info.year:
+        yield found("date-assumed.year", year=info.year)
+    elif info.start is None:
         yield found("date-assumed.edition" if by_date else "date-assumed.ages", year=date.today().year)
     elif info.date_doubt:
         yield found("date-assumed.two-ways", doubt=info.date_doubt)
@@ -111,5 +153,5 @@ def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:
     in_force = edition_in_force(edition.family, info.speed, info.start, info.end)
     if in_force.name != edition.name and not info.date_is_assumed:
         yield found("other-edition", asked=edition.name, in_force=in_force.name)
-    elif by_date and info.start and edition.in_force and info.start < edition.in_force:
+    elif by_date and info.day_for_rules and edition.in_force and info.day_for_rules < edition.in_force:
         yield found("before-editions", day=edition.in_force)

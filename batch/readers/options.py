@@ -10,6 +10,8 @@ MEGABYTE = 1_000_000
 LIMITS = {
     "bytes": 1_000 * MEGABYTE,
     "unpacked": 500 * MEGABYTE,
+    "members": 50_000,
+    "zips": 3,
     "rows": 2_000_000,
     "cells": 20_000_000,
     "columns": 2_000,

@@ -32,6 +32,7 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
             games["in_match"].to_numpy() & np.isnan(own) & edition.is_fide,
             Message("game.match", article=edition.cite("match")),
         ),
+        (games.get("is_unrated_then", False), Message("game.unrated-then")),
         (np.isnan(other), Message("game.opponent-unrated", article=edition.cite("unrated"))),
         (~played, Message("game.unplayed", article=unplayed)),
         (among("pairing bye", "full bye", "half bye"), Message("game.bye", article=unplayed)),

@@ -31,7 +31,7 @@ def period_totals(entries: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     games = of_players(totals["games"], person)
     k = limit_k(entries["k_listed"], games, edition)
     surplus = entries["score"] - entries["expected"]
-    change = (k * surplus).groupby(person).sum(min_count=1)
+    change = (k * surplus).where(k < entries["k_listed"], entries["change"]).groupby(person).sum(min_count=1)
     k_if_new = limit_k(entries["k_if_new"].fillna(entries["k_listed"]), games, edition)
     may_be_new = entries["k_if_new"].notna().groupby(person).any()
 

@@ -1,6 +1,7 @@
 """The rules in their order: from players and games to every figure and its reason."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from batch.rules.performance import performances
 from batch.rules.systems import Frames, system_of
 
 Editions = Iterable[tuple[Edition, np.ndarray | slice]]  # each with its games
+Monthly = Sequence[tuple[date, Edition]]  # each with its month's first day
 
 
 def rate_period(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, editions: Editions = ()) -> Frames:
@@ -49,29 +51,59 @@ def with_standing_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: E
     return players.assign(start=start), games
 
 
-def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
-    """One prepared event as a period of its own."""
+def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, monthly: Monthly = ()) -> Frames:
+    """One prepared event as a period of its own. With `monthly`, each game has the ratings and rules of its day."""
     games = games.assign(
         event=0,
         person=of_players(players["person"], games["player"], NOBODY),
         other=of_players(players["person"], games["opponent"], NOBODY),
     )
     games["in_match"] = matches(games[games["other"] != NOBODY], 1)[0]
-    return rate_period(*with_standing_ratings(system_of(edition).settle(players, edition), games, edition), edition)
+    players, games = with_standing_ratings(system_of(edition).settle(players, edition), games, edition)
+    if not monthly:
+        return rate_period(players, games, edition)
+    then = {"rating": games["rating_then"], "opponent_rating": games["opponent_then"]}
+    games = games.assign(**then, is_unrated_then=games["rating"].notna() & then["rating"].isna())
+    month = np.searchsorted([first.toordinal() for first, _ in monthly], games["day"], "right") - 1
+    players, games = _settled_by_month(players, games, month, monthly)
+    players, games = rate_period(players, games, edition, [(own, month == at) for at, (_, own) in enumerate(monthly)])
+    return players, games.drop(columns="is_unrated_then").sort_index()
 
 
-def rate_games(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, unrated_as: int | None = None) -> Frames:
+def _settled_by_month(players: pd.DataFrame, games: pd.DataFrame, month: np.ndarray, monthly: Monthly) -> Frames:
+    """Gives each game the K of its month, since a junior comes of age and a master reaches 2400."""
+    state = players
+    for at, (first, edition) in enumerate(monthly):
+        own, system = games[month == at], system_of(edition)
+        rating = own.groupby("person")["rating"].first().reindex(players.index)
+        peak = np.fmax(state["peak"], state["rating"])
+        state = system.settle(state.assign(rating=rating.fillna(state["rating"]), peak=peak, year=first.year), edition)
+        for key in system.from_list:
+            games.loc[own.index, key] = of_players(state[key], own["person"])
+        is_assumed = state["k_assumed"] & rating.notna()
+        players = players.assign(
+            k_assumed=players["k_assumed"] | is_assumed,
+            k_if_new=players["k_if_new"].fillna(state["k_if_new"].where(is_assumed)),
+        )
+    return players, games
+
+
+def rate_games(
+    players: pd.DataFrame, games: pd.DataFrame, edition: Edition, unrated_as: int | None = None, monthly: Monthly = ()
+) -> Frames:
     """As `change_ratings`, with performances, standings and notes: RATED_PLAYERS and RATED_SIDES."""
     system = system_of(edition)
-    players, games = change_ratings(players, games, edition)
+    players, games = change_ratings(players, games, edition, monthly)
     played = games[games["played"]]
-    opponents = of_players(players["rating"], played["opponent"])
+    opponents = played["opponent_then"] if monthly else of_players(players["rating"], played["opponent"])
     faced = played[["person", "score"]].assign(opponent_rating=opponents.fillna(unrated_as or np.nan)).dropna()
     players = pd.concat([system.describe(players, edition), performances(players, faced)], axis=1)
     players["points"] = np.bincount(games["player"], games["points"], len(players)).round(4)
     players, games = completed(players, RATED_PLAYERS), completed(games, GAME_FIGURES)
     players["first_rating_note"] = players["first_rating_note"].fillna("")
-    return players.assign(rank=_ranks(players), notes=_notes(players, edition)), games
+    other_k = games["k"].notna() & (games["k"] != of_players(players["k"], games["player"])) & bool(monthly)
+    notes = _notes(players, players.index.isin(games["person"][other_k]), edition)
+    return players.assign(rank=_ranks(players), notes=notes), games
 
 
 def method_of(edition: Edition, unrated_as: int | None) -> dict[str, Text]:
@@ -87,7 +119,7 @@ def _ranks(players: pd.DataFrame) -> pd.Series:
     return players["points"].rank(method="min", ascending=False)
 
 
-def _notes(players: pd.DataFrame, edition: Edition) -> np.ndarray:
+def _notes(players: pd.DataFrame, k_varies: np.ndarray, edition: Edition) -> np.ndarray:
     later_entry, played = players["person"] != players.index, players["games"] > 0
     rated, bound, floor = players["rating"].notna(), players["performance_bound"], edition.floor
     fallen, performed = rated & players["new_rating"].isna(), players["performance_games"]
@@ -95,6 +127,7 @@ def _notes(players: pd.DataFrame, edition: Edition) -> np.ndarray:
         [
             each("note.second-entry", later_entry, no=of_players(players["no"], players["person"])),
             each("note.borrowed", players["borrowed"], article=edition.cite("borrowed")),
+            each("note.k-varies", k_varies),
             each("note.no-games", rated & ~played & ~later_entry),
             each("note.floor", fallen, rating=players["rating_reached"], floor=floor, article=edition.cite("floor")),
             players["first_rating_note"],

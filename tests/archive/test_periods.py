@@ -257,9 +257,9 @@ def test_a_ruling_leaves_a_game_out():
         ),
         ("bad.csv", f"Date,White,Black,Result\n2024-12-10,{WIN}\n", "before-opening"),
         ("bad.csv", f"Time control: 3+2\nDate,White,Black,Result\n2025-01-10,{WIN}\n", "no-such-list"),
-        ("copy.csv", f"Date,Event,White,Black,Result\n2025-01-10,Open,{WIN}\n", "event-twice"),
+        ("copy.csv", "Date,Event,White,Black,Result\n2025-01-10,Open,Ann Ash,Bob Birch,0-1\n", "event-twice"),
         ("bad.csv", "No,Name,Rating,R1\n1,Ann Ash,2000,2w1\n2,Bob Birch,2000,1b1\n", "sides-disagree"),
-        ("bad.pdf", "%PDF", "misplaced-file"),
+        ("bad.tunx", "a program's own file", "misplaced-file"),
     ],
 )
 def test_an_event_with_an_error_stops_the_list_and_is_named(name, text, code):

@@ -22,7 +22,7 @@ def found(status=0):
     ("copy", "code", "status"),
     [
         ([*ALL_PLAY_ALL[:-1], "Di Damson,Ed Elm,0-1"], "event-twice", 1),
-        (ALL_PLAY_ALL[:6], "event-twice", 1),
+        (ALL_PLAY_ALL[:6], "event-twice", 0),
         (ALL_PLAY_ALL[:3], "repeated-event", 0),
     ],
 )

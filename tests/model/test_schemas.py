@@ -7,7 +7,8 @@ from archives import archive, event
 from desk import SAMPLES
 from invented_event import FORMATS, save
 
-from batch.archive.opened import open_archive
+from batch.archive.opened import open_archive, replayed
+from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in, rate_event
 from batch.jobs.period import contribution
 from batch.model import schemas
@@ -32,6 +33,10 @@ def fits(column, kind):
     return column.dtype.kind in {"f": "fi", "i": "i", "b": "b"}[np.dtype(kind).kind]
 
 
+def events_in(file, desk):
+    return [one for parcel in sort_post([file], desk).parcels() for one in prepared_in(parcel, desk, [])]
+
+
 def check(frame, schema, optional=(), own=OF_SYSTEMS):
     assert schema.keys() - set(optional) <= set(frame)
     assert set(frame) - set(own) <= schema.keys()
@@ -44,7 +49,7 @@ def test_as_read_and_as_prepared(layout, tmp_path):
     book = read_events(file, ReadOptions()).book
     check(book.players, schemas.ENTRANTS)
     check(book.games, schemas.LISTED_SIDES, schemas.RATING_COLUMNS)
-    (prepared,) = prepared_in(file, open_desk(Options()), [])
+    (prepared,) = events_in(file, open_desk(Options()))
     check(prepared.players, schemas.PREPARED)
     check(prepared.games, schemas.LISTED_SIDES, schemas.RATING_COLUMNS)
 
@@ -53,11 +58,11 @@ def test_as_read_and_as_prepared(layout, tmp_path):
 def test_as_rated(rules):
     desk = open_desk(Options(lists=(SAMPLES / "ratings.csv",), rules=rules))
     for file in sorted((SAMPLES / "events").iterdir()):
-        for prepared in prepared_in(file, desk, []):
+        for prepared in events_in(file, desk):
             rated = rate_event(prepared, desk)
             own = (*OF_SYSTEMS, *system_of(rated.edition).terms, *(column.key for column in rated.own_columns))
             check(rated.players, schemas.RATED_PLAYERS, own=own)
-            check(rated.games, schemas.RATED_SIDES, schemas.RATING_COLUMNS, own)
+            check(rated.games, schemas.RATED_SIDES, (*schemas.RATING_COLUMNS, *schemas.OF_ROUNDS), own)
             check(contribution(rated).entries.unpack(), schemas.PERIOD_ENTRIES)
             assert PLAYERS.keys() <= set(rated.players)
             if rated.norms is not None and len(rated.norms):
@@ -68,8 +73,8 @@ def test_as_rated(rules):
 def test_in_an_archive(rules, tmp_path):
     archive("ID,Name,Rating\n1,Ann Ash,2000\n2,Bob Birch,1900\n", "2025-01", "--rules", rules)
     event("Open", "2025-01-10", "Ann Ash,Bob Birch,1-0|Cy Cedar,Ann Ash,½-½")
-    opened = open_archive(tmp_path / "archive")
-    replay = opened.replay()["standard"]
+    opened, replays = replayed(open_archive(tmp_path / "archive"))
+    replay = replays["standard"]
     check(opened.events, schemas.PLACED_EVENTS)
     check(opened.book.games, schemas.PLACED_SIDES, schemas.RATING_COLUMNS)
     check(opened.people.table, schemas.PEOPLE)

@@ -111,19 +111,13 @@ def test_parts_of_a_round_named_in_a_second_header_row():
     assert figures(save(as_xlsx([header, ["", "", "", *["Opp", "Res"] * 3], *rows]))) == FIGURES
 
 
-@pytest.mark.parametrize("header", ["Opponent,Result", "R1 Opp,R2 Result"])
-def test_opponents_without_their_results_are_not_taken_for_a_start_list(header):
-    file = save(f"No,Name,Rating,{header}\n1,Ann Ash,2000,2,1\n2,Bob Birch,1900,1,0\n".encode())
+def test_opponents_without_their_results_are_not_taken_for_a_start_list():
+    file = save(b"No,Name,Rating,R1 Opp,R2 Result\n1,Ann Ash,2000,2,1\n2,Bob Birch,1900,1,0\n")
     assert [row["location"] for row in problems(file, status=1)["unknown-layout"]] == ["D1"]
 
 
 def test_scores_without_opponents_are_no_games():
     assert "no-games" in problems(save(table(["R1", "R2", "R3"], lambda _, __, mark: [mark])), status=1)
-
-
-def test_wall_chart_is_refused_as_such():
-    rows = [["#", "Name/Rtng/ID", "Rd 1"], [1, "Ann Ash", "W 2"], ["", "1800 123", "1.0"]]
-    assert "wall chart" in problems(save(as_html(rows)), status=1)["unsupported-view"][0]["message"]
 
 
 def test_double_round_robin_headed_1a_1b():

@@ -220,7 +220,9 @@ def test_two_rating_columns():
 
 
 def test_sheets_are_sections_and_notes_are_skipped():
-    file = save(as_xlsx(crosstable(), [["Thanks to our sponsors"]], game_list()))
+    file = save(
+        as_xlsx(crosstable(), [["Thanks to our sponsors"]], [game_list()[0], [1, "Ann", 2000, "Bob", 1900, "1-0"]])
+    )
     assert {row["event"] for row in printed("players", file)} == {"event - S1", "event - S3"}
     assert problems(file)["sheet-skipped"][0]["location"] == "S2"
 

@@ -158,7 +158,7 @@ NAMES = ["=1+1", "+Plus", "-Minus", "@Home"]
 
 
 def test_text_stays_text():
-    lines = zip(NAMES, ["2w1", "1b0", "4w½", "3b½"], strict=True)
+    lines = zip(NAMES, ["2w1", "1b0", "4w1", "3b0"], strict=True)
     text = "".join(f"{no},{name},2000,{cell}\n" for no, (name, cell) in enumerate(lines, 1))
     path = write("open.csv", "No,Name,Rating,R1\n" + text)
     ratingdesk("rate", path)

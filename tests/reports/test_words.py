@@ -9,7 +9,7 @@ from desk import ROOT
 from batch.model.columns import TABLES
 from batch.model.event import Origin
 from batch.model.messages import Message
-from batch.model.problems import catalogue
+from batch.model.problems import catalogue, for_arbiter
 from batch.reports.words import say, templates, words
 
 SOURCES = {
@@ -57,6 +57,10 @@ def test_every_problem_has_a_meaning_and_a_cure_and_is_used():
     assert catalogue().keys() <= {text.partition(".")[0] for text in TEXTS}
 
 
+def test_the_letter_has_a_request_for_each_of_its_problems():
+    assert {code[4:] for code in templates() if code.startswith("ask.")} == set(for_arbiter()) <= catalogue().keys()
+
+
 def test_every_column_and_origin_has_its_words():
     messages = [text for table in TABLES.values() for one in table.values() for text in (one.heading, one.meaning)]
     assert all(map(words, [*messages, *(origin.message for origin in Origin if origin)]))
@@ -67,19 +71,19 @@ def test_no_words_are_left_over():
     keys = TEXTS | {node.arg for node in NODES if isinstance(node, ast.keyword)} | set(Origin)
     keys |= set(re.findall(r"#([\w-]+)", str(templates())))
     keys = {key.lower().replace("_", "-") for key in keys if key}
-    free = ("heading", "meaning", "cure", "step", "brief", "locked")
+    free = ("heading", "meaning", "cure", "step", "brief", "locked", "linked")
     left = [
         code
         for code in templates()
         if code not in TEXTS and not code.endswith(free) and code.rpartition(".")[2].replace("_", "-") not in keys
     ]
-    assert [code for code in left if not code.startswith(("guide.", "working.half-"))] == []
+    assert [code for code in left if not code.startswith(("guide.", "working.half-", "ask."))] == []
 
 
 def test_plurals_long_lists_and_messages_within_messages():
     assert say("unfinished", games=1) == "No result yet, and so not rated: 1 game."
     assert say("unfinished", games=2) == "No result yet, and so not rated: 2 games."
-    assert say("file-skipped", skipped=list("abcdefghij")) == "Passed over: a; b; c; d; e; f; g; h; and 2 more."
+    assert say("file-skipped", skipped=list("abcdefghij")) == "Ignored: a; b; c; d; e; f; g; h; and 2 more."
     assert (
         words(Message("who.doubted", name="{Ann}", why=Message("doubt.similar"))) == "{Ann} (a similar name is known)"
     )

@@ -8,31 +8,38 @@ from typing import Any
 import click
 
 from batch.cli import options, output
-from batch.model.problems import SEVERITIES
+from batch.model.problems import ERROR, SEVERITIES
 from batch.reports.words import say
 
 
 @click.command()
 @options.paths_argument
-@click.option(
-    "--print", "table", type=click.Choice(["problems"], case_sensitive=False), help="Print the problems as CSV."
-)
+@options.only_print_option("problems", "files")
+@click.option("--all", "in_full", is_flag=True, help="List every problem in full, in place of the letter.")
 @options.event_options
-def check(paths: tuple[Path, ...], table: str | None, **given: Any) -> None:
-    """List every problem in full; write nothing.
+def check(paths: tuple[Path, ...], table: str | None, in_full: bool, **given: Any) -> None:
+    """Draft a letter to the arbiter about the faults in a file; write nothing.
 
-    The list is on standard output, so it can be saved and sent back to the arbiter.
+    The letter is on standard output, so it can be saved and sent.
 
     \b
-    Example:  ratingdesk check open.trf > problems.txt
+    Example:  ratingdesk check open.trf > letter.txt
     """
     from batch.jobs.rate import Output, run
+    from batch.reports.documents.letter import is_for_arbiter, letter
 
     result = run(paths, options.options_of(given), Output(checking=True), output.progress_bar)
+    counts = Counter(found.severity for found in result.problems)
+    total = say("terminal.checked", **{key: counts[key] for key in SEVERITIES}, events=len(result.events))
     if table:
         output.print_table(result.table(table), table)
-    else:
+    elif in_full:
         output.show_problems(result.problems, in_full=True, err=False)
-        counts = Counter(found.severity for found in result.problems)
-        click.echo(say("terminal.checked", **{key: counts[key] for key in SEVERITIES}, events=len(result.events)))
+        click.echo(total)
+    else:
+        click.echo("\n\n".join(filter(None, (letter(result.problems, result.files), total))))
+        own = [found for found in result.problems if not is_for_arbiter(found)]
+        output.show_problems([found for found in own if found.severity == ERROR])
+        if codes := list(dict.fromkeys(found.code for found in own if found.severity != ERROR)):
+            output.tell("terminal.for-officer", codes=codes)
     sys.exit(int(result.failed))

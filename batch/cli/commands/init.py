@@ -10,12 +10,12 @@ from batch.cli import archive_options, options, output
 
 @click.command()
 @archive_options.folder_argument
-@click.option(
-    "--opening", required=True, type=options.EXISTING_FILE, metavar="LIST", help="The rating list to start from."
-)
-@archive_options.month_option("That list's month.", required=True)
+@click.option("--opening", type=options.EXISTING_FILE, metavar="LIST", help="The rating list or event to start from.")
+@archive_options.month_option("That list's month.")
 @click.option("--speed", type=options.SPEED, default="standard", show_default=True, help="Which list it is.")
 @options.rules_option
+@options.ratings_option
+@options.default_k_option
 @click.option(
     "--guests-join", is_flag=True, default=None, help="Take in players who have a rating only in an event's file."
 )
@@ -29,17 +29,26 @@ from batch.cli import archive_options, options, output
     help="An event must end this long before a list.  [default: 0]",
 )
 @options.column_option
-def init(folder: Path, opening: Path, month: int, speed: str, columns: dict[str, str], **chosen: Any) -> None:
-    """Start an archive from a rating list.
+def init(folder: Path, opening: Path | None, month: int | None, speed: str, **chosen: Any) -> None:
+    """Start an archive, from a rating list or from nobody.
 
-    Run it again with --speed to add another list. The settings are in DIR/archive.toml.
+    Run it again with --speed to add another list. Without --opening, each speed gets a list with its first
+    event, and players join with the rating in their first file. The settings are in DIR/archive.toml.
 
     \b
     Example:  ratingdesk init archive --opening ratings.csv --month 2026-03
     """
-    from batch.jobs.start import start_archive
+    from batch.jobs.start import Start, start_archive
 
+    if opening and month is None:
+        raise click.UsageError("--opening needs --month, the month of that list.")
+    columns, default_k = chosen.pop("columns"), chosen.pop("default_k")
     settings = {key: value for key, value in chosen.items() if value is not None}
-    rated, problems = start_archive(folder, opening, month, speed, settings, columns)
+    rated, problems = start_archive(folder, Start(opening, month, speed, settings, columns, default_k))
     output.show_problems(problems)
-    output.tell("terminal.opened", speed=speed, players=rated, folder=str(folder / "events"))
+    output.tell(
+        "terminal.opened-empty" if rated is None else "terminal.opened",
+        speed=speed,
+        players=rated,
+        folder=str(folder / "events"),
+    )

@@ -18,8 +18,9 @@ from batch.reports.words import say
 @click.option(
     "--accept-suggestions",
     is_flag=True,
-    help="Take each first suggestion, except among namesakes.",
+    help="Take each first suggestion that nothing speaks against.",
 )
+@click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
 @archive_options.list_options
 @options.out_option
 @options.print_option("list", "corrections", "problems")
@@ -31,6 +32,7 @@ def list(
     month: int | None,
     every_month: bool,
     accept_suggestions: bool,
+    skip_faulty: bool,
     speed: str | None,
     facts: Path | None,
     out: Path | None,
@@ -50,15 +52,20 @@ def list(
 
     out = out or (None if table else output.DEFAULT_OUT)
     try:
-        outcome = make_lists(
-            folder, facts, Choice(month, every_month, speed), out, options.style_of(given), accept_suggestions
-        )
+        choice, style = Choice(month, every_month, speed), options.style_of(given)
+        outcome = make_lists(folder, facts, choice, out, style, accept_suggestions, skip_faulty)
     except Refusal as refusal:
         outcome = Outcome(problems=[*refusal.problems])
     if table == "problems" or (table and outcome.lists):
         output.print_table(outcome.table(table), table)
-    if accept_suggestions and outcome.lists:
-        click.echo(say("terminal.accepted", count=outcome.accepted), err=bool(table))
+    if accept_suggestions and (outcome.lists or outcome.accepted):
+        click.echo(say("terminal.accepted", count=len(outcome.accepted)), err=bool(table))
+        for name, person in outcome.accepted:
+            click.echo(say("terminal.taken-for", name=name, person=person), err=bool(table))
     for made in outcome.lists if out else ():
         click.echo(list_line(made), err=bool(table))
+    if outcome.lists and outcome.lists[0].left_out:
+        click.echo(say("terminal.left-out", files=outcome.lists[0].left_out), err=bool(table))
+    elif outcome.files and not outcome.lists:
+        output.tell("terminal.go-on")
     archive_options.finish(outcome)

@@ -13,17 +13,26 @@ from batch.reports.words import say
 @click.command()
 @archive_options.folder_argument
 @archive_options.month_option("Publish up to this list, in place of the newest.")
+@click.option(
+    "--reissue", is_flag=True, help="Also revise the published lists that have changed; with --month, only that one."
+)
 @archive_options.list_options
 @options.out_option
 @options.formats_option(FORMATS)
 @options.semicolon_option
 @options.style_options
 def publish(
-    folder: Path, month: int | None, speed: str | None, facts: Path | None, out: Path | None, **given: Any
+    folder: Path,
+    month: int | None,
+    speed: str | None,
+    facts: Path | None,
+    out: Path | None,
+    reissue: bool,
+    **given: Any,
 ) -> None:
     """Freeze an archive's new lists, and write the rating site.
 
-    It refuses while a player's identity, or an event's date, speed or ratings, are still open.
+    It refuses while a file has an error, or `status` shows a question other than K.
 
     \b
     Example:  ratingdesk publish archive
@@ -32,7 +41,8 @@ def publish(
     from batch.jobs.lists import Choice
     from batch.reports.documents.list_tables import list_line
 
-    outcome = job.publish(folder, facts, Choice(month, speed=speed), out or output.DEFAULT_OUT, options.style_of(given))
+    choice, style = Choice(month, speed=speed), options.style_of(given)
+    outcome = job.publish(folder, facts, choice, out or output.DEFAULT_OUT, style, reissue)
     for made in outcome.lists:
         click.echo(say("terminal.published", line=list_line(made)))
     if outcome.written and not outcome.lists:

@@ -14,7 +14,7 @@ from batch.reports.style import FORMATS
 @options.paths_argument
 @options.out_option
 @options.formats_option(FORMATS)
-@options.print_option("players", "games", "norms", "problems", "period")
+@options.print_option("players", "games", "norms", "problems", "period", "files")
 @options.semicolon_option
 @options.style_options
 @options.open_option
@@ -22,8 +22,8 @@ from batch.reports.style import FORMATS
 def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: bool, **given: Any) -> None:
     """Rate events and write their reports.
 
-    PATH is a crosstable, a game list, a TRF or PGN file, or a folder of them. Several events also get a
-    summary with each player's total for the period.
+    PATH is a crosstable, a game list, a TRF or PGN file, or a folder or zip file of them. Several events
+    also get a summary with each player's total for the period.
 
     \b
     Example:  ratingdesk rate open.xlsx --list ratings.csv

@@ -4,15 +4,16 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 from batch.model.problems import Problem, Refusal, problem
+from batch.readers.containers.dbase import dbase_grid, is_dbase
 from batch.readers.containers.delimited import text_grid
 from batch.readers.containers.encoding import decode
 from batch.readers.containers.grid import Grid
-from batch.readers.containers.workbook import XLS_SIGNATURE, ZIP_SIGNATURE, workbook_grids
+from batch.readers.containers.opening import ZIP_SIGNATURE
+from batch.readers.containers.workbook import XLS_SIGNATURE, workbook_grids
 from batch.readers.languages.headings import Headings
-from batch.readers.options import ReadOptions, check_limit
+from batch.readers.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Content:
 
     @cached_property
     def is_page(self) -> bool:
-        return bool(re.search(r"<(?:table|html|!doctype html)[\s>]", self.text[:2_000_000], re.IGNORECASE))
+        return bool(re.search(r"<(?:table|pre|html|!doctype html)[\s>]", self.text[:2_000_000], re.IGNORECASE))
 
     def grids(self, headings: Headings) -> list[Grid]:
         if not self.text:
@@ -36,16 +37,8 @@ class Content:
         if self.is_page:
             from batch.readers.containers.webpage import page_grid
 
-            return [page_grid(self.text, self.file)]
+            return [page_grid(self.text, self.file, headings)]
         return [text_grid(self.text, self.file, headings)]
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        check_limit("bytes", path.stat().st_size, str(path))
-        return path.read_bytes()
-    except OSError as fault:
-        raise Refusal(problem("cannot-open", path, cause=fault.strerror)) from None
 
 
 def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
@@ -59,6 +52,9 @@ def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
             raise Refusal(*damaged)
         chosen = _chosen(sheets, file, options.sheet)
         return Content(file, digest, chosen, damaged_sheets=[] if options.sheet else damaged)
+    if is_dbase(data):
+        grid, notes = dbase_grid(data, file, options)
+        return Content(file, digest, [grid], problems=notes)
     if data.startswith(b"%PDF"):
         raise Refusal(problem("unknown-format.pdf-file", file))
     text, notes = decode(data, file, options.encoding, options.fallback_encoding)

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 from batch.model.event import Source
 from batch.readers.containers.grid import Grid, clean
+from batch.readers.containers.spaced import spaced_grid
 from batch.readers.languages.headings import Headings, is_header
 from batch.readers.options import check_limit
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---$", re.MULTILINE)
+_GAP = re.compile(r"\S\s\s+\S")
 HEADER_WITHIN_LINES = 300
 
 
@@ -26,6 +28,8 @@ def text_grid(text: str, file: str, headings: Headings) -> Grid:
     delimiter = find_delimiter(lines[:HEADER_WITHIN_LINES], headings)
     if delimiter is None and (aligned := _aligned_grid(lines, file, headings)):
         return aligned
+    if delimiter is None and "\t" not in text and (spaced := spaced_grid(lines, file, headings)):
+        return spaced
     delimiter = delimiter or max(_DELIMITERS, key=text[:20_000].count)
     grid = Grid(Source(file))
     for number, row in _records(lines, delimiter):
@@ -68,23 +72,31 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]
 
 
 def _aligned_grid(lines: list[str], file: str, headings: Headings) -> Grid | None:
-    """Columns told by the gutters that run through the header and every row below it."""
-    heads = (i for i, line in enumerate(lines[:HEADER_WITHIN_LINES]) if is_header(headings.fields(line.split()[:300])))
-    head = next(heads, None)
-    if head is None:
-        return None
-    header = lines[head]
-    cuts = _cuts(header, lines[head:], headings)
-    if not is_header(headings.fields([clean(header[start:end]) for start, end in cuts])):
+    """Each table's columns, told by the gutters that run through its header and every row below it."""
+
+    def is_head(line: str) -> bool:
+        return is_header(headings.fields(line.split()[:300]))
+
+    first = next((at for at, line in enumerate(lines[:HEADER_WITHIN_LINES]) if is_head(line)), None)
+    if first is None:
         return None
     grid = Grid(Source(file, style="lines"))
-    for index, line in enumerate(lines):
-        grid.add(index + 1, [clean(line[start:end]) for start, end in cuts] if index >= head else [clean(line)])
+    for index, line in enumerate(lines[:first]):
+        grid.add(index + 1, [clean(line)])
+    later = (at for at in range(first + 1, len(lines)) if not lines[at].lstrip()[:1].isdigit() and is_head(lines[at]))
+    for head, end in pairwise([first, *later, len(lines)]):
+        cuts = _cuts(lines[head], lines[head:end], headings)
+        fields = headings.fields([clean(lines[head][start:stop]) for start, stop in cuts])
+        if head == first and not (is_header(fields) and any(_GAP.search(line) for line in lines[head:end])):
+            return None
+        for index, line in enumerate(lines[head:end], head):
+            is_title = not re.search("[0-9]", line) and not _GAP.search(line) and index > head
+            grid.add(index + 1, [clean(line)] if is_title else [clean(line[start:stop]) for start, stop in cuts])
     return grid
 
 
 def _cuts(header: str, lines: list[str], headings: Headings) -> list[tuple[int, int]]:
-    body = [line for line in lines if re.search(r"\S\s\s+\S", line) and len(line) < 5_000]
+    body = [line for line in lines if _GAP.search(line) and len(line) < 5_000]
     inked = {place for line in [header, *body] for place, letter in enumerate(line) if not letter.isspace()}
     starts = sorted(place for place in inked if place - 1 not in inked)
     # A gutter with no heading after it is only a space inside names.

@@ -18,6 +18,7 @@ class Grid:
     rows: list[list[str]] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # a page's headings, the likeliest event name first
+    captions: dict[int, str] = field(default_factory=dict)  # the heading above each of a page's tables
 
     def add(self, number: int, cells: list[str]) -> None:
         while cells and not cells[-1]:

@@ -19,7 +19,6 @@ from batch.readers.containers.grid import Grid, clean
 from batch.readers.options import LIMITS, check_limit
 
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-ZIP_SIGNATURE = b"PK\x03\x04"
 Rows = Iterator[tuple[int, list[Any]]]
 Sheets = Iterator[tuple[str, Rows]]
 
@@ -41,17 +40,17 @@ def workbook_grids(data: bytes, file: str, damaged: list[Problem] | None = None)
                     # An ods file is one stream, so the sheets after the damage are lost as well.
                     if damaged is None or not _has_separate_sheets(data):
                         raise
-                    damaged.append(source.problem("damaged-file.sheet", fault=_cause(fault)))
+                    damaged.append(source.problem("damaged-file.sheet", fault=cause_of(fault)))
                 else:
                     cells += sum(map(len, grids[-1].rows))
     except (Refusal, MemoryError):
         raise
     except Exception as fault:  # each library has its own errors for a damaged file, and many of them
-        raise Refusal(problem("damaged-file.workbook", file, fault=_cause(fault))) from None
+        raise Refusal(problem("damaged-file.workbook", file, fault=cause_of(fault))) from None
     return grids
 
 
-def _cause(fault: Exception) -> str:
+def cause_of(fault: Exception) -> str:
     return clean(str(fault))[:120]
 
 

@@ -79,7 +79,9 @@ class Headings:
             fields = [
                 IGNORE if field in claimed and not own else field for field, own in zip(fields, is_own, strict=True)
             ]
-        if {"result", "winner", "white_score"} & set(fields) and "name" not in fields:
+        if "start_rating" in fields:
+            fields = [{"rating": IGNORE, "start_rating": "rating"}.get(field, field) for field in fields]
+        if ({"result", "winner", "white_score"} & set(fields) and "name" not in fields) or is_sides_header(fields):
             return fields
         # Outside a game list, "RD" with no number is a rating's deviation and not a round.
         return [
@@ -123,6 +125,12 @@ def is_game_header(fields: Sequence[str]) -> bool:
     return sides and bool(scored) and "round 1" not in present
 
 
+def is_sides_header(fields: Sequence[str]) -> bool:
+    """A row for each player and game."""
+    has_both = fields.count("name") == fields.count("opponent") == 1
+    return has_both and bool({"result", "points"} & set(fields)) and not any(map(round_of, fields))
+
+
 def is_header(fields: Sequence[str]) -> bool:
     present = set(fields)
     if present & {"name", "last_name"}:
@@ -131,5 +139,6 @@ def is_header(fields: Sequence[str]) -> bool:
             or bool(present & {"round 1", "opponent 1"})
             or {"no", "round 2"} <= present
             or is_game_header(fields)
+            or is_sides_header(fields)
         )
     return is_game_header(fields) or (bool(present & {"id", "fide_id"}) and bool(present & {"rating", "k", "standard"}))

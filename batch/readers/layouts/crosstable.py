@@ -30,7 +30,7 @@ Entry = tuple[int, int, int, Column, Cell]
 
 
 def read_crosstable(table: Table) -> Event:
-    info, problems = read_preamble(table.preamble, table.source, table.titles)
+    info, problems = read_preamble(table.preamble, table.source, table.titles, table.caption)
     table = unpack_name_cells(table)
     if info.pairing_ratings:  # Vega heads its start numbers "ID"
         table = replace(table, columns=[replace(c, field="no") if c.field == "id" else c for c in table.columns])

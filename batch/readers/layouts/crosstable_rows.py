@@ -12,7 +12,7 @@ from batch.readers import values
 from batch.readers.languages.headings import round_of
 from batch.readers.tables.players import full_names
 from batch.readers.tables.table import Table
-from batch.readers.values.notation import choose_notation, grid_cell, is_swiss_cell
+from batch.readers.values.notation import ABSENCES, choose_notation, grid_cell, is_swiss_cell
 
 _SUMMARY_ROW = re.compile(r"(?:grand )?(?:totals?|sum|summe|average|avg|mean|gesamt|totale|totaal|итого):?")
 
@@ -21,7 +21,13 @@ def _is_result(text: str) -> bool:
     try:
         return is_swiss_cell(text) or bool(grid_cell(text))
     except values.BadValue:
-        return bool(choose_notation([text]))
+        return text in ABSENCES or bool(choose_notation([text]))
+
+
+def summary_rows(table: Table) -> np.ndarray:
+    """Those that say Total, Average or the like."""
+    said = (table.parse(c, lambda text: bool(_SUMMARY_ROW.fullmatch(text.lower())), False) for c in table.columns)
+    return np.logical_or.reduce(list(said))
 
 
 def player_rows(table: Table) -> Table:
@@ -34,9 +40,7 @@ def player_rows(table: Table) -> Table:
     for column in table.rounds:
         has_result |= table.parse(column, _is_result, False).astype(bool)
         has_opponent |= table.parse(column, is_swiss_cell, False).astype(bool)
-    is_summary = np.zeros(len(table), dtype=bool)
-    for column in table.columns:
-        is_summary |= table.parse(column, lambda text: bool(_SUMMARY_ROW.fullmatch(text.lower())), False).astype(bool)
+    is_summary = summary_rows(table)
     players = table.only(has_opponent | (((named & (numbered | has_result)) | (numbered & has_result)) & ~is_summary))
     if not len(players):
         raise Refusal(table.source.problem("no-games.no-players", table.header_row))

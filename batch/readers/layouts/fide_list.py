@@ -19,7 +19,7 @@ from batch.model.problems import Refusal, problem
 from batch.model.reasons import objects
 from batch.readers.containers.encoding import decode
 from batch.readers.containers.grid import clean
-from batch.readers.containers.workbook import ZIP_SIGNATURE
+from batch.readers.containers.opening import ZIP_SIGNATURE
 from batch.readers.options import check_limit
 from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import FIDE_MONTH, MONTH_OF

@@ -9,8 +9,9 @@ from pathlib import Path
 from batch.model.messages import Text
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers import values
-from batch.readers.containers.content import read_bytes, unpack
+from batch.readers.containers.content import unpack
 from batch.readers.containers.grid import Grid
+from batch.readers.containers.opening import read_bytes
 from batch.readers.languages.headings import Headings
 from batch.readers.options import ReadOptions
 

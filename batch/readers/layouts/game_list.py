@@ -39,13 +39,19 @@ _EDITIONS_APART_DAYS = 180
 
 def read_game_list(table: Table) -> Book:
     """An event for each name in the Event column, or one for the whole table."""
-    info, problems = read_preamble(table.preamble, table.source, table.titles)
+    info, problems = read_preamble(table.preamble, table.source, table.titles, table.caption)
     table = game_rows(table)
     table.problems.extend(problems)
     report_doubts(
         table, table.parse(table.find("result"), lambda text: game_result(text)[0].outcome == "played", False)
     )
     return book_of_games(table, replace(info, by_game_date=table.find("event") is None))
+
+
+def without_colours(book: Book) -> Book:
+    """For a list whose left-hand player need not have had White."""
+    book.games["colour"] = pd.Categorical([""] * len(book.games), dtype=COLOUR)
+    return book
 
 
 def book_of_games(table: Table, info: EventInfo) -> Book:

@@ -13,11 +13,10 @@ from batch.model.event import players_frame
 from batch.model.names import fold
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, frame
 from batch.readers import values
+from batch.readers.languages.headings import SIDES
 from batch.readers.tables.players import id_column, player_columns, rating_columns
 from batch.readers.tables.table import Table, codes_of
-from batch.readers.values.notation import ABSENT_NAMES, BYE_NAMES
-
-_NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
+from batch.readers.values.notation import NO_PLAYER
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,8 @@ def paired(white: np.ndarray, black: np.ndarray) -> np.ndarray:
 def side_ratings(sides: list[Table]) -> dict[str, np.ndarray]:
     """Each kind of rating that the list has, for every side."""
     white, black = map(rating_columns, sides)
+    if bool(white) != bool(black):
+        sides[0].report("one-side-rated", side=SIDES[bool(white)].title())
     return {
         key: paired(*(np.broadcast_to(np.float32(own.get(key, np.nan)), len(sides[0])) for own in (white, black)))
         for key in white | black
@@ -53,7 +54,7 @@ def seats_of(sides: list[Table], event: np.ndarray, ratings: dict[str, np.ndarra
     schema = {key: field for key, field in ENTRANTS.items() if key in white | black}
     both = pd.concat([frame(schema, len(own["name"]), own) for own in (white, black)]).take(in_order)
     names = both["name"].to_numpy()
-    is_player = np.array([name.isdigit() or fold(name).strip("()- ") not in _NO_PLAYER for name in names])
+    is_player = np.array([name.isdigit() or fold(name).strip("()- ") not in NO_PLAYER for name in names])
     nameless = both.pop("nameless").to_numpy()[spelling]
     if (is_blank := names == "").any():
         for rating in ratings.values():

@@ -11,21 +11,27 @@ import pandas as pd
 
 from batch.editions import facts_of_systems
 from batch.model.event import SPEEDS, EventInfo, players_frame
-from batch.model.names import id_key, letter_sums, name_key
+from batch.model.names import id_key, letter_sums, may_be_cut, name_key, spelt
 from batch.model.problems import Problem, Refusal, problem
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
-from batch.readers.containers.content import Content, read_bytes, unpack
+from batch.readers.containers.content import Content, unpack
 from batch.readers.containers.grid import clean
-from batch.readers.languages.headings import Headings, is_game_header
+from batch.readers.containers.opening import read_bytes
+from batch.readers.containers.workbook import cell_text
+from batch.readers.events import read_events
+from batch.readers.languages.headings import Headings, is_game_header, is_sides_header
+from batch.readers.layouts.crosstable_rows import summary_rows
 from batch.readers.layouts.fide_list import open_fide_list
+from batch.readers.layouts.trf import is_trf
 from batch.readers.options import ReadOptions
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.large import LargeFile, open_large
+from batch.readers.tables.missing_headings import list_by_content
 from batch.readers.tables.players import full_names, id_column, player_columns, unpack_name_cells, with_rating_columns
 from batch.readers.tables.preamble import read_preamble
-from batch.readers.tables.table import Table
+from batch.readers.tables.table import Column, Table
 from batch.readers.values.time_control import speed_named_in
 
 LARGEST_START_LIST = 10_000
@@ -42,6 +48,7 @@ class PlayerList:
     rows: Callable[[np.ndarray], Table]
     problems: tuple[Problem, ...] = ()
     is_numbered: bool = False
+    is_own: bool = False  # known to list the players of the event that it came with
 
     def __len__(self) -> int:
         return len(self.names)
@@ -63,7 +70,14 @@ class PlayerList:
         by_id = self._id_keys.isin(keys).to_numpy() if keys else np.zeros(0, dtype=bool)
         wanted = set(map(name_key, names))
         alike = np.flatnonzero(pd.Series(self._letter_sums).isin(letter_sums(names))).tolist()
-        return np.union1d(np.flatnonzero(by_id), [at for at in alike if name_key(self.names[at]) in wanted]).astype(int)
+        named = [at for at in alike if name_key(self.names[at]) in wanted]
+        if len(self) <= LARGEST_START_LIST and (cut := tuple(spelt(name) for name in names if may_be_cut(name))):
+            named += [at for at, name in enumerate(self._spelt) if name.startswith(cut)]
+        return np.union1d(np.flatnonzero(by_id), named).astype(int)
+
+    @cached_property
+    def _spelt(self) -> list[str]:
+        return list(map(spelt, self.names))
 
     def players(self, positions: np.ndarray, speed: str) -> tuple[pd.DataFrame, EventInfo, list[Problem]]:
         """Those rows as players, with the K of that speed."""
@@ -117,17 +131,37 @@ def read_list(path: Path, options: ReadOptions, whole: bool = False) -> list[Pla
     headings = Headings(options.columns)
     if (large := open_large(content, headings)) and (found := _from_large(large, content, whole)):
         return [found]
-    tables = [table for grid in content.grids(headings) for table in find_tables(grid, headings)]
-    lists = [
-        list_of_table(table, content.sha256, tuple(content.problems))
-        for table in tables
-        if not is_game_header(table.fields) and not table.rounds
-    ]
-    # A crosstable can stand in for a list, where the file has nothing better.
-    lists = lists or [list_of_table(table, content.sha256) for table in tables if not is_game_header(table.fields)]
+    grids = [] if is_trf(content.text) else content.grids(headings)
+    tables = [table for grid in grids for table in find_tables(grid, headings)]
+    tables = [table for table in tables if not is_game_header(table.fields) and not is_sides_header(table.fields)]
+    lists = [list_of_table(table, content.sha256, tuple(content.problems)) for table in tables if not table.rounds]
+    # An event can stand in for a list, where the file has nothing better.
+    lists = lists or [list_of_table(table, content.sha256) for table in tables] or _of_events(path, options)
+    if not lists:
+        unheaded = filter(None, (list_by_content(grid, headings) for grid in grids))
+        lists = [list_of_table(table, content.sha256, (*content.problems, *table.problems)) for table in unheaded]
     if not any(map(len, lists)):
-        raise Refusal(problem("not-a-list", path))
+        raise Refusal(problem("not-a-list.empty" if lists else "not-a-list", path))
     return [found for found in lists if len(found)]
+
+
+def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
+    """Each player once, with the earliest of each fact."""
+    reading = read_events(path, replace(options, sheet=None))
+    if not (book := reading.book).infos:
+        return []
+    games, players = book.games, book.players
+    ratings = games[[key for key in RATING_COLUMNS if key in games]].replace(0, np.nan).groupby(games["player"]).first()
+    players = players.fillna(ratings).replace("", np.nan)
+    players = players.groupby(players["id"].fillna(players["name"].fillna("").map(name_key)), sort=False).first()
+    columns = [
+        Column(key, key, 0, objects(["" if pd.isna(one) else cell_text(one) for one in players[key]]))
+        for key in ("id", "name", "title", "federation", "sex", "born", "k", *RATING_COLUMNS)
+        if players[key].notna().any()
+    ]
+    info = book.infos[0]
+    found = list_of_table(Table(info.source, columns, players["row"].to_numpy()), reading.sha256)
+    return [replace(found, info=replace(found.info, start=info.start))]
 
 
 def _from_large(large: LargeFile, content: Content, whole: bool) -> PlayerList | None:
@@ -148,13 +182,20 @@ def _with_rapid_k(table: Table) -> Table:
 
 def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ()) -> PlayerList:
     info, _ = read_preamble(table.preamble, table.source, table.titles)
+    if any(line[0].lower().startswith("fide rating variation") for line in table.preamble):  # Vega's felovar
+        table = replace(
+            table, columns=[replace(c, field="fide_rating") if c.field == "rating" else c for c in table.columns]
+        )
     table = _with_rapid_k(table)
     small = len(table) <= LARGEST_START_LIST
     if small:
         table = unpack_name_cells(table)
         filled = sum((column.cells != "").astype(int) for column in table.columns)
         keys = [column.cells != "" for column in (full_names(table), id_column(table)) if column]
-        table = table.only(np.logical_or.reduce(keys) & (filled > 1)) if keys else table.only(slice(0))
+        is_player = np.logical_or.reduce(keys) & (filled > 1) & ~summary_rows(table)
+        table = table.only(is_player if keys else slice(0))
+    else:
+        table = table.only(slice(len(table) - summary_rows(table.only(slice(-2, None))).sum()))
     names, ids = full_names(table), id_column(table)
     blank = [""] * len(table)
     written = names.cells.tolist() if names else blank

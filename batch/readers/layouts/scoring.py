@@ -22,7 +22,7 @@ def scored_games(columns: dict[str, Any], source: Source) -> tuple[pd.DataFrame,
     size = len(columns["outcome"])
     outcome, points, problems = _scored(columns, np.zeros(size, dtype=int), np.ones(size), source)
     scored = {"outcome": pd.Categorical.from_codes(outcome, dtype=OUTCOME), "points": points}
-    return games_frame(columns | scored | {"colour": _colours(columns["colour"])}), [found for _, found in problems]
+    return games_frame(columns | scored | {"colour": colours_of(columns["colour"])}), [found for _, found in problems]
 
 
 def scored_sides(
@@ -89,7 +89,7 @@ def _scored(
     return codes, np.where(np.isnan(points) | odd, USUAL_POINTS[codes], points).astype(np.float32), problems
 
 
-def _colours(letters: Any) -> np.ndarray:
+def colours_of(letters: Any) -> np.ndarray:
     codes, distinct = pd.factorize(np.asarray(letters, dtype=object))
     b_is_white = "w" not in distinct and bool(_BLACK_BESIDE_WHITE_B & set(distinct))
     white = {"w", "v", "h", "б"} | ({"b"} if b_is_white else set())

@@ -4,14 +4,12 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from batch.model.book import Book
 from batch.model.problems import Refusal
 from batch.model.reasons import objects
-from batch.model.schemas import COLOUR
 from batch.readers.containers.grid import Grid
-from batch.readers.layouts.game_list import read_game_list
+from batch.readers.layouts.game_list import read_game_list, without_colours
 from batch.readers.tables.table import Column, Table
 
 _MATCH_SCORE = re.compile(r"[0-9½,.]* ?: ?[0-9½,.]*")
@@ -62,6 +60,5 @@ def team_boards(grid: Grid) -> Table | None:
 
 def read_team_boards(table: Table) -> Book:
     """Results read from left to right, but either side may have had White, so colours stay unknown."""
-    book = read_game_list(table)
-    book.games["colour"] = pd.Categorical([""] * len(book.games), dtype=COLOUR)
+    book = without_colours(read_game_list(table))
     return replace(book, infos=[replace(info, teams=True) for info in book.infos])

@@ -11,7 +11,7 @@ from batch.model.names import name_words
 from batch.model.reasons import objects
 from batch.readers import values
 from batch.readers.containers.grid import Grid
-from batch.readers.languages.headings import Headings, is_game_header, is_header, round_of
+from batch.readers.languages.headings import Headings, is_game_header, is_header, is_sides_header, round_of
 from batch.readers.options import LIMITS, check_limit
 from batch.readers.tables.split_rounds import join_split_rounds
 from batch.readers.tables.table import Column, Table
@@ -78,7 +78,7 @@ def _lines_above(grid: Grid, header: int, previous_header: int | None) -> list[i
 
 def _has_first(grid: Grid, fields: list[str], body: list[int]) -> bool:
     place = next((fields.index(name) for name in ("no", "rank") if name in fields), None)
-    if place is None or is_game_header(fields):
+    if place is None or is_game_header(fields) or is_sides_header(fields):
         return False
     return any(grid.rows[i][place].rstrip(".") == "1" for i in body if len(grid.rows[i]) > place + 1)
 
@@ -108,6 +108,7 @@ def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
         grid.numbers[section.header],
         [grid.rows[index] for index in section.above],
         [*own_titles, *grid.titles],
+        caption=grid.captions.get(grid.numbers[section.header] // ROWS_PER_TABLE, ""),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from batch.model.names import name_key
 from batch.model.reasons import objects
 from batch.readers.languages.headings import SIDE_FIELDS, SIDES
-from batch.readers.tables.players import unpack_name_cells
+from batch.readers.tables.players import has_facts, unpack_name_cells
 from batch.readers.tables.table import Column, Table
 
 _ONE_SCORE = re.compile(r"(?:[01](?:[.,]0)?|0?[.,]5|1/2|[-+=½])[fk]?", re.IGNORECASE)
@@ -95,9 +95,9 @@ def _winning_sides(winner: Column, by_field: dict[str, Column]) -> np.ndarray:
 
 
 def _with_bracketed_facts(table: Table) -> Table:
-    """For names like "Ann Ash (1850)". Both sides are read as one column, or a player could become two."""
+    """For names like "Ann Ash (1850)" or "12 Ann Ash". The sides are read together, or a player could become two."""
     names = [column for column in map(table.find, SIDES) if column]
-    if len(names) < 2 or not any(name.endswith(")") for column in names for name in column.cells[:_LOOKED_AT]):
+    if len(names) < 2 or not any(has_facts(name) for column in names for name in column.cells[:_LOOKED_AT]):
         return table
     stated = [column for column in side_table(table, "white").columns if column.field != "name"]
     both = replace(names[0], field="name", cells=objects([name for column in names for name in column.cells]))

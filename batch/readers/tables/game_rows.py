@@ -16,8 +16,9 @@ from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import game_result
 
 _ROUND_LINE = re.compile(
+    r"(?:(?:team and board )?pairings? (?:of |for )?)?"
     r"(?:round|runde|ronda|ronde|rodada|turno|runda|тур|kierros) ?([0-9]{1,3})\b"
-    r"|(?:paarungsliste der |ergebnisse der )?([0-9]{1,3})\. ?(?:round|runde|ronda|ronde|тур|kierros)"
+    r"|(?:paarung(?:en|sliste) der |ergebnisse der )?([0-9]{1,3})\. ?(?:round|runde|ronda|ronde|тур|kierros)"
 )
 
 

@@ -1,4 +1,4 @@
-"""Headings for a grid or a pairing list that lacks them, told from what its columns hold."""
+"""Headings for a grid, a pairing list or a rating list that lacks them, told from what its columns hold."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
+from batch.model.event import ROWS_PER_TABLE
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.languages.headings import Headings, round_of
@@ -24,14 +25,50 @@ def table_by_content(grid: Grid, headings: Headings) -> Table | None:
     found = _blank_headings(grid.rows, headings) or _bare_grid(grid.rows) or _bare_pairings(grid.rows)
     if found is None:
         return None
-    first, header, has_row = found
+    return _headed(grid, headings, *found)
+
+
+def list_by_content(grid: Grid, headings: Headings) -> Table | None:
+    """For a rating list with no header. Only a column that can be nothing else is read."""
+    width = Counter(map(len, grid.rows[:_WITHIN_ROWS])).most_common(1)[0][0] if grid.rows else 0
+    first = next((at for at, row in enumerate(grid.rows) if len(row) > 1 and re.search("[0-9]", "".join(row[1:]))), 0)
+    body, places = grid.rows[first : first + 10 * _WITHIN_ROWS], range(min(width, _WITHIN_COLUMNS))
+    if first and len(grid.rows[first - 1]) >= width:
+        return None  # a header that we do not know
+    header = _player_headings(body, [""] * len(places), with_rank=False)
+    kinds: dict[str, Callable[[str], bool]] = {
+        "Born": lambda text: text.isdecimal() and int(text) in values.BIRTH_YEARS,
+        "K": lambda text: text in ("10", "20", "40"),
+        "Title": lambda text: text in values.TITLES,
+        "ID": lambda text: bool(re.fullmatch("[A-Z]{0,3}[0-9]{1,10}[A-Z]?", text)),
+    }
+    for heading, fits in kinds.items():
+        fitting = [at for at in places if not header[at] and _holds(body, at, fits)]
+        if heading == "ID":  # every player has one of their own, and a count of rows is none
+            filled = {at: _filled(body, at) for at in fitting}
+            counted = [str(number) for number in range(1, len(body) + 1)]
+            fitting = [at for at, ids in filled.items() if len(set(ids)) == len(ids) and ids != counted]
+            fitting = [at for at in fitting if at == 0 or min(map(len, filled[at])) > 4]
+        if len(fitting) == 1:
+            header[fitting[0]] = heading
+    return _headed(grid, headings, first, header, False) if {"Name", "Rating"} <= set(header) else None
+
+
+def _headed(grid: Grid, headings: Headings, first: int, header: list[str], has_row: bool) -> Table | None:
+    """The table that begins at `first` under that header. On a page, each table of the same shape goes on with it."""
     top = first - has_row
-    headed = replace(
-        grid,
-        rows=[*grid.rows[:top], header, *grid.rows[first:]],
-        numbers=[*grid.numbers[:top], grid.numbers[top] - (not has_row), *grid.numbers[first:]],
-    )
-    tables = find_tables(headed, headings)
+    rows, numbers = [*grid.rows[:top], header], [*grid.numbers[:top], grid.numbers[top] - (not has_row)]
+    table = numbers[-1] // ROWS_PER_TABLE
+    for row, number in zip(grid.rows[first:], grid.numbers[first:], strict=True):
+        is_next = grid.source.style == "page" and number // ROWS_PER_TABLE > table and "Result" in header
+        if is_next and any(map(_PAIR.fullmatch, map(values.plain, row[header.index("Result") :][:1]))):
+            rows, numbers, table = [*rows, header], [*numbers, number - 1], number // ROWS_PER_TABLE
+        rows.append(row)
+        numbers.append(number)
+    tables = find_tables(replace(grid, rows=rows, numbers=numbers), headings)
+    tables = [
+        one for one in tables if one.header_row >= numbers[top] and ("Result" not in header or one.find("result"))
+    ]
     if len(tables) != 1:
         return None
     read = ", ".join(heading for heading in header if heading and not round_of(headings.field(heading)))
@@ -84,9 +121,8 @@ def _adds_up(cells: list[str], total: str) -> bool:
 
 def _bare_pairings(rows: Rows) -> tuple[int, list[str], bool] | None:
     """The player on the left has White, as in every program's pairing list."""
-    found = [
-        (i, at) for i, row in enumerate(rows) for at, cell in enumerate(row[:_WITHIN_COLUMNS]) if _PAIR.fullmatch(cell)
-    ]
+    cells = ((i, at, cell) for i, row in enumerate(rows) for at, cell in enumerate(row[:_WITHIN_COLUMNS]))
+    found = [(i, at) for i, at, cell in cells if len(cell) < 10 and _PAIR.fullmatch(values.plain(cell))]
     if len(found) < _FEWEST_PAIRINGS:
         return None
     result = Counter(at for _, at in found).most_common(1)[0][0]
@@ -102,7 +138,7 @@ def _bare_pairings(rows: Rows) -> tuple[int, list[str], bool] | None:
     return first, [meanings.get(at, "") for at in places], False
 
 
-def _player_headings(body: Rows, written: list[str]) -> list[str]:
+def _player_headings(body: Rows, written: list[str], with_rank: bool = True) -> list[str]:
     """Fills in those blank headings that only one column can have."""
     headings = list(written)
     kinds: tuple[tuple[str, Callable[[Rows, int], bool]], ...] = (
@@ -114,7 +150,7 @@ def _player_headings(body: Rows, written: list[str]) -> list[str]:
             lambda rows, at: at == 0 and _holds(rows, at, lambda text: bool(re.fullmatch(r"\d{1,3}[.,]?0?", text))),
         ),
     )
-    for heading, holds in kinds:
+    for heading, holds in kinds if with_rank else kinds[:-1]:
         fitting = [at for at in range(len(written)) if holds(body, at)]
         if len(fitting) == 1 and not headings[fitting[0]]:
             headings[fitting[0]] = heading

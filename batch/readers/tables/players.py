@@ -11,11 +11,12 @@ import numpy as np
 
 from batch.editions import facts_of_systems
 from batch.model.event import EventInfo
+from batch.model.problems import NOTE
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.tables.table import Column, Table
-from batch.readers.values.notation import BYE_NAMES
+from batch.readers.values.notation import NO_PLAYER
 
 # Each field's parser, its value when unknown, and the problem that a bad cell is.
 _PARSERS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
@@ -34,6 +35,7 @@ _KINDS = {
     "whole": (values.whole, math.nan, "unreadable-number"),
     "rating": (values.rating, math.nan, "unreadable-rating"),
 }
+_TITLE_AS_ID = re.compile(rf"(?:{'|'.join(values.TITLES)}) ?[0-9]{{0,2}}")
 _TITLE_FIRST = re.compile(rf"({'|'.join(values.TITLES)}|A[GIFC]M) (\S+[ ,].+)")
 # Vega puts the number, title and rating in the name's cell, before it or after it.
 _NUMBER_FIRST = re.compile(r"(?P<no>[0-9]{1,4})\.? (?P<name>\D.*)")
@@ -71,7 +73,8 @@ def player_columns(table: Table) -> dict[str, Any]:
 def rating_columns(table: Table) -> dict[str, np.ndarray]:
     """Each kind of rating that the table has, in whole points."""
     ratings = {}
-    for column in filter(None, map(table.find, RATING_COLUMNS)):
+    for written in filter(None, map(table.find, RATING_COLUMNS)):
+        column = _without_seedings(table, written)
         rating = table.parse(column, values.rating, math.nan, "unreadable-rating", "rating")
         _report_rival_columns(table, column.field)
         ratings[column.field] = np.floor(rating + 0.5)
@@ -85,6 +88,18 @@ def rating_columns(table: Table) -> dict[str, np.ndarray]:
         is_fides = table.parse(main, lambda text: bool(re.search("[0-9] ?F$", text)), False)
         ratings |= {"national_rating": ratings[main.field], main.field: np.where(is_fides, ratings[main.field], 0.0)}
     return ratings
+
+
+def _without_seedings(table: Table, column: Column) -> Column:
+    """One such number in a sheet's only column of ratings is more likely a slip, and stays an error."""
+    seeded = np.flatnonzero(table.parse(column, values.is_seeding, False))
+    is_meant = len(seeded) > 1 or column.field != "rating" or table.source.style == "page"
+    if not len(seeded) or not (is_meant or sum(field in RATING_COLUMNS for field in table.fields) > 1):
+        return column
+    table.report("read-as-unrated.seeding", seeded[0], column, severity=NOTE, ratings=len(seeded))
+    cells = np.array(column.cells, dtype=object)
+    cells[seeded] = "0"
+    return replace(column, cells=cells)
 
 
 def id_column(table: Table) -> Column | None:
@@ -121,8 +136,18 @@ def full_names(table: Table) -> Column | None:
 def _ids(table: Table) -> np.ndarray:
     column = id_column(table)
     if column and re.fullmatch(r"[0-9\n]*", joined := _joined(column)) and "\n0" not in joined:
-        return np.array(column.cells, dtype=object)
-    return table.parse(column, values.identifier, "", "unreadable-detail", "id")
+        ids = np.array(column.cells, dtype=object)
+    else:
+        ids = table.parse(column, values.identifier, "", "unreadable-detail", "id")
+        # A title or a seat such as CM1 strays into this column; but a club may number all its members so.
+        strays = {one for one in ids if _TITLE_AS_ID.fullmatch(one)}
+        if strays and (len(strays) < 3 or set(ids) - strays - {""}) and full_names(table):
+            ids[np.isin(ids, list(strays))] = ""
+    # One number on every row is the event's or the club's.
+    if len(ids) > 2 and ids[0] and ids[-1] == ids[0] and (ids == ids[0]).all():
+        names = full_names(table)
+        ids = np.full(len(ids), "", dtype=object) if names and len(set(names.cells)) > 2 else ids
+    return ids
 
 
 def _joined(column: Column) -> str:
@@ -135,11 +160,11 @@ def _names(table: Table) -> tuple[np.ndarray, np.ndarray]:
     if column is None:
         return np.full(len(table), "?", dtype=object), titles
     joined = _joined(column)
-    if not any(sign in joined for sign in ("#", "Err:", " (W)", "M ")):
+    if not any(sign in joined for sign in ("#", "Err:", "(W)", "M ", ",\n")) and not joined.endswith(","):
         return np.array(column.cells, dtype=object), titles
     names = table.parse(column, values.text_value, "?", "unreadable-name", "name")
     for position, name in enumerate(names):
-        name = name.removesuffix(" (W)")  # Vega's mark of a withdrawal
+        name = name.removesuffix("(W)").rstrip(", ")  # Vega's mark of a withdrawal; a surname that stands alone
         if titled := _TITLE_FIRST.fullmatch(name):
             titles[position], name = titled.groups()
         names[position] = name
@@ -149,7 +174,7 @@ def _names(table: Table) -> tuple[np.ndarray, np.ndarray]:
 def unpack_name_cells(table: Table) -> Table:
     """Gives columns of their own to facts that stand in every name's cell."""
     name = table.find("name")
-    filled = [cell for cell in name.cells if cell and cell.lower() not in BYE_NAMES] if name else []
+    filled = [cell for cell in name.cells if cell and cell.lower().strip("() ") not in NO_PLAYER] if name else []
     for pattern, share in _IN_NAME_CELLS.items():
         if pattern is _RATING_IN_BRACKETS and not _may_end_in_ratings(table, filled):
             continue
@@ -162,6 +187,11 @@ def unpack_name_cells(table: Table) -> Table:
             ]
             return replace(table, columns=[column for column in table.columns if column is not name] + unpacked)
     return table
+
+
+def has_facts(name: str) -> bool:
+    """Whether a name's cell may hold more than the name."""
+    return name.endswith(")") or bool(_FACTS_LAST.fullmatch(name) or _NUMBER_FIRST.fullmatch(name))
 
 
 def _may_end_in_ratings(table: Table, names: list[str]) -> bool:

@@ -4,28 +4,32 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import takewhile
 from typing import Any
 
 from batch.model.event import EventInfo, Origin, Source
 from batch.model.names import fold
 from batch.model.problems import Problem
+from batch.readers.languages.headings import Headings
 from batch.readers.values.dates import date_in_title, find_dates, read_dates, year_in
 from batch.readers.values.time_control import minutes_for_60_moves, speed_named_in, speed_of
 
 # Lower case and without accents.
 _KEYS = {
     "name": "event|tournament|event name|tournament name|name|title|turnier|tournoi|torneo|torneio|toernooi"
-    "|turniej|турнир",
+    "|name of tournament|turniej|турнир",
     "dates": r"dates?|dates du tournoi|date\(s\)|start|start date|event date|datum|data|fechas?|дата|дата\(ы\)"
-    "|paivamaara|termin",
-    "end": "end|end date",
-    "time": "time control|rate of play|speed|bedenkzeit|cadence|control de tiempo|ritmo de juego|ritmo de jogo"
-    "|tempo de jogo|tempo de reflexao|tempo di riflessione|speeltempo|tempo gry|контроль времени|miettimisaika",
+    "|paivamaara|termin|date begin|starting date",
+    "end": "end|end date|date end|ending date",
+    "time": "time control|move rate|rate of play|speed|bedenkzeit|cadence|control de tiempo|ritmo de juego"
+    "|ritmo de jogo|tempo de jogo|tempo de reflexao|tempo di riflessione|speeltempo|tempo gry|контроль времени"
+    "|miettimisaika",
     "rounds": "number of rounds|rounds|rundenanzahl|nombre de rondes|numero de rondas|число туров",
     "system": "tournament type|turniertyp|tipo de torneo",
     "rated": "rating calculation|calculo de rating|calculo de elo|elorechnung|elo-auswertung"
     "|calcul elo|обсчет реитинга",
-    "federation": "federation|federacao|federacion|foderation|federazione|federatie|federacja|федерация|liitto",
+    "federation": "(?:host )?federation|federacao|federacion|foderation|federazione|federatie|federacja|федерация"
+    "|liitto",
     "place": "location|venue|site|ort|lieu|lugar|local|место проведения",
     "arbiter": "chief arbiter|hauptschiedsrichter|arbitro principal|arbitre principal|главныи судья",
     "other": r"organi[sz]\w+(?:\(\w+\))?|arbiter|deputy.*|(?:exported|generated|created|printed)(?: \w+)?"
@@ -56,21 +60,24 @@ _VIEW = re.compile(
     r"^clasificacion final.*|^tabela cruzada.*|^ristitaulukko.*|^classement (?:final|apres).*|^paarung(?:en|sliste).*|"
     r"^(?:итоговая|турнирная|стартовая) таблица.*|^(?:tableau|tabla|tabellone) .*(?:ronde|ronda|turn).*"
 )
-_PAIRING_RATINGS = re.compile(r"^cross table at round|^registered players")
+_PAIRING_RATINGS = re.compile(r"^cross table at round|^registered players|^(?:team and board )?pairing (?:of )?round")
+_LONGEST_HEADING = 80
 
 
 def read_preamble(
-    lines: Sequence[Sequence[str]], source: Source, titles: Sequence[str] = ()
+    lines: Sequence[Sequence[str]], source: Source, titles: Sequence[str] = (), caption: str = ""
 ) -> tuple[EventInfo, list[Problem]]:
     """`lines` are rows of cells. On a page, whose text is mostly menus, only `titles` can name the event."""
     stated, free, facts = _sorted_lines(lines, source)
     candidates = [stated.get("name", ""), *(titles if source.style == "page" else free)]
     name = next(filter(None, map(_as_name, candidates)), "")
+    heading = _as_name(caption if source.style == "page" else "".join(free[-1:]))
     host = re.search(r"\b[A-Z]{3}\b", stated.get("federation", ""))
     rounds = re.match("[0-9]{1,3}", stated.get("rounds", ""))
     info = EventInfo(
         source,
         name,
+        heading if heading != name and len(heading) <= _LONGEST_HEADING else "",
         federation=host[0] if host else "",
         place=stated.get("place", ""),
         arbiter=stated.get("arbiter", ""),
@@ -99,6 +106,8 @@ def _sorted_lines(lines: Sequence[Sequence[str]], source: Source) -> tuple[dict[
             facts["last_update"] = next(iter(read_dates(find_dates(line)[:1])[0]), None)
         elif key := _KEY_LINE.match(fold(cells[0])):
             kind = next(name for name in _KEYS if key[name])
+            if kind == "name" and len(cells) > 3 and ":" not in cells[0]:
+                continue  # the header of another table
             if value := ", ".join(filter(None, [cells[0].partition(":")[2].strip(), *cells[1:]])):
                 stated = {kind: value} | ({"speed": key["aside"] or ""} if kind == "time" else {}) | stated
         elif timed := _ANY_TIME_KEY.fullmatch(line):
@@ -118,7 +127,8 @@ def _statements(row: Sequence[str]) -> list[list[str]]:
         later = re.search(r"(?<=[0-9]) (?=[^\W\d][^0-9:]{2,25}:)", cell) if _KEY_LINE.match(fold(cell)) else None
         is_two = later and _KEY_LINE.match(fold(cell[later.end() :]))
         for part in (cell[: later.start()], cell[later.end() :]) if later and is_two else (cell,):
-            if not statements or (":" in part and _KEY_LINE.match(fold(part))):
+            key = _KEY_LINE.match(fold(part))
+            if not statements or (key and (":" in part or key["end"] or fold(part) == "start date")):
                 statements.append([])
             statements[-1].append(part)
     return statements
@@ -152,6 +162,19 @@ def _unlabelled_dates(lines: Sequence[str], source: Source) -> str:
         if source.style != "page" and len(find_dates(line)) == 2 and _PLACE_AND_DAYS.match(line):
             return line
     return ""
+
+
+def round_days(rows: Sequence[Sequence[str]], headings: Headings) -> dict[int, date]:
+    """From a schedule: a table of rounds and their dates."""
+    for at, row in enumerate(rows):
+        fields = [headings.field(cell) for cell in row[:5]]
+        if fields[0] == "round" and "date" in fields and not {"white", "name"} & set(fields):
+            place = fields.index("date")
+            listed = takewhile(lambda below: below[0].isdecimal(), rows[at + 1 :])
+            found = {int(one[0][:4]): dates[0] for one in listed if (dates := find_dates("".join(one[place:][:1])))}
+            days, doubt = read_dates(list(found.values()), in_order=True)
+            return {} if doubt else {number: day for number, day in zip(found, days, strict=True) if day}
+    return {}
 
 
 def with_dates(
@@ -189,14 +212,14 @@ def with_guesses(info: EventInfo) -> EventInfo:
     if info.start is None:
         in_title = date_in_title(info.name)
         day: date | None
-        if info.last_update and (in_title is None or in_title.year == info.last_update.year):
+        year = in_title.year if in_title else year_in(info.name)
+        if info.last_update and year in (None, info.last_update.year):
             day, why = info.last_update, Origin.LAST_UPDATE
         else:
             day, why = in_title, Origin.NAME
-        if day:
-            info = replace(info, start=day, end=day, date_source=why)
-    if not info.speed and (speed := speed_named_in(info.name)):
-        info = replace(info, speed=speed, speed_source=Origin.NAME)
+        info = replace(info, start=day, end=day, date_source=why) if day else replace(info, year=year)
+    if not info.speed and (speed := speed_named_in(info.heading) or speed_named_in(info.name)):
+        info = replace(info, speed=speed, speed_source=Origin.TITLE)
     lists = set(info.rating_headings)
     if not info.speed and lists - {"national_rating"} in ({"rapid"}, {"blitz"}):
         info = replace(info, speed=min(lists - {"national_rating"}), speed_source=Origin.RATING_COLUMN)

@@ -31,6 +31,7 @@ class Table:
     preamble: Sequence[Sequence[str]] = ()
     titles: Sequence[str] = ()
     problems: list[Problem] = field(default_factory=list)
+    caption: str = ""  # on a page, the heading above it
 
     def __len__(self) -> int:
         return len(self.rows)

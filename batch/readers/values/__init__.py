@@ -16,6 +16,9 @@ _OTHER_SPELLINGS = {
     "G": "GM", "M": "IM", "I": "IM", "F": "FM", "C": "CM", "WG": "WGM", "WM": "WIM", "WI": "WIM", "WF": "WFM",
     "WC": "WCM", "GF": "WGM", "MF": "WIM", "FF": "WFM", "CF": "WCM", "MI": "IM", "GMI": "GM",
 }  # fmt: skip
+# Vega's users pair by these in the place of a federation.
+_AUSTRALIAN_STATES = {"ACT", "NSW", "NT", "QLD", "SA", "TAS", "VIC", "WA"}
+_DATE = re.compile(r"[0-9]{4}([-/.])[01]?[0-9]\1[0-3]?[0-9](?: .*)?|[0-3]?[0-9]([-/.])[0-3]?[0-9]\2(?:19|20)?[0-9]{2}")
 _UNRATED = {"unr", "unrated", "ur", "nr", "none", "new", "ng", "ungraded", "n/a", "na"}
 _FEMALE = {"f", "w", "female", "woman", "women", "girl", "v", "k", "ж", "weiblich"}
 _MALE = {"m", "male", "man", "men", "boy", "h", "м", "männlich"}
@@ -95,6 +98,11 @@ def rating(text: str) -> float:
     return value
 
 
+def is_seeding(text: str) -> bool:
+    """Vega's users put unrated players in order with ratings from 1 to 99."""
+    return bool(re.fullmatch("[1-9][0-9]?", text))
+
+
 def k_factor(text: str) -> float:
     value = whole(text)
     if value > 200:
@@ -117,10 +125,12 @@ def birth_year(text: str) -> float:
 
 
 def identifier(text: str) -> str:
-    written = text_value(text)
+    written = text_value(text).removeprefix("=").strip("'\"‘’“”` ")
     if written.isdigit() and written.isascii():
         return written if written.strip("0") else ""
     written = unicodedata.normalize("NFKC", written)
+    if _DATE.fullmatch(written):
+        return ""
     if re.fullmatch(r"[0-9]{1,3}(?:[ ,.][0-9]{3})+", written):
         written = re.sub("[ ,.]", "", written)
     elif rounded := re.fullmatch(r"([0-9])[.,]([0-9]+)[eE]\+?([0-9]{1,2})", written):
@@ -138,7 +148,7 @@ def title(text: str) -> str:
 
 def federation(text: str) -> str:
     written = unicodedata.normalize("NFKC", text_value(text)).strip(" .-")
-    return written.upper() if len(written) <= 3 else written
+    return "" if written.upper() in _AUSTRALIAN_STATES else written.upper() if len(written) <= 3 else written
 
 
 def sex(text: str) -> str:

@@ -124,7 +124,7 @@ def year_in(text: str) -> int | None:
 
 
 def date_in_title(title: str) -> date | None:
-    """The date in an event's name; failing that the first of its month, or the middle of its year."""
+    """The date in an event's name; failing that the first of its month. A year alone is no date."""
     if (found := find_dates(title)) and (day := read_dates(found[:1])[0][0]):
         return day
     year = year_in(title)
@@ -133,4 +133,4 @@ def date_in_title(title: str) -> date | None:
         for word in re.findall(r"\w+", fold(title))
         if word in MONTH_OF and word not in ("jan", "mar", "marco")
     ]
-    return date(year, months[0] if months else 7, 1) if year else None
+    return date(year, months[0], 1) if year and months else None

@@ -53,13 +53,17 @@ _FORFEITS = {"+": 1.0, ">": 1.0, "x": 1.0, "-": 0.0, "<": 0.0, "f": 0.0}
 _UNPLAYED_OUTCOMES = {1.0: "forfeit win", 0.5: "unplayed draw", 0.0: "forfeit loss"}
 BYE_NAMES = {
     "bye", "exempt", "exe", "spielfrei", "freilos", "libre", "vrij", "pauza", "riposo", "pairing allocated bye",
+    "half point bye", "full point bye", "zero point bye",
 }  # fmt: skip
 ABSENT_NAMES = {
     "not paired", "non apparie", "nao emparceirado", "sin emparejar", "без пары", "nicht ausgelost", "no emparejado",
     "absent", "withdrawn", "w/d", "wd",
 }  # fmt: skip
+ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
+NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
 _WITHOUT_OPPONENT = {
     **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", *ABSENT_NAMES), 0.0),
+    **dict.fromkeys(ABSENCES, 0.0),
     **dict.fromkeys(("+", ">", "b", "x", "fpb", "pab", *BYE_NAMES), 1.0),
     **dict.fromkeys(("h", "half bye", "hpb"), 0.5),
 }
@@ -99,6 +103,7 @@ def choose_notation(texts: Iterable[str]) -> str:
 def swiss_cell(text: str, notation: str) -> Cell:
     written = plain(text_value(text))
     patterns, played_marks = NOTATIONS[notation]
+    written = re.sub("^:(?=.)", "0:", written)  # Swiss Perfect leaves out a bye's opponent
     match = next(filter(None, (re.fullmatch(pattern, written) for pattern in patterns)), None)
     if match is None:
         cell = _bye(_points_without_opponent(written))
@@ -121,12 +126,12 @@ def _game(points: float, is_unplayed: bool, opponent: int = 0, colour: str = "")
 def _points_without_opponent(written: str) -> float:
     if signed := re.fullmatch("([-+=]) ?(?:bye|pab|[fhz]pb)", written):  # Vega's text
         return _SIGNS[signed[1]]
-    bare = re.sub("^([bhu]) ?0$", r"\1", written.strip("- "))  # US Chess gives a bye the opponent 0
+    bare = re.sub("^([bhuz]) ?0$", r"\1", written.strip("- "))  # US Chess gives a bye the opponent 0
     if bare in _WITHOUT_OPPONENT:
         return _WITHOUT_OPPONENT[bare]
     if _HALF_AS_DATE.fullmatch(written):
         return 0.5
-    if match := re.fullmatch(rf"(?:bye ?)?[-+(]? ?({_SCORE})\)?(?: ?bye)?", bare):
+    if match := re.fullmatch(rf"(?:(?:bye|pab|{'|'.join(ABSENCES)}) ?)?[-+(]? ?({_SCORE})\)?(?: ?bye)?", bare):
         return score(match[1])
     raise BadValue("value.not-result")
 

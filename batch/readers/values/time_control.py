@@ -5,7 +5,7 @@ import re
 from batch.model.names import fold
 
 _SPEED_WORDS = {
-    "rapid": r"\brapid|schnell|\bactive\b|szybk|быстр|рапид|\bnopea",
+    "rapid": r"\brapid(?!s\b| city)|schnell|\bactive\b|szybk|быстр|рапид|\bnopea",
     "blitz": r"blitz|blyskaw|блиц|snelschaak|\bpika|relampago|\blampo",
     "standard": r"\bstandard|\bclassic|\bclasic|\bklassi|классик|\bestandar",
 }

@@ -9,7 +9,7 @@ from batch.model.lists import Histories
 from batch.reports.documents.explanation import game_lines, paragraph
 from batch.reports.documents.tables import published
 from batch.reports.documents.worded import worded_history
-from batch.reports.words import say
+from batch.reports.words import say, words
 
 
 def month_heading(month: Any) -> str:
@@ -51,6 +51,8 @@ def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterato
             line = say("history.event", event=event, day=rows["date"].iloc[0], used=used)
             yield f"{line}, K {k_used}" if k_used else line
             yield from game_lines(rows, decimals)
+            for said in filter(None, dict.fromkeys(map(words, rows["corrected"]))):
+                yield paragraph(say("explain.corrected"), said)
         if month.working:
             yield paragraph("", month.working)
         if new_k:

@@ -15,7 +15,8 @@ _SHOWN = ("id", "name", "title", "federation", "born", "rating", "previous", "ch
 
 
 def list_title(made: RatingList) -> str:
-    return say("rating-list.title", speed=made.speed, month=made.month)
+    title = say("rating-list.title", speed=made.speed, month=made.month)
+    return say("rating-list.revised", title=title, revision=made.revision) if made.revision > 1 else title
 
 
 def list_counts(made: RatingList) -> dict[str, int]:
@@ -34,7 +35,8 @@ def list_subtitle(made: RatingList) -> str:
 
 def list_warning(made: RatingList) -> str:
     reasons = [*made.unsettled, *[Message("unsettled.k", count=made.assumed_k)] * bool(made.assumed_k)]
-    return say("rating-list.provisional", reasons=reasons) if reasons else ""
+    said = [say("rating-list.incomplete", files=len(made.left_out))] * bool(made.left_out)
+    return " ".join(said + [say("rating-list.provisional", reasons=reasons)] * bool(reasons))
 
 
 def list_columns(made: RatingList, with_reason: bool = False) -> list[Column]:

@@ -80,6 +80,9 @@ def list_overview(made: RatingList, public: bool) -> Overview:
     reading = {key: say(f"workbook.{key}-meaning", **top) for key in ("change", "k", "status", "top-lists")}
     key = labelled("workbook", **reading, program=PROGRAM)
     data = {"provisional": bool(warning), "month": f"{made.month:%Y-%m}", "speed": made.speed}
+    data |= {"incomplete": bool(made.left_out), "revision": made.revision}
+    if made.left_out and not public:
+        about[say("report.not-included")] = say("report.refused", files=made.left_out)
     return Overview(
         "list",
         table,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from batch.model.columns import PROBLEMS, TABLES, Column
 from batch.model.lists import RatingList
+from batch.model.post import Filed
 from batch.model.problems import Problem
 from batch.model.reasons import objects
 from batch.model.results import RatedEvent
@@ -50,6 +51,10 @@ def event_table(rated: RatedEvent, name: str) -> pd.DataFrame:
 
 def list_table(made: RatingList) -> pd.DataFrame:
     return published("list", made.players, made.columns)
+
+
+def files_table(files: Iterable[Filed]) -> pd.DataFrame:
+    return published("files", pd.DataFrame([(*one[:3], words(one.reason)) for one in files], columns=Filed._fields))
 
 
 def problems_table(problems: Iterable[Problem]) -> pd.DataFrame:

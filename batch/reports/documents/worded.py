@@ -43,8 +43,13 @@ def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public:
     games = games.iloc[np.argsort(standings.index.get_indexer(games["player"]), kind="stable")]
     players = standings.sort_index()
     places = zip(games["row"].tolist(), games["column"].tolist(), strict=True)
+    rating_source = of_players(players["rating_source"], games["player"], "")
+    if "rating_then" in games and not public:
+        differs = games["rating_then"].fillna(0) != of_players(players["rating"], games["player"]).fillna(0)
+        rating_source[differs] = [words(source.at(row)) for row in games["row"][differs]]
     return _with_reasons(games, public).assign(
-        **{key: of_players(players[key], games["player"], "") for key in ("name", "rating_source")},
+        name=of_players(players["name"], games["player"], ""),
+        rating_source=rating_source,
         no=of_players(players["no"], games["player"], 0),
         person_no=of_players(players["no"], games["person"], 0),
         round=games["round"].where(games["round"] > 0),

@@ -1,9 +1,9 @@
 """Short tables and problem lists for the terminal."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import call
+from pathlib import PurePath
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ OF_LEADERS = [
     "rank", "name", "rating", "k", "k_assumed", "points", "change", "new_rating", "performance", "performance_bound",
 ]  # fmt: skip
 _LONGEST_MESSAGE = 300
+_MOST_ERRORS = 10
 _BOUNDS = {"at least": ">=", "at most": "<=", "": ""}
 
 
@@ -63,22 +64,37 @@ def event_text(event: Outline, leaders: pd.DataFrame) -> str:
     return "\n".join([*heading, "", *filled_table(columns, [say("terminal.name")]), *more])
 
 
-def problem_lines(problems: Sequence[Problem], in_full: bool = False) -> Iterator[tuple[str, str]]:
-    """Each line with its severity, which a cure has not. Every error is shown.
+def shortened(text: str, longest: int = _LONGEST_MESSAGE) -> str:
+    return text if len(text) <= longest else text[:longest] + " ..."
 
-    Unless `in_full`, the warnings and notes of one kind are summed up in their first.
-    """
-    counts = Counter(found.code for found in problems if found.severity != ERROR)
-    seen: set[str] = set()
+
+def grouped(problems: Sequence[Problem]) -> list[list[Problem]]:
+    """Warnings and notes by their code. So too errors, once they are many; by file as well, if those are few."""
+    errors = [found for found in problems if found.severity == ERROR]
+    in_files = len({(found.code, found.file) for found in errors}) <= _MOST_ERRORS
+    groups: dict[tuple[object, ...], list[Problem]] = {}
+    for at, found in enumerate(problems):
+        apart = found.severity == ERROR and (at if len(errors) <= _MOST_ERRORS else in_files and found.file)
+        groups.setdefault((found.severity, found.code, apart), []).append(found)
+    return list(groups.values())
+
+
+def more_of_kind(first: Problem, others: Sequence[Problem]) -> str:
+    """Every file with an error is named."""
+    files = [file for file in dict.fromkeys(found.file for found in others) if file != first.file]
+    if files and first.severity == ERROR:
+        names = [PurePath(file).name for file in files]
+        return say("terminal.more-files", count=len(others), files=names if len(set(names)) == len(names) else files)
+    return say("terminal.more-kind", count=len(others)) if others else ""
+
+
+def problem_lines(problems: Sequence[Problem], in_full: bool = False) -> Iterator[tuple[str, str]]:
+    """Each line with its severity, which a cure has not. Unless `in_full`, those of one kind are summed up."""
     last_hint = ""
-    for found in problems:
-        if not in_full and found.severity != ERROR and found.code in seen:
-            continue
+    for found, *others in ([one] for one in problems) if in_full else grouped(problems):
         message, hint = words(found.message), cure(found)
-        if not in_full and found.severity != ERROR:
-            seen.add(found.code)
-            message = message if len(message) <= _LONGEST_MESSAGE else message[:_LONGEST_MESSAGE] + " ..."
-            message += say("terminal.more-kind", count=counts[found.code] - 1) if counts[found.code] > 1 else ""
+        if not in_full:
+            message = (message if found.severity == ERROR else shortened(message)) + more_of_kind(found, others)
         place = ", ".join(filter(None, (found.file, words(found.location))))
         yield found.severity, f": {place}{': ' if place else ''}{message} [{found.code}]"
         if hint != last_hint:

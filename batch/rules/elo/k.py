@@ -44,7 +44,10 @@ def with_given_k(players: pd.DataFrame, candidates: Sequence[Candidate]) -> pd.D
 
 
 def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    """Adds `k_listed`, `k_assumed`, `k_if_new` and `k_rule`. An earlier `k_rule` may show that `k` has ended."""
+    """Adds `k_listed`, `k_assumed`, `k_by_default`, `k_if_new` and `k_rule`.
+
+    An earlier `k_rule` may show that `k` has ended.
+    """
     rating, given = players["rating"].to_numpy(), players["k"].to_numpy()
     rule_at, lowest, highest = _first_rule(players, edition)
     by_rule = np.array([*(rule.k for rule in edition.k_rules), np.nan])[rule_at]
@@ -63,11 +66,15 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     for lowest_rating, k in edition.k_assumed:
         usual[rating >= lowest_rating] = k
     chosen = first_known(given, np.where(borrowed, edition.k_if_new, by_rule), usual)
+    by_default = assumed & bool(edition.default_k)
+    if by_default.any():
+        chosen, assumed = np.where(by_default, edition.default_k, chosen), assumed & ~by_default
     return with_columns(
         players,
         k=given,
         k_listed=np.where(np.isnan(rating), np.nan, chosen),
         k_assumed=assumed,
+        k_by_default=by_default,
         k_if_new=np.where(assumed & ((highest == edition.k_if_new) | borrowed), edition.k_if_new, np.nan),
         k_rule=rule_at,
     )
@@ -165,15 +172,16 @@ def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:
     source = players["k_source"].to_numpy()
     # Thousands share one source, which is found by its identity.
     codes, _ = pd.factorize(np.fromiter(map(id, source), dtype=np.int64, count=len(source)))
-    reasons: list[Text] = ["", Message("k.assumed"), *_rules(edition)]
-    at = np.select([players["k_listed"].isna(), given, assumed], [0, len(reasons) + codes, 1], players["k_rule"] + 2)
+    reasons: list[Text] = ["", Message("k.assumed"), Message("k.default"), *_rules(edition)]
+    cases = [players["k_listed"].isna(), given, assumed, players["k_by_default"].to_numpy()]
+    at = np.select(cases, [0, len(reasons) + codes, 1, 2], players["k_rule"] + 3)
     return coded(at, [*reasons, *source[first_rows(codes, codes.max(initial=-1) + 1)]])
 
 
 def full_reasons(players: pd.DataFrame, k_used: pd.Series, edition: Edition) -> np.ndarray:
     """The same for an event's report: with what is unknown, and with the limit on K x games."""
     reasons = np.array(listed_reasons(players, edition), dtype=object)
-    derived = players["k"].isna() & ~players["k_assumed"] & players["peak"].isna()
+    derived = players["k"].isna() & ~players["k_assumed"] & ~players["k_by_default"] & players["peak"].isna()
     plain = reasons.copy()
     for rule in edition.k_rules:
         threshold = rule.peak_from or rule.peak_below

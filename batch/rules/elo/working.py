@@ -18,6 +18,9 @@ def working(players: pd.DataFrame, edition: Edition) -> list[Text]:
 
 
 def _change(player: Any, edition: Edition) -> Text:
+    rounding = _rounding(player.rating, player.rating_reached, edition)
+    if abs(player.k * (player.score - player.expected) - player.change) > 0.5:  # K has changed between the games
+        return sentences([Message("working.sum", change=player.change / 100 + 0.0), rounding])
     return Message(
         "working.change",
         k=player.k,
@@ -25,7 +28,7 @@ def _change(player: Any, edition: Edition) -> Text:
         expected=f"{player.expected / 100:.{2 if edition.in_hundredths else 4}f}",
         change=player.change / 100 + 0.0,
         article=edition.cite("change"),
-        rounding=_rounding(player.rating, player.rating_reached, edition),
+        rounding=rounding,
     )
 
 

@@ -138,7 +138,7 @@ def laid_out(
         present=table(True, False),
         game=table(rows["game"], NOBODY),
         opponent=table(opponent, NOBODY),
-        rating=table(of_players(players["rating"], opponent).fillna(rules.unrated_as), 0),
+        rating=table(rows.get("opponent_then", of_players(players["rating"], opponent)).fillna(rules.unrated_as), 0),
         score=table(rows["score"], 0),
         title=table(of_players(players["title"].where(players["title_known"], "?"), opponent, ""), ""),
         federation=table(federation, FLAGLESS),

@@ -25,7 +25,7 @@ def norms_of(
         for norm in norms.itertuples()
         if DOUBTFUL_BYE in norm.lacks
     ]
-    if len(norms) and info.start and info.start < rules.in_force:
+    if len(norms) and info.day_for_rules and info.day_for_rules < rules.in_force:
         problems.append(info.source.problem("later-title-rules", in_force=rules.in_force, title=rules.title))
     return norms, problems
 

@@ -54,7 +54,7 @@ def norm_table(
     shown = (played + left >= FEWEST_GAMES_SHOWN) & (played >= _FEWEST_GAMES_SO_FAR)
     rows: list[dict[str, Any]] = []
     if shown.any():
-        older = info.start is not None and info.start < rules.in_force
+        older = info.day_for_rules is not None and info.day_for_rules < rules.in_force
         remark = Message("norm.older", year=rules.in_force.year) if older else ""
         event = _Event(players, games, setting, coming, doubts, remark)
         attempts = attempts_of(players, games, counted, setting, rules, shown)

@@ -20,7 +20,7 @@ from batch.rules.systems import Findings, Frames, System
 
 class Elo(System):
     state: ClassVar = {"k": np.nan, "k_source": "", "k_rule": -1, "k_listed": np.nan, "k_assumed": False}
-    state |= {"started": False}  # towards a first rating
+    state |= {"k_by_default": False, "started": False}  # the last towards a first rating
     terms = ("k_if_new",)
     from_list = ("k_listed",)
     starts_newcomers = False
@@ -56,7 +56,7 @@ class Elo(System):
 
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
         """A file says nothing against a K that a list or the officer gave, or that the rules derive."""
-        is_open = players["k_assumed"] | players["k_listed"].isna()
+        is_open = players["k_assumed"] | players["k_by_default"] | players["k_listed"].isna()
         facts = super().lacking(players, in_file).assign(k=in_file["k"].where(is_open & players["k"].isna()))
         facts["peak"] = in_file["peak"].mask(in_file["peak"] <= players["peak"])
         has_k = players["k"].notna() & players["k_listed"].notna()

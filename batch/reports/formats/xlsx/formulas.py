@@ -60,4 +60,6 @@ def game_formulas(rated: RatedEvent, columns: Sequence[Column], player: str) -> 
     }
     formulas = {key: for_rows(template, live) for key, template in templates.items()}
     formulas["difference_used"] |= for_rows(rules.capped.format(**at), live & rated.games["cappable"])
+    if rated.info.monthly_editions:  # these go by each round's own file and rules, and stay values
+        return {key: formulas[key] for key in formulas.keys() - {"rating", "opponent_rating", "difference_used", "k"}}
     return formulas

@@ -1,0 +1,41 @@
+"""`ratingdesk status`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from batch.cli import archive_options, options, output
+from batch.reports.words import say
+
+
+@click.command()
+@archive_options.folder_argument
+@archive_options.facts_option
+@options.only_print_option("files", "problems")
+def status(folder: Path, facts: Path | None, table: str | None) -> None:
+    """Show what is ready, held and asked in an archive.
+
+    New questions are added to the facts workbook; no list is written. The exit status is 1 if something
+    stops `publish`.
+
+    \b
+    Example:  ratingdesk status archive
+    """
+    from batch.jobs import lists as job
+    from batch.jobs.publish import bars_publishing, is_question
+    from batch.reports.documents.status import status_text
+
+    outcome = job.status(folder, facts, ask=not table)
+    is_barred = any(map(bars_publishing, outcome.problems))
+    if table:
+        output.print_table(outcome.table(table), table)
+    if not outcome.lists:
+        output.show_problems(outcome.problems)
+    elif not table:
+        asked = list(filter(is_question, outcome.problems))
+        click.echo(status_text(outcome.files, outcome.lists, len(outcome.unpublished), asked, folder))
+        click.echo(say("status.blocked", file=str(outcome.facts)) if is_barred else say("status.can-publish"))
+        output.show_problems([found for found in outcome.problems if found.code in ("facts-not-saved", "corrections")])
+        output.show_questions(outcome.questions_added, outcome.facts)
+    sys.exit(int(is_barred))

@@ -1,0 +1,124 @@
+"""Sorts the post: which files are events, companions, copies or noise. Every command that reads events starts here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from batch.facts.corrections import unused_corrections
+from batch.facts.events import event_answer, held_file
+from batch.facts.layout import HOLD
+from batch.facts.questions import EventQuestion
+from batch.inbox.companions import absorb_pages, attach_companions
+from batch.inbox.copies import sort_copies
+from batch.inbox.files import Entry, find_files
+from batch.inbox.items import Found, Item, Parcel, open_item
+from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
+from batch.model.messages import Message
+from batch.model.post import Filed, Role
+from batch.model.problems import ERROR, Problem, problem
+from batch.prepare.desk import Desk
+
+Opener = Callable[[Sequence[Entry], Desk], Iterable[Item]]
+
+
+@dataclass
+class Post:
+    items: list[Item]
+    events: list[Found]
+    own_problems: list[Problem]
+
+    @property
+    def kept(self) -> list[Found]:
+        """The events to be rated."""
+        return [found for found in self.events if found.role == Role.EVENT]
+
+    def parcels(self) -> list[Parcel]:
+        return [Parcel.of(list(events)) for _, events in groupby(self.kept, lambda found: id(found.packed))]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """All but those of the events to be rated, which go with them."""
+        of_files = (found for item in self.items if item.role is None for found in item.reading.problems)
+        of_events = (problem for found in self.events if found.role != Role.EVENT for problem in found.problems)
+        return [*self.own_problems, *of_files, *of_events]
+
+    def questions(self) -> list[EventQuestion]:
+        """The copies among which the officer is to choose."""
+        return [EventQuestion(found.info, found.question, is_aside=True) for found in self.events if found.question]
+
+    def files(self, problems: Iterable[Problem] = ()) -> list[Filed]:
+        """A row for each file. `problems` are any that were found since the sorting."""
+        errors = {found.file: found for found in reversed(list(problems)) if found.severity == ERROR}
+        return [_filed(item, errors.get(str(item.path))) for item in self.items]
+
+
+def _filed(item: Item, error: Problem | None) -> Filed:
+    file = str(item.path)
+    if item.role is not None:
+        return Filed(file, item.role, item.of_event, item.reason)
+    events = [found.whole or found for found in item.events]
+    first = min(events, key=lambda found: list(Role).index(found.role), default=None)
+    names = "; ".join(
+        dict.fromkeys(one.of_event or one.info.name for one in events if first and one.role == first.role)
+    )
+    error = error or next((found for found in item.reading.problems if found.severity == ERROR), None)
+    if first is None or (error and first.role == Role.EVENT):
+        return Filed(file, Role.ERROR, names, error.message if error else "")
+    return Filed(file, first.role, names, first.reason or item.events[events.index(first)].reason)
+
+
+def open_in_turn(entries: Sequence[Entry], desk: Desk) -> Iterator[Item]:
+    return (open_item(entry, desk, len(entries) > 1, squeeze=False) for entry in entries)
+
+
+def sort_post(
+    paths: Iterable[Path], desk: Desk, opener: Opener = open_in_turn, not_events: Iterable[Path] = ()
+) -> Post:
+    entries, problems = find_files(paths, [*desk.files, *not_events])
+    items = list(opener(entries, desk))
+    _mark_parts_of_others(items)
+    events = [found for item in items if item.role is None for found in item.events]
+    number_rounds(events)
+    absorb_pages(events, desk)
+    _hold(events, desk)
+    sort_copies(single_rounds(events), desk)  # a round that was sent twice is joined once
+    if len(joined := join_rounds(events, desk)) < len(events):
+        events = joined
+        absorb_pages(events, desk)
+        _hold(events, desk)
+    sort_copies(events, desk)
+    attach_companions(items, events)
+    for item in (item for item in items if item.role is None and not item.events):
+        if item.is_noise:
+            item.set_aside(Role.IGNORED, Message("post.no-chess"))
+        elif answer := held_file(item.path, desk.facts):
+            item.set_aside(Role.HELD, Message("post.held", reason=answer.why))
+            problems.append(problem("held-back", item.path, what=item.path.name, reason=answer.why))
+    if not problems and all(item.role == Role.IGNORED for item in items):
+        problems.append(problem("no-files", entries[0].path.parent if entries else ""))
+    if ignored := [item.path for item in items if item.role == Role.IGNORED]:
+        folder = ignored[0].parent if len({path.parent for path in ignored}) == 1 else ""
+        problems.append(problem("file-skipped", folder, skipped=list(dict.fromkeys(path.name for path in ignored))))
+    problems += unused_corrections([found.info for found in events], desk.facts, desk.keeping is not None)
+    return Post(items, events, problems)
+
+
+def _mark_parts_of_others(items: Sequence[Item]) -> None:
+    """Files that a reader has opened along with another."""
+    by_path = {item.path: item for item in items}
+    for item in items:
+        for path in item.reading.used if item.role is None else ():
+            if path in by_path:
+                name = item.events[0].info.name if item.events else ""
+                by_path[path].set_aside(Role.COMPANION, Message("post.part", file=item.path.name), name)
+
+
+def _hold(events: Sequence[Found], desk: Desk) -> None:
+    for found in (found for found in events if found.role == Role.EVENT and desk.facts.rows("Events")):
+        answer = event_answer(found.info, desk.facts)
+        if answer.decision != HOLD:
+            answer = held_file(Path(found.info.source.file), desk.facts) or answer
+        if answer.decision == HOLD:
+            found.set_aside(Role.HELD, Message("post.held", reason=answer.why))
+            found.problems = [found.info.source.problem("held-back", what=found.info.name, reason=answer.why)]

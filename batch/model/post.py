@@ -1,0 +1,27 @@
+"""What each input file was taken for."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from batch.model.messages import Text
+
+
+class Role(StrEnum):
+    """A file with several takes the first."""
+
+    ERROR = "error"
+    EVENT = "event"
+    HELD = "held"
+    REPLACED = "replaced"
+    COPY = "copy"
+    COMPANION = "companion"
+    IGNORED = "ignored"
+
+
+class Filed(NamedTuple):
+    """A row of the table `files`."""
+
+    file: str
+    role: Role
+    event: str
+    reason: Text

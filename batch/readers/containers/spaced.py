@@ -1,0 +1,85 @@
+"""A grid whose cells are parted only by spaces, as a paste into an e-mail leaves it."""
+
+import re
+
+from batch.model.event import Source
+from batch.model.problems import Refusal
+from batch.readers import values
+from batch.readers.containers.grid import Grid, clean
+from batch.readers.languages.headings import Headings, is_header, round_of
+from batch.readers.values.notation import is_diagonal
+
+_FEWEST_ROWS, _MOST_LINES = 3, 5_000
+_RESULT = re.compile(r"[-+=01½]|0?[.,]5|1/2")
+# What a cell must look like, in the columns that a row may leave out.
+_OPTIONAL = {
+    **dict.fromkeys(("rating", "fide_rating", "national_rating"), "0|[0-9]{3,4}"),
+    "title": "|".join(values.TITLES),
+    "federation": "[A-Z]{3}",
+}
+
+
+def spaced_grid(lines: list[str], file: str, headings: Headings) -> Grid | None:
+    """None for any other text. Raises Refusal for a row whose cells cannot be told."""
+    if len(lines) > _MOST_LINES:
+        return None
+    rows = [clean(line[:5_000]).split() for line in lines]
+    head = next((at for at, row in enumerate(rows) if _is_head(headings.fields(row[:300]))), None)
+    if head is None and sum(map(_is_bare_row, rows)) < _FEWEST_ROWS:
+        return None
+    grid, fields = Grid(Source(file, style="lines")), [] if head is None else headings.fields(rows[head])
+    for at, row in enumerate(rows):
+        if at == head:
+            grid.add(at + 1, row)
+        elif head is None and _is_bare_row(row):
+            grid.add(at + 1, _with_names_whole(row))
+        elif head is not None and at > head and sum(not _is_word(cell) for cell in row) > 2:
+            if (cells := _under(fields, row, sum(len(one) > 1 for one in grid.rows))) is None:
+                raise Refusal(grid.source.problem("unknown-layout.spaced", at + 1))
+            grid.add(at + 1, cells)
+        else:
+            grid.add(at + 1, [" ".join(row)])
+    return grid
+
+
+def _is_head(fields: list[str]) -> bool:
+    return is_header(fields) and "name" in fields and "round 1" in fields
+
+
+def _is_bare_row(row: list[str]) -> bool:
+    return any(map(is_diagonal, row)) and sum(bool(_RESULT.fullmatch(cell)) for cell in row) >= 2
+
+
+def _is_word(cell: str) -> bool:
+    return cell[0].isalpha() and not is_diagonal(cell) and not re.search("[0-9]", cell)
+
+
+def _with_names_whole(row: list[str]) -> list[str]:
+    cells: list[str] = []
+    for cell in row:
+        if cells and _is_word(cell) and _is_word(cells[-1]) and not re.fullmatch("[A-Z]{3}", cell):
+            cells[-1] += f" {cell}"
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _under(fields: list[str], row: list[str], place: int) -> list[str] | None:
+    """The row's words under the header's fields. `place` counts the players, for a diagonal that is left blank."""
+    cells, words = [], list(row)
+    for at, field in enumerate(fields):
+        taken, lacking = 1, len(fields) - at - len(words)
+        if field == "name":
+            stop = "[A-Z]{3}" if fields[at + 1 : at + 2] == ["federation"] else ""
+            ends = (end for end, word in enumerate(words) if end and (not _is_word(word) or re.fullmatch(stop, word)))
+            taken = next(ends, len(words))
+        elif field in _OPTIONAL and words:
+            is_result = words[0] == "0" and lacking > 0 and "name" in fields[:at]
+            taken = int(bool(re.fullmatch(_OPTIONAL[field], words[0])) and not is_result)
+        elif round_of(field) == place and lacking == 1 and all(map(_RESULT.fullmatch, words[:1])):
+            taken = 0
+        if len(words) < taken:
+            return None
+        cells.append(" ".join(words[:taken]))
+        del words[:taken]
+    return None if words else cells

@@ -1,0 +1,72 @@
+"""A row for each player and game, brought to a game list. A game may stand once, or once for each side."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from batch.model.book import Book
+from batch.model.names import name_key
+from batch.model.reasons import objects
+from batch.readers import values
+from batch.readers.languages.headings import SIDE_FIELDS
+from batch.readers.layouts.game_list import read_game_list, without_colours
+from batch.readers.layouts.scoring import colours_of
+from batch.readers.tables.table import Column, Table
+from batch.readers.values.notation import NO_PLAYER
+
+_MARKS = {"w": "1", "win": "1", "won": "1", "d": "½", "draw": "½", "drew": "½", "=": "½", "0.5": "½", "0,5": "½"}
+_MARKS |= {"l": "0", "loss": "0", "lost": "0", "1/2": "½", ".5": "½", "1.0": "1", "0.0": "0"}
+_ANSWERS = {"1": "0", "½": "½", "0": "1", "+": "-", "-": "+", "1f": "0f", "0f": "1f"}
+_MOSTLY = 0.8
+
+
+def read_sides(table: Table) -> Book:
+    table = table.only((table.texts("name") != "") | (table.texts("opponent") != ""))
+    names, opponents = table.texts("name"), table.texts("opponent")
+    named = dict(zip(table.texts("no", "id"), names, strict=True))
+    opponents = objects([named.get(text, text) if text.isdigit() else text for text in opponents])
+    result = table.find("result") or table.column("points")
+    marks = objects([_MARKS.get(text, text) for text in map(values.plain, result.cells)])
+    mirror = _mirrors(table, names, opponents, marks)
+    colours = colours_of([values.plain(text)[:1].strip("-") for text in table.texts("colour")])
+    has_opponent = np.array([name_key(text) not in NO_PLAYER for text in opponents], dtype=bool)
+    is_black = (colours == "b") & has_opponent
+    own = {"": replace(table.column("name"), cells=names)}
+    own |= {f"_{field}": column for field in SIDE_FIELDS if (column := table.find(field))}
+    columns = [column for column in table.columns if column.field in ("round", "date", "event")]
+    for ending, column in own.items():
+        theirs = _of_opponents(table, column, names, opponents, mirror) if ending else opponents
+        for side, swapped in (("white", is_black), ("black", ~is_black)):
+            columns.append(replace(column, field=side + ending, cells=np.where(swapped, theirs, column.cells)))
+    answers = np.where(mirror >= 0, marks[mirror], objects([_ANSWERS.get(mark, "") for mark in marks]))
+    pairs = zip(np.where(is_black, answers, marks), np.where(is_black, marks, answers), has_opponent, strict=True)
+    cells = [f"{white}:{black}" if white and black and met else white or black for white, black, met in pairs]
+    games = replace(table, columns=[*columns, replace(result, field="result", cells=objects(cells))])
+    book = read_game_list(games.only((mirror < 0) | (mirror > np.arange(len(table)))))
+    return book if (colours != "")[has_opponent].all() else without_colours(book)
+
+
+def _mirrors(table: Table, names: np.ndarray, opponents: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """For each row, the one that tells the same game from the other side; else -1."""
+    rows = pd.DataFrame({"own": map(name_key, names), "other": map(name_key, opponents), "mark": marks})
+    occasion = ["event", "round" if table.find("round") else "date"]
+    rows = rows.assign(**{key: table.texts(key) for key in occasion}, row=rows.index)
+    # Two sides may list their meetings in different orders, so each puts them in the order of one side's results.
+    rows["order"] = rows["mark"].where(rows["own"] < rows["other"], rows["mark"].map(_ANSWERS))
+    rows["meeting"] = rows.sort_values("order", kind="stable").groupby([*occasion, "own", "other"]).cumcount()
+    turned = rows.rename(columns={"own": "other", "other": "own"})
+    mirror = rows.merge(turned, "left", [*occasion, "own", "other", "meeting"])["row_y"].fillna(-1).to_numpy(int)
+    # With no round to go by, a few pairs that stand both ways have met twice.
+    is_one_sided = not table.find("round") and (mirror >= 0).sum() < _MOSTLY * (~rows["other"].isin(NO_PLAYER)).sum()
+    return np.where(is_one_sided | (rows["own"] == rows["other"]), -1, mirror)
+
+
+def _of_opponents(
+    table: Table, column: Column, names: np.ndarray, opponents: np.ndarray, mirror: np.ndarray
+) -> np.ndarray:
+    """A fact of each opponent: from their side of the game, else this row, else their first row."""
+    first = dict(zip(map(name_key, names[::-1]), column.cells[::-1], strict=True))
+    stated = table.texts("opponent_rating" if "rating" in column.field else f"opponent_{column.field}")
+    known = np.where(stated != "", stated, objects([first.get(name_key(text), "") for text in opponents]))
+    return np.where(mirror >= 0, column.cells[mirror], known)
