@@ -42,6 +42,13 @@ def test_a_row_for_each_player_and_game(both, without):
     assert figures(put("games.csv", as_csv(kept))) == FIGURES
 
 
+@pytest.mark.parametrize("slip", ["", "n/a", 9])
+def test_a_slip_in_one_rows_round_does_not_count_the_game_twice(slip):
+    rows = sides()
+    rows[1][0] = slip
+    assert figures(put("games.csv", as_csv(rows))) == FIGURES
+
+
 def test_two_rows_of_one_game_must_agree():
     rows = sides()
     rows[1][-1] = "0"

@@ -52,14 +52,21 @@ def _mirrors(table: Table, names: np.ndarray, opponents: np.ndarray, marks: np.n
     rows = pd.DataFrame({"own": map(name_key, names), "other": map(name_key, opponents), "mark": marks})
     occasion = ["event", "round" if table.find("round") else "date"]
     rows = rows.assign(**{key: table.texts(key) for key in occasion}, row=rows.index)
+    mirror = _paired(rows, occasion)
+    if (mirror >= 0).sum() >= _MOSTLY * (~rows["other"].isin(NO_PLAYER)).sum():
+        # Every game stands twice, so two rows that are left over differ only by a slip in the round.
+        mirror[mirror < 0] = _paired(rows[mirror < 0], ["event"])
+    elif not table.find("round"):
+        mirror[:] = -1  # the few pairs that stand both ways have met twice
+    return np.where(rows["own"] == rows["other"], -1, mirror)
+
+
+def _paired(rows: pd.DataFrame, occasion: list[str]) -> np.ndarray:
     # Two sides may list their meetings in different orders, so each puts them in the order of one side's results.
-    rows["order"] = rows["mark"].where(rows["own"] < rows["other"], rows["mark"].map(_ANSWERS))
+    rows = rows.assign(order=rows["mark"].where(rows["own"] < rows["other"], rows["mark"].map(_ANSWERS)))
     rows["meeting"] = rows.sort_values("order", kind="stable").groupby([*occasion, "own", "other"]).cumcount()
     turned = rows.rename(columns={"own": "other", "other": "own"})
-    mirror = rows.merge(turned, "left", [*occasion, "own", "other", "meeting"])["row_y"].fillna(-1).to_numpy(int)
-    # With no round to go by, a few pairs that stand both ways have met twice.
-    is_one_sided = not table.find("round") and (mirror >= 0).sum() < _MOSTLY * (~rows["other"].isin(NO_PLAYER)).sum()
-    return np.where(is_one_sided | (rows["own"] == rows["other"]), -1, mirror)
+    return rows.merge(turned, "left", [*occasion, "own", "other", "meeting"])["row_y"].fillna(-1).to_numpy(int).copy()
 
 
 def _of_opponents(

@@ -35,6 +35,7 @@ def list_by_content(grid: Grid, headings: Headings) -> Table | None:
     body, places = grid.rows[first : first + 10 * _WITHIN_ROWS], range(min(width, _WITHIN_COLUMNS))
     if first and len(grid.rows[first - 1]) >= width:
         return None  # a header that we do not know
+    body = [[cell.removesuffix(".0") for cell in row] for row in body]
     header = _player_headings(body, [""] * len(places), with_rank=False)
     kinds: dict[str, Callable[[str], bool]] = {
         "Born": lambda text: text.isdecimal() and int(text) in values.BIRTH_YEARS,
