@@ -57,6 +57,12 @@ def corrections(archive: Opened, replay: Replay) -> pd.DataFrame:
             causes.setdefault(who, {})[cause] = True
         _pass_on(causes, causes_in, replay.games_of(month))
         table = differing[month]
+        for why, people in replay.months[month].clauses.items():
+            for person in set(people) & set(table["person"]):
+                if not any(
+                    cause.code != "correction.clause" and direct for cause, direct in causes.get(person, {}).items()
+                ):
+                    causes.setdefault(person, {})[Message("correction.clause", why=why)] = True
         causes_in[month] = {
             person: dict(causes.get(person) or {_OTHER_CAUSE: True}) for person in table["person"] if person >= 0
         }

@@ -10,12 +10,17 @@ from batch.archive.settings import EVENTS, Opening, Settings
 from batch.inbox.post import Post, sort_post
 from batch.model.book import Book
 from batch.model.event import SPEEDS, EventInfo, Origin
+from batch.model.post import Role
 from batch.prepare.desk import Desk
 
 
 def post_of(settings: Settings, desk: Desk) -> Post:
     folder = settings.folder / EVENTS
     post = sort_post([folder], desk) if folder.is_dir() else Post([], [], [])
+    for found in post.kept if not settings.adds_lists else ():
+        if (info := found.info).is_one_of_speeds and info.speed not in settings.lists:
+            found.problems = [info.source.problem("other-speed.no-list", speed=info.speed, event=info.name)]
+            found.set_aside(Role.HELD, found.problems[0].message)
     return replace(post, own_problems=[found for found in post.own_problems if found.code != "no-files"])
 
 

@@ -16,7 +16,7 @@ from batch.model.event import players_frame
 from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
 from batch.model.schemas import RATING_COLUMNS
-from batch.prepare.listing import doubtful_careers
+from batch.prepare.listing import doubtful_careers, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings
 from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
@@ -58,6 +58,8 @@ def read_listed(
         rating = players[key].where(players[key] > 0) if key else np.nan
         parts.append(players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating))
         problems += [] if national else doubtful_careers(parts[-1], info)
+        if speed != "standard" == speed_of_list(info, players) and key != speed:
+            problems.append(info.source.problem("list-speed.standard", name=path.name, speed=speed))
         ids = id_keys(players["id"])
         problems += [*source.problems, *faults] + [
             info.source.problem("listed-twice", player.row, id=player.id)

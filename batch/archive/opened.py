@@ -204,6 +204,7 @@ def replayed(
         problems = _forgiven(check_as_rated(book, archive.people, used, archive.desk), book, archive.settings)
         if not _refuse_faulty(archive.post, problems):
             found = [*archive.problems, *(one for own in problems for one in own)]
+            book.problems = [[*earlier, *own] for earlier, own in zip(book.problems, problems, strict=True)]
             return replace(archive, problems=by_severity(found)), replays
         archive = _assembled(archive.sources)
 

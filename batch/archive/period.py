@@ -190,6 +190,8 @@ class Period:
             record.assumed_k |= rated["k_listed"].iloc[rows[rated["k_assumed"].to_numpy()[rows]]].to_dict()
         for found, concerned in system.findings(rated, games, record.edition).items():
             record.findings[found] = concerned.union(record.findings.get(found, concerned))
+        for why, concerned in system.clauses(rated, games, record.edition).items():
+            record.clauses[why] = concerned.union(record.clauses.get(why, concerned))
         if self.keep is not None:
             record.sides.append(completed(games[self.keep[games["person"]]], GAME_FIGURES)[_KEPT])
             if not system.from_list:

@@ -14,6 +14,7 @@ from batch.facts.questions import EventQuestion, PlayerQuestion, ask
 from batch.model.event import EventInfo, Source
 from batch.model.messages import Message
 from batch.model.post import Role
+from batch.model.problems import why_asked
 
 _MOST_ASKED_FOR_K = 25  # an officer would rather name a list or a default than type more
 _WHY = Message("question.k")
@@ -32,9 +33,10 @@ def _events(archive: Opened) -> Iterator[EventQuestion]:
         for found in archive.problems
         if found.message.code == UNFINISHED
     }
-    for info in archive.book.infos:
-        if info.date_is_assumed or info.speed_is_assumed or info.name in waiting:
-            yield EventQuestion(info, waiting.get(info.name, ""))
+    for info, problems in zip(archive.book.infos, archive.book.problems, strict=True):
+        why = waiting.get(info.name) or why_asked(problems)
+        if info.date_is_assumed or info.speed_is_assumed or why:
+            yield EventQuestion(info, why)
     # So that a faulty file can be held back with one choice.
     faulty = [found for found in archive.post.events if found.role == Role.ERROR]
     yield from (EventQuestion(found.info, found.reason, is_aside=True) for found in faulty)

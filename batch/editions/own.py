@@ -21,7 +21,7 @@ _POSITIVE = ("tau", "new_rd", "new_volatility", "new_rating")
 # The rest is FIDE's own business, and its articles would be cited for rules that they do not state.
 _NOT_INHERITED: dict[str, Any] = {
     "family": "", "speeds": (), "in_force": None, "articles": {}, "halves_up_before_list": None, "lift_on": None,
-    "minutes_by_rating": (), "longest_event_days": 0,
+    "minutes_by_rating": (), "longest_event_days": 0, "cutoff_days": 0,
 }  # fmt: skip
 
 

@@ -28,6 +28,16 @@ class EventAnswer:
     decision: str = ""
     name: str = ""
     reason: str = ""
+    approved: frozenset[str] = frozenset()
+    time_control: str = ""
+    days: tuple[date, ...] = ()
+    place: str = ""
+    arbiter: str = ""
+    deputies: str = ""
+    organiser: str = ""
+    system: str = ""
+    program: str = ""
+    tie_breaks: str = ""
 
     @property
     def why(self) -> Text:

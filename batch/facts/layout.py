@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from batch.editions.titles import title_rules
-from batch.model.event import SPEEDS, Source
+from batch.model.event import APPROVALS, SPEEDS, Source
 from batch.model.names import fold
 from batch.model.problems import Problem
 
@@ -74,6 +74,7 @@ SHEETS: dict[str, tuple[Field, ...]] = {
         Field("title", "Title", "title", 8, answer=True),
         Field("sex", "Sex", "choice", 7, answer=True, choices=("m", "f")),
         Field("federation", "Federation", "federation", 13, answer=True),
+        Field("standard", "Standard rating", "rating", 16, answer=True),
     ),
     "Events": (
         Field("event", "Event", "text", 40),
@@ -92,6 +93,16 @@ SHEETS: dict[str, tuple[Field, ...]] = {
         Field("decision", "Decision", "choice", 16, answer=True, choices=(HOLD, AS_IT_STANDS, USE_THIS, SEPARATE)),
         Field("name", "New name", "text", 30, answer=True),
         Field("reason", "Reason", "text", 36, answer=True),
+        Field("approved", "Approved", "choices", 16, answer=True, choices=APPROVALS),
+        Field("time_control", "Time control", "text", 24, answer=True),
+        Field("days", "Round dates", "dates", 30, answer=True),
+        Field("place", "City", "text", 18, answer=True),
+        Field("arbiter", "Chief arbiter", "text", 26, answer=True),
+        Field("deputies", "Deputy arbiters", "text", 26, answer=True),
+        Field("organiser", "Organiser", "text", 26, answer=True),
+        Field("system", "Pairing system", "text", 18, answer=True),
+        Field("program", "Pairing program", "text", 18, answer=True),
+        Field("tie_breaks", "Tie-breaks", "text", 18, answer=True),
     ),
     "Defaults": (
         Field("question", "Why we ask", "text", 60),

@@ -16,7 +16,7 @@ from batch.model.names import name_key
 from batch.model.problems import NOTE, Problem
 from batch.people.search import Mentions
 
-_ANSWERS = ("k", "born", "id", "title", "sex", "federation")
+_ANSWERS = ("k", "born", "id", "title", "sex", "federation", "standard")
 Answers = dict[int, list[Row]]  # by a player's position
 
 
@@ -89,8 +89,8 @@ def with_answers(
     for key in keys:
         if given := {at: row[key] for at, rows in answers.items() if (row := _answer_for(rows, key, starts.get(at)))}:
             players.loc[list(given), key] = ["" if value == "none" else value for value in given.values()]
-            if key == "title" and infos:
-                players.loc[list(given), "title_known"] = True
+            if key in ("title", "standard") and infos:
+                players.loc[list(given), f"{key}_known"] = True
     return players
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,13 @@ def _date(text: str) -> date:
     if not days or days[0] is None or doubt:
         raise values.BadValue("value.unclear-date")
     return days[0]
+
+
+def _dates(text: str) -> tuple[date, ...]:
+    days, doubt = read_dates(find_dates(text.replace(",", " ; "), longest=len(text) * 2), in_order=True)
+    if not days or None in days or doubt:
+        raise values.BadValue("value.unclear-date")
+    return tuple(filter(None, days))
 
 
 def _month(text: str) -> date:
@@ -61,6 +69,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "id": values.identifier,
     "whole": values.whole,
     "date": _date,
+    "dates": _dates,
     "month": _month,
     "signed": _signed,
     "result": _result,
@@ -125,6 +134,8 @@ def _value(field: Field, text: str) -> Any:
     if not field.choices:
         value = _PARSERS[field.kind](text)
         return None if value == "" or value != value else value
+    if field.kind == "choices":
+        return frozenset(_value(replace(field, kind="choice"), one) for one in re.split(" ?[,;] ?| and ", text))
     choice = values.sex(text) if field.key == "sex" else text.lower()
     if choice not in field.choices:
         raise values.BadValue("value.no-choice", choices=field.choices)

@@ -5,15 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from batch.facts.players import list_name
-from batch.facts.questions import PlayerQuestion
+from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
 from batch.model.event import Event
 from batch.model.messages import Message
-from batch.model.problems import Problem, by_severity, has_error
+from batch.model.problems import Problem, by_severity, has_error, why_asked
 from batch.model.results import RatedEvent
 from batch.prepare import prepare
+from batch.prepare.conditions import may_have_standard
 from batch.prepare.desk import Desk
 from batch.prepare.players import newcomers_without_year
 from batch.readers.options import LIMITS, past_limit
@@ -25,7 +27,7 @@ from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
-_LACKS_SEX = Message("question.sex")
+_LACKS_SEX, _LACKS_STANDARD = Message("question.sex"), Message("question.standard")
 
 
 def prepared_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
@@ -44,11 +46,14 @@ def rated_in(
     problems: list[Problem],
     checking: bool = False,
     tables: Collection[str] = TABLES_OF_EVENT,
+    asked: list[EventQuestion] | None = None,
 ) -> Iterator[RatedEvent]:
-    """The parcel's events that have no error. The problems of all are added to `problems`."""
+    """The parcel's events that have no error. The problems of all are added to `problems`, and questions to `asked`."""
     for event in prepared_in(parcel, desk, problems):
         if checking:
             event = replace(event, problems=(*event.problems, *newcomers_without_year(event)))
+        if asked is not None and (why := why_asked(event.problems)):
+            asked.append(EventQuestion(event.info, why))
         if has_error(event.problems):
             problems += event.problems
         else:
@@ -96,6 +101,8 @@ def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:
         players["k_assumed"] & (players["change"].abs() > 0),
         players["list_doubt"].where(~players["listed"], ""),
     )
+    if any(found.code == "standard-unknown" for found in rated.problems):
+        doubt = doubt.mask((doubt == "") & may_have_standard(players), pd.Series(_LACKS_STANDARD, doubt.index))
     asked = players.assign(asks_k=asks_k, doubt=doubt)[asks_k | (doubt != "") | players.index.isin(lacking_sex)]
     return [
         PlayerQuestion(

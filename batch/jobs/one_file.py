@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from batch.facts.questions import PlayerQuestion
+from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
 from batch.jobs.one_event import has_questions, player_questions, rated_in
 from batch.jobs.period import Contribution, contribution
@@ -46,13 +46,15 @@ class EventOutput:
 class FileOutput:
     events: list[EventOutput] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    questions: list[EventQuestion] = field(default_factory=list)
 
 
 def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
     output, path = FileOutput(), parcel.infos[0].source.file
     tables = TABLES_OF_EVENT if wanted.style else wanted.tables
     try:
-        for rated in rated_in(parcel, desk, output.problems, wanted.checking, [*tables, *["norms"] * wanted.norms]):
+        worked = [*tables, *["norms"] * wanted.norms]
+        for rated in rated_in(parcel, desk, output.problems, wanted.checking, worked, output.questions):
             shown = worded(rated, wanted.public, tables)
             made = EventOutput(
                 Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),

@@ -26,7 +26,7 @@ from batch.jobs.lists import (
     opened,
     unpublished,
 )
-from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error, problem
+from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error, problem, why_asked
 from batch.reports.documents.tables import list_table, published
 from batch.reports.documents.worded import worded_history
 from batch.reports.formats.csv_files import csv_file
@@ -43,7 +43,12 @@ def bars_publishing(found: Problem, month: int | None = None) -> bool:
 
 def is_question(found: Problem) -> bool:
     """Whether the officer can settle it with an answer, and without a new file."""
-    return bool(bar_of(found)) or found.code == "k-assumed" or (bars_publishing(found) and found.severity != ERROR)
+    return (
+        bool(bar_of(found))
+        or found.code == "k-assumed"
+        or bool(why_asked([found]))
+        or (bars_publishing(found) and found.severity != ERROR)
+    )
 
 
 def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: Style, reissue: bool = False) -> Outcome:

@@ -98,8 +98,10 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     outputs = spread(partial(process_parcel, wanted=wanted), parcels, desk, parallel)
 
     contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
+    for_ruling = post.questions()
     for file in progress(outputs, len(parcels)) if progress else outputs:
         result.problems += by_severity(file.problems)
+        for_ruling += file.questions
         for event in file.events:
             names[event.outline.info.name] += 1
             _keep(result, event, names[event.outline.info.name], folder)
@@ -107,8 +109,8 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
             questions.append((event.outline.info, event.has_questions, event.questions))
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
-    if folder and contributions and options.facts:
-        _ask(result, questions, post.questions(), desk)
+    if folder and (contributions or for_ruling) and options.facts:
+        _ask(result, questions, for_ruling, desk)
     result.files = post.files(one for one in result.problems if one.code != "cannot-write")
     result.problems = list(dict.fromkeys(result.problems))
     return result
@@ -146,10 +148,10 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
         result.summary = result.written[before:]
 
 
-def _ask(result: Run, questions: list[_Questions], copies: list[EventQuestion], desk: Desk) -> None:
+def _ask(result: Run, questions: list[_Questions], for_ruling: list[EventQuestion], desk: Desk) -> None:
     in_order = sorted(questions, key=lambda one: one[0].start or date.max)
     players = (one for *_, packed in in_order for one in packed.unpack())
-    events = [*copies, *(EventQuestion(info) for info, is_open, _ in questions if is_open)]
+    events = [*for_ruling, *(EventQuestion(info) for info, is_open, _ in questions if is_open)]
     try:
         result.questions_added = ask(desk.facts, players, events, _MOST_ASKED_FOR_K, desk.options.columns)
     except Refusal as refusal:

@@ -37,7 +37,7 @@ class Start:
 def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]]:
     """The number of rated players, or None for an archive that starts with nobody; and any warnings."""
     exists = is_archive(folder)
-    settings = _unchanged(folder, start) if exists else Settings(folder, {}, **start.chosen)
+    settings = _unchanged(folder, start) if exists else _new(folder, start)
     desk = open_desk(Options(facts=folder / DEFAULT_NAME, columns=start.columns, ratings=settings.ratings))
     listed, files = _opening(start, settings, desk, folder if exists else Path()), {}
     kept = Opening(f"opening/{start.speed}{Path(listed.file).suffix.lower()}", listed.month) if listed else None
@@ -66,6 +66,12 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
         # The settings come last, so that a run cut short leaves no archive without its list.
         rewrite(folder / SETTINGS, with_list(settings, start.speed, kept))
     return (int(listed.players["rating"].notna().sum()), list(listed.problems)) if listed else (None, [])
+
+
+def _new(folder: Path, start: Start) -> Settings:
+    settings = Settings(folder, {}, **start.chosen)
+    usual = edition_for(settings.rules, start.speed, None, None).cutoff_days
+    return replace(settings, cutoff_days=start.chosen.get("cutoff_days", usual))
 
 
 def _unchanged(folder: Path, start: Start) -> Settings:

@@ -65,6 +65,11 @@ class Edition:
     first_rating_months: int = 0
     round_robin_rates_unrated: bool = False
     minutes_by_rating: tuple[tuple[int, int], ...] = ()
+    minutes_above: Mapping[str, int] = field(default_factory=dict)  # by speed
+    fewest_first_moves: int = 0
+    hours_a_day: int = 0
+    rounds_a_day: Mapping[str, int] = field(default_factory=dict)  # by speed
+    cutoff_days: int = 0
     longest_event_days: int = 0
     also_standard_from_minutes: int = 0
     k_rules: tuple[KRule, ...] = ()

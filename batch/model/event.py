@@ -19,9 +19,12 @@ SPEEDS = ("standard", "rapid", "blitz")
 PLAYED = ("win", "draw", "loss")
 ROWS_PER_TABLE = 1_000_000
 LONGEST_EVENT_DAYS = 30  # B.02 4.1
+# What FIDE has approved for an event, or the arbiter has confirmed.
+TIME_CONTROL, WHOLE_MATCH, FORMAT, SCORES = APPROVALS = ("time control", "whole match", "format", "scores")
 PLAIN_GAME = Message("game.counts")
 # Why a game is left out: a fault in the file, or the code of the officer's ruling.
 FAULTY = Message("game.faulty")
+UNEQUAL_CLOCKS = Message("game.unequal-clocks")
 RULED_OUT = "game.ruled-out"
 MARKS = {"win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unfinished": "*"}
 BYES = {1.0: "full bye", 0.5: "half bye", 0.0: "not paired"}  # by their points
@@ -134,10 +137,19 @@ class EventInfo:
     speed_source: Origin = Origin.NOWHERE
     time_control: str = ""
     minutes: float | None = None  # for each player, over 60 moves
+    first_moves: int = 0  # of the first period, if it has a count
+    clocks_differ: bool = False
+    is_one_of_speeds: bool = False  # it is a part of a file that mixes them
+    system: str = ""  # of pairing, in the file's words
+    program: str = ""
+    tie_breaks: str = ""
+    organiser: str = ""
+    deputies: str = ""  # parted by semicolons
     federation: str = ""
     place: str = ""
     arbiter: str = ""
     rounds: int = 0  # as planned
+    rounds_are_columns: bool = False  # so that more may have been planned
     teams: bool = False
     rated_internationally: bool | None = None
     pairing_ratings: bool = False  # the program prints the rating it paired by, whichever list that is
@@ -153,6 +165,7 @@ class EventInfo:
     rules: str = ""  # as the facts workbook names them
     rating_key: str = ""  # the column of ratings that is used
     kind: str = ""  # a kind of event that the title rules treat specially
+    approved: frozenset[str] = frozenset()  # of APPROVALS
     only_for: str = ""  # the one player for whom an archive rates it
     as_it_stands: bool = False  # the officer has ruled that it is rated though unfinished
     companions: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each of its own lists, by file name
@@ -221,3 +234,19 @@ def is_round_robin(games: pd.DataFrame, players: int) -> bool:
         return False
     paired = games[games["opponent"] != NOBODY]
     return players > 2 and len(paired.drop_duplicates(["player", "opponent"])) == players * (players - 1)
+
+
+def most_rounds_a_day(games: pd.DataFrame, info: EventInfo) -> tuple[int, int]:
+    """The most rounds that some day must have had, and that day's ordinal if it is known. 0 where dates cannot tell.
+
+    At standard speed, one date for a whole event is taken for its first day.
+    """
+    games = games[(games["opponent"] != NOBODY) & (games["round"] > 0)]
+    if games.empty or info.date_is_assumed or not info.start:
+        return 0, 0
+    days = ((info.end or info.start) - info.start).days + 1
+    if games["day"].all() and games["day"].nunique() > 1:
+        # A postponed game does not make another round of its day.
+        rounds = games.groupby("round")["day"].min().value_counts()
+        return int(rounds.max()), int(rounds.idxmax())
+    return (-(-games["round"].nunique() // days), 0) if days > 1 or info.speed != "standard" else (0, 0)

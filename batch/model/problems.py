@@ -57,6 +57,12 @@ def for_arbiter() -> list[str]:
     return _table()["for_arbiter"]
 
 
+def why_asked(problems: Iterable[Problem]) -> Text:
+    """The first of an event's problems that an approval would settle; or ""."""
+    asked = _table()["for_approval"]
+    return next((found.message for found in problems if found.code in asked or found.message.code in asked), "")
+
+
 def problem(code: str, file: object = "", location: Text = "", /, *, severity: str = "", **params: Any) -> Problem:
     return Problem(severity or catalogue()[code.partition(".")[0]], Message(code, **params), str(file), location)
 

@@ -65,6 +65,11 @@ SIDES = _schema(
 )
 # A game list also has those of RATING_COLUMNS that it gives on every row.
 LISTED_SIDES = SIDES | _schema((" ".join(RATING_COLUMNS), np.float32, "The player's rating on this row."))
+# These are there only where FIDE's clauses on time and matches bear on some game.
+CLAUSES = _schema(
+    ("barred", CODED, "Why the regulations do not rate the game, though it counts for a performance."),
+    ("minutes", np.float32, "For 60 moves, where the players' ratings decide whether that is enough."),
+)
 COMPLETED = _schema(
     ("person", int, "The position of the player's first entry."),
     ("file_id file_federation", str, "Before any answer or list."),
@@ -77,6 +82,7 @@ COMPLETED = _schema(
     ("k_list", float, "The K of the first list that has one."),
     ("k_list_source k_source", object, "Where that K comes from, and where the chosen `k` does."),
     ("title_known", bool, "Whether a blank title means that the player has none."),
+    ("standard_known", bool, "Whether a blank standard rating means that the player has none."),
     ("year minutes", float, "The event's year, and its minutes for 60 moves."),
 )
 PREPARED = ENTRANTS | COMPLETED
@@ -106,7 +112,7 @@ RATED_PLAYERS |= _schema(
     ("k_reason first_rating_note notes working", object, "Why this K; remarks; the sum written out."),
 )
 OF_ROUNDS = _schema(("rating_then opponent_then", float, "Only where an event is rated round by round: that round's."))
-RATED_SIDES = LISTED_SIDES | GAME_FIGURES | OF_ROUNDS
+RATED_SIDES = LISTED_SIDES | GAME_FIGURES | OF_ROUNDS | CLAUSES
 NORM_ROWS = _schema(
     ("person no games opponent_average performance merit", int, "As published; `merit` orders a player's attempts."),
     ("name norm verdict", str, "As published."),
@@ -131,11 +137,15 @@ PLACED_EVENTS = _schema(
     ("by_game_date is_match date_doubt", bool, "Single games; all between two players; the date is a guess."),
     ("folder_month only_person table", int, "The month of its folder; for whom alone it is rated; its file and sheet."),
 )
-PLACED_SIDES = {key: field for key, field in LISTED_SIDES.items() if key != "points"} | _schema(
-    ("person other", np.int32, "The archive's people."),
-    ("month basis", np.int16, "The list that rates the game, and the one in force at its start."),
-    ("start", np.int32, "The day that chooses its edition."),
-    ("in_file opponent_in_file", np.float32, "The file's ratings."),
+PLACED_SIDES = (
+    {key: field for key, field in LISTED_SIDES.items() if key != "points"}
+    | CLAUSES
+    | _schema(
+        ("person other", np.int32, "The archive's people."),
+        ("month basis", np.int16, "The list that rates the game, and the one in force at its start."),
+        ("start", np.int32, "The day that chooses its edition."),
+        ("in_file opponent_in_file", np.float32, "The file's ratings."),
+    )
 )
 STANDING = _schema(
     ("rating rated_games peak born year", float, "A list between two periods. The index is the person."),

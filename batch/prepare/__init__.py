@@ -4,6 +4,7 @@ from batch.facts.corrections import correct_names, correct_results
 from batch.facts.rulings import leave_out_ruled_games
 from batch.model.book import Book
 from batch.people.entrants import merge_spellings
+from batch.prepare.clauses import apply_clauses
 from batch.prepare.conditions import check_conditions
 from batch.prepare.desk import Desk
 from batch.prepare.games import check_games
@@ -30,6 +31,7 @@ def prepare(book: Book, desk: Desk) -> Book:
     examine(book, desk)
     complete_players(book, desk)
     leave_out_ruled_games(book, desk.facts)
+    apply_clauses(book)
     if desk.keeping is None:
         take_ratings_of_rounds(book)
         check_conditions(book, desk)

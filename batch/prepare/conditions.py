@@ -1,20 +1,19 @@
 """What can be judged only once the players' ratings are known: their source, and the conditions of the edition."""
 
 import numpy as np
+import pandas as pd
 
 from batch.model.book import Book
 from batch.model.event import EventInfo, is_round_robin, was_played
 from batch.model.problems import WARNING, Problem
 from batch.prepare.desk import Desk
 from batch.prepare.rating_columns import NATIONAL
+from batch.rules.eligibility import is_too_fast
 from batch.rules.systems import system_of
-
-# Rapid and Blitz Rating Regulations 1.1: more than this many minutes for 60 moves.
-_LONGER_THAN = {"rapid": 10, "blitz": 3}
 
 
 def check_conditions(book: Book, desk: Desk) -> None:
-    """Short of an error, the games count as given."""
+    """It only reports: the rules decide which games count."""
     players, rating = book.players, book.players["rating"].to_numpy()
     for one in players[players["rating_doubt"].to_numpy() != ""].itertuples():
         book.report(one.event, "unclear-rating", one.row, name=one.name, why=one.rating_doubt)
@@ -38,7 +37,7 @@ def check_conditions(book: Book, desk: Desk) -> None:
             who = [f"{one.name} {one.rating:g}" for one in low[at].itertuples()]
             book.report(at, "below-floor", low[at]["row"].iloc[0], floor=edition.floor, players=len(who), who=who)
         if rated[at] and edition.is_fide:
-            _check_fides_conditions(book, at, has_unrated=rated[at] < sizes[at])
+            _check_fides_conditions(book, at, desk, has_unrated=rated[at] < sizes[at])
 
 
 def _no_ratings(info: EventInfo, has_lists: bool) -> Problem:
@@ -57,7 +56,7 @@ def _check_kind_of_ratings(book: Book, at: int) -> None:
         book.report(at, "not-fide-ratings.pairing")
 
 
-def _check_fides_conditions(book: Book, at: int, has_unrated: bool) -> None:
+def _check_fides_conditions(book: Book, at: int, desk: Desk, has_unrated: bool) -> None:
     info, edition = book.infos[at], book.infos[at].edition
     if info.rated_internationally is False:
         book.report(at, "not-rated-internationally")
@@ -74,18 +73,36 @@ def _check_fides_conditions(book: Book, at: int, has_unrated: bool) -> None:
         and is_round_robin(book.games_of(at), len(book.players_of(at)))
     ):
         book.report(at, "old-round-robin")
-    if info.minutes:
-        _check_time_control(book, at, info.minutes)
+    if "minutes" in book.games:
+        _check_time_control(book, at)
+    if edition.borrows_standard and has_unrated:
+        _ask_for_standard_ratings(book, at, desk)
 
 
-def _check_time_control(book: Book, at: int, minutes: float) -> None:
-    info = book.infos[at]
-    stated = {"control": info.time_control, "minutes": minutes, "article": info.edition.cite("time")}
-    if minutes <= _LONGER_THAN.get(info.speed, 0):
-        book.report(at, "time-too-short", speed=info.speed, **stated)
-    if barred := [rating for rating, needed in info.edition.minutes_by_rating if needed > minutes]:
-        games, rating = book.games_of(at), book.players["rating"].to_numpy()
-        higher = np.fmax(*(rating[games[side].to_numpy()[was_played(games)]] for side in ("player", "opponent")))
-        if short := np.count_nonzero(np.nan_to_num(higher) >= barred[0]):
-            code = "time-too-short.rated" if barred[0] else "time-too-short.standard"
-            book.report(at, code, lowest=barred[0], games=short // 2, **stated)
+def _check_time_control(book: Book, at: int) -> None:
+    info, games, rating = book.infos[at], book.games_of(at), book.players["rating"].to_numpy()
+    games = games[was_played(games) & games["left_out"].isna()]
+    own, other = (
+        games.get(then, rating[games[side]])
+        for then, side in (("rating_then", "player"), ("opponent_then", "opponent"))
+    )
+    if short := np.count_nonzero(is_too_fast(own, other, games["minutes"], info.edition)):
+        lowest = next(rating for rating, needed in info.edition.minutes_by_rating if needed > (info.minutes or 0))
+        stated = {"control": info.time_control, "minutes": info.minutes, "article": info.edition.cite("time")}
+        code = "time-too-short.rated" if lowest else "time-too-short.standard"
+        book.report(at, code, lowest=lowest, games=short // 2, **stated)
+
+
+def _ask_for_standard_ratings(book: Book, at: int, desk: Desk) -> None:
+    """Rapid and Blitz 7.2.1. An archive that has a standard list looks there."""
+    players = book.players_of(at)
+    if not (desk.keeping and "standard" in desk.keeping.speeds) and (unknown := may_have_standard(players)).any():
+        names = players["name"][unknown].tolist()
+        book.report(
+            at, "standard-unknown", players=len(names), names=names, article=book.infos[at].edition.cite("borrowed")
+        )
+
+
+def may_have_standard(players: pd.DataFrame) -> pd.Series:
+    """The unrated of whose standard rating neither the file, a list nor the officer says anything."""
+    return players["rating"].isna() & ~players["standard_known"]

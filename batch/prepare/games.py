@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.book import Book, by_player, looked_up
-from batch.model.event import FAULTY, FITS, PLAYED
+from batch.model.event import FAULTY, FITS, PLAYED, SCORES, USUAL_POINTS, was_played
 from batch.model.problems import ERROR, WARNING
 from batch.model.schemas import NOBODY
 from batch.prepare.pairings import check_pairings, entrant, report_game
@@ -63,19 +63,37 @@ def _both_sides(book: Book) -> Iterator[Any]:
     unreadable = (other["outcome"] == "unreadable").to_numpy()
     agree = FITS[own["outcome"].cat.codes, other["outcome"].cat.codes]
     agree |= unreadable | (own["outcome"] == "unreadable").to_numpy()
+    odd = was_played(own) & was_played(other) & ~agree & (_half_points(own) + _half_points(other) < 2)
+    ruled = odd & _is_borne_out(book, own) if odd.any() else odd
+    agree |= ruled
     clash = (own["colour"].to_numpy() == other["colour"].to_numpy()) & (own["colour"] != "").to_numpy()
     yield own.index[unreadable | ~agree]
-    once = (own["player"] < own["opponent"]).to_numpy() & (~agree | clash)
-    for game, answer, agreed in zip(own[once].itertuples(), other[once].itertuples(), agree[once], strict=True):
+    once = (own["player"] < own["opponent"]).to_numpy() & (~agree | clash | ruled)
+    sides = (own[once].itertuples(), other[once].itertuples())
+    for game, answer, agreed, is_odd in zip(*sides, agree[once], odd[once], strict=True):
         played = game.outcome in PLAYED or answer.outcome in PLAYED
         in_one_cell = (game.row, game.column) == (answer.row, answer.column)
-        if agreed and played:
+        if is_odd:
+            report_game(book, game, "odd-score" if agreed else "sides-disagree.odd", answer)
+        elif agreed and played:
             report_game(book, game, "colours-clash", answer)
         elif not agreed:
             code = "sides-disagree.impossible" if in_one_cell else "sides-disagree"
             report_game(book, game, code, answer, severity="" if played else WARNING)
     if (mirror < 0).any():
         yield from _one_sided(book, paired[mirror < 0])
+
+
+def _half_points(games: pd.DataFrame) -> np.ndarray:
+    return 2 * USUAL_POINTS[games["outcome"].array.codes]
+
+
+def _is_borne_out(book: Book, games: pd.DataFrame) -> np.ndarray:
+    """An arbiter may score a game 0-0 or ½-0. Both players' totals must show it, or the officer confirm it."""
+    total = np.bincount(book.games["player"], book.games["points"], len(book.players))
+    adds_up = np.abs(book.players["printed_points"].to_numpy() - total) < 0.01
+    is_confirmed = book.spread([SCORES in info.approved for info in book.infos], games)
+    return (adds_up[games["player"]] & adds_up[games["opponent"]]) | is_confirmed
 
 
 def _mirror(games: pd.DataFrame, own_key: pd.Series, other_key: pd.Series) -> np.ndarray:

@@ -19,6 +19,9 @@ from batch.people.lists import FARTHEST_RATING, Matches, match_rest, match_start
 from batch.prepare.desk import Desk
 from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings
 from batch.readers.layouts.lists import PlayerList
+from batch.readers.values.time_control import speed_named_in
+
+_OF_ANY_SPEED = ("rating", "fide_rating")
 
 
 def take_lists(book: Book, desk: Desk) -> None:
@@ -70,6 +73,11 @@ def _take_list(
     positions = np.arange(len(source)) if may_be_own else source.find(list(players["id"]), list(players["name"]))
     listed, info, _ = source.players(positions, event.speed)
     national = desk.wants_national(event.edition)
+    borrows = event.edition.borrows_standard and not (source.is_own or national)
+    is_standard = borrows and speed_of_list(info, listed) == "standard"
+    if is_standard:  # its ratings serve only those who have none of this speed, and its K nobody
+        general = listed[choose_column(filled_ratings(listed), "standard", national=False) or "standard"]
+        listed = listed.assign(standard=general, rating=np.nan, fide_rating=np.nan, k=np.nan, peak=np.nan)
     key = _rating_key(listed, players, event, national) if with_ratings else ""
     listed["rating"] = listed[key] if key else np.nan
     same_title = name_key(info.name) in map(name_key, event.names)
@@ -86,6 +94,9 @@ def _take_list(
         problems.append(problem("matched-by-name", info.source.file, name=name, players=len(matches.by_name)))
     if key:
         problems += _take_ratings(players, found, event, info, key, matches.is_own, desk.options.prefer_list)
+    is_unsaid = borrows and key in _OF_ANY_SPEED and not matches.is_own and speed_of_list(info, listed) != event.speed
+    problems += [info.source.problem("list-speed", name=name, speed=event.speed)] * is_unsaid
+    players.loc[found.index, "standard_known"] |= bool(listed["standard"].notna().any())
     if key == NATIONAL and not national:
         problems.append(info.source.problem("not-fide-ratings.list", name=name))
     problems += doubtful_careers(found, info) if event.edition.is_fide and not desk.options.k else []
@@ -94,6 +105,14 @@ def _take_list(
     players.loc[found.index, "title_known"] |= (listed["title"] != "").any() or "title" in info.cell_columns
     players.loc[found.index, "listed"] = True
     return problems
+
+
+def speed_of_list(info: EventInfo, listed: pd.DataFrame) -> str:
+    """That of its ratings under a heading that names none, as far as its title or its name tells."""
+    texts = (info.source.sheet, info.name, Path(info.source.file).stem.replace("_", " "))
+    named = info.speed or next(filter(None, map(speed_named_in, texts)), "")
+    has_others = {"rapid", "blitz"} & set(filled_ratings(listed)) and set(_OF_ANY_SPEED) & set(filled_ratings(listed))
+    return named or "standard" * bool(has_others)
 
 
 def doubtful_careers(listed: pd.DataFrame, info: EventInfo) -> list[Problem]:

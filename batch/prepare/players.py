@@ -31,7 +31,7 @@ def complete_players(book: Book, desk: Desk) -> None:
     if desk.lists or desk.k_lists or any(info.own_lists for info in book.infos):
         take_lists(book, desk)
         answers = answers_in(book, desk.facts) | answers  # a list may have given the ID under which they were typed
-    book.players = with_answers(book.players, answers, ("born", "title", "sex"), book.infos)
+    book.players = with_answers(book.players, answers, ("born", "title", "sex", "standard"), book.infos)
     correct_ratings(book, desk.facts)
     _settle_ratings(book)
     _drop_impossible_years(book)
@@ -49,6 +49,7 @@ def _add_working_columns(book: Book) -> None:
         "rating_row": players["row"],
         "year": book.spread([info.start.year if info.start else info.year or date.today().year for info in infos]),
         "minutes": book.spread([info.minutes or np.nan for info in infos]),
+        "standard_known": book.spread(book.count(players, players["standard"].notna().to_numpy()) > 0),
         "title_known": book.spread(has_titles | (book.count(players, players["title"].to_numpy() != "") > 0)),
     }
     lacking = {key: np.nan for key in facts_of_systems() if key not in players}

@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from batch.editions import edition_in_force, families, rule_names
 from batch.editions.choice import edition_for, is_built_in, with_overrides
 from batch.facts.events import EventAnswer, default_speed, event_answer
@@ -16,22 +18,27 @@ from batch.model.edition import FIDE, Edition
 from batch.model.event import LONGEST_EVENT_DAYS, EventInfo, Origin
 from batch.model.problems import Problem, Refusal
 from batch.prepare.desk import Desk
+from batch.readers.tables.preamble import with_time_control
 from batch.readers.values.time_control import speed_named_in
 
 _NEAR_DAYS = 7
+_DETAILS = ("place", "arbiter", "deputies", "organiser", "system", "program", "tie_breaks")
 
 
 def settle(book: Book, desk: Desk) -> None:
     edition_of = cache(edition_for)
     for at, info in enumerate(book.infos):
         answer, options = event_answer(info, desk.facts), desk.options
-        dated = with_dates(info, options.date, answer)
+        dated = _with_details(with_dates(info, options.date, answer), answer)
+        book.problems[at] += _date_rounds(book, at, answer, desk)
         book.problems[at] += _date_conflict(info, dated)
         info = replace(
             _with_speed(dated, desk, answer),
             name=answer.name or info.name,
             aliases=info.names if answer.name else info.aliases,
             as_it_stands=answer.decision == AS_IT_STANDS,
+            approved=answer.approved,
+            rounds_are_columns=info.rounds_are_columns and not (options.rounds or answer.rounds),
             rules=answer.rules,
             only_for=answer.only_for,
             kind=options.kind or answer.kind,
@@ -57,6 +64,21 @@ def settle(book: Book, desk: Desk) -> None:
         book.problems[at] += _assumptions(book.infos[at], by_date) if edition.family else []
 
 
+def _with_details(info: EventInfo, answer: EventAnswer) -> EventInfo:
+    info = replace(info, **{key: text for key in _DETAILS if (text := getattr(answer, key))})
+    return with_time_control(info, answer.time_control) if answer.time_control else info
+
+
+def _date_rounds(book: Book, at: int, answer: EventAnswer, desk: Desk) -> Iterator[Problem]:
+    if answer.days:
+        games = book.games_of(at)
+        if len(answer.days) < (last := games["round"].max()) or not games["round"].all():
+            yield desk.facts.problem("Events", answer.row, "bad-facts.days", days=len(answer.days), rounds=last)
+        else:
+            ordinals = np.array([day.toordinal() for day in answer.days], dtype=np.int32)
+            book.games.loc[games.index, "day"] = ordinals[games["round"] - 1]
+
+
 def _months_apart(book: Book, at: int, info: EventInfo) -> list[date]:
     """The months of a long event that is joined from dated rounds."""
     days = book.games_of(at)["day"].unique() if info.parts and info.by_game_date else [0]
@@ -78,12 +100,12 @@ def _date_conflict(stated: EventInfo, dated: EventInfo) -> Iterator[Problem]:
 
 
 def with_dates(info: EventInfo, option: date | None, answer: EventAnswer) -> EventInfo:
-    if start := option or answer.start:
+    if start := option or answer.start or min(answer.days, default=None):
         has_end = not info.date_is_assumed and not _contradicts(info, start)
         kept_end = info.end if has_end and info.end and start <= info.end else start
         source = Origin.DATE_OPTION if option else Origin.FACTS
         info = replace(info, start=start, end=kept_end, date_source=source, date_doubt="")
-    if end := answer.end:
+    if end := answer.end or max(answer.days, default=None):
         if info.start is None or (info.date_is_assumed and info.start > end):
             info = replace(info, start=end, date_source=Origin.LAST_DAY)
         if info.start and end >= info.start:

@@ -32,6 +32,11 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
             games["in_match"].to_numpy() & np.isnan(own) & edition.is_fide,
             Message("game.match", article=edition.cite("match")),
         ),
+        (
+            is_too_fast(own, other, games.get("minutes"), edition),
+            Message("game.too-fast", article=edition.cite("time")),
+        ),
+        *((games["barred"] == why, why) for why in (games["barred"].cat.categories if "barred" in games else ())),
         (games.get("is_unrated_then", False), Message("game.unrated-then")),
         (np.isnan(other), Message("game.opponent-unrated", article=edition.cite("unrated"))),
         (~played, Message("game.unplayed", article=unplayed)),
@@ -41,7 +46,7 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     ]
     why = np.isnan(own).astype(np.int16)
     for position, (applies, _) in enumerate(exclusions, 2):
-        why[applies] = position
+        why[np.asarray(applies)] = position
     why[left_out >= 0] = left_out[left_out >= 0] + np.int16(2 + len(exclusions))
     reasons = [
         PLAIN_GAME,
@@ -50,6 +55,14 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         *games["left_out"].cat.categories,
     ]
     return with_columns(games, played=played, counted=why < 2, score=_SCORES[outcome], reason=coded(why, reasons))
+
+
+def is_too_fast(own: Any, other: Any, minutes: Any, edition: Edition) -> Any:
+    """B.02 1.1: the higher rating of the two sets the time that each must have. Unknown minutes drop no game."""
+    if minutes is None or not edition.minutes_by_rating:
+        return False
+    ratings, needed = np.transpose(edition.minutes_by_rating)
+    return np.asarray(minutes) < needed[ratings.searchsorted(np.nan_to_num(np.fmax(own, other)), "right") - 1]
 
 
 def _unrated_reason(edition: Edition) -> Message:

@@ -182,7 +182,7 @@ def test_speeds_are_separate_lists_and_rapid_borrows_a_standard_rating():
 @pytest.mark.parametrize(
     ("options", "day", "month"),
     [
-        ((), "2025-03-31", "2025-04"),
+        (("--cutoff-days", 0), "2025-03-31", "2025-04"),
         ((), "2025-04-01", "2025-05"),
         (("--cutoff-days", 3), "2025-03-29", "2025-04"),
         (("--cutoff-days", 3), "2025-03-30", "2025-05"),
@@ -211,7 +211,7 @@ def test_a_league_is_split_by_its_round_dates():
 
 
 def test_single_games_go_by_their_own_dates():
-    archive(PAIR)
+    archive(PAIR, "2025-01", "--cutoff-days", 0)
     write("archive/events/games.csv", f"Date,White,Black,Result\n2025-01-31,{WIN}\n2025-02-01,{WIN}\n")
     assert [row["rating"] for row in printed("list", "archive", "--all", command="list") if row["id"] == "1"] == [
         "2000",

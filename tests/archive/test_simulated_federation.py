@@ -146,7 +146,7 @@ def test_the_archive_equals_a_plain_calculation_before_and_after_corrections():
     rows = (
         f"{key},Player {key},{player['rating']},{player['born']},{player['games']}\n" for key, player in opening.items()
     )
-    archive("ID,Name,Rating,Born,Games\n" + "".join(rows), "2022-06")
+    archive("ID,Name,Rating,Born,Games\n" + "".join(rows), "2022-06", "--cutoff-days", 0)
     files = {name: write_event(name, event) for name, event in events.items()}
     before = plain_lists(opening, events.values(), {})
     assert our_lists() == before

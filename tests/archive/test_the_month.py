@@ -107,7 +107,7 @@ def test_many_faulty_files_take_few_lines(club):
         rows = [[f"{cell}{number}" if cell in NAMES else cell for cell in row] for row in crosstable()]
         put(
             f"archive/events/bad{number}.csv",
-            titled([[*row[:3], "1w1", *row[4:]] if row[0] != "No" else row for row in rows]),
+            titled([[*row[:3], "1w1", *row[4:]] if row[0] != "No" else row for row in rows], f"Open {number}"),
         )
     shown = ratingdesk("list", "archive", status=1).output
     assert len(shown.splitlines()) < 15

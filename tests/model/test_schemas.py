@@ -51,7 +51,7 @@ def test_as_read_and_as_prepared(layout, tmp_path):
     check(book.games, schemas.LISTED_SIDES, schemas.RATING_COLUMNS)
     (prepared,) = events_in(file, open_desk(Options()))
     check(prepared.players, schemas.PREPARED)
-    check(prepared.games, schemas.LISTED_SIDES, schemas.RATING_COLUMNS)
+    check(prepared.games, schemas.LISTED_SIDES | schemas.CLAUSES, (*schemas.RATING_COLUMNS, *schemas.CLAUSES))
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
@@ -62,7 +62,9 @@ def test_as_rated(rules):
             rated = rate_event(prepared, desk)
             own = (*OF_SYSTEMS, *system_of(rated.edition).terms, *(column.key for column in rated.own_columns))
             check(rated.players, schemas.RATED_PLAYERS, own=own)
-            check(rated.games, schemas.RATED_SIDES, (*schemas.RATING_COLUMNS, *schemas.OF_ROUNDS), own)
+            check(
+                rated.games, schemas.RATED_SIDES, (*schemas.RATING_COLUMNS, *schemas.OF_ROUNDS, *schemas.CLAUSES), own
+            )
             check(contribution(rated).entries.unpack(), schemas.PERIOD_ENTRIES)
             assert PLAYERS.keys() <= set(rated.players)
             if rated.norms is not None and len(rated.norms):
@@ -76,7 +78,7 @@ def test_in_an_archive(rules, tmp_path):
     opened, replays = replayed(open_archive(tmp_path / "archive"))
     replay = replays["standard"]
     check(opened.events, schemas.PLACED_EVENTS)
-    check(opened.book.games, schemas.PLACED_SIDES, schemas.RATING_COLUMNS)
+    check(opened.book.games, schemas.PLACED_SIDES, (*schemas.RATING_COLUMNS, *schemas.CLAUSES))
     check(opened.people.table, schemas.PEOPLE)
     check(replay.standing.players, schemas.STANDING, own=(*replay.system.state, *replay.system.terms))
     check(replay.standing.results, schemas.EARLY_RESULTS)

@@ -88,7 +88,6 @@ def test_misspelt_name(second, warned):
         ("Status", "", "forfeit"),
         ("Rated", "yes", "no"),
         ("Forfeit", "", "x"),
-        ("TC", "90+30", "3+2"),
     ],
 )
 def test_other_column_speaks_against_a_game(heading, usual, odd):
@@ -121,7 +120,7 @@ def test_paired_twice_in_a_round():
 def test_play_off_is_left_out_and_reported(tags):
     main = as_pgn() if "TimeControl" not in tags else as_pgn().replace(b"[Date", b'[TimeControl "5400+30"]\n[Date')
     file = save(main + pgn_game(NAMES[0], NAMES[4], "1-0", **{"Round": 4} | tags).encode())
-    assert figures(file) == FIGURES
+    assert figures(file, "--speed", "standard") == FIGURES
     assert "other-speed" in problems(file)
 
 

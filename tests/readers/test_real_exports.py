@@ -152,7 +152,9 @@ def test_fate(shared, file):
             entrants = next(row["players"] for row in csv.DictReader(index) if row["file"] == file)
         # The index counts both spellings of each name in this broadcast.
         expected = 8 if "candidates_2022_lichess" in file else sum(map(int, entrants.split(" and ")))
-        assert len(result.players) == expected
+        assert (
+            ~result.players["event"].str.endswith(" - blitz")
+        ).sum() == expected  # a play-off is an event of its own
 
 
 def test_gacrux(shared):

@@ -26,7 +26,7 @@ from batch.cli import archive_options, options, output
     "--cutoff-days",
     type=click.IntRange(0, 60),
     metavar="N",
-    help="An event must end this long before a list.  [default: 0]",
+    help="An event must end this long before a list.  [default: 3 under FIDE's rules, else 0]",
 )
 @options.column_option
 def init(folder: Path, opening: Path | None, month: int | None, speed: str, **chosen: Any) -> None:

@@ -21,7 +21,7 @@ from batch.readers.options import check_limit
 from batch.readers.tables.players import full_names, player_columns, unpack_name_cells, with_rating_columns
 from batch.readers.tables.preamble import read_preamble
 from batch.readers.tables.table import Column, Table
-from batch.readers.values.notation import BYE_NAMES, Cell, choose_notation, grid_cell, is_diagonal, swiss_cell
+from batch.readers.values.notation import BYE_NAMES, PLAY_OFF, Cell, choose_notation, grid_cell, is_diagonal, swiss_cell
 
 _VEGA_AS_TEXT = re.compile(r"[01½] (?:[0-9]{2,4}|[2-9]|BYE)")
 _UNREADABLE = Cell(outcome="unreadable")
@@ -41,7 +41,8 @@ def read_crosstable(table: Table) -> Event:
     doubts = realign_shifted_rows(table) if notation else [""] * len(table)
     _check_round_numbers(table, is_grid=not notation)
     if notation:  # empty columns stand for rounds still to be played
-        info = replace(info, rounds=info.rounds or round_of(table.rounds[-1].field))
+        info = replace(info, rounds=info.rounds or round_of(table.rounds[-1].field), rounds_are_columns=not info.rounds)
+        _report_other_rounds(table, notation)
 
     columns = player_columns(table)
     numbers, entries = _swiss_entries(table, notation) if notation else _grid_entries(table)
@@ -91,6 +92,21 @@ def _check_round_numbers(table: Table, is_grid: bool) -> None:
     missing = [str(number) for number in sorted(set(range(1, numbers[-1])) - set(numbers))]
     if missing and not is_grid:
         table.report("rounds-missing.columns", missing=missing)
+
+
+def _report_other_rounds(table: Table, notation: str) -> None:
+    """A column of results under a heading such as Playoff, which may or may not have been taken for a round."""
+    for column in table.columns:
+        if not column.field or PLAY_OFF.search(column.heading):
+            met = table.parse(column, lambda text: _is_game(text, notation, len(table)), False).astype(bool)
+            if column.heading and met.sum() >= max(2, (column.cells != "").sum() / 2):
+                code = "possible-play-off.round" if round_of(column.field) else "possible-play-off.column"
+                table.report(code, met.argmax(), column, heading=column.heading)
+
+
+def _is_game(text: str, notation: str, players: int) -> bool:
+    cell = swiss_cell(text, notation)
+    return cell.outcome == "played" and 0 < cell.opponent <= players
 
 
 def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]]:

@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 
+from batch.model.reasons import objects
 from batch.readers.languages.headings import heading_key
 from batch.readers.tables.table import Column, Table
-from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_named_in, speed_of
+from batch.readers.values.time_control import read_time_control, speed_named_in, speed_of
 
+UNEQUAL = "unequal"
 _UNPLAYED = re.compile(r"(?<!time )forfeit|\bdefault|walkover|no.?show|unplayed|kampflos|forfait|^w/o$")
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
@@ -23,19 +25,25 @@ def report_doubts(table: Table, played: np.ndarray) -> None:
 
 def _speaks_against(table: Table, column: Column) -> np.ndarray:
     key = heading_key(column.heading)
-    if key in ("timecontrol", "speed", "tc"):
-        speeds = table.parse(column, _speed, "")
-        known, counts = np.unique(speeds[speeds != ""], return_counts=True)
-        return (speeds != "") & (speeds != (known[counts.argmax()] if len(known) else ""))
     marks = _NO if key in ("rated", "played") else _YES if _UNPLAYED.search(key) else ()
     return table.parse(
         column, lambda text: text.lower() in marks or bool(_UNPLAYED.search(text.lower())), False
     ).astype(bool)
 
 
+def time_controls(table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """Each game's time control, and its speed: "" if unknown, or UNEQUAL. Both are empty without such a column."""
+    for column in table.columns:
+        if not column.field and heading_key(column.heading) in ("timecontrol", "speed", "tc"):
+            return np.asarray(column.cells, dtype=object), table.parse(column, _speed, "")
+    return objects([]), objects([])
+
+
 def _speed(text: str) -> str:
-    minutes = coded_minutes(text) if re.match("[0-9]{3}", text) else minutes_for_60_moves(text)
-    return speed_named_in(text) or (speed_of(minutes) if minutes else "")
+    read = read_time_control(text)
+    if read.is_unequal or "armageddon" in text.lower():
+        return UNEQUAL
+    return speed_named_in(text) or (speed_of(read.minutes) if read.minutes else "")
 
 
 def _report_split_halves(table: Table) -> None:

@@ -6,15 +6,17 @@ two sides are neighbours, White's first.
 
 import math
 import re
+from collections import Counter
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from batch.model.book import Book, first_rows
-from batch.model.event import FITS, EventInfo, Origin, games_frame
+from batch.model.event import FITS, UNEQUAL_CLOCKS, EventInfo, Origin, games_frame
 from batch.model.messages import Text
 from batch.model.names import fold
 from batch.model.problems import Problem
@@ -22,18 +24,19 @@ from batch.model.reasons import coded, objects
 from batch.model.schemas import COLOUR, NOBODY, OUTCOME
 from batch.readers import values
 from batch.readers.languages.headings import SIDES
-from batch.readers.layouts.game_doubts import report_doubts
+from batch.readers.layouts.game_doubts import UNEQUAL, report_doubts, time_controls
 from batch.readers.layouts.game_seats import Seats, paired, seats_of, side_ratings
 from batch.readers.layouts.scoring import scored_sides
 from batch.readers.tables.game_columns import side_table
 from batch.readers.tables.game_rows import game_rows
 from batch.readers.tables.players import with_rating_columns
-from batch.readers.tables.preamble import read_preamble
-from batch.readers.tables.table import Table, codes_of
+from batch.readers.tables.preamble import read_preamble, with_time_control
+from batch.readers.tables.table import Column, Table, codes_of
 from batch.readers.values.dates import find_dates, read_dates
 from batch.readers.values.notation import BYE_NAMES, Cell, game_result, lost_decisive_result
 
 _UNREADABLE = (Cell(outcome="unreadable"),) * 2
+_LEFT_OUT = objects([None, UNEQUAL_CLOCKS])
 _EDITIONS_APART_DAYS = 180
 
 
@@ -45,7 +48,36 @@ def read_game_list(table: Table) -> Book:
     report_doubts(
         table, table.parse(table.find("result"), lambda text: game_result(text)[0].outcome == "played", False)
     )
-    return book_of_games(table, replace(info, by_game_date=table.find("event") is None))
+    info, (controls, speeds) = replace(info, by_game_date=table.find("event") is None), time_controls(table)
+    if (unequal := speeds == UNEQUAL).any():
+        table = replace(table, columns=[*table.columns, Column("left_out", "", 0, _LEFT_OUT[unequal.astype(int)])])
+        table.report("other-speed", unequal.argmax(), reason=UNEQUAL_CLOCKS, games=unequal.sum())
+    counts = Counter(speeds[(speeds != "") & ~unequal])
+    if len(counts) < 2:
+        return book_of_games(table, info)
+    main = info.speed if info.speed in counts else counts.most_common(1)[0][0]
+    books = []
+    for speed in (main, *sorted(counts.keys() - {main})):
+        rows = (speeds == speed) | (((speeds == "") | unequal) & (speed == main))
+        own = set(controls[speeds == speed])
+        timed = with_time_control(info, own.pop() if len(own) == 1 else "", speed)
+        book = book_of_games(replace(table.only(rows), problems=list(table.problems) * (speed == main)), timed)
+        books.append(for_speed(book, "" if speed == main else speed))
+    return Book.joined(books)
+
+
+def for_speed(book: Book, speed: str) -> Book:
+    """One speed's games of a file that mixes them. A `speed` is added to the name."""
+    book.infos = [
+        replace(
+            info,
+            name=" - ".join(filter(None, (info.name or Path(info.source.file).stem, speed))),
+            is_one_of_speeds=True,
+        )
+        for info in book.infos
+    ]
+    book.problems = [[found for found in own if found.code != "rounds-missing"] for own in book.problems]
+    return book
 
 
 def without_colours(book: Book) -> Book:

@@ -4,25 +4,26 @@ import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from batch.model.book import Book
-from batch.model.event import EventInfo, Origin, Source
-from batch.model.messages import Message
+from batch.model.event import UNEQUAL_CLOCKS, EventInfo, Origin, Source
+from batch.model.messages import Message, code_of
 from batch.model.problems import Problem, Refusal
 from batch.model.reasons import objects
 from batch.readers.containers.grid import clean
-from batch.readers.layouts.game_list import book_of_games
+from batch.readers.layouts.game_list import book_of_games, for_speed
 from batch.readers.tables.preamble import with_dates, with_time_control
 from batch.readers.tables.table import Column, Table
-from batch.readers.values.time_control import coded_minutes, minutes_for_60_moves, speed_of
+from batch.readers.values.notation import PLAY_OFF
+from batch.readers.values.time_control import TimeControl, read_time_control, speed_of
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\]\s*(?=\[|$)')
 _CLOCK = re.compile(r"\[%clk ([0-9]{1,2}):([0-9]{2}):")
 _CLOSING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)$")
-_PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
 _UNPLAYED = re.compile(r"(?<!time )forfeit|unplayed|default|walkover|no.?show", re.IGNORECASE)
 _SIDE_TAGS = {"": "", "_rating": "elo", "_fide_id": "fideid", "_title": "title", "_club": "team", "_federation": "fed"}
 
@@ -36,16 +37,15 @@ class _Game:
     def tag(self, *names: str) -> str:
         return next((value for name in names if (value := self.tags.get(name, "")).strip("?-. ")), "")
 
+    @cached_property
+    def control(self) -> TimeControl:
+        sides = [self.tag(f"{side}timecontrol") for side in ("white", "black")]
+        text = f"W{sides[0]}-B{sides[1]}" if all(sides) else self.tag("timecontrol")
+        return read_time_control(text, in_seconds=True)
+
     @property
     def minutes(self) -> float | None:
-        text = self.tag("timecontrol")
-        coded = coded_minutes(text)
-        # The standard asks for seconds, but people type "90+30" and "15+10".
-        return (
-            coded
-            if coded and not re.match(r"(?:[0-9]{1,2}|100|120)\+[1-9][0-9]$|[0-9]{1,2}\+", text)
-            else minutes_for_60_moves(text)
-        )
+        return self.control.minutes
 
     @property
     def clock(self) -> float | None:
@@ -59,7 +59,7 @@ def is_pgn(text: str) -> bool:
 
 
 def read_pgn(text: str, file: str, speed: str | None = None) -> Book:
-    """An event for each name. Where speeds are mixed, `speed` or else the commonest one is rated."""
+    """An event for each name. Where speeds are mixed, one for each speed; or only for `speed`."""
     source = Source(file, style="lines")
     games, problems = _parse(text, source)
     if not games:
@@ -70,13 +70,13 @@ def read_pgn(text: str, file: str, speed: str | None = None) -> Book:
         # Broadcasts name each game for its round and its players.
         by_event.setdefault("" if re.match(r"(?:Round|Game) [0-9]+\b.*:", name) else name, []).append(game)
     # A play-off often has an Event tag of its own, and must not pass for a standard event.
-    mains = [name for name in by_event if not _PLAY_OFF.search(name)]
+    mains = [name for name in by_event if not PLAY_OFF.search(name)]
     for name in [name for name in by_event if name not in mains] if mains else ():
         main = max(mains, key=lambda main: len(set(main.split()) & set(name.split())))
         by_event[main] += by_event.pop(name)
     if len(by_event) == 2 and "" in by_event:
         by_event = {max(by_event): games}
-    return Book.joined([_event(name, part, source, speed, list(problems)) for name, part in by_event.items()])
+    return Book.joined([one for name, part in by_event.items() for one in _events(name, part, source, speed, problems)])
 
 
 def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
@@ -132,15 +132,27 @@ def _speeds(games: list[_Game]) -> list[str]:
     return speeds
 
 
+def _unequal(games: list[_Game]) -> list[bool]:
+    """The tags WhiteClock and BlackClock give the start only if all are whole minutes; boards write the end there."""
+    clocks = [[game.tag(f"{side}clock").lstrip("0:") for side in ("white", "black")] for game in games]
+    are_starts = all(clock.endswith(":00") for pair in clocks for clock in pair if clock)
+    return [
+        game.control.is_unequal or (are_starts and all(pair) and len(set(pair)) > 1)
+        for game, pair in zip(games, clocks, strict=True)
+    ]
+
+
 def _left_out(games: list[_Game], speeds: list[str], main: str, chosen: bool) -> list[Message | None]:
     tags = ("event", "round", "studyname", "section", "broadcasturl")
-    play_offs = [bool(_PLAY_OFF.search(" ".join(map(game.tag, tags)))) for game in games]
+    play_offs = [bool(PLAY_OFF.search(" ".join(map(game.tag, tags)))) for game in games]
     only_play_offs = all(play_offs)
     reasons: list[Message | None] = []
-    for game, speed, play_off in zip(games, speeds, play_offs, strict=True):
+    for game, speed, play_off, has_odds in zip(games, speeds, play_offs, _unequal(games), strict=True):
         variant = game.tag("variant")
         if variant.lower() not in ("", "standard", "chess", "normal", "from position"):
             reasons.append(Message("game.variant", variant=variant))
+        elif has_odds:
+            reasons.append(UNEQUAL_CLOCKS)
         elif speed and main and speed != main:
             reasons.append(Message("game.other-speed", speed=speed, main=main))
         elif play_off and not only_play_offs and not (chosen and speed):
@@ -197,13 +209,41 @@ def _columns(games: list[_Game], source: Source, problems: list[Problem]) -> dic
     }
 
 
-def _event(name: str, games: list[_Game], source: Source, speed: str | None, problems: list[Problem]) -> Book:
+def _events(name: str, games: list[_Game], source: Source, speed: str | None, problems: list[Problem]) -> list[Book]:
     speeds = _speeds(games)
-    counts, commonest = Counter(speeds), _commonest(games, speeds)
-    main = speed if speed and counts[speed] else commonest
+    commonest = _commonest(games, speeds)
+    main = speed if speed and speed in speeds else commonest
     reasons = _left_out(games, speeds, main, chosen=main != commonest)
-    for reason, count in Counter(filter(None, reasons)).items():
-        problems.append(source.problem("other-speed", games[reasons.index(reason)].line, reason=reason, games=count))
+    others: dict[str, list[_Game]] = {}
+    for game, own, reason in zip(games, speeds, reasons, strict=True):
+        is_armageddon = "armageddon" in f"{game.tag('round')} {game.tag('event')}".lower()
+        if code_of(reason) == "game.other-speed" and not (speed or is_armageddon):
+            others.setdefault(own, []).append(game)
+    moved, problems = {game.line for part in others.values() for game in part}, list(problems)
+    gone = [
+        (reason, game.line) for game, reason in zip(games, reasons, strict=True) if reason and game.line not in moved
+    ]
+    for reason, count in Counter(reason for reason, _ in gone).items():
+        problems.append(source.problem("other-speed", dict(gone[::-1])[reason], reason=reason, games=count))
+    problems += [
+        source.problem("other-speed.own-event", part[0].line, speed=own, games=len(part))
+        for own, part in others.items()
+    ]
+    return [_event(name, games, source, speeds, main, reasons, problems)] + [
+        for_speed(_event(name, part, source, [own] * len(part), own, [None] * len(part), []), own)
+        for own, part in others.items()
+    ]
+
+
+def _event(
+    name: str,
+    games: list[_Game],
+    source: Source,
+    speeds: list[str],
+    main: str,
+    reasons: list[Message | None],
+    problems: list[Problem],
+) -> Book:
     problems += _moveless([game for game, reason in zip(games, reasons, strict=True) if not reason], source)
     untimed = [game for game, *known in zip(games, speeds, reasons, strict=True) if not any(known)]
     problems += _extra_meetings(untimed, source)
@@ -215,9 +255,9 @@ def _event(name: str, games: list[_Game], source: Source, speed: str | None, pro
     site = games[0].tag("site")
     info = EventInfo(source, name, place="" if "://" in site else site, teams=any(cells["white_club"]))
     timed = next((game for game, reason in zip(games, reasons, strict=True) if not reason and game.minutes), None)
-    if timed:
-        info = with_time_control(info, timed.tag("timecontrol"), minutes=timed.minutes)
-    elif main and counts[main]:
+    if timed and ((timed.minutes and speed_of(timed.minutes) == main) or not main):
+        info = with_time_control(info, timed.tag("timecontrol"), read=timed.control)
+    elif main and main in speeds:
         info = replace(info, speed=main, speed_source=Origin.CLOCKS)
     info, _ = with_dates(info, "" if "?" in games[0].tag("eventdate") else games[0].tag("eventdate"))
     return book_of_games(table, info)

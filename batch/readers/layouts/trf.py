@@ -19,7 +19,7 @@ from batch.readers.tables.players import player_columns
 from batch.readers.tables.preamble import with_dates, with_time_control
 from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import find_dates, read_dates
-from batch.readers.values.time_control import coded_minutes
+from batch.readers.values.time_control import read_time_control
 
 _FIELDS = {
     "no": (4, 8), "sex": (9, 10), "title": (10, 13), "name": (14, 47), "fide_rating": (48, 52),
@@ -101,10 +101,11 @@ def _info(records: dict[str, list[tuple[int, str]]], source: Source) -> tuple[Ev
         federation=host[0] if host else "",
         arbiter=_header(records, "102"),
         rounds=int(rounds[0]) if rounds else 0,
+        system=" ".join(filter(None, (_header(records, "092"), _header(records, "192")))),
         teams="013" in records or "310" in records or "team" in _header(records, "092").lower(),
     )
-    coded = _header(records, "222")
-    info = with_time_control(info, _header(records, "122") or coded, _header(records, "092"), coded_minutes(coded))
+    read = read_time_control(coded := _header(records, "222"), in_seconds=True)
+    info = with_time_control(info, _header(records, "122") or coded, _header(records, "092"), read)
     written = " - ".join(filter(None, (_header(records, "042"), _header(records, "052"))))
     round_dates = " - ".join(_header(records, "132").split())
     if not re.search("[1-9]", written):

@@ -12,7 +12,7 @@ from batch.model.names import fold
 from batch.model.problems import Problem
 from batch.readers.languages.headings import Headings
 from batch.readers.values.dates import date_in_title, find_dates, read_dates, year_in
-from batch.readers.values.time_control import minutes_for_60_moves, speed_named_in, speed_of
+from batch.readers.values.time_control import TimeControl, read_time_control, speed_named_in, speed_of
 
 # Lower case and without accents.
 _KEYS = {
@@ -25,14 +25,15 @@ _KEYS = {
     "|ritmo de jogo|tempo de jogo|tempo de reflexao|tempo di riflessione|speeltempo|tempo gry|контроль времени"
     "|miettimisaika",
     "rounds": "number of rounds|rounds|rundenanzahl|nombre de rondes|numero de rondas|число туров",
-    "system": "tournament type|turniertyp|tipo de torneo",
+    "system": "tournament type|play system|pairing system|turniertyp|tipo de torneo",
     "rated": "rating calculation|calculo de rating|calculo de elo|elorechnung|elo-auswertung"
     "|calcul elo|обсчет реитинга",
     "federation": "(?:host )?federation|federacao|federacion|foderation|federazione|federatie|federacja|федерация"
     "|liitto",
     "place": "location|venue|site|ort|lieu|lugar|local|место проведения",
     "arbiter": "chief arbiter|hauptschiedsrichter|arbitro principal|arbitre principal|главныи судья",
-    "other": r"organi[sz]\w+(?:\(\w+\))?|arbiter|deputy.*|(?:exported|generated|created|printed)(?: \w+)?"
+    "organiser": r"organi[sz]\w+(?:\(\w+\))?",
+    "other": r"arbiter|deputy.*|(?:exported|generated|created|printed)(?: \w+)?"
     "|source|author",
 }
 _KEY_LINE = re.compile(
@@ -81,7 +82,9 @@ def read_preamble(
         federation=host[0] if host else "",
         place=stated.get("place", ""),
         arbiter=stated.get("arbiter", ""),
+        organiser=stated.get("organiser", ""),
         rounds=int(rounds[0]) if rounds else 0,
+        system=stated.get("system", ""),
         teams="team" in stated.get("system", "").lower(),
         rated_internationally=(
             bool(re.search("interna|fide|междунар", fold(stated["rated"]))) if "rated" in stated else None
@@ -195,15 +198,16 @@ def with_dates(
     return replace(info, start=start, end=end, date_source=Origin.FILE, date_doubt=doubt), problems
 
 
-def with_time_control(info: EventInfo, text: str, named: str = "", minutes: float | None = None) -> EventInfo:
+def with_time_control(info: EventInfo, text: str, named: str = "", read: TimeControl | None = None) -> EventInfo:
     """A speed that the file names outranks the one that its time control implies."""
-    minutes = minutes or minutes_for_60_moves(text)
-    speed = speed_named_in(named) or speed_named_in(text)
-    if speed:
+    read = read if read and read.minutes else read_time_control(text)
+    if speed := speed_named_in(named) or speed_named_in(text):
         info = replace(info, speed=speed, speed_source=Origin.FILE)
-    elif minutes:
-        info = replace(info, speed=speed_of(minutes), speed_source=Origin.TIME_CONTROL)
-    return replace(info, time_control=text, minutes=minutes)
+    elif read.minutes:
+        info = replace(info, speed=speed_of(read.minutes), speed_source=Origin.TIME_CONTROL)
+    return replace(
+        info, time_control=text, minutes=read.minutes, first_moves=read.first_moves, clocks_differ=read.is_unequal
+    )
 
 
 def with_guesses(info: EventInfo) -> EventInfo:

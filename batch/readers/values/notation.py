@@ -60,6 +60,7 @@ ABSENT_NAMES = {
     "absent", "withdrawn", "w/d", "wd",
 }  # fmt: skip
 ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
+PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
 NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
 _WITHOUT_OPPONENT = {
     **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", *ABSENT_NAMES), 0.0),

@@ -11,13 +11,15 @@ import pandas as pd
 from batch.editions import facts_of_systems
 from batch.model.columns import Column
 from batch.model.edition import Edition
-from batch.model.messages import Message, Text
+from batch.model.messages import Message, Text, code_of
 from batch.model.results import Formulas
 from batch.rules.eligibility import mark_counted
 from batch.rules.standing import Standing
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]  # players and games
 Findings = dict[Message, pd.Index]  # each with the players or games that it concerns, which give it a `count`
+
+_CLAUSES = ("game.too-fast", "game.too-fast-for", "game.first-period", "game.unequal-clocks", "game.match-decided")
 
 
 class System(ABC):
@@ -60,6 +62,12 @@ class System(ABC):
         assumed = players["assumed"][players["games"] > 0] if "assumed" in players else pd.Series()
         distinct = sorted(set(assumed) - {""}, key=repr)
         return {Message("fact-assumed", what=what): assumed.index[assumed == what] for what in distinct}
+
+    def clauses(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
+        """The players whose figures rest on a clause that a list published earlier may not have observed."""
+        barring = [why for why in games["reason"].cat.categories if code_of(why) in _CLAUSES]
+        found = {why: pd.Index(games["person"][games["reason"] == why].unique()) for why in barring}
+        return {why: people for why, people in found.items() if len(people)}
 
     def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         """What only an event's report needs of the rated players."""

@@ -1,0 +1,91 @@
+"""FIDE's clauses that keep a played game from being rated, as far as they do not hang on the players' ratings."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from batch.model.book import Book
+from batch.model.event import TIME_CONTROL, WHOLE_MATCH, EventInfo, most_rounds_a_day, was_played
+from batch.model.messages import Message
+from batch.model.reasons import coded
+from batch.model.schemas import NOBODY, POINTS
+from batch.rules.eligibility import matches
+
+
+def apply_clauses(book: Book) -> None:
+    """Where any apply, gives the games `barred`, and the `minutes` that their players' ratings must allow."""
+    barred: list[tuple[slice | pd.Index, Message]] = []
+    minutes = np.full(len(book.infos), np.nan, dtype=np.float32)
+    is_match = matches(_between_people(book), len(book.infos))
+    for at, info in enumerate(book.infos):
+        if not info.edition.is_fide:
+            continue
+        if why := _wrong_clocks(info):
+            book.report(at, "time-too-short.all", control=info.time_control, why=why)
+            barred.append((book.span(book.games, at), why))
+        elif info.minutes and info.edition.minutes_by_rating and TIME_CONTROL not in info.approved:
+            minutes[at] = info.minutes
+        if is_match[at] and WHOLE_MATCH not in info.approved:
+            barred += _after_the_decision(book, at)
+        _check_rounds_a_day(book, at)
+    if barred:
+        codes = np.full(len(book.games), -1)
+        for code, (rows, _) in enumerate(barred):
+            codes[rows] = code
+        book.games["barred"] = coded(codes, [why for _, why in barred])
+    if not np.isnan(minutes).all():
+        book.games["minutes"] = book.spread(minutes, book.games)
+
+
+def _between_people(book: Book) -> pd.DataFrame:
+    """Only of the events that are small enough to be a match."""
+    games = book.games
+    games = games[book.spread(book.count(games) < 1_000, games) & (games["opponent"] != NOBODY)]
+    return games[["event"]].assign(person=games["player"], other=games["opponent"])
+
+
+def _wrong_clocks(info: EventInfo) -> Message | None:
+    edition = info.edition
+    if info.clocks_differ:
+        return Message("game.unequal-clocks")
+    if TIME_CONTROL in info.approved:
+        return None
+    if 0 < info.first_moves < edition.fewest_first_moves:
+        return Message("game.first-period", moves=edition.fewest_first_moves, article=edition.cite("first_period"))
+    if info.minutes and info.minutes <= edition.minutes_above.get(info.speed, 0):
+        return Message("game.too-fast-for", speed=info.speed, article=edition.cite("time"))
+    return None
+
+
+def _after_the_decision(book: Book, at: int) -> list[tuple[pd.Index, Message]]:
+    """B.02 6.2. A match may have ended early, so unless its length is stated, the officer is asked."""
+    info, games = book.infos[at], book.games_of(at)
+    games = games[(games["opponent"] != NOBODY) & games["left_out"].isna()].sort_values(["day", "round", "slot"])
+    own = games[games["player"] == games["player"].min()]
+    if own.empty or not (info.is_game_list or own["round"].all()):  # a grid does not tell the order
+        return []
+    is_stated = bool(info.rounds) and not info.rounds_are_columns and info.rounds >= len(own)
+    length = max(info.rounds, len(own))
+    points = own["outcome"].map(POINTS).astype(float).mask(own["outcome"] == "unfinished", 0.5)
+    is_decided = (2 * points - 1).cumsum().abs().to_numpy() > length - np.arange(1, len(own) + 1)
+    later = own[is_decided.argmax() + 1 :] if is_decided.any() else own[:0]
+    later, article = later[was_played(later)], info.edition.cite("decided")
+    if len(later):
+        found = {"games": len(later), "length": length, "article": article}
+        code = "match-decided" if is_stated else "match-decided.perhaps"
+        book.report(at, code, later["row"].iloc[0], later["column"].iloc[0], **found)
+    rows = games.index[games["slot"].isin(later["slot"])]
+    return [(rows, Message("game.match-decided", article=article))] if is_stated and len(rows) else []
+
+
+def _check_rounds_a_day(book: Book, at: int) -> None:
+    """A file's dates are often rough, so the games still count."""
+    info, edition = book.infos[at], book.infos[at].edition
+    most = edition.rounds_a_day.get(info.speed) or int(30 * edition.hours_a_day / (info.minutes or np.inf))
+    span = book.span(book.games, at)
+    if most and TIME_CONTROL not in info.approved and most < book.games["round"].to_numpy()[span].max(initial=0):
+        rounds, day = most_rounds_a_day(book.games_of(at), info)
+        if rounds > most:
+            when = date.fromordinal(day) if day else Message("game.one-day")
+            book.report(at, "rounds-a-day", rounds=rounds, when=when, most=most, article=edition.cite("day"))
