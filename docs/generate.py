@@ -19,6 +19,7 @@ _PRINTED = {
     "period": "Each player's total over several events.",
     "problems": "A row for each error, warning and note.",
     "list": "An archive's rating list, from the highest rating down.",
+    "titles": "Each title that a player of an archive has a norm for, or has reached by rating.",
     "corrections": "Each published figure that an archive's files no longer give.",
     "status": "An archive's problems, from `Archive.status()`.",
     "history": "A player's games and each list's sum, from `Archive.explain()`.",

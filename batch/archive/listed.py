@@ -17,7 +17,7 @@ from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.listing import doubtful_careers, speed_of_list
-from batch.prepare.rating_columns import choose_column, filled_ratings
+from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
 from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
 from batch.readers.values.time_control import speed_named_in
@@ -43,6 +43,7 @@ def read_listed(
     month: int,
     reading: ReadOptions,
     national: bool,
+    keeps_decimals: bool,
     known: tuple[Sequence[str], Sequence[str]] | None = None,
 ) -> Listed:
     """`known` are the IDs and names to look for in a very large list. Raises Refusal."""
@@ -54,6 +55,7 @@ def read_listed(
     for source in sources:
         positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
         players, info, faults = source.players(positions, speed)
+        players, faults = rounded(players, keeps_decimals), without_rounding(faults, keeps_decimals)
         key = choose_column(filled_ratings(players), speed, national)
         rating = players[key].where(players[key] > 0) if key else np.nan
         parts.append(players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating))

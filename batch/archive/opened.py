@@ -106,14 +106,16 @@ def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
     keeping = Keeping(folder, folder / EVENTS, settings.rules, speeds, len(speeds) == 1 and not settings.adds_lists)
     desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))
     lists = {
-        speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, _wants_national(settings, desk))
+        speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, *_kind_of_ratings(settings, desk))
         for speed, opening in settings.lists.items()
     }
     return _assembled(_Sources(settings, desk, lists, post_of(settings, desk)))
 
 
-def _wants_national(settings: Settings, desk: Desk) -> bool:
-    return desk.wants_national(edition_for(settings.rules, SPEEDS[0], None, None, settings.folder))
+def _kind_of_ratings(settings: Settings, desk: Desk) -> tuple[bool, bool]:
+    """Whether they are national, and whether they keep their decimals."""
+    edition = edition_for(settings.rules, SPEEDS[0], None, None, settings.folder)
+    return desk.wants_national(edition), edition.keeps_decimals
 
 
 def _assembled(sources: _Sources) -> Opened:
@@ -142,7 +144,7 @@ def _attempt(sources: _Sources) -> Opened | None:
     for path, speed, month in official_files(settings):
         everyone = pd.concat([book.players[["id", "name"]], *(listed.players[["id", "name"]] for listed in lists)])
         known = (everyone["id"].unique().tolist(), everyone["name"][everyone["id"] == ""].unique().tolist())
-        lists.append(read_listed(path, speed, month, desk.reading, _wants_national(settings, desk), known))
+        lists.append(read_listed(path, speed, month, desk.reading, *_kind_of_ratings(settings, desk), known))
     people = find_people(book, events, lists, desk.facts)
     check_people(book, people)
     long_gaps(book, events, settings)

@@ -162,13 +162,12 @@ class Period:
         # Time alone moves some figures, so a whole period takes in those who did not play.
         people = players.index if edition.per == "period" else pd.Index(np.unique(games["person"]))
         players = players.loc[people]
-        seated = games[["start", "person"]].assign(
-            rating=own.shown, minutes=self.book.players["minutes"].to_numpy()[games["player"]]
-        )
+        of_seats = {key: self.book.players[key].to_numpy()[games["player"]] for key in self.system.from_seat}
+        seated = games[["start", "person"]].assign(rating=own.shown, **of_seats)
         seated = seated.sort_values("start", kind="stable").groupby("person").first().reindex(people)
         is_guest = players["rating"].isna() & seated["rating"].notna()
         players = players.fillna(seated[["rating"]]).fillna(in_file[in_file.index.isin(people[is_guest])])
-        players = players.assign(minutes=seated["minutes"]).reset_index(drop=True)
+        players = players.assign(**seated[list(of_seats)]).reset_index(drop=True)
         games = games[is_own]
         at = {side: people.get_indexer(games[side]) for side in ("person", "other")}
         rated, sides = rate_period(*with_standing_ratings(players, games.assign(**at), edition), edition)

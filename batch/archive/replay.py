@@ -115,19 +115,19 @@ class Replay:
             if len(games) or not self.system.from_list:
                 period.rate(games)
             return
-        for last, rules, part in self._events_in_order(games):
-            record.edition = self.edition_on(date.fromordinal(last), "" if self.system.from_list else rules)
+        for first, rules, part in self._events_in_order(games):
+            record.edition = self.edition_on(date.fromordinal(first), "" if self.system.from_list else rules)
             period.rate(part)
             standing.players = self.system.settle(standing.players, edition)
 
     def _events_in_order(self, games: pd.DataFrame) -> Iterator[tuple[int, str, pd.DataFrame]]:
-        """By their last day. Games that go by their own date make an event of each day."""
+        """By their last day, each with its first. Games that go by their own date make an event of each day."""
         events, start = self.events.iloc[games["event"]], games["start"].to_numpy()
         whole = (start == events["start"].to_numpy()) & ~events["by_game_date"].to_numpy()
         is_split = pd.Series(~whole).groupby(games["event"].to_numpy()).transform("any").to_numpy()
         order = [np.where(is_split, start, events["end"]), start, events["name"].to_numpy(), games["event"].to_numpy()]
-        for (last, _, _, event), part in games.groupby(order):
-            yield int(last), self.events["rules"].iat[event], part
+        for (_, first, _, event), part in games.groupby(order):
+            yield int(first), self.events["rules"].iat[event], part
 
     def editions_of(self, games: pd.DataFrame) -> Editions:
         """Each game is rated under the edition in force at its event's start."""

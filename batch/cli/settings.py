@@ -27,7 +27,7 @@ KEYS: dict[str, tuple[str, Any]] = {
 _STYLE = ("federation", "logo", "public", "semicolon")
 # An archive's figures must follow from its own files alone.
 _KEYS_OF = {
-    **dict.fromkeys(("rate", "check", "explain", "audit", "convert"), tuple(KEYS)),
+    **dict.fromkeys(("rate", "check", "explain", "audit", "convert", "forms"), tuple(KEYS)),
     **dict.fromkeys(("init", "list", "publish"), _STYLE),
 }
 

@@ -66,10 +66,10 @@ def _in_order(family: str, speed: str) -> list[Edition]:
     return sorted(found, key=lambda one: one.in_force or date.min)
 
 
-def edition_in_force(family: str, speed: str, start: date | None, end: date | None = None) -> Edition:
+def edition_in_force(family: str, speed: str, start: date | None) -> Edition:
     """By an event's first day (B.02 0.1): the newest without a date, the oldest before them all."""
     editions = _in_order(family, speed)
-    day = (end if editions[0].dated_by == "end" else None) or start or date.max
+    day = start or date.max
     return next((rules for rules in reversed(editions) if (rules.in_force or date.min) <= day), editions[0])
 
 

@@ -18,7 +18,7 @@ def edition_for(rules: str, speed: str, start: date | None, end: date | None, fo
     if not is_built_in(rules):
         return load_own_rules(folder / rules)
     name = rules.lower()
-    edition = edition_in_force(name, speed, start, end) if name in families() else load_edition(name)
+    edition = edition_in_force(name, speed, start) if name in families() else load_edition(name)
     last_day = end or edition.in_force
     return edition.for_list_of(first_list_after(last_day)) if last_day else edition
 

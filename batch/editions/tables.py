@@ -26,3 +26,9 @@ def expectancy_bands() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 def rating_differences() -> NDArray[np.int64]:
     """Table 8.1.1: dp for each percentage from 0 to 100."""
     return np.array([int(row["dp"]) for row in _rows("dp.csv")])
+
+
+@cache
+def federations() -> frozenset[str]:
+    """FIDE's codes, with a few that it has since changed."""
+    return frozenset(files(__package__).joinpath("federations.txt").read_text(encoding="utf-8").split())

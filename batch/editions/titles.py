@@ -19,6 +19,14 @@ class Norm:
 
 
 @dataclass(frozen=True)
+class Title:
+    name: str
+    rating: int
+    below: Sequence[str]
+    women: bool = False
+
+
+@dataclass(frozen=True)
 class EventKind:
     article: str
     waives_for: str = ""  # "host", "all" or nobody
@@ -40,12 +48,16 @@ class TitleRules:
     foreign_federations: int
     fewest_in_double: int
     minutes: int
+    approved_minutes: int
+    rounds_a_day: int
+    games_for_title: int
     large_swiss_players: int
     large_swiss_federations: int
     large_swiss_titled: int
     large_swiss_titles: Sequence[str]
     to_confirm: Sequence[str]
     norms: Mapping[str, Norm]
+    titles: Mapping[str, Title]
     kinds: Mapping[str, EventKind]
 
 
@@ -54,5 +66,6 @@ def title_rules() -> TitleRules:
     """The only edition held. Reports say so for an older event."""
     settings = tomllib.loads(files(__package__).joinpath("title-rules/2024.toml").read_text(encoding="utf-8"))
     settings["norms"] = {name: Norm(name, **norm) for name, norm in settings["norms"].items()}
+    settings["titles"] = {name: Title(name, **title) for name, title in settings["titles"].items()}
     settings["kinds"] = {name: EventKind(**kind) for name, kind in settings["kinds"].items()}
     return TitleRules(**settings)

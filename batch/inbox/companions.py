@@ -215,7 +215,8 @@ def _take_facts(found: Found, pages: list[Item]) -> None:
             info = replace(info, **dates, stated_start=about.start)
         if about.speed and not info.time_control:
             told = {
-                key: getattr(about, key) for key in ("speed", "speed_source", "time_control", "minutes", "first_moves")
+                key: getattr(about, key)
+                for key in ("speed", "speed_source", "time_control", "minutes", "first_moves", "coded_control")
             }
             info = replace(info, **told)
         if about.rounds:  # Vega may count one more than its schedule has
@@ -223,7 +224,8 @@ def _take_facts(found: Found, pages: list[Item]) -> None:
                 info, rounds=min(about.rounds, max(days)) if max(days, default=0) >= last > 0 else about.rounds
             )
         info = replace(
-            info, **{key: getattr(info, key) or getattr(about, key) for key in ("federation", "place", "system")}
+            info,
+            **{key: getattr(info, key) or getattr(about, key) for key in ("federation", "place", "system", "arbiter")},
         )
     if info.date_is_assumed and days:
         info = replace(info, start=min(days.values()), end=max(days.values()), date_source=Origin.FILE, date_doubt="")

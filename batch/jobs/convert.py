@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from batch.disk.folder import ReportFolder
+from batch.facts.questions import EventQuestion, ask
 from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in
 from batch.model.event import Event
+from batch.model.messages import code_of
 from batch.model.problems import Problem, Refusal, by_severity, has_error
 from batch.prepare.desk import Options, open_desk
 from batch.reports.exports.plain_crosstable import crosstable_file
@@ -15,31 +17,39 @@ from batch.reports.exports.trf import trf_file
 
 # These are about rating the event, which is not being done.
 _BESIDE_THE_POINT = ("no-ratings", "date-assumed", "speed-assumed", "before-editions", "other-edition")
+_VERSIONS = {"trf": 16, "trf16": 16, "trf26": 26}
 
 
 def convert_events(
     paths: Iterable[Path], to: str, options: Options, out: Path, semicolon: bool = False
-) -> tuple[list[Path], list[Problem]]:
-    """`to` is "trf" or "csv". Returns the files written and the problems. An error means no file."""
+) -> tuple[list[Path], list[Problem], int]:
+    """`to` is "trf", "trf26" or "csv". Returns the files, the problems and the number of questions added."""
     desk = open_desk(options)
     post = sort_post(paths, desk)
     folder, written, problems = ReportFolder(out, [*(item.path for item in post.items), *desk.files]), [], post.problems
+    asked: list[EventQuestion] = []
     for event in (event for parcel in post.parcels() for event in prepared_in(parcel, desk, problems)):
         found = [one for one in event.problems if one.code not in _BESIDE_THE_POINT]
         problems += found
         if has_error(found):
             continue
-        known = _without_assumptions(event)
+        known, before = _without_assumptions(event), len(problems)
         try:
             made = (
-                {".trf": trf_file(known, problems)}
-                if to == "trf"
+                {".trf": trf_file(known, problems, _VERSIONS[to])}
+                if to in _VERSIONS
                 else {"-crosstable.csv": crosstable_file(known, problems, semicolon)}
             )
             written += folder.write(event.info.name, folder.owner_of(event.info), made)
         except Refusal as refusal:
             problems += refusal.problems
-    return written, by_severity(problems)
+        of_facts = (one.message.params["what"] for one in problems[before:] if one.code == "trf-lacks")
+        asked += [EventQuestion(event.info, why) for why in of_facts if code_of(why) == "trf.missing"]
+    try:
+        added = ask(desk.facts, (), asked, 0) if options.facts else 0
+    except Refusal as refusal:
+        return written, by_severity([*problems, *refusal.problems]), 0
+    return written, by_severity(problems), added
 
 
 def _without_assumptions(event: Event) -> Event:

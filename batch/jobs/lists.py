@@ -18,11 +18,11 @@ from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.lock import locked
 from batch.facts.decisions import accept_suggestions
-from batch.model.columns import CORRECTIONS
+from batch.model.columns import CORRECTIONS, TITLES
 from batch.model.lists import RatingList
 from batch.model.post import Filed
 from batch.model.problems import Problem, Refusal, by_severity, has_error, problem
-from batch.reports.documents.overviews import corrections_overview, list_overview
+from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
 from batch.reports.documents.tables import files_table, list_table, problems_table, published
 from batch.reports.files import overview_files
 from batch.reports.style import Style
@@ -41,6 +41,7 @@ class Choice:
 class Outcome:
     lists: list[RatingList] = field(default_factory=list)  # made, or newly published
     corrections: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=list(CORRECTIONS)))
+    titles: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=list(TITLES)))
     problems: list[Problem] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
     files: list[Filed] = field(default_factory=list)
@@ -50,13 +51,13 @@ class Outcome:
     facts: Path = Path()
 
     def table(self, name: str) -> pd.DataFrame:
-        """ "problems", "files", "corrections", or "list": the lists of the first speed."""
+        """ "problems", "files", "corrections", "titles", or "list": the lists of the first speed."""
         if name == "problems":
             return problems_table(self.problems)
         if name == "files":
             return files_table(self.files)
-        if name == "corrections":
-            return published(name, self.corrections)
+        if name in ("corrections", "titles"):
+            return published(name, getattr(self, name))
         own = [list_table(made) for made in self.lists if made.speed == self.lists[0].speed]
         return pd.concat(own, ignore_index=True) if own else published(name)
 
@@ -102,6 +103,17 @@ def add_corrections(
         outcome.written += folder.write("corrections", "corrections", files)
 
 
+def add_titles(
+    outcome: Outcome, archive: Opened, replay: Replay | None, folder: ReportFolder | None, style: Style
+) -> None:
+    from batch.jobs.titles import titles  # with the rules on norms, which a bare list need not wait for
+
+    outcome.titles = titles(archive, replay)
+    if folder and (len(outcome.titles) or any(folder.path.glob("titles.*"))):
+        files = overview_files(titles_overview(outcome.titles), style, outcome.problems)
+        outcome.written += folder.write("titles", "titles", files)
+
+
 def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay]) -> None:
     try:
         outcome.questions_added = ask_officer(archive, replays)
@@ -117,6 +129,7 @@ def make_lists(
     style: Style,
     accept: bool = False,
     skip_faulty: bool = False,
+    with_titles: bool = False,
 ) -> Outcome:
     """Without `out` nothing is written, unless suggestions are accepted. An event's error leaves it without lists."""
     with opened(path, facts) as archive:
@@ -131,6 +144,8 @@ def make_lists(
             add_list(outcome, rating_list(archive, replay, month, annotated=bool(folder)), folder, style)
         if is_whole:  # or the missing games would pass for corrections
             add_corrections(outcome, archive, replays.values(), folder, style)
+        if outcome.lists and (folder or with_titles):
+            add_titles(outcome, archive, replays.get("standard"), folder, style)
         if folder:
             add_questions(outcome, archive, replays.values())
     return replace(outcome, problems=by_severity(outcome.problems))

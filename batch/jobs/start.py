@@ -95,7 +95,8 @@ def _opening(start: Start, settings: Settings, desk: Desk, rules_in: Path) -> Li
     if start.opening is None or start.month is None:
         return None
     try:
-        listed = read_listed(start.opening, start.speed, start.month, desk.reading, desk.wants_national(edition))
+        kind = (desk.wants_national(edition), edition.keeps_decimals)
+        listed = read_listed(start.opening, start.speed, start.month, desk.reading, *kind)
     except Refusal as refusal:
         if all(found.message.code in _EMPTY for found in refusal.problems):
             return None

@@ -113,6 +113,18 @@ SHOWN = table(
     ("person_no", "whole", 10), ("game_number", "whole", 7), ("kept", "text", 8), ("working", "text", 60),
 )
 CHECKS = table("checks", *((key, "text", 40) for key in ("what", "article", "needed", "reached", "met")))
+TITLES = table(
+    "titles", PLAYERS["id"], LIST["name"], *_from(PLAYERS, "title federation"), ("sought", "text", 9),
+    ("status", "text", 12), ("norms", "whole", 8), ("games", "whole", 8), ("highest", "whole", 9),
+    ("needed", "whole", 9), ("notes", "text", 70),
+)
+OPPONENTS = table(
+    "opponents", *_from(GAMES, "round opponent"), *_from(PLAYERS, "id federation"), GAMES["opponent_rating"],
+    ("adjusted", "whole", 10), PLAYERS["title"], ("mark", "text", 8), SHOWN["kept"],
+)
+COUNTS = table(
+    "counts", ("group", "text", 12), *((key, "whole", 12) for key in ("players", "federations", "host", "others")),
+)
 FILES = table("files", PROBLEMS["file"], ("role", "text", 11), PLAYERS["event"], ("reason", "text", 70))
 STATUS = table("status", *PROBLEMS.values(), ("blocks", "text", 8))
 HISTORY = table(
@@ -121,7 +133,7 @@ HISTORY = table(
 TABLES = {
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "entries": ENTRIES, "status": STATUS, "history": HISTORY,
-    "files": FILES,
+    "files": FILES, "titles": TITLES,
 }
 # fmt: on
 EXPLAINED, UNEXPLAINED, OTHER_INPUT, NOT_FOUND = "explained", "unexplained", "other input", "not found"

@@ -36,7 +36,7 @@ class Edition:
     family: str = ""
     system: str = "elo"
     per: Literal["period", "event"] = "period"
-    dated_by: Literal["start", "end"] = "start"
+    keeps_decimals: bool = False  # of a rating that a file or a list gives
     constants: Mapping[str, float] = field(default_factory=dict)
     speeds: tuple[str, ...] = ()
     in_force: date | None = None

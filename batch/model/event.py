@@ -138,7 +138,9 @@ class EventInfo:
     time_control: str = ""
     minutes: float | None = None  # for each player, over 60 moves
     first_moves: int = 0  # of the first period, if it has a count
+    coded_control: str = ""  # as TRF's record 222 has it, where that is certain
     clocks_differ: bool = False
+    is_dual_rated: bool = False  # as a US Chess table shows
     is_one_of_speeds: bool = False  # it is a part of a file that mixes them
     system: str = ""  # of pairing, in the file's words
     program: str = ""
@@ -155,6 +157,8 @@ class EventInfo:
     pairing_ratings: bool = False  # the program prints the rating it paired by, whichever list that is
     is_game_list: bool = False  # a player is written out again for every game
     by_game_date: bool = False  # a game list with no column for the event
+    records: tuple[str, ...] = ()  # a TRF file's lines, but for the players'
+    birth_dates: Mapping[int, str] = field(default_factory=dict)  # and its whole dates, by start number
     sha256: str = ""
     rating_headings: Mapping[str, str] = field(default_factory=dict)
     cell_columns: Mapping[str, int] = field(default_factory=dict)  # where a player's ratings and points stand

@@ -40,6 +40,7 @@ ENTRANTS = _schema(
     ("no", int, "The number by which the file's cells refer to the player."),
     ("start_no rank printed_points", float, "As the file prints them."),
     ("name title federation club sex id", str, "As the file has them; later completed from lists and answers."),
+    ("second_title", str, "The other of an open title and a women's title."),
     (" ".join(RATING_COLUMNS), float, "The file's ratings by kind. 0 says unrated, and NaN says nothing."),
     ("born k rated_games peak", float, "The year of birth, K, the career's games and its highest rating."),
     ("inactive", float, "1 where a list marks the player so."),
@@ -118,6 +119,9 @@ NORM_ROWS = _schema(
     ("name norm verdict", str, "As published."),
     ("score credited", float, "As published."),
     ("reason dropped lifted", object, "The verdict's reason, the games dropped, the opponent lifted to the floor."),
+    ("exemption basis", str, "The article that waives the federations, and the one that allows fewer games."),
+    ("needed", float, "The score that the norm needs."),
+    ("adjusted field_counts", object, "Tuples: the ratings of the games kept, as they count; the counts of 1.4.3d."),
     ("checks kept lacks", object, "Tuples: the requirements, the games counted, the facts that are missing."),
 )
 PERIOD_ENTRIES = _schema(

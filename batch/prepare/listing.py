@@ -17,7 +17,7 @@ from batch.model.reasons import objects
 from batch.people.likeness import is_start_of, share_a_word
 from batch.people.lists import FARTHEST_RATING, Matches, match_rest, match_start_list
 from batch.prepare.desk import Desk
-from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings
+from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings, rounded, without_rounding
 from batch.readers.layouts.lists import PlayerList
 from batch.readers.values.time_control import speed_named_in
 
@@ -72,7 +72,7 @@ def _take_list(
     may_be_own = source.is_numbered or source.is_own
     positions = np.arange(len(source)) if may_be_own else source.find(list(players["id"]), list(players["name"]))
     listed, info, _ = source.players(positions, event.speed)
-    national = desk.wants_national(event.edition)
+    listed, national = rounded(listed, event.edition.keeps_decimals), desk.wants_national(event.edition)
     borrows = event.edition.borrows_standard and not (source.is_own or national)
     is_standard = borrows and speed_of_list(info, listed) == "standard"
     if is_standard:  # its ratings serve only those who have none of this speed, and its K nobody
@@ -104,7 +104,7 @@ def _take_list(
     _take_facts(players, found, info)
     players.loc[found.index, "title_known"] |= (listed["title"] != "").any() or "title" in info.cell_columns
     players.loc[found.index, "listed"] = True
-    return problems
+    return without_rounding(problems, event.edition.keeps_decimals)
 
 
 def speed_of_list(info: EventInfo, listed: pd.DataFrame) -> str:
@@ -209,6 +209,9 @@ def _take_facts(players: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> 
     for key in ("born", "rated_games", "peak", *facts_of_systems()):
         players.loc[found.index, key] = own[key].fillna(found[key])
     players.loc[found.index, "standard"] = own["standard"].where(own["standard"] > 0, found["standard"])
+    # The file may show only one of the list's two titles.
+    other = found["second_title"].where(found["second_title"] != own["title"], found["title"])
+    players.loc[found.index, "second_title"] = own["second_title"].where(own["second_title"] != "", other)
     for key in ("id", "title", "federation", "club", "sex"):
         players.loc[found.index, key] = own[key].where(own[key] != "", found[key])
     # A game list may give only IDs, and narrow columns cut names off.

@@ -1,17 +1,20 @@
 """Which of a table's ratings to use: the one that fits the rules and the speed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from batch.model.book import Book
+from batch.model.problems import Problem
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.desk import Desk
 
 NATIONAL = "national_rating"
+_ROUNDED = "rating-rounded"
 
 
 def filled_ratings(players: pd.DataFrame) -> list[str]:
@@ -30,8 +33,22 @@ def choose_column(filled: Collection[str], speed: str, national: bool) -> str:
     return next((key for key in order if key in filled), "")
 
 
+def rounded(rows: pd.DataFrame, keeps_decimals: Any) -> pd.DataFrame:
+    """With whole ratings, but where the rules keep decimals."""
+    stated = [key for key in RATING_COLUMNS if key in rows]
+    return rows.assign(**{key: np.where(keeps_decimals, rows[key], np.floor(rows[key] + 0.5)) for key in stated})
+
+
+def without_rounding(problems: Iterable[Problem], keeps_decimals: bool) -> list[Problem]:
+    return [found for found in problems if not (keeps_decimals and found.code == _ROUNDED)]
+
+
 def take_file_ratings(book: Book, desk: Desk) -> None:
     """Makes each event's chosen column its `rating`, and notes that column's key."""
+    if any(found.code == _ROUNDED for found in book.all_problems):
+        keeps = [info.edition.keeps_decimals for info in book.infos]
+        book.players, book.games = (rounded(rows, book.spread(keeps, rows)) for rows in (book.players, book.games))
+        book.problems = [without_rounding(own, kept) for own, kept in zip(book.problems, keeps, strict=True)]
     players = book.players
     has = {key: book.count(players, players[key].to_numpy() > 0) for key in RATING_COLUMNS}
     for at, info in enumerate(book.infos):

@@ -152,7 +152,13 @@ def _under(info: EventInfo, edition: Edition, by_date: bool) -> EventInfo:
 def _choose_dual_rated_list(book: Book, at: int, speeds: Sequence[str]) -> None:
     """An event moves one list. Only on the standard one do its minutes lower a master's K."""
     info = book.infos[at]
+    if info.is_dual_rated and info.edition.also_standard_from_minutes and not info.minutes:
+        info = book.infos[at] = replace(info, minutes=info.edition.also_standard_from_minutes)
     is_dual_rated = 0 < info.edition.also_standard_from_minutes <= (info.minutes or 0)
+    if is_dual_rated and info.speed != "standard" and info.speed_source in (Origin.SPEED_OPTION, Origin.FACTS):
+        book.infos[at] = replace(info, minutes=None)
+    if info.is_dual_rated and info.speed != "standard" and info.speed_source in (Origin.FACTS, Origin.ARCHIVE):
+        book.report(at, "dual-rated.lines", speed=info.speed)
     if not is_dual_rated or info.speed == "standard" or "standard" not in speeds:
         return
     if info.speed in speeds:
@@ -172,7 +178,7 @@ def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:
         yield found("date-assumed", start=info.start, origin=info.date_source.message)
     if info.speed_is_assumed and edition.is_fide:
         yield found("speed-assumed", speed=info.speed, origin=info.speed_source.message)
-    in_force = edition_in_force(edition.family, info.speed, info.start, info.end)
+    in_force = edition_in_force(edition.family, info.speed, info.start)
     if in_force.name != edition.name and not info.date_is_assumed:
         yield found("other-edition", asked=edition.name, in_force=in_force.name)
     elif by_date and info.day_for_rules and edition.in_force and info.day_for_rules < edition.in_force:

@@ -97,7 +97,7 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
         yield partial(read_game_list, large)
     else:
         grids = [plain for grid in content.grids(headings) for plain in plain_grids(grid, siblings)]
-        found = [list(_grid_readers(grid, headings, reading.tables)) for grid in grids]
+        found = [list(_grid_readers(grid, headings, options.speed, reading.tables)) for grid in grids]
         if grids and (content.is_page or not any(found)):
             top = grids[0].rows[:_ROWS_ABOUT]
             reading.about = read_preamble(top, grids[0].source, grids[0].titles)[0]
@@ -113,14 +113,14 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
                 reading.problems.append(why_skipped(grid))
 
 
-def _grid_readers(grid: Grid, headings: Headings, without_games: list[Table]) -> list[Reader]:
+def _grid_readers(grid: Grid, headings: Headings, speed: str | None, without_games: list[Table]) -> list[Reader]:
     if is_source_report(grid):
         return [partial(read_source_report, grid)]
     if boards := team_boards(grid):
         return [partial(read_team_boards, boards)]
     if other_view(grid):
         return []
-    tables = find_tables(fold_wall_chart(unstack_us_chess(grid), headings), headings)
+    tables = find_tables(fold_wall_chart(unstack_us_chess(grid, speed), headings), headings)
     if not tables and (pasted := headerless_table(grid, headings)):
         tables = [pasted]
     if not any(map(_reader_of, tables)) and (unheaded := table_by_content(grid, headings)):

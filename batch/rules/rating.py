@@ -96,7 +96,11 @@ def rate_games(
     players, games = change_ratings(players, games, edition, monthly)
     played = games[games["played"]]
     opponents = played["opponent_then"] if monthly else of_players(players["rating"], played["opponent"])
-    faced = played[["person", "score"]].assign(opponent_rating=opponents.fillna(unrated_as or np.nan)).dropna()
+    faced = (
+        played[["person", "score"]]
+        .assign(opponent_rating=np.floor(opponents.fillna(unrated_as or np.nan) + 0.5))
+        .dropna()
+    )
     players = pd.concat([system.describe(players, edition), performances(players, faced)], axis=1)
     players["points"] = np.bincount(games["player"], games["points"], len(players)).round(4)
     players, games = completed(players, RATED_PLAYERS), completed(games, GAME_FIGURES)

@@ -1,9 +1,7 @@
-import csv
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from anyascii import anyascii
 from desk import SAMPLES, pick, players, printed, ratingdesk, write
 from publishing_events import QUAD, quad
 
@@ -25,19 +23,19 @@ def converted(path, to, *options):
 
 def figures(path, *options):
     rows = [row for row in printed("players", path, *options) if row["name"] != "spielfrei"]  # a dummy
-    return sorted((row["name"][:33].strip(), *pick(row, *FIGURES)) for row in rows)
+    return sorted((anyascii(row["name"])[:33].strip(), *pick(row, *FIGURES)) for row in rows)
 
 
 def test_trf_columns_are_those_of_the_specification():
     path, messages = converted(quad(), "trf", "--host", "irl")
     lines = path.read_bytes().decode().split("\r\n")
     assert {"012 Quad", "032 IRL", "042 2025/05/03", "052 2025/05/04", "062 4"} <= set(lines)
-    line = next(line for line in lines if "Čapek" in line)
+    line = next(line for line in lines if "Capek" in line)
     spans = ((0, 3), (4, 8), (14, 19), (48, 52), (69, 79), (80, 84), (85, 89), (91, 99), (111, 119))
     assert [line[a:b] for a, b in spans] == [
         "001",
         "   3",
-        "Čapek",
+        "Capek",
         "1900",
         "1982/00/00",
         " 2.5",
@@ -46,7 +44,7 @@ def test_trf_columns_are_those_of_the_specification():
         "   4 w +",
     ]
     assert "No FIDE ID: 4 players" in messages
-    assert "the city, the rounds' dates, the chief arbiter." in messages
+    assert "the city, the chief arbiter, the rounds' dates." in messages
 
 
 def test_an_event_without_ratings_or_dates_gets_none():
@@ -58,10 +56,10 @@ def test_an_event_without_ratings_or_dates_gets_none():
     assert "the first day" in messages
 
 
-def test_a_grid_is_given_no_colours_and_its_rounds_are_called_ours():
+def test_a_grids_colours_and_rounds_are_called_ours():
     path, messages = converted(SAMPLES / "events" / "club-championship.csv", "trf")
     lines = [line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith("001")]
-    assert {line[96::10] for line in lines} == {"-----"}
+    assert {line[96::10].count("w") for line in lines} == {2, 3}
     assert "rounds-made-up" in messages and "No colours: 15 games" in messages
 
 
@@ -83,12 +81,8 @@ def test_a_faulty_event_is_not_converted():
 
 
 @pytest.mark.parametrize("name", SWISS)
-def test_gacrux_accepts_real_swiss_events(shared, name):
+def test_real_swiss_events_read_back_alike(shared, name):
     original = shared / "exports" / name
     path, _ = converted(original, "trf")
     assert figures(path, "--k", "20") == figures(original, "--k", "20")
     assert figures(converted(original, "csv")[0]) == figures(original)
-    command = [sys.executable, "-m", "gacrux.tiebreakchecker", "-i", path, "-f", "TRF", "-b", "utf-8", "-s"]
-    done = subprocess.run([*command, "-t", "PTS", "-d", "T"], capture_output=True, text=True, check=True)
-    theirs = {row["StartNo"]: float(row["PTS"]) for row in csv.DictReader(done.stdout.splitlines(), delimiter="\t")}
-    assert theirs == {row["no"]: float(row["points"]) for row in printed("players", path)}

@@ -19,7 +19,7 @@ from batch.readers.options import ReadOptions
 from batch.rules.systems import system_of
 
 SYSTEMS = ("fide", "uschess", "glicko2")
-OF_SYSTEMS = ("rd", "volatility", "floor")
+OF_SYSTEMS = ("personal_floor", "cfc", "rd", "volatility", "floor")
 
 
 def fits(column, kind):

@@ -255,3 +255,9 @@ def test_a_new_archive_under_fides_rules_has_its_cut_off(options, month):
     archive("Name,Rating,K\nAnn,1800,20\nBob,1800,20\n", "2025-01", *options)
     event("Open", "2025-01-30", "Ann,Bob,1-0")
     assert listed()["Ann"]["month"] == month
+
+
+def test_a_first_rating_is_rounded_once_as_the_text_says():
+    """(7848 + 3600) / 7 is 1635.43, and 2 of 7 is worth -158."""
+    hero = players(one_player(0, "1751:1 1484:0 1495:0 1540:0 1578:0"), "--date", "2025-06-01")["Hero"]
+    assert hero["first_rating"] == "1477"

@@ -16,8 +16,8 @@ _OWN_CODES = ("trf-lacks", "rounds-made-up", "conversion-differs")
 @click.option(
     "--to",
     required=True,
-    type=click.Choice(["trf", "csv"], case_sensitive=False),
-    help="FIDE's report file (TRF16), or a plain crosstable.",
+    type=click.Choice(["trf", "trf16", "trf26", "csv"], case_sensitive=False),
+    help="FIDE's report file (trf is TRF16), or a plain crosstable.",
 )
 @options.out_option
 @options.semicolon_option
@@ -25,7 +25,7 @@ _OWN_CODES = ("trf-lacks", "rounds-made-up", "conversion-differs")
 @options.host_option
 @options.reading_options
 def convert(paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool, **given: Any) -> None:
-    """Write events as TRF16 or as a plain crosstable.
+    """Write events as TRF16, TRF26 or a plain crosstable.
 
     Lists and the facts workbook fill in what they can. What FIDE would still miss is listed, never made up.
 
@@ -35,8 +35,11 @@ def convert(paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool,
     from batch.jobs.convert import convert_events
     from batch.model.problems import has_error
 
-    written, problems = convert_events(paths, to, options.options_of(given), out or output.DEFAULT_OUT, semicolon)
+    written, problems, added = convert_events(
+        paths, to, options.options_of(given), out or output.DEFAULT_OUT, semicolon
+    )
     output.show_problems([found for found in problems if found.code not in _OWN_CODES])
     output.show_problems([found for found in problems if found.code in _OWN_CODES], in_full=True)
     output.show_written(written)
+    output.show_questions(added, given["facts"])
     sys.exit(int(has_error(problems)))

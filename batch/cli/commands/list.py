@@ -23,7 +23,7 @@ from batch.reports.words import say
 @click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
 @archive_options.list_options
 @options.out_option
-@options.print_option("list", "corrections", "problems")
+@options.print_option("list", "corrections", "titles", "problems")
 @options.formats_option(FORMATS)
 @options.semicolon_option
 @options.style_options
@@ -41,7 +41,8 @@ def list(
 ) -> None:
     """Replay an archive and write its newest rating lists.
 
-    Where the files no longer give a published figure, a report of corrections is written too. With several
+    Where the files no longer give a published figure, a report of corrections is written too; and one of
+    titles, if anybody has a norm or has reached a title by rating. With several
     lists in the archive, `--print list` gives the first unless --speed names another.
 
     \b
@@ -53,7 +54,7 @@ def list(
     out = out or (None if table else output.DEFAULT_OUT)
     try:
         choice, style = Choice(month, every_month, speed), options.style_of(given)
-        outcome = make_lists(folder, facts, choice, out, style, accept_suggestions, skip_faulty)
+        outcome = make_lists(folder, facts, choice, out, style, accept_suggestions, skip_faulty, table == "titles")
     except Refusal as refusal:
         outcome = Outcome(problems=[*refusal.problems])
     if table == "problems" or (table and outcome.lists):

@@ -44,8 +44,8 @@ def _built_in() -> dict[str, str]:
                     combined[side_word + word] = meaning
                     if len(side_word) > 1:
                         combined[word + side_word] = meaning
-    # A lone W is a count of wins, and WTit a woman's title.
-    return {key: field for key, field in (combined | meanings).items() if key not in ("w", "b", "wtit")}
+    # A lone W is a count of wins.
+    return {key: field for key, field in (combined | meanings).items() if key not in ("w", "b")}
 
 
 def column_meaning(text: str) -> str:

@@ -124,6 +124,9 @@ def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]
         if any(column.cells)  # a round still to be paired
         for position, cell in enumerate(parsed)
     ]
+    # US Chess writes a round robin as a grid, and still names the opponent in each cell.
+    if any(map(is_diagonal, rounds[0].cells)) and all(cell.opponent in (0, own) for _, own, *_, cell in entries):
+        entries = [(position, 0, 1, column, cell) for position, _, _, column, cell in entries if cell.opponent]
     return swiss_numbers(table, opponents), entries
 
 

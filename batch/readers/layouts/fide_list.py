@@ -91,11 +91,6 @@ def _decoded(data: bytes) -> str:
 def _table(info: EventInfo, cells: dict[str, list[str]], rows: np.ndarray) -> Table:
     if "rating" in cells:
         cells["standard" if "rapid" in cells else info.speed or "fide_rating"] = cells.pop("rating")
-    if "second_title" in cells:
-        cells["title"] = [
-            first or second
-            for first, second in zip(cells.get("title", cells["second_title"]), cells.pop("second_title"), strict=True)
-        ]
     return Table(info.source, [Column(field, field, 0, objects(texts)) for field, texts in cells.items()], rows)
 
 

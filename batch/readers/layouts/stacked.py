@@ -13,40 +13,57 @@ from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.layouts.scoring import scored_games
-from batch.readers.tables.preamble import read_preamble
+from batch.readers.tables.preamble import DUAL_RATED, read_preamble
 from batch.readers.tables.table import Column, Table
 from batch.readers.values.dates import find_dates, read_dates
 from batch.readers.values.notation import Cell
 
 _US_RATING = re.compile(
-    r"(?P<id>\w+) */ *[A-Z]+: *(?P<rating>[0-9]+|Unrated)(?: ?P ?(?P<games>[0-9]+))?", re.IGNORECASE
+    r"(?:(?P<id>\w+) */ *)?(?P<list>O?[RQB]): *(?P<rating>[0-9]+(?:\.[0-9]+)?|Unrated)(?: ?P ?(?P<games>[0-9]+))?",
+    re.IGNORECASE,
 )
 _FIDE_SUBHEADER = ["Round", "Opp. name"]
 _FIDE_FORFEITS = {"Forfeit (+)": "forfeit win", "Forfeit (-)": "forfeit loss"}
 
 
-def unstack_us_chess(grid: Grid) -> Grid:
-    """Folds each US Chess player's second line (state, ID, rating, colours) into the first."""
+def unstack_us_chess(grid: Grid, speed: str | None = None) -> Grid:
+    """Folds each US Chess player's second line (state, ID, rating, colours) into the first.
+
+    A dual-rated table has a third line with the quick rating, which is taken for that `speed`.
+    """
     header = next(
         (i for i, row in enumerate(grid.rows[:300]) if len(row) > 3 and "USCF ID" in row[1] and "Rtg" in row[1]), 0
     )
     if not header:
         return grid
     flat = Grid(replace(grid.source, style="lines"))
-    width = len(grid.rows[header])
+    width, is_dual = len(grid.rows[header]), False
     for row, number in zip(grid.rows, grid.numbers, strict=True):
         cells = (row + [""] * width)[:width]
         if "USCF ID" in cells[1] and flat.rows:
             flat.rows[-1] = ["No", "Name", "Pts", *(f"R{n}" for n in range(1, width - 2)), "USCF ID", "USCF", "Games"]
-        elif (facts := _US_RATING.match(cells[1])) and flat.rows:
+        elif (facts := _US_RATING.match(cells[1])) and flat.rows and not facts["id"]:
+            is_dual = True
+            if facts["list"][-1].upper() == {"rapid": "Q", "blitz": "B"}.get(speed or "", "R"):
+                flat.rows[-1][-2:] = [facts["rating"], facts["games"] or ""]
+        elif facts and flat.rows:
             above = (flat.rows[-1] + [""] * width)[:width]
             rounds = [
                 f"{cell} {colour}" if cell[-1:].isdigit() else cell
                 for cell, colour in zip(above[3:], cells[3:], strict=True)
             ]
-            flat.rows[-1] = [*above[:3], *(cell.strip() for cell in rounds), *facts.groups("")]
+            flat.rows[-1] = [
+                *above[:3],
+                *(cell.strip() for cell in rounds),
+                facts["id"],
+                facts["rating"],
+                facts["games"] or "",
+            ]
         else:
             flat.add(number, list(row))
+    if is_dual:
+        flat.rows.insert(0, ["Rating calculation:", DUAL_RATED])
+        flat.numbers.insert(0, 0)
     return flat
 
 

@@ -28,6 +28,7 @@ _FIELDS = {
 _NAME_END, _FIRST_ROUND, _ROUND_WIDTH = 47, 89, 10
 _CELL = re.compile(r"  ([ 0-9]{3}[ 0-9]) ([wbWB -]) (.)")
 _AFTER_NAME = re.compile(r" [ 0-9]{4} .{3} .{23}(?:[ 0-9-]{2}[.,][0-9]|[ 0-9]{4}) [ 0-9]{4}(?:  [ 0-9]{4} [wbWB -] .)*")
+_WHOLE_DATE = re.compile("([0-9]{4})[-/.](0[1-9]|1[0-2])[-/.](0[1-9]|[12][0-9]|3[01])")
 _RESULTS = {
     "1": "win", "=": "draw", "½": "draw", "0": "loss", "+": "forfeit win", "-": "forfeit loss",
     "W": "forfeit win", "D": "unplayed draw", "L": "forfeit loss",  # games of less than one move
@@ -83,6 +84,8 @@ def read_trf(text: str, file: str) -> Event:
     headings = {"fide_rating": "001 lines"}
     headings |= {"national_rating": "national lines"} if players["national_rating"].any() else {}
     places = {field: start + 1 for field, (start, _) in _FIELDS.items()}
+    born = zip(start_numbers.tolist(), map(_WHOLE_DATE.fullmatch, table.texts("born")), strict=True)
+    info = replace(info, birth_dates={number: "/".join(day.groups()) for number, day in born if day})
     return Event(replace(info, rating_headings=headings, cell_columns=places), players, games, tuple(problems))
 
 
@@ -100,6 +103,12 @@ def _info(records: dict[str, list[tuple[int, str]]], source: Source) -> tuple[Ev
         place=_header(records, "022"),
         federation=host[0] if host else "",
         arbiter=_header(records, "102"),
+        deputies="; ".join(filter(None, (clean(line[3:]) for _, line in records.get("112", [])))),
+        program=_header(records, "182"),
+        tie_breaks=_header(records, "202"),
+        records=tuple(
+            line for _, line in sorted(one for code in records.keys() - {"001"} for one in records[code]) if line
+        ),
         rounds=int(rounds[0]) if rounds else 0,
         system=" ".join(filter(None, (_header(records, "092"), _header(records, "192")))),
         teams="013" in records or "310" in records or "team" in _header(records, "092").lower(),

@@ -21,6 +21,7 @@ from batch.readers.values.notation import NO_PLAYER
 # Each field's parser, its value when unknown, and the problem that a bad cell is.
 _PARSERS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
     "title": (values.title, "", "unreadable-detail"),
+    "second_title": (values.title, "", "unreadable-detail"),
     "federation": (values.federation, "", "unreadable-detail"),
     "club": (values.text_value, "", "unreadable-detail"),
     "sex": (values.sex, "", ""),
@@ -35,6 +36,7 @@ _KINDS = {
     "whole": (values.whole, math.nan, "unreadable-number"),
     "rating": (values.rating, math.nan, "unreadable-rating"),
 }
+_TWO_TITLES = re.compile("(W?[GIFC]M) ?[ ,/&+] ?(W?[GIFC]M)")
 _TITLE_AS_ID = re.compile(rf"(?:{'|'.join(values.TITLES)}) ?[0-9]{{0,2}}")
 _TITLE_FIRST = re.compile(rf"({'|'.join(values.TITLES)}|A[GIFC]M) (\S+[ ,].+)")
 # Vega puts the number, title and rating in the name's cell, before it or after it.
@@ -63,6 +65,8 @@ def player_columns(table: Table) -> dict[str, Any]:
     columns |= rating_columns(table) | {"id": _ids(table), "row": table.rows}
     columns["name"], titles = _names(table)
     columns["title"] = np.where(columns["title"] == "", titles, columns["title"]) if table.find("title") else titles
+    if "second_title" in columns or any(map(_TWO_TITLES.fullmatch, set(columns["title"]))):
+        columns["title"], columns["second_title"] = _two_titles(columns["title"], columns.get("second_title", titles))
     # chess-results marks the women and leaves the men blank.
     if table.find("sex") and set(columns["sex"]) == {"f", ""} and set(table.texts("sex")) <= {"w", "W", ""}:
         columns["sex"] = np.where(columns["sex"] == "", "m", columns["sex"])
@@ -70,14 +74,23 @@ def player_columns(table: Table) -> dict[str, Any]:
     return columns
 
 
+def _two_titles(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """They stand in two columns, or in one as IM/WGM. A title that stands alone is the first."""
+    pairs = [
+        both.groups() if (both := _TWO_TITLES.fullmatch(one)) else (one or other, other * (one not in ("", other)))
+        for one, other in zip(first, second, strict=True)
+    ]
+    return objects([one for one, _ in pairs]), objects([other for _, other in pairs])
+
+
 def rating_columns(table: Table) -> dict[str, np.ndarray]:
-    """Each kind of rating that the table has, in whole points."""
+    """Each kind of rating that the table has. Decimals stay, since only the rules can tell whether they count."""
     ratings = {}
     for written in filter(None, map(table.find, RATING_COLUMNS)):
         column = _without_seedings(table, written)
         rating = table.parse(column, values.rating, math.nan, "unreadable-rating", "rating")
         _report_rival_columns(table, column.field)
-        ratings[column.field] = np.floor(rating + 0.5)
+        ratings[column.field] = rating
         for at in np.flatnonzero(np.floor(rating) < rating)[:1]:
             table.report("rating-rounded", at, column, example=rating[at])
         for at in np.flatnonzero(table.parse(column, lambda text: text in ("n/a", "N/A", "NA"), False)):

@@ -30,10 +30,12 @@ _KEYS = {
     "|calcul elo|обсчет реитинга",
     "federation": "(?:host )?federation|federacao|federacion|foderation|federazione|federatie|federacja|федерация"
     "|liitto",
-    "place": "location|venue|site|ort|lieu|lugar|local|место проведения",
-    "arbiter": "chief arbiter|hauptschiedsrichter|arbitro principal|arbitre principal|главныи судья",
+    "place": "location|place|city|venue|site|ort|lieu|lugar|local|место проведения",
+    "arbiter": r"chief arbiter|arbiter\(s\)|hauptschiedsrichter|arbitro principal|arbitre principal|главныи судья",
     "organiser": r"organi[sz]\w+(?:\(\w+\))?",
-    "other": r"arbiter|deputy.*|(?:exported|generated|created|printed)(?: \w+)?"
+    "deputies": "deputy[^:]*",
+    "program": "pairing program|programm? de emparceiramento|auslosungsprogramm",
+    "other": r"arbiter|(?:exported|generated|created|printed)(?: \w+)?"
     "|source|author",
 }
 _KEY_LINE = re.compile(
@@ -63,6 +65,7 @@ _VIEW = re.compile(
 )
 _PAIRING_RATINGS = re.compile(r"^cross table at round|^registered players|^(?:team and board )?pairing (?:of )?round")
 _LONGEST_HEADING = 80
+DUAL_RATED = "dual"
 
 
 def read_preamble(
@@ -82,8 +85,11 @@ def read_preamble(
         federation=host[0] if host else "",
         place=stated.get("place", ""),
         arbiter=stated.get("arbiter", ""),
+        deputies=stated.get("deputies", ""),
+        program=stated.get("program", ""),
         organiser=stated.get("organiser", ""),
         rounds=int(rounds[0]) if rounds else 0,
+        is_dual_rated=DUAL_RATED in stated.get("rated", ""),
         system=stated.get("system", ""),
         teams="team" in stated.get("system", "").lower(),
         rated_internationally=(
@@ -109,7 +115,7 @@ def _sorted_lines(lines: Sequence[Sequence[str]], source: Source) -> tuple[dict[
             facts["last_update"] = next(iter(read_dates(find_dates(line)[:1])[0]), None)
         elif key := _KEY_LINE.match(fold(cells[0])):
             kind = next(name for name in _KEYS if key[name])
-            if kind == "name" and len(cells) > 3 and ":" not in cells[0]:
+            if kind in ("name", "place") and len(cells) > 3 and ":" not in cells[0]:
                 continue  # the header of another table
             if value := ", ".join(filter(None, [cells[0].partition(":")[2].strip(), *cells[1:]])):
                 stated = {kind: value} | ({"speed": key["aside"] or ""} if kind == "time" else {}) | stated
@@ -206,7 +212,12 @@ def with_time_control(info: EventInfo, text: str, named: str = "", read: TimeCon
     elif read.minutes:
         info = replace(info, speed=speed_of(read.minutes), speed_source=Origin.TIME_CONTROL)
     return replace(
-        info, time_control=text, minutes=read.minutes, first_moves=read.first_moves, clocks_differ=read.is_unequal
+        info,
+        time_control=text,
+        minutes=read.minutes,
+        first_moves=read.first_moves,
+        clocks_differ=read.is_unequal,
+        coded_control=read.coded,
     )
 
 

@@ -63,7 +63,7 @@ ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
 PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
 NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
 _WITHOUT_OPPONENT = {
-    **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", *ABSENT_NAMES), 0.0),
+    **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", "*", "**", *ABSENT_NAMES), 0.0),
     **dict.fromkeys(ABSENCES, 0.0),
     **dict.fromkeys(("+", ">", "b", "x", "fpb", "pab", *BYE_NAMES), 1.0),
     **dict.fromkeys(("h", "half bye", "hpb"), 0.5),

@@ -45,6 +45,7 @@ class TimeControl(NamedTuple):
     minutes: float | None = None  # for each player, over 60 moves; None where the words leave any doubt
     first_moves: int = 0  # of the first period, if it has a count
     is_unequal: bool = False
+    coded: str = ""  # in seconds, as TRF has it; "" where that would be a guess
 
 
 def speed_named_in(text: str) -> str:
@@ -64,7 +65,7 @@ def read_time_control(text: str, in_seconds: bool = False) -> TimeControl:
     words = _ASIDES.sub(" ", words).strip(" .,")
     if (sides := _SIDES.search(words)) and all(re.search("[0-9]", side) for side in sides.groups()):
         white, black = (read_time_control(side, in_seconds) for side in sides.groups())
-        return white._replace(is_unequal=None not in (white.minutes, black.minutes) and white != black)
+        return white._replace(coded="", is_unequal=None not in (white.minutes, black.minutes) and white != black)
     periods = [re.fullmatch(_CODED_PERIOD, period) for period in words.replace(" ", "").split(":")]
     if all(periods) and (coded := [[int(part or 0) for part in period.groups()] for period in periods if period]):
         moves, base, added = coded[0]
@@ -77,12 +78,17 @@ def read_time_control(text: str, in_seconds: bool = False) -> TimeControl:
 
 def _total(periods: list[tuple[int, float, float]], first_added: int = 1) -> TimeControl:
     """Each period's moves (0 for the rest), minutes, and seconds added. One that begins after move 60 adds nothing."""
-    minutes, made = 0.0, 0
+    minutes, made, coded = 0.0, 0, []
     for moves, base, added in periods:
+        coded.append(
+            f"{moves}/" * bool(moves) + f"{60 * base:.0f}" + f"+{added:.0f}" * bool(added and made + 1 >= first_added)
+        )
         if made < _MOVES:
             end = min(made + (moves or _MOVES), _MOVES)
             minutes, made = minutes + base + added * max(end - max(made, first_added - 1), 0) / 60, end
-    return TimeControl(round(minutes, 4) or None, periods[0][0])
+    return TimeControl(
+        round(minutes, 4) or None, periods[0][0], coded=":".join(coded) * (first_added in (1, periods[0][0] + 1))
+    )
 
 
 def _in_words(words: str) -> TimeControl:
@@ -116,7 +122,9 @@ def _in_words(words: str) -> TimeControl:
     ]
     if len(periods) == 1 and 0 < counts[0] < _MOVES:  # what follows is not said
         return TimeControl(None, counts[0])
-    return _total(periods, int(min(found["start"], default=1)))._replace(first_moves=int(sum(found["moves"][:1])))
+    read = _total(periods, int(min(found["start"], default=1)))
+    can_be_coded = len(found["moves"]) == len(periods) - 1 and not re.search(r"\bt?d ?/?[0-9]|delay", words)
+    return read._replace(first_moves=int(sum(found["moves"][:1])), coded=read.coded * can_be_coded)
 
 
 def _bare_kind(before: str, after: str, found: dict[str, list[float]]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from batch.model.columns import CORRECTIONS, EVENTS, PERIOD
+from batch.model.columns import CORRECTIONS, EVENTS, PERIOD, TITLES
 from batch.model.lists import RatingList
 from batch.model.problems import Problem
 from batch.model.results import Period
@@ -103,3 +103,9 @@ def corrections_overview(corrections: pd.DataFrame, public: bool) -> Overview:
     title, subtitle = say("rating-list.corrections"), say("rating-list.corrections-meaning")
     shown = Table(title, list(CORRECTIONS.values()), table)
     return Overview("corrections", table, {"corrections": table}, title, subtitle, lambda: [shown])
+
+
+def titles_overview(titles: pd.DataFrame) -> Overview:
+    table, title = published("titles", titles), say("titles-note.title")
+    shown = Table(title, list(TITLES.values()), table)
+    return Overview("titles", table, {"titles": table}, title, say("titles-note.subtitle"), lambda: [shown])

@@ -1,19 +1,24 @@
-"""An event as FIDE's Tournament Report File, version 16. What is not known is left blank and listed."""
+"""An event as FIDE's Tournament Report File, version 16 or 26. What is not known is left blank and listed.
+
+It is written in ASCII, since some programs count its columns in bytes and others in letters.
+"""
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from anyascii import anyascii
 
-from batch.model.event import PLAYED, Event, is_round_robin
-from batch.model.messages import Message
+from batch.editions.tables import federations
+from batch.model.event import PLAYED, Event, EventInfo, is_round_robin, of_players
+from batch.model.messages import Message, Text
 from batch.model.names import fold
 from batch.model.problems import Problem, Refusal
 from batch.model.schemas import NOBODY
 from batch.reports.exports.round_columns import has_rounds, in_columns, start_numbers, written_games
+from batch.reports.exports.trf_records import carried_over, event_records, team_records
 
 _MARKS = {
     "win": "1", "draw": "=", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unplayed draw": "D",
@@ -26,88 +31,102 @@ _NAME_WIDTH, _MOST_PLAYERS = 33, 9999
 _FITS = {"title": "W?[GIFC]M", "federation": "[A-Z]{3}", "id": "[0-9]{1,11}"}
 
 
-def trf_file(event: Event, problems: list[Problem]) -> bytes:
+def trf_file(event: Event, problems: list[Problem], version: int = 16) -> bytes:
     """`event` is completed from the lists and free of assumptions. What it lacks is added to `problems`."""
     source = event.info.source
     if len(event.players) > _MOST_PLAYERS:
         raise Refusal(source.problem("cannot-convert.players", most_players=_MOST_PLAYERS))
     games = in_columns(event, written_games(event, problems), problems)
     numbers = start_numbers(event.players)
-    games = _with_forfeit_colours(event, games, numbers, problems)
+    games = _with_colours(event, games, numbers, problems)
     points = games.groupby("player")["points"].sum().reindex(event.players.index, fill_value=0.0)
     players = event.players.assign(
         **{key: event.players[key].where(event.players[key].str.fullmatch(fits), "") for key, fits in _FITS.items()},
+        **{key: event.players[key].map(anyascii).str.strip() for key in ("name", "club")},
+        birth_date=[event.info.birth_dates.get(number, "") for number in event.players["start_no"]],
         number=numbers,
         points=points,
         rank=event.players["rank"].fillna(points.rank(method="min", ascending=False)),
     )
+    players["federation"] = players["federation"].where(players["federation"].isin(federations()), "")
     rounds = int(games["place"].max()) if len(games) else 0
     cells = np.full((len(players), rounds), _NOT_PAIRED, dtype=object)
     for game in games[["player", "opponent", "place", "colour", "outcome", "unrated"]].itertuples():
         against = "0000 -" if game.opponent == NOBODY else f"{numbers[game.opponent]:4} {game.colour or '-'}"
         marks = _UNRATED_MARKS if game.unrated and game.opponent != NOBODY else _MARKS
         cells[game.player, game.place - 1] = f"{against} {marks[game.outcome]}"
-    days = _round_days(games, rounds)
+    info, days = event.info, _round_days(games, rounds, event.info)
+    records = event_records(info, players, is_round_robin(games, len(players)), days, version)
+    carried, lost = carried_over(info, version, keeps_numbers=bool((numbers == players["start_no"]).all()))
+    needs_teams = info.teams and not any(line.startswith("310") for line in carried)
+    without_teams = needs_teams and not _has_whole_matches(players, games)
+    records |= {"082": ["0"]} if without_teams else {}
     lines = [
-        *_header(event, players, games, days),
+        *(f"{code} {value}" for code, values in sorted(records.items()) for value in values),
         *(_player_line(player, cells[player.Index]) for player in players.sort_values("number").itertuples()),
-        *(_team_lines(players) if event.info.teams else ()),
+        *(team_records(players, version) if needs_teams and not without_teams else ()),
+        *carried,
     ]
-    problems += [source.problem("trf-lacks", what=message) for message in _lacks(event, players, games, days)]
-    problems += [source.problem("conversion-differs", what=message) for message in _losses(event.players, players)]
-    return "".join(f"{line}\r\n" for line in lines).encode(errors="replace")
+    has_order = records.get("202") or any(line.startswith("212") for line in carried)
+    of_26 = {"program": records["182"], "system": records["192"], "tie_breaks": has_order} if version == 26 else {}
+    lacks = filter(None, (missing_facts(info, rounds_dates=days, **of_26), *_lacks(players)))
+    losses = [*_losses(event.players, players), *[Message("trf.records", codes=lost)] * bool(lost)]
+    losses += [Message("trf.no-teams")] * without_teams
+    problems += [source.problem("trf-lacks", what=message) for message in lacks]
+    problems += [source.problem("conversion-differs", what=message) for message in losses]
+    # A carried line has its columns counted in characters, so each letter may only become one.
+    return "".join(f"{_one_for_one(line)}\r\n" for line in lines).encode("ascii")
 
 
-def _with_forfeit_colours(
-    event: Event, games: pd.DataFrame, numbers: np.ndarray, problems: list[Problem]
-) -> pd.DataFrame:
-    """FIDE's checker refuses a pairing without colours. Where nobody played, any will do."""
-    bare = games["outcome"].str.startswith("forfeit") & ~games["unrated"] & (games["colour"] == "")
+def _one_for_one(line: str) -> str:
+    is_text = re.match("0[12]2|1[0128]2|092", line)
+    return anyascii(line) if is_text or line.isascii() else "".join(anyascii(letter)[:1] or " " for letter in line)
+
+
+def _with_colours(event: Event, games: pd.DataFrame, numbers: np.ndarray, problems: list[Problem]) -> pd.DataFrame:
+    """FIDE's checker refuses a pairing without colours. They bear on no rating, so they are made up and reported."""
+    bare = (games["opponent"] != NOBODY) & (games["colour"] == "")
     if not bare.any():
         return games
     side = games[["player", "opponent", "place"]]
     colours = dict(zip(side.itertuples(index=False, name=None), games["colour"], strict=True))
-    games = games.copy()
+    games, meeting = games.copy(), side.sort_values("place").groupby(["player", "opponent"]).cumcount()
     for at, player, opponent, place in side[bare].itertuples():
-        other = colours.get((opponent, player, place))
-        is_white = other == "b" if other else numbers[player] < numbers[opponent]
+        other, own, theirs = colours.get((opponent, player, place)), numbers[player], numbers[opponent]
+        is_white = other == "b" if other else (own < theirs) == ((own + theirs + meeting[at]) % 2 == 1)
         games.loc[at, "colour"] = "w" if is_white else "b"
-    problems.append(event.info.source.problem("conversion-differs.forfeit-colours", forfeits=(bare.sum() + 1) // 2))
+    played = bare & games["outcome"].isin(PLAYED)
+    if forfeits := ((bare & ~played).sum() + 1) // 2:
+        problems.append(event.info.source.problem("conversion-differs.forfeit-colours", forfeits=forfeits))
+    if played.any():
+        problems.append(
+            event.info.source.problem("trf-lacks", what=Message("trf.no-colours", games=(played.sum() + 1) // 2))
+        )
     return games
 
 
-def _round_days(games: pd.DataFrame, rounds: int) -> list[int]:
-    """Empty unless every round was played on one known day."""
-    days = games[games["opponent"] != NOBODY].groupby("place")["day"].agg(["min", "max"])
-    known = has_rounds(games) and len(days) == rounds and ((days["min"] == days["max"]) & (days["min"] > 0)).all()
-    return days["min"].tolist() if known else []
+def _has_whole_matches(players: pd.DataFrame, games: pd.DataFrame) -> bool:
+    """Whether every team met one other team in a round, and always on as many boards."""
+    games = games[games["opponent"] != NOBODY]
+    own, other = (of_players(players["club"], games[side], "") for side in ("player", "opponent"))
+    matches = other.groupby([own, games["place"]]).agg(["nunique", "size"])
+    return bool((own != "").all() and (matches["nunique"] == 1).all() and matches["size"].nunique() == 1)
 
 
-def _header(event: Event, players: pd.DataFrame, games: pd.DataFrame, days: list[int]) -> Iterator[str]:
-    info, size = event.info, len(players)
-    system = ": Round Robin" if is_round_robin(games, size) else ""
-    records = {
-        "012": info.name,
-        "022": info.place,
-        "032": info.federation,
-        "042": f"{info.start:%Y/%m/%d}" if info.start else "",
-        "052": f"{info.end:%Y/%m/%d}" if info.end else "",
-        "062": size,
-        "072": players["rating"].notna().sum(),
-        "082": players["club"].replace("", np.nan).nunique() if info.teams else 0,
-        "092": ("Team" if info.teams else "Individual") + system + f" ({info.speed.title()})" * bool(info.speed),
-        "102": info.arbiter,
-        "122": info.time_control,
-    }
-    yield from (f"{code} {' '.join(str(value).split())}" for code, value in records.items() if value != "")
-    if days:
-        yield "132".ljust(89) + "".join(f"  {date.fromordinal(day):%y/%m/%d}" for day in days)
+def _round_days(games: pd.DataFrame, rounds: int, info: EventInfo) -> list[int]:
+    """Each round's first day; empty unless all are known."""
+    days = games[games["opponent"] != NOBODY].groupby("place")["day"].min()
+    if has_rounds(games) and len(days) == rounds and (days > 0).all():
+        return days.tolist()
+    is_one_day = info.start == info.end and info.speed in ("rapid", "blitz")
+    return [info.start.toordinal()] * rounds if info.start and is_one_day else []
 
 
 def _player_line(player: Any, cells: np.ndarray) -> str:
     sex = {"m": "m", "f": "w"}.get(player.sex, " ")
     rating = f"{player.rating:.0f}" if pd.notna(player.rating) else ""
     born = f"{player.born:.0f}/00/00" if pd.notna(player.born) else ""
+    born = player.birth_date if born and player.birth_date[:4] == born[:4] else born
     return (
         f"001 {player.number:4} {sex}{player.title:>3} {player.name[:_NAME_WIDTH]:{_NAME_WIDTH}} {rating:>4} "
         f"{player.federation:3} {player.id:>11} {born:10} {f'{player.points:4.1f}'[:4].rstrip('.'):>4} "
@@ -115,47 +134,39 @@ def _player_line(player: Any, cells: np.ndarray) -> str:
     )
 
 
-def _team_lines(players: pd.DataFrame) -> Iterator[str]:
-    for team, numbers in players[players["club"] != ""].groupby("club")["number"]:
-        yield f"013 {team[:32]:32}" + " ".join(f"{number:4}" for number in sorted(numbers))
-
-
 def _some(what: Message, players: pd.DataFrame, chosen: pd.Series) -> Message:
     return Message("trf.players", what=what, players=chosen.sum(), names=list(players["name"][chosen]))
 
 
-def _lacks(event: Event, players: pd.DataFrame, games: pd.DataFrame, days: list[int]) -> Iterator[Message]:
-    info = event.info
+def missing_facts(info: EventInfo, **more: object) -> Text:
+    """Those that FIDE wants of any event, and `more` by the keys of their words."""
     facts = {
-        Message("trf.city"): info.place,
-        Message("trf.host-federation"): info.federation,
-        Message("trf.first-day"): info.start,
-        Message("trf.last-day"): info.end,
-        Message("trf.rounds-dates"): days,
-        Message("trf.chief-arbiter"): info.arbiter,
-        Message("trf.time-control"): info.time_control,
-    }
-    if missing := [what for what, value in facts.items() if not value]:
-        yield Message("trf.missing", missing=missing)
+        "city": info.place, "host-federation": info.federation, "first-day": not info.date_is_assumed,
+        "last-day": info.end, "chief-arbiter": info.arbiter, "time-control": info.time_control,
+    }  # fmt: skip
+    missing = [Message(f"trf.{key.replace('_', '-')}") for key, value in (facts | more).items() if not value]
+    return Message("trf.missing", missing=missing) if missing else ""
+
+
+def _lacks(players: pd.DataFrame) -> Iterator[Message]:
     unrated = players["rating"].isna()
     for what, lacking in (
         (Message("trf.no-id"), players["id"] == ""),
         (Message("trf.no-federation"), players["federation"] == ""),
         (Message("trf.no-birth-year"), unrated & players["born"].isna()),
         (Message("trf.no-sex"), unrated & (players["sex"] == "")),
-        (Message("trf.not-latin"), players["name"].map(lambda name: bool(re.search(r"[^\W -~]", fold(name))))),
     ):
         if lacking.any():
             yield _some(what, players, lacking)
-    if colourless := (games["outcome"].isin(PLAYED) & (games["colour"] == "")).sum():
-        yield Message("trf.no-colours", games=(colourless + 1) // 2)
 
 
 def _losses(given: pd.DataFrame, written: pd.DataFrame) -> Iterator[Message]:
     for what, lost in (
-        (Message("trf.name-cut", name_width=_NAME_WIDTH), given["name"].str.len() > _NAME_WIDTH),
+        (Message("trf.name-cut", name_width=_NAME_WIDTH), written["name"].str.len() > _NAME_WIDTH),
+        (Message("trf.not-latin"), given["name"].map(lambda name: bool(re.search(r"[^\W -~]", fold(name))))),
+        (Message("trf.other-federation"), given["federation"] != written["federation"]),
         (Message("trf.other-title"), given["title"] != written["title"]),
-        (Message("trf.birth-date"), given["born"].notna()),
+        (Message("trf.birth-date"), given["born"].notna() & (written["birth_date"] == "")),
         (Message("trf.standard-rating"), given["borrowed"]),
         (Message("trf.no-k"), given["k"].notna()),
     ):

@@ -100,7 +100,7 @@ def attempts_of(
     in_order = ((rows["round"] > 0) | (rows["day"] > 0)).groupby(rows["attempt"]).all().to_numpy()
     rows = rows.assign(when=rows["round"].where(in_order[rows["attempt"]] & (rows["round"] > 0).all(), rows["day"]))
     rows = rows.sort_values(["attempt", "when", "round", "slot"])
-    return laid_out(players, heads.assign(may_stop=in_order & (not event.cycles)), rows, event, rules)
+    return laid_out(players, heads.assign(may_stop=in_order & (not event.is_fixed)), rows, event, rules)
 
 
 def whole_field(players: pd.DataFrame, event: Circumstances, rules: TitleRules) -> Attempts:

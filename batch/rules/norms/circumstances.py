@@ -1,16 +1,20 @@
 """What the event as a whole means for norms: its format, its length and its exemptions."""
 
+import operator
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from batch.editions.titles import EventKind, TitleRules
-from batch.model.event import PLAYED, EventInfo, of_players
+from batch.model.event import PLAYED, EventInfo, most_rounds_a_day, of_players
 from batch.model.messages import Message, Text
 from batch.model.schemas import NOBODY
 
 NO_FLAG = "FID"
+_LARGEST_FIELD = 60  # of a round robin or a Scheveningen
+_TEAM_AGAINST_TEAM = re.compile("scheveningen|schiller", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,15 @@ class Circumstances:
     host: str
     large_swiss: bool | None  # None where it hangs on a fact that is not known
     large_swiss_lacks: Text
+    is_team_against_team: bool = False  # a Scheveningen or a Schiller
+    withdrawn: frozenset[int] = frozenset()  # from a round robin
+    rounds_a_day: int = 0  # the most, as far as the dates show
+    field_counts: tuple[int, ...] = ()  # for 1.4.3d, the fewest in any round: federations, players and title holders
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the pairings were fixed in advance."""
+        return bool(self.cycles) or self.is_team_against_team
 
     @property
     def is_double(self) -> bool:
@@ -34,7 +47,13 @@ def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, r
     so_far = int(max(paired["round"].max(), paired.groupby("player").size().max())) if len(paired) else 0
     # After two rounds of a round robin everybody has been paired.
     field = tuple(players.index[players.index.isin(paired["player"]) | (so_far < 2)])
-    cycles = _cycles(paired, len(field), info.rounds)
+    withdrawn = _withdrawn(paired)
+    stayed = paired[~paired["player"].isin(withdrawn) & ~paired["opponent"].isin(withdrawn)]
+    cycles = _cycles(paired, len(field), info.rounds) or _cycles(stayed, len(field) - len(withdrawn), 0) * bool(
+        withdrawn
+    )
+    cycles = cycles or int(not info.teams and _is_named_round_robin(info) and so_far <= len(field))
+    in_teams = not cycles and (bool(_TEAM_AGAINST_TEAM.search(info.system)) or _in_teams(paired))
     rounds = max(so_far, info.rounds)
     kind = rules.kinds.get(info.kind)
     if kind and kind.most_rounds and rounds > kind.most_rounds:
@@ -42,8 +61,57 @@ def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, r
     # A national championship's field shows whose it is.
     federations = players["federation"][players["federation"] != ""]
     host = info.federation or (federations.mode()[0] if kind and kind.waives_for and len(federations) else "")
-    large, lacks = (False, "") if cycles else _large_swiss(players, games, host, rules)
-    return Circumstances(rounds, 0 if cycles else rounds - so_far, cycles, field, kind, host, large, lacks)
+    is_swiss = not (cycles or in_teams) and _is_swiss(players, paired, info)
+    large, lacks, counts = (False, "", ()) if is_swiss is False else _large_swiss(players, games, host, rules)
+    if large and is_swiss is None:
+        large, lacks = None, Message("norm.lacks-system")
+    to_pair, a_day = 0 if cycles else rounds - so_far, most_rounds_a_day(games, info)[0]
+    return Circumstances(rounds, to_pair, cycles, field, kind, host, large, lacks, in_teams, withdrawn, a_day, counts)
+
+
+def _is_named_round_robin(info: EventInfo) -> bool:
+    return bool(re.search("round.?robin|all.play.all|berger|rundenturnier", info.system, re.IGNORECASE))
+
+
+def _withdrawn(paired: pd.DataFrame) -> frozenset[int]:
+    """Those who lack some games, if they are few and all the others have met each other."""
+    met = paired.groupby("player")["opponent"].agg(set)
+    stayed = set(met.index)
+    for player in met.map(len).sort_values(kind="stable").index[: len(met) // 3] if len(met) <= _LARGEST_FIELD else ():
+        if all(stayed - {own} <= met[own] for own in stayed):
+            break
+        stayed.discard(player)
+    is_whole = len(stayed) > 5 and all(stayed - {own} <= met[own] for own in stayed)
+    return frozenset(set(met.index) - stayed if is_whole else ())
+
+
+def _in_teams(paired: pd.DataFrame) -> bool:
+    """Whether the field falls into groups whose players meet only, and most of, the other groups' (1.4.2e)."""
+    if not 6 <= paired["player"].nunique() <= _LARGEST_FIELD:
+        return False
+    met = paired.groupby("player")["opponent"].agg(set)
+    groups: list[set[int]] = []
+    for player in met.map(len).sort_values(ascending=False, kind="stable").index:
+        if not any(player in group for group in groups):
+            groups.append(set(met.index).difference(met[player], *groups))
+    outsiders = sum(len(group) * (len(met) - len(group)) for group in groups)
+    is_apart = all(len(group) >= 3 and not any(met[own] & group for own in group) for group in groups)
+    return is_apart and met.map(len).sum() >= 0.8 * outsiders
+
+
+def _is_swiss(players: pd.DataFrame, paired: pd.DataFrame, info: EventInfo) -> bool | None:
+    """Teams may play all against all, in one group or in several. None where nothing tells."""
+    if _is_named_round_robin(info):
+        return False
+    if not info.teams or re.search("swiss|suiz|suisse|schweiz|dutch", info.system, re.IGNORECASE):
+        return True
+    sides = {side: of_players(players["club"], paired[side], "") for side in ("player", "opponent")}
+    if not all((side != "").all() for side in sides.values()):
+        return None
+    met = sides["opponent"].groupby(sides["player"]).agg(set)
+    # In a round robin, a team's opponents have met each other too.
+    linked = [len(met.get(other, set()) & own) / max(len(own) - 1, 1) for own in met for other in own]
+    return bool(np.mean(linked) < 0.8)
 
 
 def _cycles(paired: pd.DataFrame, players: int, planned_rounds: int) -> int:
@@ -68,12 +136,14 @@ def pairing_byes(games: pd.DataFrame) -> pd.Series:
     return (games["outcome"] == "pairing bye") | (unlabelled & alone)
 
 
-def _large_swiss(players: pd.DataFrame, games: pd.DataFrame, host: str, rules: TitleRules) -> tuple[bool | None, Text]:
-    """1.4.3d, and the fact that it hangs on if it cannot be told."""
+def _large_swiss(
+    players: pd.DataFrame, games: pd.DataFrame, host: str, rules: TitleRules
+) -> tuple[bool | None, Text, tuple[int, ...]]:
+    """1.4.3d; the fact that it hangs on if it cannot be told; and its counts if it holds."""
     there = games["outcome"].isin((*PLAYED, "forfeit win", "unfinished")) | pairing_byes(games)
     games = games[there & (games["round"] > 0)]
     if games.empty:
-        return False, ""
+        return False, "", ()
     present = np.zeros((len(players), games["round"].max()), dtype=bool)
     present[of_players(players["person"], games["player"], 0), games["round"] - 1] = True
     federation = players["federation"].to_numpy(dtype=object)
@@ -88,19 +158,21 @@ def _large_swiss(players: pd.DataFrame, games: pd.DataFrame, host: str, rules: T
 
     everyone = by_federation(regular)
 
-    def holds(without: str, holders: np.ndarray) -> bool:
+    def fewest(without: str, holders: np.ndarray) -> tuple[int, ...]:
         foreign = names != without
-        return bool(
-            (everyone[foreign].sum(axis=0) >= rules.large_swiss_players).all()
-            and ((everyone[foreign] > 0).sum(axis=0) >= rules.large_swiss_federations).all()
-            and (holders[foreign].sum(axis=0) >= rules.large_swiss_titled).all()
+        return tuple(
+            int(table.sum(axis=0).min()) for table in (everyone[foreign] > 0, everyone[foreign], holders[foreign])
         )
+
+    def holds(without: str, holders: np.ndarray) -> bool:
+        needed = (rules.large_swiss_federations, rules.large_swiss_players, rules.large_swiss_titled)
+        return all(map(operator.ge, fewest(without, holders), needed))
 
     known = by_federation(titled)
     if holds(host, known) and (host or all(holds(name, known) for name in names)):
-        return True, ""
+        return True, "", fewest(host, known) if host else ()
     if holds(host, known):
-        return None, Message("norm.lacks-host")
+        return None, Message("norm.lacks-host"), ()
     if holds(host, by_federation(titled | ~players["title_known"].to_numpy())):
-        return None, Message("norm.lacks-field-titles")
-    return False, ""
+        return None, Message("norm.lacks-field-titles"), ()
+    return False, "", ()

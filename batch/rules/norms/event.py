@@ -6,10 +6,12 @@ from typing import Any
 import pandas as pd
 
 from batch.editions.titles import title_rules
-from batch.model.event import Event
+from batch.model.event import TIME_CONTROL, Event
 from batch.model.messages import Message, code_of
 from batch.model.problems import Problem
 from batch.rules.norms.verdicts import DOUBTFUL_BYE, norm_table
+
+_OF_THE_EVENT = ("norm.lacks-host", "norm.lacks-field-titles", "norm.lacks-system", "norm.format", "norm.time-control")
 
 
 def norms_of(
@@ -34,8 +36,11 @@ def _doubts(event: Event, national: bool) -> Iterator[Message]:
     info, rules = event.info, title_rules()
     if info.rated_internationally is False:
         yield Message("norm.not-international")
-    if info.minutes and info.minutes < rules.minutes:
-        yield (Message("norm.time-control", minutes=info.minutes, needed=rules.minutes))
+    needed = rules.approved_minutes if TIME_CONTROL in info.approved else rules.minutes
+    if info.minutes and info.minutes < needed:
+        yield Message("norm.time-control", minutes=info.minutes, needed=needed)
+    elif any(found.message.code == "time-too-short.all" for found in event.problems):
+        yield Message("norm.not-rated")
     codes = {found.code for found in event.problems}
     if "not-fide-ratings" in codes or national:
         yield Message("norm.national-ratings")
@@ -46,7 +51,7 @@ def _doubts(event: Event, national: bool) -> Iterator[Message]:
 
 
 def may_be_waived(norm: Any) -> bool:
-    """Whether the kind of event, or its host, may settle the one thing that stands against a norm."""
+    """Whether the kind of event, its host or an approval may settle the one thing that stands against a norm."""
     failed = {check.article for check in norm.checks if check.met is False}
-    hangs_on_field = any(code_of(fact) in ("norm.lacks-host", "norm.lacks-field-titles") for fact in norm.lacks)
+    hangs_on_field = any(code_of(fact) in _OF_THE_EVENT for fact in norm.lacks)
     return hangs_on_field or (bool(failed) and failed <= {"1.4.3", "1.4.4", "1.4.1f"})

@@ -22,7 +22,7 @@ def games_to_come(players: pd.DataFrame, games: pd.DataFrame, event: Circumstanc
     size = len(event.field)
     if event.cycles and not games["round"].max() >= event.cycles * (size - 1 + size % 2):
         met = games[games["opponent"] != NOBODY].groupby(["player", "opponent"]).size().to_dict()
-        for own, other in permutations(event.field, 2):
+        for own, other in permutations(sorted(set(event.field) - event.withdrawn), 2):
             coming.setdefault(own, []).extend([other] * (event.cycles - met.get((own, other), 0)))
     for person in players.index if event.rounds_to_pair else ():
         coming.setdefault(person, []).extend([NOBODY] * event.rounds_to_pair)

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.editions.titles import Norm, TitleRules
-from batch.model.event import FAULTY, EventInfo
+from batch.editions.titles import TitleRules
+from batch.model.event import FAULTY, FORMAT, EventInfo
 from batch.model.messages import Message, Text, sentences
 from batch.model.results import Requirement
 from batch.model.schemas import NORM_ROWS
 from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN, Array, Attempts, attempts_of, norm_games, whole_field
 from batch.rules.norms.circumstances import Circumstances, circumstances
+from batch.rules.norms.holders import could_use, with_best_titles
 from batch.rules.norms.outlook import games_to_come, still_needed
 from batch.rules.norms.requirements import Goal, Mix, fits, mix_kept, result_kept
 from batch.rules.norms.search import best_choices
@@ -27,6 +28,7 @@ _BASES = {
 }
 DOUBTFUL_BYE = Message("norm.lacks-bye")
 LACKS_SEX = Message("norm.lacks-sex")
+NEEDS_APPROVAL = Message("norm.format")
 _UNKNOWN = Message("norm.unknown")
 
 
@@ -44,7 +46,10 @@ def norm_table(
     players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules, doubts: Sequence[Message] = ()
 ) -> pd.DataFrame:
     """From the rated tables. `doubts` about the whole event make every norm that is reached unknown."""
+    players = with_best_titles(players)
     setting = circumstances(players, games, info, rules)
+    if setting.is_team_against_team and FORMAT not in info.approved:
+        doubts = [*doubts, NEEDS_APPROVAL]
     coming = games_to_come(players, games, setting)
     counted = norm_games(players, games, setting)
     played = counted.groupby(games["person"]).sum().reindex(players.index, fill_value=0)
@@ -60,7 +65,9 @@ def norm_table(
         attempts = attempts_of(players, games, counted, setting, rules, shown)
         for norm in rules.norms.values():
             rows += _rows(
-                event, attempts.only(_could_use(players, norm)[attempts.person]), Goal(norm, rules, setting.is_double)
+                event,
+                attempts.only(could_use(players, rules.titles[norm.name]).to_numpy()[attempts.person]),
+                Goal(norm, rules, setting.is_double),
             )
     table = pd.DataFrame(rows, columns=list(NORM_ROWS))
     # Of a player's two ways to count a last-round forfeit, the better stands.
@@ -69,11 +76,6 @@ def norm_table(
     return (
         table.drop_duplicates(["person", "norm"]).sort_index().sort_values("order", kind="stable").drop(columns="order")
     )
-
-
-def _could_use(players: pd.DataFrame, norm: Norm) -> Array:
-    """Whoever holds a title that would qualify them as an opponent holds this one or a higher."""
-    return (~players["title"].isin(norm.qualifying) & ((players["sex"] != "m") | (not norm.women))).to_numpy()
 
 
 def _at(mix: Mix, row: int) -> Mix:
@@ -99,6 +101,7 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
         checks = [
             *_checks(one, kept, (games, score, average, performance), _at(reached, row), _at(needed, row), goal),
             *of_field.get(person, []),
+            *_schedule_checks(event.circumstances, goal),
         ]
         lacks = _missing_facts(event, one, kept, people, checks, goal) + [Message("norm.lacks-games")] * (
             person in faulty
@@ -106,6 +109,8 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
         verdict, reason = _verdict(event, one, checks, lacks, goal)
         if verdict == "missed" and goal.norm.women and not people["sex"][person]:
             continue  # it would only list every strong man
+        if verdict == "missed" and average < goal.norm.average - NEAR_MISS:
+            continue  # no score against such a field gives the norm
         dropped = _dropped(event, one, kept)
         is_reached = verdict != "missed" and all(check.met is not False for check in checks)
         lowest = int(one.rating[0, kept].min())
@@ -132,9 +137,22 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
             "checks": tuple(checks),
             "kept": tuple(one.game[0, kept].tolist()),
             "lifted": Message("norm.lifted", rating=lowest, floor=goal.norm.floor) if lowest < goal.norm.floor else "",
-            "lacks": tuple(lacks) if verdict == "unknown" else (),
+            "lacks": (*lacks, *event.doubts) if verdict == "unknown" else (),
             "merit": result.merit[row],
+            "exemption": one.exempt[0] if is_reached and _exemption_remark(one, kept, goal) else "",
+            "basis": one.basis[0] if games < goal.rules.games else "",
+            "field_counts": event.circumstances.field_counts,
+            "adjusted": _adjusted(one, kept, goal),
+            "needed": goal.score_needed(average, games) / 100,
         }
+
+
+def _adjusted(one: Attempts, kept: Array, goal: Goal) -> tuple[int, ...]:
+    """The rating that each kept game counts with (1.4.6)."""
+    ratings, opponents = one.rating[0, kept], one.opponent[0, kept]
+    return tuple(
+        np.where(opponents == opponents[ratings.argmin()], np.maximum(ratings, goal.norm.floor), ratings).tolist()
+    )
 
 
 def _dropped(event: _Event, one: Attempts, kept: Array) -> list[Text]:
@@ -178,6 +196,14 @@ def _checks(
     share = _at_least(Message("norm.percent"), "1.4.8b", percent * games, score)
     yield share._replace(needed=Message("norm.least", number=f"{percent}%"), reached=f"{score / games:.1f}%")
     yield _at_least(Message("norm.performance"), "1.4.8", norm.performance, performance)
+
+
+def _schedule_checks(event: Circumstances, goal: Goal) -> Iterator[Requirement]:
+    """Shown only where the dates prove that it fails."""
+    if event.rounds_a_day > (most := goal.rules.rounds_a_day):
+        yield Requirement(
+            Message("norm.rounds-a-day"), "1.1.2", Message("norm.most", number=most), str(event.rounds_a_day), False
+        )
 
 
 def _field_checks(event: _Event, goal: Goal) -> dict[int, list[Requirement]]:
@@ -233,7 +259,8 @@ def _verdict(
     coming = event.coming.get(int(one.person[0]), [])
     unknown = [Message("norm.not-known", facts=lacks)] * bool(lacks)
     # 1.4.1e: with pairings fixed in advance, no norm exists before the last round.
-    if coming and (failed or event.circumstances.cycles):
+    is_barred = any(check.article == "1.1.2" for check in failed)
+    if coming and not is_barred and (failed or event.circumstances.is_fixed):
         left = Message("norm.to-play", games=len(coming))
         if needs := still_needed(event.players, one, coming, event.circumstances, goal):
             return "unknown", sentences([left, needs, *unknown])

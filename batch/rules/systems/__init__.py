@@ -36,6 +36,8 @@ class System(ABC):
 
     With none, games are rated from the figures as they stand.
     """
+    from_seat: ClassVar[tuple[str, ...]] = ()
+    """What an archive passes on of each player as their event's file has them."""
     starts_newcomers: ClassVar[bool] = True
 
     def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:

@@ -11,12 +11,13 @@ from batch.model.columns import table
 from batch.model.edition import Edition
 from batch.model.event import of_players
 from batch.model.messages import Message, Text
-from batch.model.reasons import chosen, each
-from batch.rules.systems import Frames, System
+from batch.model.reasons import chosen, each, overlaid
+from batch.rules.systems import Findings, Frames, System
 
 _SPECIAL_UP_TO_GAMES = 8
 _HIGHEST_SPECIAL = 2700
-_ADULT_AGE, _POINTS_A_YEAR = 26, 50
+_ADULT_AGE, _POINTS_A_YEAR, _WITHOUT_AGE = 26, 50, 750
+_PERSONAL_FLOOR, _ESTABLISHED = 150, 25
 _TERMS = (
     ("k", "figure", 7), ("effective_games", "figure", 10), ("bonus", "figure", 8), ("first_pass", "figure", 10),
     ("floor", "whole", 7),
@@ -26,26 +27,33 @@ Numbers = NDArray[np.float64]
 
 class USChess(System):
     columns: ClassVar = tuple(table("uschess", *_TERMS).values())
-    terms = ("second_pass",)
-    state: ClassVar = {"floor": np.nan}
+    terms = ("second_pass", "lowest")
+    state: ClassVar = {"floor": np.nan, "personal_floor": np.nan}
+    from_seat = ("minutes", "fide_rating", "cfc", "standard", "rapid")
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
-        age = (players["year"] - players["born"]).fillna(_ADULT_AGE).clip(2, _ADULT_AGE)
-        return players["rating"].fillna(_POINTS_A_YEAR * age)
+        by_age = (_POINTS_A_YEAR * (players["year"] - players["born"]).clip(2, _ADULT_AGE)).fillna(_WITHOUT_AGE)
+        return players["rating"].fillna(_from_other_ratings(players, edition)[0]).fillna(by_age)
+
+    def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        games, gap = super().mark(games, edition), edition.constants["match_gap"]
+        too_far = games["counted"] & games["in_match"] & ((games["rating"] - games["opponent_rating"]).abs() > gap)
+        reason = overlaid(games["reason"], [(too_far, Message("uschess.match-gap", gap=gap))])
+        return games.assign(counted=games["counted"] & ~too_far, reason=reason)
 
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
         counted = games[games["counted"]]
         person, other = counted["person"].to_numpy(), counted["other"].to_numpy()
         start, played, score = players["start"], players["games"], players["score"].fillna(0) / 100
         is_new, lowest = players["rating"].isna(), edition.constants["lowest_rating"]
-        earlier = players["rated_games"].fillna(np.inf).mask(is_new, 0)
+        earlier = players["rated_games"].fillna(np.inf).mask(is_new, _from_other_ratings(players, edition)[1])
         effective = np.minimum(
             earlier, (50 / np.sqrt(0.662 + 0.00000739 * (2569 - start) ** 2)).where(start <= 2355, 50)
         )
         special = earlier <= _SPECIAL_UP_TO_GAMES
         k = 800 / (effective + played).clip(lower=1) * _dual_rated_share(players)
-        most_meetings = counted.groupby(["person", "other"]).size().groupby("person").max().reindex(players.index)
-        may_earn_bonus = (played >= 3) & (most_meetings <= 2)
+        in_match = players.index.isin(person[counted["in_match"]])
+        may_earn_bonus = (played >= 3) & (_most_meetings(players, counted) <= 1 + (played > 3)) & ~in_match  # 4.2
 
         def one_pass(opponents: pd.Series) -> tuple[pd.Series, Numbers, pd.Series]:
             faced = opponents.to_numpy()[other]
@@ -65,7 +73,12 @@ class USChess(System):
         second, expected, bonus = one_pass(first)
         earned = ((players["peak"] - 200) // 100 * 100).clip(upper=2100)
         floor = np.fmax(players["floor"].where(players["floor"] > 0), earned.where(earned >= 1200))
-        reached = np.fmax(second, floor).where(played > 0, players["rating"])
+        # 4 points for a win are 2 for each half, as for a draw.
+        personal = (np.fmax(players["personal_floor"], lowest) + 4 * score + (played >= 3)).clip(upper=_PERSONAL_FLOOR)
+        # Section 7: a match has a limit, and takes a player through an earned floor.
+        limit = np.where(in_match, edition.constants["match_limit"], np.inf)
+        held = np.fmax(floor.mask(in_match), personal)
+        reached = np.fmax(second.clip(start - limit, start + limit), held).where(played > 0, players["rating"])
 
         standard = ~special & (played > 0)
         game_expected = (
@@ -82,11 +95,16 @@ class USChess(System):
             first_pass=first.where(played > 0),
             second_pass=second,
             floor=floor,
+            lowest=held,
+            personal_floor=personal.where(played > 0, players["personal_floor"]),
             change=100 * (reached - players["rating"]).where(played > 0),
             rating_reached=reached,
             new_rating=np.floor(reached + 0.5),
             assumed=chosen(
+                (is_new & (earlier > 0), Message("uschess.other-rating")),
                 (is_new & players["born"].isna(), Message("uschess.no-age")),
+                (in_match & (earlier <= _ESTABLISHED), Message("uschess.match-unchecked")),
+                (~is_new & players["personal_floor"].isna() & (second < _PERSONAL_FLOOR), Message("uschess.no-record")),
                 (np.isinf(earlier), Message("uschess.no-count")),
             ),
         )
@@ -97,19 +115,52 @@ class USChess(System):
             change=of_players(players["k"], games["person"]) * (games["score"] - game_expected),
         )
 
+    def clauses(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
+        """Through the second pass, each reaches everybody in the event."""
+        counted, played = games[games["counted"]], players["games"] > 0
+        applied = {
+            "uschess.clause-bonus": (players["games"] == 3) & (_most_meetings(players, counted) == 2),
+            "uschess.clause-match": games["in_match"],
+            "uschess.clause-start": played & players["rating"].isna(),
+            "uschess.clause-floor": played & (players["second_pass"] < players["personal_floor"]),
+        }
+        return {Message(code): pd.Index(games["person"].unique()) for code, mask in applied.items() if mask.any()}
+
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
         by_k = players["k"].notna()
         terms = {key: players[key] for key in ("k", "bonus")} | {
             key: players[key] / 100 for key in ("score", "expected")
         }
         how = chosen((by_k, each("uschess.by-k", by_k, **terms)), (~by_k, Message("uschess.by-special")))
-        floored = each("uschess.floored", players["second_pass"] < players["floor"], floor=players["floor"])
+        reached = players["rating_reached"]
+        is_moved, is_floored = (reached - players["second_pass"]).abs() > 1e-9, reached == players["lowest"]
+        floored = chosen(
+            (is_moved & is_floored, each("uschess.floored", is_moved, floor=reached)),
+            (is_moved, each("uschess.limited", is_moved, reached=reached)),
+        )
         figures = {key: players[key] for key in ("start", "effective_games", "first_pass", "second_pass")}
         return list(each("uschess.working", players["games"] > 0, how=how, floored=floored, **figures))
 
     def method(self, edition: Edition) -> dict[str, Text]:
         steps = ("games", "unrated", "effective", "formula", "extra", "line", "passes", "floors")
         return {f"uschess.{step}-step": Message(f"uschess.{step}", **edition.constants) for step in steps}
+
+
+def _most_meetings(players: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
+    return games.groupby(["person", "other"]).size().groupby("person").max().reindex(players.index)
+
+
+def _from_other_ratings(players: pd.DataFrame, edition: Edition) -> tuple[pd.Series, pd.Series]:
+    """Section 2: their weighted mean, or NaN; and the games that it is worth. Each is taken as current."""
+    fide, cfc, regular, quick = (players[key].where(players[key] > 0) for key in USChess.from_seat[1:])
+    lower = -1073 + 1.5667 * fide if edition.constants["fide_lifted"] else 180 + 0.94 * fide
+    bands = [cfc < 1150, cfc < 1610, cfc < 2000]
+    from_cfc = np.select(bands, [-115 + 0.815 * cfc, -650 + 1.28 * cfc, -856 + 1.41 * cfc], -240 + 1.1 * cfc)
+    values = np.array([np.where(fide > 2000, 20 + 1.02 * fide, lower), from_cfc, regular, quick])
+    weights = np.array(np.broadcast_arrays(np.where(fide > 2000, 10, 5), 5, 10, 5)) * ~np.isnan(values)
+    total = pd.Series(weights.sum(axis=0), players.index)
+    mean = np.nansum(values * weights, axis=0) / total.where(total > 0)
+    return np.floor(mean + 0.5).clip(lower=edition.constants["lowest_rating"]), total.clip(upper=10)
 
 
 def _dual_rated_share(players: pd.DataFrame) -> pd.Series:

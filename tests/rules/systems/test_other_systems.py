@@ -87,7 +87,16 @@ def test_the_special_formula():
 
 @pytest.mark.parametrize(
     ("day", "threshold"),
-    [("2017-04-30", 12), ("2017-05-01", 14), ("2023-02-01", 12), ("2024-12-31", 12), ("2025-01-01", 10)],
+    [
+        ("2009-01-01", 6),
+        ("2012-08-03", 8),
+        ("2015-05-31", 10),
+        ("2017-05-31", 12),
+        ("2017-06-01", 14),
+        ("2023-02-01", 12),
+        ("2024-12-31", 12),
+        ("2025-01-01", 10),
+    ],
 )
 def test_the_bonus_threshold_is_dated(day, threshold):
     hero = players(one_player(1700, "1700:1 " * 4), "--rules", "uschess", "--date", day)["Hero"]
@@ -106,7 +115,7 @@ def test_a_us_chess_floor_holds(facts, floor):
 
 
 def test_an_unrated_us_chess_player_gets_the_rating_that_the_score_implies():
-    hero = players(one_player(0, "1400:.5 " * 4), "--rules", "uschess")["Hero"]
+    hero = players(one_player(0, "1400:.5 " * 4, Born=1980), "--rules", "uschess")["Hero"]
     assert abs(int(hero["new_rating"]) - 1400) <= 2
     assert hero["change"] == ""
 

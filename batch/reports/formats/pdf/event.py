@@ -9,7 +9,7 @@ from batch.reports.documents import layout, phrases
 from batch.reports.documents.crosstable import Crosstable, crosstable
 from batch.reports.documents.tables import problems_table
 from batch.reports.formats.pdf.document import Item, add_column, note, pairs, part, table, typeset
-from batch.reports.formats.pdf.norm_sheet import norm_sheets
+from batch.reports.formats.pdf.forms import norm_sheets
 from batch.reports.style import Style
 from batch.reports.words import say
 

@@ -1,0 +1,57 @@
+"""Fills in FIDE's paperwork for events: the tournament report, and a certificate for each norm."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from batch.disk.folder import ReportFolder, file_stem
+from batch.facts.questions import EventQuestion, ask
+from batch.inbox.post import sort_post
+from batch.jobs.one_event import rated_in
+from batch.model.problems import WARNING, Problem, Refusal, by_severity, problem
+from batch.model.results import RatedEvent
+from batch.prepare.desk import Options, open_desk
+from batch.reports.documents.forms import Form, certificate, tournament_report
+from batch.reports.documents.worded import worded
+from batch.reports.exports.trf import missing_facts
+from batch.reports.formats.pdf.document import typeset
+from batch.reports.formats.pdf.forms import form_part
+from batch.reports.formats.xlsx.form import form_workbook
+from batch.reports.style import Style, require_writers
+
+_BESIDE_THE_POINT = ("k-assumed", "underdog-cap")
+
+
+def write_forms(
+    paths: Iterable[Path], options: Options, out: Path, style: Style
+) -> tuple[list[Path], list[Problem], int]:
+    """The files written, the problems, and the number of questions added. Without typst there are only workbooks."""
+    desk = open_desk(options)
+    post = sort_post(paths, desk)
+    folder, written, problems = ReportFolder(out, [*(item.path for item in post.items), *desk.files]), [], post.problems
+    try:
+        require_writers(Style(formats=("pdf",)))
+        with_pdf = True
+    except Refusal:
+        with_pdf = False
+        problems.append(problem("pdf-not-installed", severity=WARNING))
+    asked, added = [], 0
+    try:
+        for rated in (one for parcel in post.parcels() for one in rated_in(parcel, desk, problems)):
+            files = {}
+            for ending, form in _forms(worded(rated)).items():
+                files[f"{ending}.xlsx"] = form_workbook(form, style)
+                files |= {f"{ending}.pdf": typeset([form_part(form)], style, problems)} if with_pdf else {}
+            written += folder.write(rated.info.name, folder.owner_of(rated.info), files)
+            asked += [EventQuestion(rated.info, why)] if (why := missing_facts(rated.info)) else []
+        added = ask(desk.facts, (), asked, 0) if options.facts else 0
+    except Refusal as refusal:
+        problems += refusal.problems
+    return written, by_severity(found for found in problems if found.code not in _BESIDE_THE_POINT), added
+
+
+def _forms(rated: RatedEvent) -> dict[str, Form]:
+    """By the ending of the file's name. A norm that is still to be played for has no certificate."""
+    forms = {"-it3": tournament_report(rated)}
+    for norm in () if rated.norms is None else rated.norms[rated.norms["credited"].notna()].itertuples():
+        forms[f"-it1-{norm.norm.lower()}-{norm.no}-{file_stem(norm.name)[:30]}"] = certificate(rated, norm)
+    return forms

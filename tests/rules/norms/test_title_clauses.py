@@ -1,0 +1,161 @@
+"""Formats and schedules that give no norm, players with two titles, and an archive's way towards a title."""
+
+from itertools import combinations, product
+from pathlib import Path
+
+import pytest
+from archives import answer, archive, rows_of
+from desk import pick, printed, ratingdesk, write
+from norm_events import PREAMBLE, norms, swiss
+
+FLAGS = ("ENG", "FRA", "GER", "ESP", "ITA", "NED", "NOR", "SWE", "POL", "HUN")
+# 6 of 9 against 2500 is a performance of 2625.
+STRONG = ", ".join(f"GM 2500 {flag}:{mark}" for flag, mark in zip(FLAGS, ["1"] * 3 + [".5"] * 6, strict=False))
+FACTS = ("--facts", "archive/facts.xlsx")
+
+
+def game_list(games, people, head=PREAMBLE):
+    """`games` are (round, white, black, result); `people` gives each number's title, rating, federation and team."""
+    fields = ("", " title", " rating", " fed", " team")
+    header = ["Round", *(f"{side}{field}" for side in ("White", "Black") for field in fields), "Result"]
+    rows = [
+        [n, *(one for at in (w, b) for one in (f"P{at}" if at else "Hero", *people(at))), r] for n, w, b, r in games
+    ]
+    return write("open.csv", head + "".join(",".join(map(str, row)) + "\n" for row in (header, *rows)))
+
+
+def masters(at):
+    return ("GM", 2500, FLAGS[at % 10], "") if at else ("", 2400, "IRL", "")
+
+
+def test_a_scheveningen_gives_a_norm_only_with_approval():
+    games = [((b - a) % 9 + 1, a, 9 + b, "1-0" if b < 3 else "½-½") for a, b in product(range(9), repeat=2)]
+    file = game_list(games, masters)
+    assert norms(file)["GM"]["verdict"] == "unknown"
+    assert "1.4.2e" in norms(file)["GM"]["reason"]
+    ratingdesk("rate", file, *FACTS)
+    answer("Events", {"Approved": "format"}, 2)
+    assert norms(file, *FACTS)["GM"]["verdict"] == "achieved"
+
+
+@pytest.mark.parametrize(("last_day", "verdict"), [("03", "missed"), ("04", "missed"), ("05", "achieved")])
+def test_no_norm_at_three_rounds_a_day(last_day, verdict):
+    row = norms(swiss("IRL", STRONG, preamble=PREAMBLE.replace("05-01", f"05-01 - 2025-05-{last_day}")))["GM"]
+    assert (row["verdict"], "1.1.2" in row["reason"]) == (verdict, verdict == "missed")
+
+
+def test_the_officers_round_dates_show_a_day_of_three_rounds():
+    file = swiss("IRL", STRONG, preamble=PREAMBLE.replace("05-01", "05-01 - 2025-05-09"))
+    ratingdesk("init", "archive")
+    answer("Events", {"Event": "Norm Open", "Round dates": ", ".join(f"2025-05-0{day}" for day in "111345679")})
+    assert norms(file, *FACTS)["GM"]["verdict"] == "missed"
+
+
+def test_a_norm_at_45_30_needs_an_approval():
+    file = swiss("IRL", STRONG, preamble=PREAMBLE.replace("90 min", "45 min").replace("2025", "2026"))
+    ratingdesk("rate", file, *FACTS)
+    assert norms(file)["GM"]["verdict"] == "unknown"
+    answer("Events", {"Approved": "time control"}, 2)
+    assert norms(file, *FACTS)["GM"]["verdict"] == "achieved"
+
+
+def all_play_all(size):
+    """Rounds by the circle method, for an even size."""
+    return [((a + b if b < size - 1 else 2 * a) % (size - 1) + 1, a, b) for a, b in combinations(range(size), 2)]
+
+
+@pytest.mark.parametrize(
+    ("system", "verdict"), [("Team Round Robin", "missed"), ("Team", "missed"), ("Team Swiss", "achieved")]
+)
+def test_a_team_round_robin_is_no_large_swiss(system, verdict):
+    """Ten teams of four. Board 1 is all Irish, and the other thirty are foreign grandmasters."""
+
+    def people(at):
+        return ("GM" if at else "", 2500, FLAGS[at % 10] if at % 4 else "IRL", f"Team {at // 4}")
+
+    games = [
+        (number, 4 * a + board, 4 * b + board, "1-0" if b < 4 else "½-½")
+        for (number, a, b), board in product(all_play_all(10), range(4))
+    ]
+    file = game_list(games, people, f"{PREAMBLE}Federation: IRL\nTournament type: {system}\n")
+    assert norms(file)["GM"]["verdict"] == verdict
+
+
+def test_a_round_robin_stays_one_when_players_withdraw():
+    """Hero has the norm after nine games, and loses the last two, which a Swiss would let him drop."""
+    games, met = [], 0
+    for number, a, b in sorted(all_play_all(14)):
+        if b < 12 or (number == 1 and a):
+            met += not a
+            games.append((number, a, b, "½-½" if a else "1-0" if met <= 3 else "½-½" if met <= 9 else "0-1"))
+    assert pick(norms(game_list(games, masters))["GM"], "verdict", "games") == ("missed", "11")
+
+
+@pytest.mark.parametrize(
+    ("title", "sex", "rows"),
+    [("IM", "f", "GM WGM"), ("IM/WGM", "", "GM"), ("IM", "", "GM"), ("FM/WIM", "", "GM IM WGM")],
+)
+def test_a_player_may_hold_an_open_and_a_womens_title(title, sex, rows):
+    assert set(norms(swiss("IRL", STRONG, title=title, sex=sex))) == set(rows.split())
+
+
+def test_an_opponents_womens_title_counts_beside_her_open_one():
+    file = swiss("IRL", STRONG.replace("GM 2500", "FM 2300"), sex="f")
+    assert norms(file)["WGM"]["verdict"] == "missed"
+    names = "".join(f"Opponent {at},2300,FM,{'WGM' * (at < 4)}\n" for at in range(1, 10))
+    assert norms(file, "--list", write("list.csv", f"Name,Rating,Tit,WTit\n{names}"))["WGM"]["verdict"] == "achieved"
+
+
+def test_a_hopeless_row_is_hidden():
+    assert norms(swiss("IRL", ", ".join(f"1700 {flag}:1" for flag in FLAGS[:7]))) == {}
+
+
+def titles():
+    return {(row["name"], row["sought"]): row for row in printed("titles", "archive", command="list")}
+
+
+def norm_event(month, games=STRONG):
+    """With opponents of its own, who are guests."""
+    file = swiss("IRL", games, name=f"archive/events/{month}.csv")
+    text = file.read_text(encoding="utf-8").replace("Opponent ", f"Rival {month}0")
+    write(file, text.replace("Norm Open", f"Open {month}").replace("2025-05-01", f"2025-0{month}-01"))
+
+
+def test_an_archive_follows_norms_towards_the_title():
+    """Each event gains 10 x (6 - 9 x .44) = 20 at first, and less as the rating rises."""
+    archive("Name,Rating,K,Title\nHero,2455,10,IM\n")
+    norm_event(1)
+    norm_event(2)
+    row = titles()["Hero", "GM"]
+    assert pick(row, "norms", "games", "status") == ("2", "18", "on the way")
+    assert all(part in row["notes"] for part in ("Open 1; Open 2", "9 games", "2500"))
+    norm_event(3)
+    assert pick(titles()["Hero", "GM"], "norms", "games", "status") == ("3", "27", "reached")
+    assert ("Hero", "IM") not in titles()
+    ratingdesk("list", "archive")
+    assert Path("reports/titles.xlsx").is_file()
+
+
+def test_a_norm_in_an_archive_goes_by_the_lists_ratings():
+    archive("Name,Rating,K,Title\nHero,2455,10,IM\n" + "".join(f"Rival 10{at},2400,10,GM\n" for at in range(1, 10)))
+    norm_event(1)
+    assert titles() == {}
+
+
+def test_one_norm_must_be_under_the_ordinary_rules():
+    archive("Name,Rating,K,Title\nHero,2500,10,IM\n")
+    for month in (1, 2, 3):
+        norm_event(month, ", ".join(f"GM 2500 IRL:{mark}" for mark in ["1"] * 3 + [".5"] * 6))
+        answer("Events", {"Event": f"Open {month}", "Kind": "zonal"})
+    assert len(rows_of("Events")) == 3
+    row = titles()["Hero", "GM"]
+    assert (row["games"], row["status"], "1.4.3e" in row["notes"]) == ("27", "on the way", True)
+
+
+def test_titles_by_rating():
+    archive("Name,Rating,K,Sex\nAnn,2095,20,f\nBob,2295,20,m\nCy,2350,20,m\nDi,2095,20,m\nEd,2295,20,m\n")
+    write("archive/events/a.csv", "Date,White,Black,Result\n2025-01-10,Ann,Di,1-0\n2025-01-10,Bob,Ed,1-0\n")
+    assert {key: row["status"] for key, row in titles().items()} == {
+        ("Ann", "WFM"): "reached",
+        ("Bob", "FM"): "reached",
+    }
