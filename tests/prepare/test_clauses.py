@@ -1,10 +1,11 @@
 """Which played games FIDE's regulations rate. A lead of 100 expects .64, and one of 200 .76."""
 
+import json
 from pathlib import Path
 
 import pytest
 from archives import answer, archive, event, listed, ratings, rows_of
-from desk import one_player, pick, players, printed, problems, ratingdesk, write
+from desk import contents, one_player, pick, players, printed, problems, ratingdesk, write
 from invented_event import pgn_game, trf_line
 
 K = ("--k", 20)
@@ -261,3 +262,25 @@ def test_a_first_rating_is_rounded_once_as_the_text_says():
     """(7848 + 3600) / 7 is 1635.43, and 2 of 7 is worth -158."""
     hero = players(one_player(0, "1751:1 1484:0 1495:0 1540:0 1578:0"), "--date", "2025-06-01")["Hero"]
     assert hero["first_rating"] == "1477"
+
+
+@pytest.mark.parametrize(("control", "speed"), [("3+2", "blitz"), ("G/25;d5", "rapid"), ("90+30", "standard")])
+def test_a_column_with_one_time_control_gives_the_speed(control, speed):
+    text = f"Date,White,WhiteElo,Black,BlackElo,Result,TimeControl\n2025-03-01,Ann,2000,Bob,1900,1-0,{control}\n"
+    ratingdesk("rate", write("games.csv", text), "--format", "json")
+    assert json.loads(Path("reports/games.json").read_text())["event"]["speed"] == speed
+    assert "speed-assumed" not in problems("games.csv")
+
+
+def test_a_list_published_with_a_game_too_fast_stays_and_the_correction_names_the_clause():
+    archive("ID,Name,Rating,K\n1,A,2410,20\n2,B,2100,20\n3,C,2200,20\n4,D,2000,20\n")
+    timed("G/90;d10", name="archive/events/open.csv")
+    answer("Events", {"Event": "Open", "Approved": "time control"})
+    ratingdesk("publish", "archive", "--month", "2025-02")
+    published = contents("archive/published")
+    approve(None)
+    rows = printed("corrections", "archive", "--month", "2025-02", command="list")
+    # A gained 20 x (.14 + .23), of which B lost 2.8 and C 4.6.
+    assert {row["name"]: row["difference"] for row in rows} == {"A": "-7", "B": "3", "C": "5"}
+    assert all(row["cause"].startswith("a rule now applied") and "art. 1.1" in row["cause"] for row in rows)
+    assert published and contents("archive/published") == published

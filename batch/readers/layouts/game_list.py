@@ -53,8 +53,8 @@ def read_game_list(table: Table) -> Book:
         table = replace(table, columns=[*table.columns, Column("left_out", "", 0, _LEFT_OUT[unequal.astype(int)])])
         table.report("other-speed", unequal.argmax(), reason=UNEQUAL_CLOCKS, games=unequal.sum())
     counts = Counter(speeds[(speeds != "") & ~unequal])
-    if len(counts) < 2:
-        return book_of_games(table, info)
+    if not counts or (len(counts) == 1 and (info.time_control or info.speed not in ("", *counts))):
+        return book_of_games(table, info)  # what stands above the table outranks the column
     main = info.speed if info.speed in counts else counts.most_common(1)[0][0]
     books = []
     for speed in (main, *sorted(counts.keys() - {main})):

@@ -159,3 +159,10 @@ def test_titles_by_rating():
         ("Ann", "WFM"): "reached",
         ("Bob", "FM"): "reached",
     }
+
+
+def test_an_opponent_outside_fides_federations_is_no_norm_game():
+    """B.01 1.4.2a: eight games are left, and nine are needed."""
+    assert norms(swiss("IRL", STRONG))["GM"]["verdict"] == "achieved"
+    row = norms(swiss("IRL", STRONG.replace("POL", "NON")))["GM"]
+    assert (row["verdict"], row["games"]) == ("missed", "8")
