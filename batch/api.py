@@ -26,6 +26,7 @@ from batch.reports.documents.tables import list_table, problems_table, published
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.reports.style import FORMATS, Style, read_logo, require_writers
 from batch.reports.words import words
+from batch.reports.words.languages import ENGLISH, language_codes
 
 PathLike = str | os.PathLike[str]
 
@@ -72,6 +73,7 @@ def rate(
     federation: str = "",
     logo: PathLike | None = None,
     public: bool = False,
+    language: str = ENGLISH,
 ) -> Result:
     """Rates the events in files and folders. Each keyword means what its command-line option does.
 
@@ -109,7 +111,7 @@ def rate(
         columns={heading: _meaning(meaning) for heading, meaning in (columns or {}).items()},
     )
     tables = (*TABLES_OF_EVENT, "period")
-    style = _style(formats, semicolon, federation, logo, public)
+    style = _style(formats, semicolon, federation, logo, public, language)
     done = run(_paths(paths), options, Output(Path(out) if out else None, style, tables))
     return Result(
         **{name: done.table(name) for name in (*tables, "problems", "files")},
@@ -165,9 +167,10 @@ class Archive:
         logo: PathLike | None = None,
         public: bool = False,
         reissue: bool = False,
+        language: str = ENGLISH,
     ) -> pd.DataFrame:
         """Freezes the new lists, writes their reports and the site, and returns their rows of the table `list`."""
-        style = _style(formats, semicolon, federation, logo, public)
+        style = _style(formats, semicolon, federation, logo, public, language)
         with _refusals():
             require_writers(style)
             outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style, reissue)
@@ -190,10 +193,13 @@ def _choice(month: str | None, speed: str | None) -> Choice:
     return Choice(parse_month(month) if month else None, speed=speed)
 
 
-def _style(formats: Iterable[str], semicolon: bool, federation: str, logo: PathLike | None, public: bool) -> Style:
+def _style(
+    formats: Iterable[str], semicolon: bool, federation: str, logo: PathLike | None, public: bool, language: str
+) -> Style:
     formats = tuple(formats.split(",") if isinstance(formats, str) else formats)
+    _check("language", [language], tuple(language_codes()))
     _check("formats", formats, FORMATS)
-    return Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public)
+    return Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public, language)
 
 
 def _meaning(text: str) -> str:

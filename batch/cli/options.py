@@ -11,7 +11,8 @@ import click
 from batch.editions import rule_names
 from batch.editions.titles import title_rules
 from batch.reports.style import Style, read_logo, require_writers
-from batch.reports.words import words
+from batch.reports.words import speaking, words
+from batch.reports.words.languages import ENGLISH, language_codes
 
 if TYPE_CHECKING:
     from batch.prepare.desk import Options
@@ -211,7 +212,27 @@ semicolon_option = click.option(
 )
 open_option = click.option("--open/--no-open", "show", help="Show the report when it is done.")
 
+
+def _language(context: click.Context, _option: click.Parameter, code: str) -> str:
+    context.find_root().with_resource(speaking(code))
+    return code
+
+
+def language_option(expose_value: bool = True) -> Decorator:
+    """The command itself speaks it from here on."""
+    return click.option(
+        "--language",
+        type=click.Choice(language_codes(), case_sensitive=False),
+        default=ENGLISH,
+        show_default=True,
+        callback=_language,
+        expose_value=expose_value,
+        help="The language of reports, pages and messages. CSV and JSON stay English.",
+    )
+
+
 style_options = together(
+    language_option(),
     click.option("--federation", metavar="NAME", default="", help="The name that heads the reports."),
     click.option("--logo", type=EXISTING_FILE, help="A PNG or JPEG picture to go beside that name."),
     click.option(
@@ -230,7 +251,7 @@ def style_of(given: dict[str, Any]) -> Style:
         logo = read_logo(path) if path else None
     except ValueError as fault:
         raise click.BadParameter(f"{fault}.", param_hint="--logo") from None
-    keys = ("formats", "semicolon", "federation", "public")
+    keys = ("formats", "semicolon", "federation", "public", "language")
     style = Style(logo=logo, **{key: given.pop(key) for key in keys if key in given})
     require_writers(style)
     return style

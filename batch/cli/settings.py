@@ -23,12 +23,13 @@ KEYS: dict[str, tuple[str, Any]] = {
     "cap-underdog": ("cap_underdog", bool), "unrated-as": ("unrated_as", int), "out": ("out", str),
     "format": ("formats", list[str]), "semicolon": ("semicolon", bool), "open": ("show", bool),
     "federation": ("federation", str), "logo": ("logo", str), "public": ("public", bool),
+    "language": ("language", str),
 }  # fmt: skip
-_STYLE = ("federation", "logo", "public", "semicolon")
+_STYLE = ("federation", "logo", "public", "semicolon", "language")
 # An archive's figures must follow from its own files alone.
 _KEYS_OF = {
     **dict.fromkeys(("rate", "check", "explain", "audit", "convert", "forms"), tuple(KEYS)),
-    **dict.fromkeys(("init", "list", "publish"), _STYLE),
+    **dict.fromkeys(("init", "list", "publish", "status"), _STYLE),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -26,6 +27,8 @@ from batch.reports.documents.overviews import corrections_overview, list_overvie
 from batch.reports.documents.tables import files_table, list_table, problems_table, published
 from batch.reports.files import overview_files
 from batch.reports.style import Style
+from batch.reports.words import speaking
+from batch.reports.words.languages import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Outcome:
     questions_added: int = 0
     facts: Path = Path()
 
+    @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
         """ "problems", "files", "corrections", "titles", or "list": the lists of the first speed."""
         if name == "problems":
@@ -87,7 +91,7 @@ def add_list(outcome: Outcome, made: RatingList, folder: ReportFolder | None, st
     outcome.problems += made.problems
     if folder:
         name = f"list-{made.month:%Y-%m}-{made.speed}" + f"-revision-{made.revision}" * (made.revision > 1)
-        files = overview_files(list_overview(made, style.public), style, outcome.problems)
+        files = overview_files(partial(list_overview, made, style.public), style, outcome.problems)
         outcome.written += folder.write(name, name, files)
 
 
@@ -99,7 +103,7 @@ def add_corrections(
         outcome.problems.append(problem("corrections", archive.settings.folder, figures=len(found)))
     # An earlier report must not outlive the differences that it lists.
     if folder and (len(found) or any(folder.path.glob("corrections.*"))):
-        files = overview_files(corrections_overview(found, style.public), style, outcome.problems)
+        files = overview_files(partial(corrections_overview, found, style.public), style, outcome.problems)
         outcome.written += folder.write("corrections", "corrections", files)
 
 
@@ -110,17 +114,19 @@ def add_titles(
 
     outcome.titles = titles(archive, replay)
     if folder and (len(outcome.titles) or any(folder.path.glob("titles.*"))):
-        files = overview_files(titles_overview(outcome.titles), style, outcome.problems)
+        files = overview_files(partial(titles_overview, outcome.titles), style, outcome.problems)
         outcome.written += folder.write("titles", "titles", files)
 
 
-def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay]) -> None:
+def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay], language: str) -> None:
     try:
-        outcome.questions_added = ask_officer(archive, replays)
+        with speaking(language):
+            outcome.questions_added = ask_officer(archive, replays)
     except Refusal as refusal:
         outcome.problems += refusal.problems
 
 
+@speaking(ENGLISH)
 def make_lists(
     path: Path,
     facts: Path | None,
@@ -147,11 +153,12 @@ def make_lists(
         if outcome.lists and (folder or with_titles):
             add_titles(outcome, archive, replays.get("standard"), folder, style)
         if folder:
-            add_questions(outcome, archive, replays.values())
+            add_questions(outcome, archive, replays.values(), style.language)
     return replace(outcome, problems=by_severity(outcome.problems))
 
 
-def status(path: Path, facts: Path | None, ask: bool = False) -> Outcome:
+@speaking(ENGLISH)
+def status(path: Path, facts: Path | None, ask: bool = False, language: str = ENGLISH) -> Outcome:
     """All that `list --skip-faulty` would report. Nothing is written, but for new questions if it is to `ask`."""
     try:
         with opened(path, facts) as archive:
@@ -163,7 +170,7 @@ def status(path: Path, facts: Path | None, ask: bool = False) -> Outcome:
             if not has_error(archive.problems):
                 add_corrections(outcome, archive, replays.values(), None, Style())
             if ask:
-                add_questions(outcome, archive, replays.values())
+                add_questions(outcome, archive, replays.values(), language)
     except Refusal as refusal:
         return Outcome(problems=list(refusal.problems))
     return replace(outcome, problems=by_severity(outcome.problems))

@@ -59,7 +59,7 @@ def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
             made = EventOutput(
                 Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
                 rated.players[:LEADERS][OF_LEADERS].copy(),
-                event_files(shown, wanted.style, output.problems, path) if wanted.style else {},
+                event_files(rated, shown, wanted.style, output.problems, path) if wanted.style else {},
                 {name: event_table(shown, name) for name in wanted.tables},
                 Packed(player_questions(rated) if wanted.style else []),
                 has_questions(rated),

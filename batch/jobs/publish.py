@@ -31,6 +31,8 @@ from batch.reports.documents.tables import list_table, published
 from batch.reports.documents.worded import worded_history
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.style import Style
+from batch.reports.words import speaking
+from batch.reports.words.languages import ENGLISH
 
 SITE = "site"
 
@@ -51,6 +53,7 @@ def is_question(found: Problem) -> bool:
     )
 
 
+@speaking(ENGLISH)
 def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: Style, reissue: bool = False) -> Outcome:
     """With `reissue`, a published list that the files no longer give gets a revision. Raises Refusal."""
 
@@ -61,7 +64,7 @@ def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: St
     with opened(path, facts) as archive:
         archive, replays = replayed(archive, choice.month, everyone)
         outcome, settings = Outcome(facts=archive.desk.facts.path), archive.settings
-        add_questions(outcome, archive, replays.values())
+        add_questions(outcome, archive, replays.values(), style.language)
         if barring := [replace(one, severity=ERROR) for one in archive.problems if bars_publishing(one, choice.month)]:
             refusal = [problem("not-ready", path, unsettled=archive.unsettled)] * bool(archive.unsettled)
             return replace(outcome, problems=[*barring, *refusal, *outcome.problems])

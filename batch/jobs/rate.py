@@ -28,6 +28,8 @@ from batch.reports.documents.tables import files_table, problems_table, publishe
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.reports.files import overview_files
 from batch.reports.style import Style, require_writers
+from batch.reports.words import speaking
+from batch.reports.words.languages import ENGLISH
 
 _MOST_ASKED_FOR_K = 200  # a large open's; for more, an officer would rather name a list or a default
 _Questions = tuple[EventInfo, bool, Packed[list[PlayerQuestion]]]  # whether about the event, and about its players
@@ -59,6 +61,7 @@ class Run:
     def failed(self) -> bool:
         return has_error(self.problems)
 
+    @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
         if name == "problems":
             return problems_table(self.problems)
@@ -68,6 +71,7 @@ class Run:
         return pd.concat(parts, ignore_index=True) if parts else published(name)
 
 
+@speaking(ENGLISH)
 def run(paths: Iterable[Path], options: Options, output: Output, progress: Progress | None = None) -> Run:
     """Bad input never raises: it is in `problems`. With `progress`, all cores are used."""
     result = Run()
@@ -110,7 +114,8 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
     if folder and (contributions or for_ruling) and options.facts:
-        _ask(result, questions, for_ruling, desk)
+        with speaking(output.style.language):
+            _ask(result, questions, for_ruling, desk)
     result.files = post.files(one for one in result.problems if one.code != "cannot-write")
     result.problems = list(dict.fromkeys(result.problems))
     return result
@@ -143,7 +148,7 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
     result.parts["period"] = [published("period", period.players)]
     if folder and len(contributions) > 1:
         before = len(result.written)
-        files = overview_files(period_overview(period, output.style.public), output.style, result.problems)
+        files = overview_files(partial(period_overview, period, output.style.public), output.style, result.problems)
         _write(result, folder, "period-summary", "period", files)
         result.summary = result.written[before:]
 

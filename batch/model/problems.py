@@ -31,7 +31,7 @@ class Problem:
     @property
     def is_assumption(self) -> bool:
         """Such a problem is shown on a report's summary."""
-        return self.code in _table()["assumptions"]
+        return self.code in assumption_codes()
 
 
 class Refusal(Exception):
@@ -51,6 +51,10 @@ def _table() -> dict[str, list[str]]:
 def catalogue() -> dict[str, str]:
     """Every code's usual severity. A released code never changes."""
     return {code: severity for severity in SEVERITIES for code in _table()[severity]}
+
+
+def assumption_codes() -> list[str]:
+    return _table()["assumptions"]
 
 
 def for_arbiter() -> list[str]:

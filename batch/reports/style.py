@@ -7,6 +7,7 @@ from pathlib import Path
 
 from batch.model.problems import Refusal, problem
 from batch.reports.words import say
+from batch.reports.words.languages import ENGLISH
 
 FORMATS = ("xlsx", "csv", "html", "pdf", "json")
 _LARGEST_LOGO = 2_000_000  # every report holds a copy
@@ -27,6 +28,7 @@ class Style:
     federation: str = ""
     logo: Logo | None = None
     public: bool = False
+    language: str = ENGLISH
 
 
 def require_writers(style: Style) -> None:

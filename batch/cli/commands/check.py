@@ -16,6 +16,7 @@ from batch.reports.words import say
 @options.paths_argument
 @options.only_print_option("problems", "files")
 @click.option("--all", "in_full", is_flag=True, help="List every problem in full, in place of the letter.")
+@options.language_option(expose_value=False)
 @options.event_options
 def check(paths: tuple[Path, ...], table: str | None, in_full: bool, **given: Any) -> None:
     """Draft a letter to the arbiter about the faults in a file; write nothing.

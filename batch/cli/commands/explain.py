@@ -14,6 +14,7 @@ from batch.cli import archive_options, options, output
 @click.option("--player", "who", required=True, metavar="WHO", help="A number, an ID, or part of a name.")
 @archive_options.month_option("Only that month's list; for files, the events played in it.")
 @click.option("--event", default="", metavar="NAME", help="Only the events with these words in their name.")
+@options.language_option(expose_value=False)
 @options.event_options
 def explain(paths: tuple[Path, ...], who: str, month: int | None, event: str, **given: Any) -> None:
     """Explain one player's figures, game by game.

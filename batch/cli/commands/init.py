@@ -29,6 +29,7 @@ from batch.cli import archive_options, options, output
     help="An event must end this long before a list.  [default: 3 under FIDE's rules, else 0]",
 )
 @options.column_option
+@options.language_option(expose_value=False)
 def init(folder: Path, opening: Path | None, month: int | None, speed: str, **chosen: Any) -> None:
     """Start an archive, from a rating list or from nobody.
 

@@ -13,7 +13,8 @@ from batch.reports.words import say
 @archive_options.folder_argument
 @archive_options.facts_option
 @options.only_print_option("files", "problems")
-def status(folder: Path, facts: Path | None, table: str | None) -> None:
+@options.language_option()
+def status(folder: Path, facts: Path | None, table: str | None, language: str) -> None:
     """Show what is ready, held and asked in an archive.
 
     New questions are added to the facts workbook; no list is written. The exit status is 1 if something
@@ -26,7 +27,7 @@ def status(folder: Path, facts: Path | None, table: str | None) -> None:
     from batch.jobs.publish import bars_publishing, is_question
     from batch.reports.documents.status import status_text
 
-    outcome = job.status(folder, facts, ask=not table)
+    outcome = job.status(folder, facts, not table, language)
     is_barred = any(map(bars_publishing, outcome.problems))
     if table:
         output.print_table(outcome.table(table), table)

@@ -7,9 +7,12 @@ import pandas as pd
 
 from batch.model.columns import Column
 from batch.reports.documents.phrases import halves
+from batch.reports.words import day_text, figure, term
 
 BOUNDS = {"at least": "≥ ", "at most": "≤ ", "": ""}
 _BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")
+_TERMS = frozenset(("speed", "status", "verdict", "result", "colour", "counted", "severity", "mark"))
+_DAYS = ("date", "start", "end")
 _PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "fine": "{:.6f}"}
 
 
@@ -24,9 +27,14 @@ def number_text(value: float, kind: str, places: int = 2) -> str:
     if kind == "whole":
         return str(round(value))
     if kind == "points":
-        return halves(value) if value * 2 == int(value * 2) else f"{value:g}"
+        return halves(value)
     text = (f"{{:.{places}f}}" if kind == "expected" else _PATTERNS[kind]).format(value)
-    return text.lstrip("+-") if float(text) == 0 else text.replace("-", "−")
+    return figure(text.lstrip("+-") if float(text) == 0 else text.replace("-", "−"))
+
+
+def in_language(column: Column, text: str) -> str:
+    """Tables hold their fixed words in English, and days as ISO dates."""
+    return term(text) if column.key in _TERMS else day_text(text) if column.key in _DAYS else text
 
 
 def cell_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> list[str]:
@@ -36,7 +44,7 @@ def cell_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> list[str
         values = values.astype(float).round(2)  # as in the CSV files
     codes, distinct = pd.factorize(values)
     known = [
-        str(value) if column.kind == "text" else number_text(float(value), column.kind, places)
+        in_language(column, str(value)) if column.kind == "text" else number_text(float(value), column.kind, places)
         for value in distinct.tolist()
     ] + [""]
     texts = [known[code] for code in codes.tolist()]

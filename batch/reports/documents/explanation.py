@@ -13,7 +13,7 @@ from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
 from batch.reports.documents.worded import worded
 from batch.reports.formats.terminal import aligned, filled_table, shown
-from batch.reports.words import labelled, say, words
+from batch.reports.words import labelled, say, term, words
 
 _WIDTH = 96
 _ABOUT_THE_EVENT = {"k-assumed", "matched-by-name", "later-title-rules", "encoding-guessed", "no-header"}
@@ -60,7 +60,7 @@ def start_lines(player: Any, file: str = "") -> Iterator[str]:
     code = "explain.rating-from" if source else "explain.rating-is"
     yield paragraph(say("explain.rating"), say(code, rating=player.rating, source=source))
     if pd.notna(player.k):
-        yield paragraph("K", f"{player.k:.4g} ({player.k_reason}).")
+        yield paragraph("K", f"{shown(player.k, '{:.4g}')} ({player.k_reason}).")
 
 
 def game_lines(games: pd.DataFrame, places: int) -> Iterator[str]:
@@ -112,7 +112,7 @@ def performance_lines(player: Any) -> Iterator[str]:
     others = labelled("explain", linear=linear, exact=exact, own_rating=own) | {words(PLAYERS["ptp"].heading): ptp}
     text = say(
         "explain.performance-is",
-        figure=f"{player.performance_bound} {player.performance:g}".strip(),
+        figure=phrases.performance(player),
         score=phrases.halves(player.performance_score),
         games=player.performance_games,
         average=player.opponent_average,
@@ -126,10 +126,12 @@ def _norm_lines(norms: pd.DataFrame) -> Iterator[str]:
     marks = {True: say("explain.met"), False: say("explain.not-met"), None: say("norm.unknown")}
     for norm in norms.itertuples():
         yield ""
-        yield paragraph(say("explain.norm", norm=norm.norm), f"{norm.verdict}. {norm.reason} {norm.lifted}".strip())
+        yield paragraph(
+            say("explain.norm", norm=norm.norm), f"{term(norm.verdict)}. {norm.reason} {norm.lifted}".strip()
+        )
         rows = [(check.what, check.article, check.needed, check.reached, marks[check.met]) for check in norm.checks]
         header = (*(words(CHECKS[key].heading) for key in list(CHECKS)[:4]), "")
         yield from (f"  {line}" for line in aligned([header, *rows], range(5)))
     if (norms["verdict"] != "missed").any():
         yield ""
-        yield paragraph(say("explain.to-confirm"), " ".join(title_rules().to_confirm))
+        yield paragraph(say("explain.to-confirm"), " ".join(map(term, title_rules().to_confirm)))

@@ -3,6 +3,7 @@
 What is unknown or only assumed is left empty, to be filled in by hand.
 """
 
+from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from batch.model.messages import Message, sentences
 from batch.model.results import RatedEvent
 from batch.reports.documents.cells import Table
 from batch.reports.documents.phrases import halves
-from batch.reports.words import labelled, say, words
+from batch.reports.words import day_text, labelled, say, words
 
 _TITLES = ("GM", "IM", "WGM", "WIM", "FM", "WFM")
 _DEPUTIES_ABOVE = (0, 20, 70, 120)  # players
@@ -36,7 +37,14 @@ class Form(NamedTuple):
 
 def _fields(heading: Message, **lines: Any) -> Fields:
     return Fields(
-        words(heading), labelled("form", **{key: "" if one is None else str(one) for key, one in lines.items()})
+        words(heading),
+        labelled(
+            "form",
+            **{
+                key: day_text(one) if isinstance(one, date) else "" if one is None else str(one)
+                for key, one in lines.items()
+            },
+        ),
     )
 
 

@@ -9,14 +9,16 @@ from batch.model.lists import Histories
 from batch.reports.documents.explanation import game_lines, paragraph
 from batch.reports.documents.tables import published
 from batch.reports.documents.worded import worded_history
-from batch.reports.words import say, words
+from batch.reports.words import day_text, figure, say, term, words
 
 
 def month_heading(month: Any) -> str:
     if pd.isna(month.rating):
-        return month.status
+        return term(month.status)
     facts = [f"{month.rating:g}" + (f" ({month.change:+g})" if month.change and pd.notna(month.change) else "")]
-    facts += [say("history.games", games=month.games)] * bool(month.games) + [month.status] * (month.status != "active")
+    facts += [say("history.games", games=month.games)] * bool(month.games) + [term(month.status)] * (
+        month.status != "active"
+    )
     return ", ".join(facts)
 
 
@@ -28,7 +30,7 @@ def history_text(history: Histories) -> str:
     if unsettled:
         lines.append(say("history.provisional", unsettled=unsettled))
     for speed, months in history.months.groupby("speed", sort=False):
-        lines += ["", say("history.list", speed=speed.capitalize())]
+        lines += ["", say("history.list", speed=speed)]
         lines += _months(months, history.games[history.games["speed"] == speed], history.decimals)
     return "\n".join(lines if len(history.months) else [*lines, "", say("history.never-rated")])
 
@@ -43,12 +45,12 @@ def _months(months: pd.DataFrame, games: pd.DataFrame, decimals: int) -> Iterato
             yield f"{month.month}: {month_heading(month)}"
         if len(played) and month.rules != rules:
             rules = month.rules
-            yield paragraph(say("history.rules"), f"{rules}.")
+            yield paragraph(say("history.rules"), f"{term(rules)}.")
         for event, rows in played.groupby("event", sort=False):
             own = rows["rating"].dropna().unique()
-            k_used = "/".join(f"{value:.4g}" for value in rows["k"].dropna().unique())
+            k_used = "/".join(figure(f"{value:.4g}") for value in rows["k"].dropna().unique())
             used = say("history.rated", ratings=[f"{value:.0f}" for value in own]) if len(own) else say("rating.none")
-            line = say("history.event", event=event, day=rows["date"].iloc[0], used=used)
+            line = say("history.event", event=event, day=day_text(rows["date"].iloc[0]), used=used)
             yield f"{line}, K {k_used}" if k_used else line
             yield from game_lines(rows, decimals)
             for said in filter(None, dict.fromkeys(map(words, rows["corrected"]))):

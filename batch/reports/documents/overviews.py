@@ -16,7 +16,7 @@ from batch.reports.documents.layout import filled_columns
 from batch.reports.documents.phrases import PROGRAM, provisional, without_folders
 from batch.reports.documents.tables import in_words, list_table, problems_table, published
 from batch.reports.documents.worded import worded_list
-from batch.reports.words import labelled, say, words
+from batch.reports.words import day_text, labelled, say, term, words
 
 Lines = Iterable[tuple[str, str]]
 
@@ -48,7 +48,7 @@ def period_overview(period: Period, public: bool) -> Overview:
     players = period.players.assign(notes=in_words(period.players["notes"]))
     events, table = period.events.assign(file="") if public else period.events, published("period", players)
     days = sorted(day for day in (*events["start"], *events["end"]) if day)
-    span = say("report.span", start=days[0], end=days[-1]) if days else say("report.dates-unknown")
+    span = say("report.span", start=day_text(days[0]), end=day_text(days[-1])) if days else say("report.dates-unknown")
     subtitle, assumed = say("period.subtitle", events=len(events), span=span), int(players["k_assumed"].sum())
     incomplete = say("report.incomplete", files=len(period.refused)) if period.refused else ""
     data = {"provisional": assumed > 0, "incomplete": bool(incomplete), "events": published("events", events)}
@@ -73,7 +73,7 @@ def list_overview(made: RatingList, public: bool) -> Overview:
         players=say("workbook.player-counts", **counts),
         dropped=str(counts["dropped"]),
         events=say("workbook.event-counts", events=len(made.events), games=made.events["games"].sum()),
-        rules=made.edition.title,
+        rules=term(made.edition.title),
         **({} if made.official_differences is None else {"source": say("workbook.official-list")}),
     )
     top = {"top": list_tables.TOP, "junior_age": list_tables.JUNIOR_AGE}

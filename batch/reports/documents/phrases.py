@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,25 +11,27 @@ from batch.model.event import MARKS, EventInfo, Origin
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
 from batch.model.version import __version__
-from batch.reports.words import say
+from batch.reports.words import day_text, figure, say, term
 
 PROGRAM = f"ratingdesk {__version__}"
 
 
 def halves(points: float) -> str:
     """6½ for 6.5."""
-    return "½" if points == 0.5 else f"{points:g}".replace(".5", "½")
+    return "½" if points == 0.5 else figure(f"{points:g}").replace(figure(".5"), "½")
 
 
 def dates(info: EventInfo) -> str:
     if info.start is None:
         return say("report.date-unknown")
-    return f"{info.start}" if info.end in (None, info.start) else say("report.span", start=info.start, end=info.end)
+    return (
+        day_text(info.start) if info.end in (None, info.start) else say("report.span", start=info.start, end=info.end)
+    )
 
 
 def subtitle(info: EventInfo) -> str:
     when = say("report.assumed", what=dates(info)) if info.date_source.is_assumed else dates(info)
-    return f"{when} · {info.speed} · {info.edition.title}" if info.edition.is_fide else f"{when} · {info.edition.title}"
+    return " · ".join([when, *[term(info.speed)] * info.edition.is_fide, term(info.edition.title)])
 
 
 def provisional(assumed_k: int) -> str:
@@ -47,11 +50,11 @@ def event_facts(rated: RatedEvent) -> dict[str, str]:
     played = int(games["played"].sum()) // 2
     facts = {
         say("report.dates"): _with_origin(dates(info), info.date_source),
-        say("report.speed"): _with_origin(info.speed, info.speed_source) if rated.edition.is_fide else "",
+        say("report.speed"): _with_origin(term(info.speed), info.speed_source) if rated.edition.is_fide else "",
         say("report.time-control"): info.time_control,
         say("report.place"): ", ".join(filter(None, (info.place, info.federation))),
         say("report.chief-arbiter"): info.arbiter,
-        say("report.rules"): rated.edition.title,
+        say("report.rules"): term(rated.edition.title),
         say("report.players"): say("report.players-rated", players=len(players), rated=players["rating"].notna().sum()),
         say("report.games"): say("report.games-played", played=played, rated=games["expected"].notna().sum() // 2),
     }
@@ -78,14 +81,15 @@ def highlights(rated: RatedEvent) -> dict[str, str]:
         )
     gains = players[players["change"] > 0].nlargest(3, "change")
     if len(gains):
-        found[say("report.largest-gains")] = "; ".join(f"{row.name} {row.change:+.2f}" for row in gains.itertuples())
+        found[say("report.largest-gains")] = "; ".join(
+            f"{row.name} {figure(f'{row.change:+.2f}')}" for row in gains.itertuples()
+        )
     # A win in a single game would top any list.
     regulars = players[players["performance_games"] * 2 >= players["performance_games"].max()]
     best = regulars.dropna(subset="performance").nlargest(1, "performance")
     for row in best.itertuples():
-        figure = f"{row.performance_bound} {row.performance:g}".strip()
         found[say("report.best-performance")] = say(
-            "report.best", name=row.name, figure=figure, games=row.performance_games
+            "report.best", name=row.name, figure=performance(row), games=row.performance_games
         )
     upsets = games[(games["score"] == 1) & (games["difference"] < 0)].nsmallest(1, "difference")
     for row in upsets.itertuples():
@@ -99,6 +103,10 @@ def highlights(rated: RatedEvent) -> dict[str, str]:
         figures = [f"{row.name} {row.first_rating:g}" for row in first.itertuples()]
         found[say("report.first-ratings")] = say("report.first-figures", figures=figures)
     return found
+
+
+def performance(player: Any) -> str:
+    return f"{term(player.performance_bound)} {player.performance:g}".strip()
 
 
 def provenance(rated: RatedEvent) -> dict[str, str]:
@@ -120,7 +128,8 @@ _BYE_MARKS = {"pairing bye": "bye 1", "full bye": "bye 1", "half bye": "bye ½",
 def result_cells(games: pd.DataFrame, with_opponent: bool = True) -> list[str]:
     """Each game as a crosstable writes it: 12w1, 5b½, 9b+."""
     return [
-        _BYE_MARKS.get(result) or (f"{opponent:.0f}{colour[:1] or ':'}" if with_opponent else "") + _MARKS[result]
+        term(_BYE_MARKS.get(result, ""))
+        or (f"{opponent:.0f}{colour[:1] or ':'}" if with_opponent else "") + term(_MARKS[result])
         for result, opponent, colour in zip(games["result"], games["opponent_no"], games["colour"], strict=True)
     ]
 

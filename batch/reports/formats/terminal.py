@@ -10,7 +10,7 @@ import pandas as pd
 from batch.model.problems import ERROR, Problem
 from batch.model.results import Outline
 from batch.reports.documents.phrases import halves, provisional, subtitle
-from batch.reports.words import cure, labelled, say, words
+from batch.reports.words import cure, figure, labelled, say, words
 
 LEADERS = 10
 OF_LEADERS = [
@@ -22,7 +22,7 @@ _BOUNDS = {"at least": ">=", "at most": "<=", "": ""}
 
 
 def shown(value: float, pattern: str = "{:g}") -> str:
-    return "" if math.isnan(value) else pattern.format(value + 0.0)
+    return "" if math.isnan(value) else figure(pattern.format(value + 0.0))
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> list[str]:

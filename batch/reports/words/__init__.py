@@ -1,68 +1,124 @@
-"""Words from messages. A language is a folder of TOML files, in which a code leads to a template.
+"""Words from messages. English is a folder of TOML files, in which a code leads to a template; each other
+language is a gettext catalogue of those templates.
 
 A template is a Python format string, with these additions:
 
-    {games:#game}   the number with the noun's right form, from the table `noun`
-    {names:some}    the first 8 of a sequence, and how many more there are; `some 200` for 200
-    {parts:; }      a sequence with that separator; a space by default
-    {sheet:before}  the text and a comma, or nothing for none
-    {why:sentence}  the text with its first letter in capitals
+    {games:#game}      the number with the noun's right form, from the table `noun`
+    {games:#a|b|c}     the number with one of these forms, in the order of the language's plurals
+    {games:~is|are}    the form alone
+    {names:some}       the first 8 of a sequence, and how many more there are; `some 200` for 200
+    {parts:; }         a sequence with that separator; a space by default
+    {sheet:before}     the text and a comma, or nothing for none
+    {why:sentence}     the text with its first letter in capitals; `lower` for all in small letters
+    {speed:term}       a word that tables hold in English; `Term` with a capital
+    {day:month}        the month and year of a date
+    {total:figure}     a number that is text already
 """
 
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date
 from functools import cache
-from importlib.resources import files
 from string import Formatter
 from typing import Any
 
-from batch.editions import words_of_systems
 from batch.model.messages import Message, Text
 from batch.model.problems import Problem
+from batch.reports.words.languages import ENGLISH, language_of, templates
 
-LANGUAGE = "en"
+_spoken = ContextVar("language", default=ENGLISH)
 
 
-def _flat(table: Mapping[str, Any], code: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        own = code if key == "text" else f"{code}.{key}".lstrip(".")
-        yield from _flat(value, own) if isinstance(value, dict) else [(own, value)]
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Also a decorator. Jobs speak English, as CSV and JSON do, and change language only to write for people."""
+    token = _spoken.set(code)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    return _spoken.get()
 
 
 @cache
-def templates() -> dict[str, Any]:
-    found = dict(_flat(words_of_systems()))
-    for file in files(__name__).joinpath(LANGUAGE).iterdir():
-        found.update(_flat(tomllib.loads(file.read_text(encoding="utf-8"))))
-    return found
-
-
-@cache
-def _parts(code: str) -> list[tuple[str, str | None, str | None, str | None]]:
-    return list(Formatter().parse(templates()[code]))
+def _parts(language: str, code: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(language_of(language).templates[code]))
 
 
 def say(code: str, /, **params: Any) -> str:
-    return "".join([text + _filled(params[key], spec or "") if key else text for text, key, spec, _ in _parts(code)])
+    parts = _parts(_spoken.get(), code)
+    return "".join([text + _filled(params[key], spec or "") if key else text for text, key, spec, _ in parts])
 
 
 def words(text: Text) -> str:
     return say(text.code, **text.params) if isinstance(text, Message) else text
 
 
+def term(text: str) -> str:
+    """A speed, a result, a status, or a sentence of the rules' own files. Any other text stays as it is."""
+    return language_of(_spoken.get()).terms.get(text, text)
+
+
+def figure(text: str) -> str:
+    """A number written in English, with the language's own marks."""
+    return text.translate(language_of(_spoken.get()).marks)
+
+
+def day_text(day: date | str) -> str:
+    """A text is an ISO date, or else stays as it is."""
+    if _spoken.get() == ENGLISH or (isinstance(day, str) and len(day) != len("2025-01-31")):
+        return str(day)
+    return language_of(_spoken.get()).dated(date.fromisoformat(day) if isinstance(day, str) else day, "day")
+
+
+def month_text(day: date | str) -> str:
+    """A text is written like 2025-01."""
+    day = date.fromisoformat(f"{day}-01") if isinstance(day, str) else day
+    return f"{day:%B %Y}" if _spoken.get() == ENGLISH else language_of(_spoken.get()).dated(day, "month")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+_SHAPES: dict[str, Callable[[Any], str]] = {
+    "before": lambda text: text and f"{text}, ",
+    "sentence": capital,
+    "lower": str.lower,
+    "term": term,
+    "Term": lambda text: capital(term(text)),
+    "month": month_text,
+    "figure": figure,
+}
+
+
 def _filled(value: Any, spec: str) -> str:
     if isinstance(value, tuple | list):
-        items = [said for item in value if (said := _filled(item, ""))]
-        if not spec.startswith("some"):
-            return (spec or " ").join(items)
-        most = int(spec[4:] or 8)
-        return "; ".join(items) if len(items) <= most else say("more", items=items[:most], more=len(items) - most)
-    if spec.startswith("#"):
-        return f"{value:.0f} {templates()[f'noun.{spec[1:]}'][int(value != 1)]}"
-    if spec in ("before", "sentence"):
-        text = words(value)
-        return text[:1].upper() + text[1:] if spec == "sentence" else text and f"{text}, "
-    return format(words(value), spec)
+        return _listed(value, spec)
+    if spec.startswith(("#", "~")):
+        language = language_of(_spoken.get())
+        forms = spec[1:].split("|") if "|" in spec else language.templates[f"noun.{spec[1:]}"]
+        form = forms[language.plural(round(value))]
+        return f"{value:.0f} {form}" if spec[0] == "#" else form
+    if spec in _SHAPES:
+        return _SHAPES[spec](words(value))
+    if isinstance(value, date):
+        return day_text(value)
+    text = format(words(value), spec)
+    return text if isinstance(value, str | Message) else figure(text)
+
+
+def _listed(values: tuple[Any, ...] | list[Any], spec: str) -> str:
+    own, spec = (spec, "") if spec in _SHAPES else ("", spec)
+    items = [said for item in values if (said := _filled(item, own))]
+    if not spec.startswith("some"):
+        return (spec or " ").join(items)
+    most = int(spec[4:] or 8)
+    return "; ".join(items) if len(items) <= most else say("more", items=items[:most], more=len(items) - most)
 
 
 def cure(found: Problem) -> str:

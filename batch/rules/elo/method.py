@@ -42,7 +42,9 @@ def method(edition: Edition) -> dict[str, Text]:
             Message("elo.k-given"),
             edition.k_rules
             and Message(
-                "elo.k-rules", article=cite("k"), rules=[f"{rule.k}: {rule.reason}" for rule in edition.k_rules]
+                "elo.k-rules",
+                article=cite("k"),
+                rules=[Message("elo.k-rule", k=rule.k, reason=rule.reason) for rule in edition.k_rules],
             ),
             edition.k_limit and Message("elo.k-limit", limit=edition.k_limit),
         ],

@@ -194,7 +194,8 @@ def _checks(
     yield from (check._replace(needed=Message("norm.waived", article=exempt)) if exempt else check for check in mix)
     yield _at_least(Message("norm.average"), "1.4.8a", norm.average, average)
     share = _at_least(Message("norm.percent"), "1.4.8b", percent * games, score)
-    yield share._replace(needed=Message("norm.least", number=f"{percent}%"), reached=f"{score / games:.1f}%")
+    scored = Message("norm.share", percent=score / games)
+    yield share._replace(needed=Message("norm.least", number=f"{percent}%"), reached=scored)
     yield _at_least(Message("norm.performance"), "1.4.8", norm.performance, performance)
 
 

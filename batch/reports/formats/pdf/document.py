@@ -15,7 +15,7 @@ from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.overviews import Overview
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
-from batch.reports.words import say, words
+from batch.reports.words import say, spoken, words
 
 Item = dict[str, Any]  # as `report.typ` takes it
 _PORTRAIT, _LANDSCAPE = 516, 762  # the text's width in points
@@ -97,6 +97,7 @@ def typeset(parts: Sequence[Item], style: Style, problems: list[Problem]) -> byt
         "title": parts[0]["title"],
         "warning": parts[0]["warning"],
         "program": PROGRAM,
+        "language": spoken(),
         "federation": style.federation,
         "logo": logo and list(logo.data),
         "logo_height": logo and min(12, 60 * logo.height / logo.width),

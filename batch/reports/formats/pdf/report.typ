@@ -5,7 +5,7 @@
 #let tones = ("+": rgb("#1a7031"), "−": rgb("#b3261e"))
 
 #set document(title: data.title, date: none)
-#set text(font: "Libertinus Serif", size: 10pt, number-width: "tabular", hyphenate: false)
+#set text(font: "Libertinus Serif", size: 10pt, lang: data.language, number-width: "tabular", hyphenate: false)
 #set page(paper: "a4", margin: (x: 14mm, top: 14mm, bottom: 18mm), footer: context text(8pt, grey, grid(
   columns: (1fr, auto), column-gutter: 1em,
   [#data.title #h(1em) #strong(data.warning)], [#data.program #h(1em) #counter(page).display("1 / 1", both: true)],

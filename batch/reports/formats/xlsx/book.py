@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,9 +10,11 @@ from typing import Any
 
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.utility import quote_sheetname
 
 from batch.model.columns import Column
 from batch.model.event import column_letters
+from batch.reports.documents.cells import in_language
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.style import Style
 from batch.reports.words import say, words
@@ -28,6 +31,7 @@ _A4 = 9
 _WRAPS_FROM = 20
 _SMALL_PRINT = ("k_reason", "notes", "reason")
 _LONGEST_TEXT = 32_767
+_NOT_IN_SHEET_NAMES = re.compile(r"[][:*?/\\]")
 
 
 @dataclass
@@ -65,7 +69,7 @@ class Book:
         return self._formats[key]
 
     def sheet(self, name: str, landscape: bool = True) -> Any:
-        sheet = self.workbook.add_worksheet(name)
+        sheet = self.workbook.add_worksheet(_NOT_IN_SHEET_NAMES.sub(" ", name)[:31].strip("' "))
         sheet.hide_gridlines(2)
         sheet.set_paper(_A4)
         sheet.set_landscape() if landscape else sheet.set_portrait()
@@ -77,7 +81,10 @@ class Book:
 
     def headed(self, name: str, landscape: bool = True) -> Any:
         """A sheet for a table."""
-        sheet, heading = self.sheet(name, landscape), name if name == self.title else f"{self.title}: {name.lower()}"
+        sheet, heading = (
+            self.sheet(name, landscape),
+            name if name == self.title else say("workbook.sheet-heading", title=self.title, sheet=name),
+        )
         sheet.set_row(0, 24)
         sheet.set_row(1, 21)
         sheet.write_string(0, 0, heading, self.look(bold=True, font_size=14, font_color=NAVY))
@@ -124,8 +131,10 @@ class Book:
         for place, column in enumerate(columns):
             values = frame[column.key].tolist()
             width = column.width
+            longest_word = max(map(len, words(column.heading).split()))
+            width = max(width, longest_word + 1)
             if column.kind == "text":
-                longest_word = max(map(len, words(column.heading).split()))
+                values = [in_language(column, value) if isinstance(value, str) else value for value in values]
                 width = max(longest_word + 3, min(width, max((len(str(value)) for value in values), default=0) + 1) + 2)
                 fitting = (width - 2) * (1.25 if column.key in _SMALL_PRINT else 1.05)
                 if column.width > _WRAPS_FROM:
@@ -173,7 +182,9 @@ class Book:
 
     def name_cells(self, name: str, sheet: Any, place: int, first: int, rows: int) -> None:
         letters = column_letters(place + 1)
-        self.workbook.define_name(name, f"='{sheet.name}'!${letters}${first + 1}:${letters}${first + rows}")
+        self.workbook.define_name(
+            name, f"={quote_sheetname(sheet.name)}!${letters}${first + 1}:${letters}${first + rows}"
+        )
 
 
 class Form:

@@ -7,6 +7,7 @@ import numpy as np
 from batch.model.columns import Column
 from batch.model.results import RatedEvent
 from batch.reports.formats.xlsx.book import FIRST_ROW, addresses, for_rows
+from batch.reports.words import term
 
 ByColumn = dict[str, dict[int, str]]
 PLAYER_NAMES = {"no": "Player_no", "rating": "Player_rating", "k": "Player_K", "games": "Player_games"}
@@ -33,7 +34,9 @@ def player_formulas(rated: RatedEvent, columns: Sequence[Column]) -> ByColumn:
         shared = total("Game_change", players["no"][players["person"].iloc[index]])  # with the first entry
         new_rating[index] = rules.new_rating.format(**at | {"change": shared}).format(row=FIRST_ROW + index + 1)
     return formulas | {
-        "score": for_rows(f'SUMIFS(Game_score,Game_player,{at["no"]},Game_counts,"yes")', players["games"] > 0),
+        "score": for_rows(
+            f'SUMIFS(Game_score,Game_player,{at["no"]},Game_counts,"{term("yes")}")', players["games"] > 0
+        ),
         "expected": for_rows(total("Game_expected"), has_change),
         "change_at_k40": for_rows(rules.change_if_new.format(**at), players["change_at_k40"].notna()),
         "new_rating": new_rating,

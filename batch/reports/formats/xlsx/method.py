@@ -5,7 +5,7 @@ from typing import Any
 from batch.editions.tables import expectancy_bands, rating_differences
 from batch.model.results import RatedEvent
 from batch.reports.formats.xlsx.book import LINE, Book, Form
-from batch.reports.words import say
+from batch.reports.words import say, term
 
 _LAST_COLUMN = 9
 
@@ -16,7 +16,7 @@ def write_method(book: Book, rated: RatedEvent) -> None:
     sheet.set_column(1, _LAST_COLUMN, 10)
     sheet.write_string(0, 0, say("workbook.method"), book.look(bold=True, font_size=14, font_color="#1F3864"))
     form = Form(book, sheet, 0, _LAST_COLUMN, 98)
-    form.section(rated.edition.title, rated.method.items())
+    form.section(term(rated.edition.title), rated.method.items())
     if rated.formulas:
         form.line(say("workbook.formulas"), say("workbook.formulas-meaning"))
     sheet.set_h_pagebreaks([form.row + 1])

@@ -5,7 +5,7 @@ from batch.model.columns import NORMS, Column
 from batch.model.messages import Message
 from batch.model.results import RatedEvent
 from batch.reports.formats.xlsx.book import AMBER, FIRST_ROW, GAIN, GREY, LOSS, NAVY, Book, Cells
-from batch.reports.words import say
+from batch.reports.words import say, term
 
 _KEYS = ("no", "name", "norm", "verdict", "credited", "score", "reason")
 _COLOURS = {"achieved": GAIN, "unknown": AMBER, "missed": GREY, True: GAIN, None: AMBER, False: LOSS}
@@ -48,4 +48,4 @@ def write_norms(book: Book, rated: RatedEvent) -> None:
     if len(norms):
         sheet.write_string(row + 2, 0, say("workbook.to-confirm"), book.look(bold=True, font_color=NAVY))
         for offset, line in enumerate(rules.to_confirm, 3):
-            sheet.write_string(row + offset, 0, f"☐ {line}")
+            sheet.write_string(row + offset, 0, f"☐ {term(line)}")

@@ -11,7 +11,7 @@ from batch.model.columns import Column
 from batch.model.results import RatedEvent
 from batch.reports.documents import phrases
 from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, GREY, HEADER_ROW, LINE, NAVY, Book, Form
-from batch.reports.words import say, words
+from batch.reports.words import capital, say, term, words
 
 _CHARACTERS = 88
 _CHART_ROWS = 19
@@ -60,7 +60,7 @@ def write_summary(book: Book, sheet: Any, rated: RatedEvent, player_columns: Seq
     if highlights := phrases.highlights(rated):
         form.section(say("workbook.highlights"), highlights.items())
     assumptions = [
-        (found.code.replace("-", " ").capitalize(), _shortened(words(found.message)))
+        (capital(term(found.code.replace("-", " "))), _shortened(words(found.message)))
         for found in phrases.assumptions(rated)
     ]
     if not public:
