@@ -72,7 +72,7 @@ def corrections(archive: Opened, replay: Replay) -> pd.DataFrame:
         causes = {
             who: own for who, own in causes.items() if isinstance(who, str) or who in causes_in[month] or not rated[who]
         }
-    return pd.DataFrame(rows, columns=list(CORRECTIONS))
+    return pd.DataFrame(rows, columns=[*CORRECTIONS, "person"])
 
 
 def is_outdated(archive: Opened, replay: Replay, month: int) -> bool:
@@ -101,12 +101,20 @@ def _correction(
     direct_first = sorted(own, key=lambda cause: not own[cause])[:_MOST_CAUSES]
     items = [cause if own[cause] else Message("correction.knock-on", cause=cause) for cause in direct_first]
     figures = (row.published, row.rating, row.rating - row.published)
-    return replay.speed, month_name(month), known["id"], known["name"], *figures, Message("listing", items=items)
+    return (
+        replay.speed,
+        month_name(month),
+        known["id"],
+        known["name"],
+        *figures,
+        Message("listing", items=items),
+        row.person,
+    )
 
 
 def _differing(replay: Replay, month: int, register: Register) -> pd.DataFrame:
     now = replay.months[month].standing["rating"].astype(float)
-    frozen = read_frozen(list_path(replay.settings, replay.speed, month), ("id", "name"), ("rating",))
+    frozen = read_frozen(list_path(replay.settings, replay.speed, month), ("id", "name"), ("rating",), only=True)
     frozen = frozen[["id", "name"]].assign(published=frozen["rating"]).dropna()
     frozen["person"] = people_on(frozen, frozen["published"], now, register)
     frozen["rating"] = np.append(now, np.nan)[frozen["person"]]
@@ -123,14 +131,17 @@ def _direct_causes(archive: Opened, replay: Replay, month: int) -> list[tuple[in
     now = entries(archive, replay, month).astype({"event": object, "digest": float})
     both = then.merge(now, on=["event", "person"], how="outer", suffixes=("", "_now"))
     before, after = set(then["event"]), set(now["event"])
+    infos = (*(found.info for found in archive.post.events), *archive.book.infos)
+    labels = {info.name: info.label for info in infos}
 
     def cause(event: str) -> Message:
         if event.startswith(_ADJUSTMENT):
             adjustment = Message("correction.adjustment", reason=event.removeprefix(_ADJUSTMENT))
             return adjustment if event in after else Message("correction.withdrawn", adjustment=adjustment)
+        label = labels.get(event) or Message("event.gone", name=event)
         if event not in before:
-            return Message("correction.late", event=event)
-        return Message("correction.corrected" if event in after else "correction.taken-out", event=event)
+            return Message("correction.late", event=label)
+        return Message("correction.corrected" if event in after else "correction.taken-out", event=label)
 
     changed = both[both["digest"] != both["digest_now"]]
     return [

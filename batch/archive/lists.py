@@ -16,6 +16,7 @@ from batch.archive.replay import Replay
 from batch.model.event import was_played
 from batch.model.lists import RatingList
 from batch.model.problems import Problem, problem
+from batch.model.reasons import objects
 from batch.rules.elo.lists import pooled
 
 STATUSES = ("active", "inactive", "new", "dropped")
@@ -57,7 +58,7 @@ def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = T
     made = RatingList(
         first_day(month), replay.speed, *rules, players, len(record.assumed_k), archive.unsettled, problems
     )
-    made = replace(made, left_out=archive.left_out)
+    made = replace(made, left_out=archive.left_out, hidden=archive.hidden)
     if not annotated:
         return made
     games, totals = replay.games_of(month), pooled(record.results, record.edition)
@@ -95,7 +96,8 @@ def _events(archive: Opened, games: pd.DataFrame) -> pd.DataFrame:
         "games": by_event["played"].sum() // 2,
         "file": [relative(archive.book.infos[at].source.file, archive.settings) for at in events.index],
     }
-    return pd.DataFrame(table).reset_index(drop=True).sort_values(["start", "event"])
+    in_order = pd.DataFrame(table).sort_values(["start", "event"])
+    return in_order.assign(event=objects([archive.book.infos[at].label for at in in_order.index]))
 
 
 def _file_differences(replay: Replay, games: pd.DataFrame, month: int) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from batch.archive.settings import EVENTS, Settings, read_settings
 from batch.editions.choice import edition_for
 from batch.facts.decisions import adjustments
 from batch.facts.layout import DEFAULT_NAME
+from batch.facts.privacy import hidden, privacy_problems
 from batch.facts.questions import MOST_ASKED_FOR_SPEED
 from batch.inbox.copies import sort_copies
 from batch.inbox.post import Post
@@ -94,6 +95,11 @@ class Opened:
             counts[bar_of(found)] += found.message.params["count"] if found.message.code == "speed-assumed.many" else 1
         return tuple(Message(code, count=counts[code]) for code in _BARS.values() if counts[code])
 
+    @cached_property
+    def hidden(self) -> pd.Index:
+        """The people who are kept off the public pages."""
+        return self.people.table.index[hidden(self.people.table, self.desk.facts, self.people.register)]
+
     def newest(self, replay: Replay) -> int:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
@@ -154,6 +160,7 @@ def _attempt(sources: _Sources) -> Opened | None:
     if has_error(people.problems):
         raise Refusal(*people.problems)
     problems = [*post.problems, *(found for own in of_events for found in own), *people.problems]
+    problems += privacy_problems(people.table, desk.facts, people.register)
     problems += [found for listed in lists for found in listed.problems]
     problems += [found for own in post.kept for found in own.problems]  # with any from the last look for copies
     problems = _with_one_speed_question(by_severity(problems), book, settings)

@@ -43,11 +43,14 @@ def published_months(settings: Settings, speed: str) -> list[int]:
     return sorted(month for month in months if month is not None)
 
 
-def read_frozen(path: Path, texts: tuple[str, ...], numbers: tuple[str, ...] = ()) -> pd.DataFrame:
-    """Every column as text, but for `numbers`. Raises Refusal if one that is named is missing."""
+def read_frozen(path: Path, texts: tuple[str, ...], numbers: tuple[str, ...] = (), only: bool = False) -> pd.DataFrame:
+    """Every column, or `only` those named, as text but for `numbers`. Raises Refusal if one is missing."""
     try:
-        table = pd.read_csv(io.BytesIO(path.read_bytes()), dtype=object, na_filter=False, encoding="utf-8-sig")
-        escaped = {key: table[key].map(clean) for key in texts if table[key].str.startswith("'").any()}
+        wanted = [*texts, *numbers] if only else None
+        table = pd.read_csv(
+            io.BytesIO(path.read_bytes()), usecols=wanted, dtype=object, na_filter=False, encoding="utf-8-sig"
+        )
+        escaped = {key: table[key].map(clean) for key in texts if "\n'" in "\n".join(["", *table[key].to_numpy()])}
         return table.assign(**escaped, **{key: pd.to_numeric(table[key]).astype(float) for key in numbers})
     except (OSError, ValueError, KeyError) as fault:
         raise Refusal(problem("published-damaged", path, cause=type(fault).__name__)) from None
@@ -74,6 +77,16 @@ def people_on(frozen: pd.DataFrame, published: pd.Series, now: pd.Series, regist
             person[at] = (now[free] - published[at]).abs().fillna(np.inf).idxmin() if free else -1
             free = [one for one in free if one != person[at]]
     return person
+
+
+def published_labels(settings: Settings, register: Register) -> pd.DataFrame:
+    """Each ID and name on any published list, the earliest first, with the person or a negative number."""
+    months = sorted((month, speed) for speed in settings.speeds for month in published_months(settings, speed))
+    labels = pd.DataFrame(columns=["id", "name"])
+    for month, speed in months:
+        listed = read_frozen(list_path(settings, speed, month, 1), ("id", "name"), only=True)
+        labels = pd.concat([labels, listed[(listed["id"] == "") | ~listed["id"].isin(labels["id"])]]).drop_duplicates()
+    return labels.assign(person=register.on_published(labels))
 
 
 def frozen_list(settings: Settings, speed: str, record: Month, register: Register) -> RatingList:

@@ -2,15 +2,14 @@
 
 import contextlib
 import errno
-import itertools
 import os
-import shutil
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from batch.model.problems import Problem, Refusal, problem
 
-OUR_FOLDER = ".ratingdesk-site"
+_DRAFT = re.compile(r"\.(.+)\.[0-9]+\.(?:new|old)")
 
 
 def rewrite(path: Path, data: bytes, code: str = "cannot-write") -> None:
@@ -28,16 +27,18 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write", like
     backups: dict[Path, Path] = {}
     placed: list[Path] = []
     path = Path()
+    for folder in {path.parent for path in files}:
+        clear_drafts(folder, {path.name for path in files}.__contains__)
     try:
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "a folder has that name")
             _write_draft(drafts[path], data, like)
-        for path in list(files)[:-1]:  # the last rename completes the set, and is never undone
-            if path.exists():
-                backups[path] = _beside(path, "old")
-                backups[path].write_bytes(path.read_bytes())
+        # The last rename completes the set, and is never undone.
+        for path in filter(Path.exists, list(files)[:-1]):
+            backups[path] = _beside(path, "old")
+            backups[path].write_bytes(path.read_bytes())
         for path in files:
             placed.append(path)  # noted first, as Ctrl-C can fall straight after a rename
             drafts[path].replace(path)
@@ -49,12 +50,19 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write", like
                 with contextlib.suppress(OSError):
                     backups[done].replace(done) if done in backups else done.unlink()
         if isinstance(fault, OSError):
-            raise Refusal(_why(fault, path, code)) from None
+            raise Refusal(why_unwritten(fault, path, code)) from None
         raise
     finally:
         for leftover in (*drafts.values(), *backups.values()):
             with contextlib.suppress(OSError):
                 leftover.unlink()
+
+
+def holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    except OSError:
+        return False
 
 
 def _write_draft(path: Path, data: bytes, like: os.stat_result | None) -> None:
@@ -73,35 +81,15 @@ def _beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{ending}")
 
 
-def _why(fault: OSError, path: Path, code: str) -> Problem:
+def why_unwritten(fault: OSError, path: Path, code: str = "cannot-write") -> Problem:
     if isinstance(fault, PermissionError) and os.path.exists(path) and os.access(path.parent, os.W_OK):  # noqa: PTH110
         return problem(f"{code}.locked", path)
     return problem(code, path, cause=str(fault.strerror or fault))
 
 
-def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Builds a folder beside its place and then swaps it in. One that we did not make is never replaced."""
-    draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("new", "old"))
-    try:
-        if folder.exists() and not (folder / OUR_FOLDER).exists() and any(folder.iterdir()):
-            raise Refusal(problem("cannot-write.foreign-folder", folder))
-        for leftover in (draft, old):
-            shutil.rmtree(leftover, ignore_errors=True)
-        made = set()
-        for name, data in itertools.chain([(OUR_FOLDER, b"")], files):
-            path = draft / name
-            if path.parent not in made:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                made.add(path.parent)
-            path.write_bytes(data)
-        if folder.exists():
-            folder.rename(old)
-        draft.rename(folder)
-    except OSError as fault:
-        raise Refusal(_why(fault, folder, "cannot-write")) from None
-    finally:
-        if old.exists() and not folder.exists():
-            with contextlib.suppress(OSError):
-                old.rename(folder)
-        for leftover in (draft, old) if folder.exists() else (draft,):
-            shutil.rmtree(leftover, ignore_errors=True)
+def clear_drafts(folder: Path, is_wanted: Callable[[str], bool]) -> None:
+    """What a killed run has left there, for the files of some names."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):  # noqa: PTH208
+            if (draft := _DRAFT.fullmatch(name)) and is_wanted(draft[1]):
+                (folder / name).unlink()

@@ -4,10 +4,10 @@ import hashlib
 import itertools
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from batch.disk.atomic import write_together
+from batch.disk.atomic import clear_drafts, holds, write_together
 from batch.model.event import EventInfo
 from batch.model.names import fold
 
@@ -63,9 +63,20 @@ class ReportFolder:
         targets = {self.path / f"{stem}{ending}": data for ending, data in files.items()}
         owners = self._owners | {path.name: (owner, stem) for path in targets}
         register = "".join(f"{holder}\t{held}\t{file}\n" for file, (holder, held) in owners.items())
-        write_together(targets if owners == self._owners else targets | {self.path / REGISTER: register.encode()})
+        # The register goes first: after a kill, a report that it lacked would pass for a stranger's.
+        claim = {} if owners == self._owners else {self.path / REGISTER: register.encode()}
+        clear_drafts(self.path, {REGISTER, *(path.name for path in targets)}.__contains__)
+        write_together(claim | {path: data for path, data in targets.items() if not holds(path, data)})
         self._owners = owners
         return list(targets)
+
+    def has(self, owner: str) -> bool:
+        """Whether that owner's report is there, whole."""
+        names = [name for name, (holder, _) in self._owners.items() if holder == owner]
+        return bool(names) and all((self.path / name).exists() for name in names)
+
+    def clear_drafts(self, owners: Callable[[str], bool]) -> None:
+        clear_drafts(self.path, lambda name: name == REGISTER or owners(self._owners.get(name, ("",))[0]))
 
     def _is_near(self, file: str, base: str) -> bool:
         return file.startswith(base) and os.path.exists(self.path / file)  # noqa: PTH110

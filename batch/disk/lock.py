@@ -1,7 +1,7 @@
 """One run at a time in an archive. The system frees the lock when a run ends, however it ends."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,4 +21,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        if lock.is_locked:
+            with suppress(OSError):  # Windows refuses, and there filelock removes it
+                Path(lock.lock_file).unlink()
         lock.release()

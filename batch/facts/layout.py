@@ -26,6 +26,7 @@ NEW_PLAYER = "new player"
 DECISIONS = (*SUGGESTIONS, "different person", NEW_PLAYER)
 HOLD, AS_IT_STANDS, USE_THIS, SEPARATE = "hold back", "rate unfinished", "use this copy", "separate event"
 ARCHIVE_SHEETS = ("Identities", "Merged IDs", "Adjustments")
+NOT_PUBLIC, MINORS = "Not public", "minors"
 DEFAULT_NAME = "facts.xlsx"
 
 
@@ -141,6 +142,11 @@ SHEETS: dict[str, tuple[Field, ...]] = {
         Field("change", "Change", "signed", 9, answer=True),
         Field("rating", "New rating", "rating", 12, answer=True),
         Field("reason", "Reason", "text", 50, answer=True),
+    ),
+    NOT_PUBLIC: (
+        Field("player", "Player", "text", 30, answer=True),
+        Field("group", "Or all", "choice", 12, answer=True, choices=(MINORS,)),
+        Field("reason", "Reason", "text", 40, answer=True),
     ),
     "Columns": (
         Field("heading", "Heading", "text", 28, answer=True),

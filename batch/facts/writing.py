@@ -16,7 +16,7 @@ from batch.reports.words import say
 
 _GUIDED = (
     "Players", "Events", "Defaults", "Corrections", "Games left out", "Identities", "Merged IDs", "Adjustments",
-    "Columns",
+    "Not public", "Columns",
 )  # fmt: skip
 # The parts of a workbook that openpyxl would drop or spoil.
 _NOT_KEPT = re.compile(
@@ -35,6 +35,7 @@ def add_to_facts(
 ) -> None:
     """Creates the workbook if need be. `answers` fill cells by sheet, row and field. Raises Refusal."""
     import openpyxl
+    from lxml.etree import LxmlError
 
     if path.exists():
         try:
@@ -62,7 +63,10 @@ def add_to_facts(
     for sheet in book:
         sheet.sheet_view.tabSelected = sheet is book.active
     saved = io.BytesIO()
-    book.save(saved)
+    try:
+        book.save(saved)
+    except (OSError, LxmlError) as fault:  # openpyxl goes through temporary files, and the disk may be full
+        raise Refusal(problem("facts-not-saved", path, cause=getattr(fault, "strerror", None) or str(fault))) from None
     rewrite(path, saved.getvalue(), "facts-not-saved")
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from batch.disk.atomic import OUR_FOLDER
 from batch.disk.folder import own_reports
+from batch.disk.site import MANIFEST
 from batch.facts.layout import DEFAULT_NAME
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers.containers.opening import zip_members
@@ -88,6 +88,6 @@ def _walk(top: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append):
         shown = sorted(filter(_is_shown, subfolders))
-        subfolders[:] = [name for name in shown if not os.path.exists(Path(folder, name, OUR_FOLDER))]  # noqa: PTH110
+        subfolders[:] = [name for name in shown if not os.path.exists(Path(folder, name, MANIFEST))]  # noqa: PTH110
         yield from (Path(folder, name) for name in sorted(set(filter(_is_shown, names)) - own_reports(Path(folder))))
     yield from (Path(fault.filename or top) for fault in unreadable)

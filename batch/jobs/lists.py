@@ -10,7 +10,7 @@ import pandas as pd
 
 from batch.archive.corrections import corrections
 from batch.archive.lists import rating_list
-from batch.archive.months import month_name
+from batch.archive.months import month_name, month_of
 from batch.archive.opened import Opened, open_archive, replayed
 from batch.archive.published import published_months
 from batch.archive.questions import ask_officer
@@ -90,9 +90,21 @@ def add_list(outcome: Outcome, made: RatingList, folder: ReportFolder | None, st
     outcome.lists.append(made)
     outcome.problems += made.problems
     if folder:
-        name = f"list-{made.month:%Y-%m}-{made.speed}" + f"-revision-{made.revision}" * (made.revision > 1)
-        files = overview_files(partial(list_overview, made, style.public), style, outcome.problems)
-        outcome.written += folder.write(name, name, files)
+        write_list(outcome, made, folder, style)
+
+
+def report_name(month: int, speed: str, revision: int) -> str:
+    return f"list-{month_name(month)}-{speed}" + f"-revision-{revision}" * (revision > 1)
+
+
+def write_list(outcome: Outcome, made: RatingList, folder: ReportFolder, style: Style) -> None:
+    name = report_name(month_of(made.month), made.speed, made.revision)
+    files = overview_files(partial(list_overview, made, style.public), style, outcome.problems)
+    outcome.written += folder.write(name, name, files)
+
+
+def _shown(rows: pd.DataFrame, archive: Opened, style: Style) -> pd.DataFrame:
+    return rows[~rows["person"].isin(archive.hidden)] if style.public else rows
 
 
 def add_corrections(
@@ -103,7 +115,9 @@ def add_corrections(
         outcome.problems.append(problem("corrections", archive.settings.folder, figures=len(found)))
     # An earlier report must not outlive the differences that it lists.
     if folder and (len(found) or any(folder.path.glob("corrections.*"))):
-        files = overview_files(partial(corrections_overview, found, style.public), style, outcome.problems)
+        files = overview_files(
+            partial(corrections_overview, _shown(found, archive, style), style.public), style, outcome.problems
+        )
         outcome.written += folder.write("corrections", "corrections", files)
 
 
@@ -112,9 +126,11 @@ def add_titles(
 ) -> None:
     from batch.jobs.titles import titles  # with the rules on norms, which a bare list need not wait for
 
-    outcome.titles = titles(archive, replay)
+    outcome.titles, _ = titles(archive, replay)
     if folder and (len(outcome.titles) or any(folder.path.glob("titles.*"))):
-        files = overview_files(partial(titles_overview, outcome.titles), style, outcome.problems)
+        files = overview_files(
+            partial(titles_overview, _shown(outcome.titles, archive, style), style.public), style, outcome.problems
+        )
         outcome.written += folder.write("titles", "titles", files)
 
 

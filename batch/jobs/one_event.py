@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.facts.players import list_name
+from batch.facts.privacy import hidden
 from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
 from batch.model.event import Event
@@ -89,6 +90,7 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
         method_of(edition, options.unrated_as),
         system.columns,
         {Path(found.info.source.file).name: found.info.sha256 for found in desk.lists} | dict(info.companions),
+        tuple(players["person"][hidden(players, desk.facts)]),
     )
 
 

@@ -33,6 +33,7 @@ class Wanted:
 
 @dataclass(frozen=True)
 class EventOutput:
+    name: str  # as its tables have it
     outline: Outline
     leaders: pd.DataFrame  # the first of the standings
     files: dict[str, bytes]  # by the ending of the file's name
@@ -57,13 +58,14 @@ def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
         for rated in rated_in(parcel, desk, output.problems, wanted.checking, worked, output.questions):
             shown = worded(rated, wanted.public, tables)
             made = EventOutput(
+                shown.info.name,
                 Outline(rated.info, len(rated.players), rated.assumed_k, rated.norms_achieved),
                 rated.players[:LEADERS][OF_LEADERS].copy(),
                 event_files(rated, shown, wanted.style, output.problems, path) if wanted.style else {},
                 {name: event_table(shown, name) for name in wanted.tables},
                 Packed(player_questions(rated) if wanted.style else []),
                 has_questions(rated),
-                contribution(rated) if wanted.totals else None,
+                contribution(rated, wanted.public) if wanted.totals else None,
             )
             output.events.append(made)
     except Exception as fault:  # our own fault with one file must not lose the others' reports

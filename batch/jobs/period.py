@@ -28,11 +28,14 @@ class Contribution:
     players: int
     rated_games: int
     assumed_k: int
+    page: str = ""  # the file name of its report
 
 
-def contribution(rated: RatedEvent) -> Contribution:
+def contribution(rated: RatedEvent, public: bool) -> Contribution:
     players, games = rated.players, rated.games
-    entries = players.loc[players["person"] == players.index, list(PERIOD_ENTRIES)]
+    entries = players.loc[players["person"] == players.index, list(PERIOD_ENTRIES)].drop(
+        list(rated.hidden) * public, errors="ignore"
+    )
     in_hundredths = {key: (entries[key] * 100).round(9) for key in ("score", "expected", "change")}
     entries = entries.assign(**in_hundredths, k_assumed=entries["k_assumed"] & (entries["games"] > 0))
     rated_games = int(games["expected"].notna().sum()) // 2
@@ -49,11 +52,11 @@ def total_period(contributions: list[Contribution], refused: list[str]) -> Perio
         problems.append(problem("several-periods", first=min(ends), last=max(ends)))
     events = pd.DataFrame(
         [
-            (one.info.name, str(one.info.start or ""), str(one.info.end or ""), one.info.speed, one.info.edition.name,
-             one.players, one.rated_games, one.assumed_k, Path(one.info.source.file).name)
+            (one.info.label, str(one.info.start or ""), str(one.info.end or ""), one.info.speed, one.info.edition.name,
+             one.players, one.rated_games, one.assumed_k, Path(one.info.source.file).name, one.page)
             for one in counted
         ],
-        columns=["event", "start", "end", "speed", "rules", "players", "games", "assumed_k", "file"],
+        columns=["event", "start", "end", "speed", "rules", "players", "games", "assumed_k", "file", "page"],
     )  # fmt: skip
     players = pd.concat(
         [_list_totals(group).assign(speed=speed) for (speed, _), group in by_list.items()], ignore_index=True
@@ -62,11 +65,14 @@ def total_period(contributions: list[Contribution], refused: list[str]) -> Perio
 
 
 def _list_totals(group: list[Contribution]) -> pd.DataFrame:
-    entries = pd.concat([one.entries.unpack().assign(event=at) for at, one in enumerate(group)], ignore_index=True)
+    entries = pd.concat([one.entries.unpack().assign(event=at) for at, one in enumerate(group)])
+    entries = entries.reset_index(names="position")
     entries["person"] = people_across(entries)
     edition = group[-1].info.edition
     totals = period_totals(entries, edition)
     who = entries[["id", "name", "title", "federation"]].replace("", np.nan).groupby(entries["person"]).last()
     hundredths = {key: totals[key] / 100 for key in ("score", "expected", "change", "change_at_k40")}
-    table = totals.join(who).assign(**hundredths, notes=period_notes(totals, edition))
+    last = entries.groupby("person")[["event", "position"]].last()
+    cards = {"page": [group[at].page for at in last["event"]], "position": last["position"]}
+    table = totals.join(who).join(pd.DataFrame(cards)).assign(**hundredths, notes=period_notes(totals, edition))
     return table.loc[table["name"].map(name_key).sort_values(kind="stable").index]

@@ -7,28 +7,27 @@ from pathlib import Path
 import numpy as np
 
 from batch.archive.corrections import entries, is_outdated
-from batch.archive.history import histories
 from batch.archive.lists import rating_list
 from batch.archive.months import month_name, month_of
-from batch.archive.opened import Opened, bar_of, replayed
-from batch.archive.published import entries_path, frozen_list, latest_revision, list_path, published_months
+from batch.archive.opened import Opened, Replays, bar_of, replayed
+from batch.archive.published import PUBLISHED, entries_path, latest_revision, list_path, published_months
 from batch.archive.replay import Replay
-from batch.archive.settings import EVENTS
-from batch.disk.atomic import write_folder, write_together
+from batch.disk.atomic import clear_drafts, write_together
 from batch.disk.folder import ReportFolder
+from batch.disk.site import update_site
 from batch.jobs.lists import (
     Choice,
     Outcome,
     add_corrections,
-    add_list,
     add_questions,
     chosen_months,
     opened,
+    report_name,
     unpublished,
+    write_list,
 )
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error, problem, why_asked
 from batch.reports.documents.tables import list_table, published
-from batch.reports.documents.worded import worded_history
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.style import Style
 from batch.reports.words import speaking
@@ -69,37 +68,59 @@ def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: St
             refusal = [problem("not-ready", path, unsettled=archive.unsettled)] * bool(archive.unsettled)
             return replace(outcome, problems=[*barring, *refusal, *outcome.problems])
         outcome.problems[:0] = archive.problems
-        folder = ReportFolder(out, [outcome.facts])
-        for replay, month in chosen_months(archive, replays, replace(choice, every_month=True)):
-            is_new = month in unpublished(archive, replay)
-            if is_new or (reissue and choice.month in (None, month) and is_outdated(archive, replay, month)):
-                revision = 1 if is_new else latest_revision(settings, replay.speed, month) + 1
-                made = replace(rating_list(archive, replay, month), revision=revision)
-                record = published("entries", entries(archive, replay, month))
-                # The list comes last: until it is there, the month counts as unpublished.
-                write_together({entries_path(settings, replay.speed, month, revision): csv_file(record, "entries")})
-                write_together({list_path(settings, replay.speed, month, revision): csv_file(list_table(made), "list")})
-                add_list(outcome, made, folder, style)
-        add_corrections(outcome, archive, replays.values(), folder, style)
-        outcome.written.append(_write_site(archive, replays, out, style))
+        try:
+            _publish(outcome, archive, replays, choice, ReportFolder(out, [outcome.facts]), style, reissue)
+        except Refusal as refusal:
+            if not outcome.lists:
+                raise
+            outcome.problems += [*refusal.problems, problem("cannot-write.unfinished", out / SITE)]
     return replace(outcome, problems=by_severity(outcome.problems))
 
 
-def _write_site(archive: Opened, replays: dict[str, Replay], out: Path, style: Style) -> Path:
-    """It shows the lists as they were frozen, and the replay's sums behind them."""
-    from batch.reports.formats.html.site import site_files  # with its template engine, which `status` need not wait for
+def _publish(
+    outcome: Outcome,
+    archive: Opened,
+    replays: Replays,
+    choice: Choice,
+    folder: ReportFolder,
+    style: Style,
+    reissue: bool,
+) -> None:
+    # With their template engine and the rules on norms, which `status` need not wait for.
+    from batch.jobs.site import publication
+    from batch.reports.formats.html.site import site_pages
 
-    lists = [
-        frozen_list(archive.settings, speed, replay.months[month], archive.people.register)
-        for speed, replay in replays.items()
-        for month in published_months(archive.settings, speed)
-        if month in replay.months
-    ]
-    if not lists:
-        raise Refusal(problem("no-files", archive.settings.folder / EVENTS))
-    keep = ~archive.people.table["pending"].to_numpy()
-    history = histories(
-        archive, replays.values(), keep, {made.speed: month_of(made.month) for made in lists}, with_sources=False
-    )
-    write_folder(out / SITE, site_files(lists, worded_history(history, public=True), replace(style, public=True)))
-    return out / SITE / "index.html"
+    settings = archive.settings
+    for own in (settings.folder, settings.folder / PUBLISHED):
+        clear_drafts(own, lambda name: name.endswith((".csv", outcome.facts.name)))
+    folder.clear_drafts(lambda owner: owner.startswith(("list-", "corrections")))
+    for replay, month in chosen_months(archive, replays, replace(choice, every_month=True)):
+        revision = latest_revision(settings, replay.speed, month)
+        if month in unpublished(archive, replay):
+            _freeze(outcome, archive, replay, month, 1, folder, style)
+        elif reissue and choice.month in (None, month) and is_outdated(archive, replay, month):
+            _freeze(outcome, archive, replay, month, revision + 1, folder, style)
+        elif published_months(settings, replay.speed)[-1:] == [month] and not (
+            folder.has(report_name(month, replay.speed, revision)) or is_outdated(archive, replay, month)
+        ):
+            write_list(outcome, replace(rating_list(archive, replay, month), revision=revision), folder, style)
+    add_corrections(outcome, archive, replays.values(), folder, style)
+    with speaking(style.language):
+        pages = site_pages(publication(archive, replays, outcome.corrections), replace(style, public=True))
+        update_site(folder.path / SITE, pages)
+    outcome.written.append(folder.path / SITE / "index.html")
+    if unnamed := [info.name for info in archive.book.infos if not info.is_titled and not info.by_game_date]:
+        outcome.problems.append(problem("event-unnamed", settings.folder, events=unnamed))
+
+
+def _freeze(
+    outcome: Outcome, archive: Opened, replay: Replay, month: int, revision: int, folder: ReportFolder, style: Style
+) -> None:
+    """The list's file comes last: until it is there, the month counts as unpublished, and a rerun does it all."""
+    made, place = replace(rating_list(archive, replay, month), revision=revision), (replay.speed, month, revision)
+    write_list(outcome, made, folder, style)
+    record = published("entries", entries(archive, replay, month))
+    write_together({entries_path(archive.settings, *place): csv_file(record, "entries")})
+    write_together({list_path(archive.settings, *place): csv_file(list_table(made), "list")})
+    outcome.lists.append(made)
+    outcome.problems += made.problems

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from batch.jobs.workers import spread
 from batch.model.event import EventInfo
 from batch.model.packed import Packed
 from batch.model.post import Filed
-from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
+from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error, problem
 from batch.model.results import Outline
 from batch.prepare.desk import Desk, Options, open_desk
 from batch.reports.documents.overviews import period_overview
@@ -107,10 +107,18 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         result.problems += by_severity(file.problems)
         for_ruling += file.questions
         for event in file.events:
-            names[event.outline.info.name] += 1
-            _keep(result, event, names[event.outline.info.name], folder)
-            contributions += filter(None, [event.contribution])
+            names[event.name] += 1
+            page = _keep(result, event, names[event.name], folder)
+            # The page of an event without a title is named after its file, which the public must not see.
+            is_linked = event.outline.info.is_titled or not output.style.public
+            contributions += [replace(event.contribution, page=page * is_linked)] if event.contribution else []
             questions.append((event.outline.info, event.has_questions, event.questions))
+    if (
+        output.style.public
+        and folder
+        and (unnamed := [one.info.name for one in result.events if not one.info.is_titled])
+    ):
+        result.problems.append(problem("event-unnamed", events=unnamed))
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
     if folder and (contributions or for_ruling) and options.facts:
@@ -121,15 +129,17 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     return result
 
 
-def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> None:
-    info = event.outline.info
+def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> str:
+    """Returns the name of its page, if it has one."""
+    info, before = event.outline.info, len(result.written)
     for name, table in event.tables.items():
-        labelled = table if occurrence == 1 else table.assign(event=f"{info.name} ({occurrence})")
+        labelled = table if occurrence == 1 else table.assign(event=f"{event.name} ({occurrence})")
         result.parts.setdefault(name, []).append(labelled)
     result.events.append(event.outline)
     result.leaders = event.leaders
     if folder:
         _write(result, folder, info.name, folder.owner_of(info), event.files)
+    return next((path.name for path in result.written[before:] if path.suffix == ".html"), "")
 
 
 def _write(result: Run, folder: ReportFolder, name: str, owner: str, files: dict[str, bytes]) -> None:

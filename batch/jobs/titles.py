@@ -19,28 +19,33 @@ from batch.prepare import prepare
 from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN
 from batch.rules.norms.progress import title_progress
 
-_OF_NORMS = ["person", "norm", "verdict", "credited", "exemption", "basis", "event"]
+_OF_NORMS = ["person", "norm", "verdict", "credited", "exemption", "basis", "event", "at", "month"]
 
 
-def titles(archive: Opened, replay: Replay | None) -> pd.DataFrame:
-    """From the standard list's replay. Norms and ratings from before the archive are not known."""
+def titles(archive: Opened, replay: Replay | None, last: float = np.inf) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table `titles` with its `person`, and the norms behind it: from the standard list, up to a month.
+
+    Norms and ratings from before the archive are not known.
+    """
     if replay is None or not replay.edition_on(date.today()).is_fide:
-        return pd.DataFrame(columns=list(TITLES))
+        return pd.DataFrame(columns=["person", *TITLES]), pd.DataFrame(columns=_OF_NORMS)
     people, opening = archive.people.table, replay.lists[replay.calendar.opening].players
     found = [_norms(archive, replay, at, opening) for at in _strong_events(archive, opening)]
     norms = pd.concat([pd.DataFrame(columns=_OF_NORMS), *found], ignore_index=True)
-    ratings = [np.fmax(record.standing["rating"].to_numpy(), record.joined_at) for record in replay.months.values()]
+    norms, records = norms[norms["month"] <= last], [one for one in replay.months.values() if one.month <= last]
+    ratings = [np.fmax(record.standing["rating"].to_numpy(), record.joined_at) for record in records]
+    peak = replay.standing.players["peak"] if len(records) == len(replay.months) else np.nan
     seats = archive.book.players[["second_title"]].set_axis(archive.people.of_seat)
     seconds = pd.concat([rows["second_title"] for rows in (*(one.players for one in archive.people.lists), seats)])
     seconds = seconds[seconds.to_numpy() != ""].groupby(level=0).last()
     people = people.assign(
         second_title=seconds.reindex(people.index, fill_value=""),
-        highest=np.fmax(np.fmax.reduce(ratings), replay.standing.players["peak"]),
+        highest=np.fmax(np.fmax.reduce(ratings), peak),
         lowest=np.fmin.reduce(ratings),
         title_known=people.index.isin(opening.index) & (opening["title"].to_numpy() != "").any(),
     )
     is_near = (people["highest"] >= min(title.rating for title in title_rules().titles.values())) & ~people["pending"]
-    return title_progress(people[is_near | people.index.isin(norms["person"])], norms, title_rules())
+    return title_progress(people[is_near | people.index.isin(norms["person"])], norms, title_rules()), norms
 
 
 def _strong_events(archive: Opened, opening: pd.DataFrame) -> Iterator[int]:
@@ -71,7 +76,8 @@ def _norms(archive: Opened, replay: Replay, at: int, opening: pd.DataFrame) -> p
     norms = rate_event(_with_list_ratings(event, archive, replay, at), archive.desk, ["norms"]).norms
     assert norms is not None
     norms = norms[(norms["verdict"] != "missed") & norms["credited"].notna()]
-    norms = norms.assign(person=person[norms["person"].to_numpy(int)], event=event.info.name)[_OF_NORMS]
+    norms = norms.assign(person=person[norms["person"].to_numpy(int)], event=archive.book.infos[at].label)
+    norms = norms.assign(at=at, month=archive.book.games_of(at)["month"].max())[_OF_NORMS]
     only = archive.events["only_person"].iat[at]
     return norms[norms["person"] == only] if only >= 0 else norms
 

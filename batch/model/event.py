@@ -187,6 +187,16 @@ class EventInfo:
         return self.start or (date(self.year, 7, 1) if self.year else None)
 
     @property
+    def label(self) -> Text:
+        """The name. One that is only its file's is a message, which the public reads without it."""
+        if self.is_titled:
+            return self.name
+        _, joint, section = self.name.removeprefix(PurePath(self.source.file).stem).partition(" - ")
+        code = "event.games" if self.by_game_date else "event.dated"
+        known = self.start and not self.date_is_assumed
+        return Message(code if known else "event.undated", name=self.name, start=self.start, section=joint + section)
+
+    @property
     def date_is_guessed(self) -> bool:
         return self.date_source.is_assumed or bool(self.date_doubt)
 

@@ -1,13 +1,15 @@
 """What an archive hands to the reports."""
 
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 import pandas as pd
 
 from batch.model.columns import LIST, Column
 from batch.model.edition import Edition
-from batch.model.messages import Message
+from batch.model.messages import Message, Text
 from batch.model.problems import Problem
 
 
@@ -29,6 +31,7 @@ class RatingList:
     official_differences: pd.DataFrame | None = None
     left_out: tuple[str, ...] = ()  # the files with an error, whose games it lacks
     revision: int = 1
+    hidden: Collection[int] = ()  # the people who are kept out of public reports
 
     @property
     def columns(self) -> dict[str, Column]:
@@ -48,3 +51,30 @@ class Histories:
     games: pd.DataFrame
     decimals: int  # of an expected score
     unsettled: tuple[Message, ...]
+
+
+class Frozen(NamedTuple):
+    """A published list, which is read only if its pages are to be made."""
+
+    month: str
+    speed: str
+    revision: int
+    digest: str  # of its file
+    read: Callable[[], RatingList]
+
+
+@dataclass(frozen=True)
+class Publication:
+    """All that the rating site shows. Nothing in it is yet made fit for the public."""
+
+    lists: Sequence[Frozen]  # each speed's in order
+    history: Histories  # up to the published lists; of each player, only the months in which something happened
+    hidden: pd.Index  # people
+    labels: pd.DataFrame  # each `id` and `name` under which a `person` has been published, the earliest first
+    events: pd.DataFrame  # by the games' `at`: `label`, `start` and `end` as ordinals, `place`, `by_game_date`
+    corrections: pd.DataFrame  # the table `corrections`, with `person`
+    standing: pd.DataFrame  # on each speed's newest list: `person`, `speed`, `k`, `k_assumed`, `status`
+    waiting: pd.DataFrame  # towards a first rating: `person`, `speed`, `games`, `score`, `notes`
+    norms: pd.DataFrame  # those achieved: `person`, `norm`, `at`, `month`
+    titles: pd.DataFrame  # the table `titles`, with `person`
+    methods: Mapping[str, tuple[str, Mapping[str, Text]]]  # by speed: the rules' title, and their steps

@@ -50,6 +50,7 @@ class RatedEvent:
     method: Mapping[str, Any]  # messages, until a report puts them into words
     own_columns: tuple[Column, ...]  # the rating system's own terms
     inputs: Mapping[str, str]  # the SHA-256 of each list used, by file name
+    hidden: tuple[int, ...] = ()  # the people who are kept out of public reports
 
     @property
     def edition(self) -> Edition:

@@ -35,6 +35,7 @@ def settle(book: Book, desk: Desk) -> None:
         info = replace(
             _with_speed(dated, desk, answer),
             name=answer.name or info.name,
+            is_titled=info.is_titled or bool(answer.name),
             aliases=info.names if answer.name else info.aliases,
             as_it_stands=answer.decision == AS_IT_STANDS,
             approved=answer.approved,

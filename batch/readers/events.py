@@ -137,14 +137,15 @@ def _reader_of(table: Table) -> Callable[[Table], Event | Book] | None:
 
 def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
     """An event without a name takes its file's; sections that share one add their sheet's, or their heading."""
-    names = [info.name or path.stem for info in infos]
+    titled = [bool(info.name.partition(" - ")[0]) for info in infos]
+    names = [info.name if is_titled else path.stem + info.name for info, is_titled in zip(infos, titled, strict=True)]
     shared = Counter(names)
     sheets = Counter((name, info.source.sheet) for name, info in zip(names, infos, strict=True))
     headings = Counter(info.heading for info in infos)
     seen: Counter[str] = Counter()
     renamed = []
-    for name, info in zip(names, infos, strict=True):
-        sheet, info = info.source.sheet, replace(info, is_titled=bool(info.name))
+    for name, info, is_titled in zip(names, infos, titled, strict=True):
+        sheet, info = info.source.sheet, replace(info, is_titled=is_titled)
         seen[name] += 1
         if shared[name] > 1 and sheet and sheets[name, sheet] == 1:
             name += f" - {sheet}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from batch.model.problems import Problem
+from batch.model.problems import Problem, problem
 from batch.model.results import RatedEvent
 from batch.reports.documents.overviews import Overview
 from batch.reports.documents.tables import event_table
@@ -19,7 +19,14 @@ def event_files(
     rated: RatedEvent, english: RatedEvent, style: Style, problems: list[Problem], file: str
 ) -> dict[str, bytes]:
     """`english` is `rated`, `worded`. What the writers have to warn of is added to `problems`, for that file."""
-    files = {}
+    files, formats = {}, set(style.formats)
+    if "xlsx" in formats:
+        from batch.reports.formats.xlsx.book import MOST_ROWS
+
+        if len(english.games) > MOST_ROWS:  # its formulas would add up only the games that fit
+            problems.append(problem("too-many-rows", file, rows=len(english.games), most=MOST_ROWS))
+            formats = formats - {"xlsx"} | {"csv"}
+    style = replace(style, formats=tuple(formats))
     with speaking(style.language):
         shown = english if style.language == ENGLISH else worded(rated, style.public)
         if "xlsx" in style.formats:

@@ -9,7 +9,6 @@ import re
 from collections import Counter
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ def for_speed(book: Book, speed: str) -> Book:
     book.infos = [
         replace(
             info,
-            name=" - ".join(filter(None, (info.name or Path(info.source.file).stem, speed))),
+            name=f"{info.name} - {speed}" if speed else info.name,
             is_one_of_speeds=True,
         )
         for info in book.infos

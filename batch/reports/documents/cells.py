@@ -1,11 +1,13 @@
 """Columns as text for people to read, on a page or in a PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from batch.model.columns import Column
+from batch.model.reasons import objects
 from batch.reports.documents.phrases import halves
 from batch.reports.words import day_text, figure, term
 
@@ -20,6 +22,7 @@ class Table(NamedTuple):
     heading: str
     columns: Sequence[Column]
     frame: pd.DataFrame
+    links: Mapping[str, Sequence[str]] | None = None  # for a page: by column, an address or "" for each row
 
 
 def number_text(value: float, kind: str, places: int = 2) -> str:
@@ -38,7 +41,15 @@ def in_language(column: Column, text: str) -> str:
 
 
 def cell_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> list[str]:
-    """A figure that does not apply is "". Bounds and an assumed K are marked, if the frame tells of them."""
+    codes, texts = coded_texts(column, frame, places)
+    return objects(texts)[codes].tolist()
+
+
+def coded_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> tuple[np.ndarray, list[str]]:
+    """Each row's position among the distinct texts, and those.
+
+    A figure that does not apply is "". Bounds and an assumed K are marked, if the frame tells of them.
+    """
     values = frame[column.key]
     if column.kind in ("change", "figure"):
         values = values.astype(float).round(2)  # as in the CSV files
@@ -47,9 +58,10 @@ def cell_texts(column: Column, frame: pd.DataFrame, places: int = 2) -> list[str
         in_language(column, str(value)) if column.kind == "text" else number_text(float(value), column.kind, places)
         for value in distinct.tolist()
     ] + [""]
-    texts = [known[code] for code in codes.tolist()]
     if column.key in _BOUNDED and "performance_bound" in frame:
-        return [text and BOUNDS[bound] + text for text, bound in zip(texts, frame["performance_bound"], strict=True)]
+        marked = [text and sign + text for sign in BOUNDS.values() for text in known]
+        return codes % len(known) + len(known) * pd.Index(list(BOUNDS)).get_indexer(frame["performance_bound"]), marked
     if column.key == "k" and "k_assumed" in frame:
-        return [text and text + "?" * bool(doubt) for text, doubt in zip(texts, frame["k_assumed"], strict=True)]
-    return texts
+        marked = [text and text + mark for mark in ("", "?") for text in known]
+        return codes % len(known) + len(known) * frame["k_assumed"].to_numpy(bool), marked
+    return codes, known

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from batch.model.columns import CORRECTIONS, EVENTS, PERIOD, TITLES
+from batch.model.event import SPEEDS
 from batch.model.lists import RatingList
 from batch.model.problems import Problem
 from batch.model.results import Period
@@ -46,7 +48,8 @@ class Overview:
 def period_overview(period: Period, public: bool) -> Overview:
     """Even in public, the heading must say that the totals are incomplete."""
     players = period.players.assign(notes=in_words(period.players["notes"]))
-    events, table = period.events.assign(file="") if public else period.events, published("period", players)
+    events, table = period.events.assign(event=in_words(period.events["event"], public)), published("period", players)
+    events = events.assign(file="") if public else events
     days = sorted(day for day in (*events["start"], *events["end"]) if day)
     span = say("report.span", start=day_text(days[0]), end=day_text(days[-1])) if days else say("report.dates-unknown")
     subtitle, assumed = say("period.subtitle", events=len(events), span=span), int(players["k_assumed"].sum())
@@ -59,10 +62,20 @@ def period_overview(period: Period, public: bool) -> Overview:
         findings += [(say("report.warning"), words(found.message)) for found in period.problems[:30]]
     method = labelled("report", totals=say("report.totals-method"), players=say("report.players-method")).items()
     summary = labelled("workbook", method=method, take_care=findings, report=[(say("report.program"), PROGRAM)])
-    parts = labelled("report", players=(PERIOD, players), events=(EVENTS, events))
-    tables = [Table(name, filled_columns(own, list(own), rows), rows) for name, (own, rows) in parts.items()]
+    tables = _period_tables(players, events)
     head = (say("period.title"), subtitle, lambda: tables, f"{incomplete} {provisional(assumed)}".strip())
     return Overview("period", table, data, *head, findings, method, kind=subtitle, summary=summary)
+
+
+def _period_tables(players: pd.DataFrame, events: pd.DataFrame) -> list[Table]:
+    """Each list from its highest rating down. A name leads to the player's card in their last event."""
+    rating = players["new_rating"].fillna(players["first_rating"]).fillna(players["rating"]).fillna(0)
+    players = players.iloc[np.lexsort((-rating, pd.Index(SPEEDS).get_indexer(players["speed"])))]
+    cards = [page and f"{page}#player-{at + 1}" for page, at in zip(players["page"], players["position"], strict=True)]
+    parts = labelled(
+        "report", players=(PERIOD, players, {"name": cards}), events=(EVENTS, events, {"event": list(events["page"])})
+    )
+    return [Table(name, filled_columns(own, list(own), rows), rows, to) for name, (own, rows, to) in parts.items()]
 
 
 def list_overview(made: RatingList, public: bool) -> Overview:
@@ -105,7 +118,7 @@ def corrections_overview(corrections: pd.DataFrame, public: bool) -> Overview:
     return Overview("corrections", table, {"corrections": table}, title, subtitle, lambda: [shown])
 
 
-def titles_overview(titles: pd.DataFrame) -> Overview:
-    table, title = published("titles", titles), say("titles-note.title")
+def titles_overview(titles: pd.DataFrame, public: bool) -> Overview:
+    table, title = published("titles", titles.assign(notes=in_words(titles["notes"], public))), say("titles-note.title")
     shown = Table(title, list(TITLES.values()), table)
     return Overview("titles", table, {"titles": table}, title, say("titles-note.subtitle"), lambda: [shown])

@@ -8,9 +8,9 @@ import pandas as pd
 
 from batch.model.event import PLAIN_GAME, Source, of_players
 from batch.model.lists import Histories, RatingList
-from batch.model.reasons import objects
+from batch.model.reasons import coded, objects
 from batch.model.results import RatedEvent, Requirement
-from batch.reports.documents.public import public_info
+from batch.reports.documents.public import for_public, public_event
 from batch.reports.documents.tables import in_words
 from batch.reports.words import say, words
 
@@ -19,6 +19,7 @@ TABLES_OF_EVENT = ("players", "games", "norms")
 
 def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
     """Those tables gain their published columns. A private one stays, but empty."""
+    rated = public_event(rated) if public else rated
     info, players = rated.info, rated.players.assign(event=rated.info.name)
     # The table `players` alone needs no more than its own columns.
     keys = ["k_reason", "notes", *["first_rating_note", "working", "assumed"] * ("games" in tables)]
@@ -33,8 +34,7 @@ def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TA
     if norms is not None and "norms" in tables:
         norms = _norms(norms).assign(event=info.name)
     method = {say(step): words(text) for step, text in rated.method.items()}
-    rated = replace(rated, players=players, games=games, norms=norms, method=method)
-    return replace(rated, info=public_info(info), problems=(), inputs={}) if public else rated
+    return replace(rated, players=players, games=games, norms=norms, method=method)
 
 
 def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
@@ -65,13 +65,22 @@ def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public:
     )
 
 
+def remarks(reasons: pd.Series) -> pd.Categorical:
+    """For the public, only what says something: most games are simply played."""
+    said = [
+        "" if why == PLAIN_GAME else words(for_public(why.params["remark"] if why.code == "game.remark" else why))
+        for why in reasons.cat.categories
+    ]
+    return coded(reasons.array.codes, said)
+
+
 def _with_reasons(games: pd.DataFrame, public: bool) -> pd.DataFrame:
     """Adds `remark`, what is said of the cap; and `is_plain`, for a game of which there is nothing to say."""
     codes, reasons = pd.factorize(games["reason"].array)
-    remarks = objects([words(why.params["remark"]) if why.code == "game.remark" else "" for why in reasons])
+    of_cap = objects([words(why.params["remark"]) if why.code == "game.remark" else "" for why in reasons])
     return games.assign(
         reason=in_words(games["reason"], public),
-        remark=remarks[codes],
+        remark=of_cap[codes],
         is_plain=np.array([why == PLAIN_GAME for why in reasons], dtype=bool)[codes],
     )
 
@@ -93,10 +102,13 @@ def _norms(norms: pd.DataFrame) -> pd.DataFrame:
 def worded_list(made: RatingList, public: bool) -> RatingList:
     waiting = made.waiting.assign(notes=in_words(made.waiting["notes"])) if "notes" in made.waiting else made.waiting
     players = made.players.assign(k_reason=in_words(made.players["k_reason"], public))
-    return replace(made, players=players, waiting=waiting, problems=() if public else made.problems)
+    events = made.events.assign(event=in_words(made.events["event"], public)) if len(made.events) else made.events
+    if public:
+        players, waiting = (rows[~rows.index.isin(made.hidden)] for rows in (players, waiting))
+    return replace(made, players=players, waiting=waiting, events=events, problems=() if public else made.problems)
 
 
-def worded_history(history: Histories, public: bool = False) -> Histories:
-    months = history.months.assign(**{key: in_words(history.months[key], public) for key in ("k_reason", "working")})
-    games = _with_reasons(history.games, public).assign(source="" if public else in_words(history.games["source"]))
+def worded_history(history: Histories) -> Histories:
+    months = history.months.assign(**{key: in_words(history.months[key]) for key in ("k_reason", "working")})
+    games = _with_reasons(history.games, public=False).assign(source=in_words(history.games["source"]))
     return replace(history, months=months, games=games)

@@ -35,7 +35,7 @@ def title_progress(people: pd.DataFrame, norms: pd.DataFrame, rules: TitleRules)
         rows.append(
             people.loc[table.index].join(table).assign(title=shown[table.index], sought=title.name, needed=title.rating)
         )
-    return pd.concat([part[list(TITLES)] for part in rows if len(part)] or rows[:1], ignore_index=True)
+    return pd.concat([part[list(TITLES)] for part in rows if len(part)] or rows[:1]).reset_index(names="person")
 
 
 def _by_rating(able: pd.DataFrame, title: Title, rules: TitleRules) -> pd.DataFrame:

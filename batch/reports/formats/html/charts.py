@@ -1,17 +1,20 @@
-"""Where the marks of the event's charts go. The templates draw them as SVG."""
+"""Where the marks of an event's charts go, for the templates to draw; and a player's graph."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+from markupsafe import Markup, escape
 
 from batch.reports.documents.phrases import halves
 from batch.reports.words import say
 
-_PERFORMERS = 14
+_PERFORMERS, _MOST_NAMED = 14, 500
 _HEIGHT, _TALLEST_ROW = 290, 29
 _LONGEST_NAME = 20
+_MOST_VALUES = 8
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,22 @@ def score_chart(players: pd.DataFrame, places: int) -> dict[str, Any] | None:
         return None
     top = shown[["score", "expected"]].max().max()
     x, y = scale_for(0, top, 40, 408, 10), scale_for(0, top, 280, 10, 10)
+    is_crowded = len(shown) > _MOST_NAMED  # then no single dot can be pointed at
+    if is_crowded:
+        shown = shown[~(shown[["score", "expected"]] * 100 / top).round().duplicated()]
     dots = [
         {
             "x": x(row.expected),
             "y": y(row.score),
             "tone": "gain" if row.score > row.expected else "loss" if row.score < row.expected else "",
             "link": row.link,
-            "text": say("page.expected", name=row.name, score=halves(row.score), expected=f"{row.expected:.{places}f}"),
+            "text": ""
+            if is_crowded
+            else say("page.expected", name=row.name, score=halves(row.score), expected=f"{row.expected:.{places}f}"),
         }
         for row in shown[["name", "score", "expected", "link"]].itertuples()
     ]
-    return {"x": x, "y": y, "dots": dots, "radius": 4.5 if len(dots) < 200 else 2.5}
+    return {"x": x, "y": y, "dots": dots, "radius": 4.5 if len(dots) < 200 and not is_crowded else 2.5}
 
 
 def performance_chart(players: pd.DataFrame) -> dict[str, Any] | None:
@@ -80,3 +88,27 @@ def performance_chart(players: pd.DataFrame) -> dict[str, Any] | None:
         for place, row in enumerate(shown.itertuples())
     ]
     return {"x": x, "bars": bars, "bottom": row_height * len(bars) + 4}
+
+
+def rating_graph(months: Sequence[str], ratings: Sequence[int]) -> Markup:
+    """Months are written like 2025-01, in order. Of many points only the ends, the peak and the lowest get a value.
+
+    It is made here, and not by a template, since a large site has tens of thousands.
+    """
+    numbers, low, high = [int(month[:4]) * 12 + int(month[5:]) for month in months], min(ratings), max(ratings)
+    xs = [20 + 320 * (number - numbers[0]) // (numbers[-1] - numbers[0]) for number in numbers]
+    ys = [20 + 70 * (high - rating) // max(high - low, 20) for rating in ratings]
+    told: list[int] = []
+    for at in (len(xs) - 1, ratings.index(high), ratings.index(low), 0, *range(len(xs) * (len(xs) <= _MOST_VALUES))):
+        if all(abs(xs[at] - xs[other]) > 30 or abs(ys[at] - ys[other]) > 24 for other in told):
+            told.append(at)
+    around = [ratings[0], *ratings, ratings[-1]]
+    values = (
+        # Below a dip, above anything else.
+        f"<text x={xs[at]} y={ys[at] + (14 if 2 * ratings[at] < around[at] + around[at + 2] else -6)}>{ratings[at]}</text>"
+        for at in told
+    )
+    line, label = " ".join(map("{},{}".format, xs, ys)), say("page.graph", first=months[0], last=months[-1])
+    ends = f"<text x=24 y=122>{months[0]}</text><text x=336 y=122>{months[-1]}</text>"
+    opening = f'<svg viewBox="0 0 360 125" role=img aria-label="{escape(label)}">'
+    return Markup(f'{opening}<polyline points="{line}"/>{"".join(values)}{ends}</svg>')

@@ -3,22 +3,24 @@
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import escape
 
 from batch.editions.titles import title_rules
 from batch.model.columns import CHECKS, NORMS, PLAYERS, PROBLEMS
 from batch.model.results import RatedEvent
 from batch.reports.documents import layout, phrases
 from batch.reports.documents.cells import cell_texts
-from batch.reports.documents.crosstable import crosstable
+from batch.reports.documents.crosstable import Game, crosstable
 from batch.reports.documents.tables import problems_table
 from batch.reports.formats.html.charts import performance_chart, score_chart
-from batch.reports.formats.html.render import render, table_rows
+from batch.reports.formats.html.render import render
+from batch.reports.formats.html.tables import TONES, Links, body, headings, table_classes, table_rows
 from batch.reports.style import Style
 from batch.reports.words import words
 
 _ON_A_PHONE = ("rank", "name", "rating", "points", "change")
 _MINOR_IN_GAMES = ("colour", "difference", "difference_used", "source", "score")
+_MOST_UNPACKED = 1000  # players
 _NOT_IN_GAMES = ("no", "name", "opponent_no", "counted", "rating", "k", "source_text")
 _NOT_ON_CARDS = ("rank", "name", "title", "notes", "k_reason", "performance_games", "performance_score")
 
@@ -32,14 +34,12 @@ def event_context(rated: RatedEvent, style: Style) -> dict[str, Any]:
     players = rated.players.assign(link=[f"#player-{at + 1}" for at in rated.players.index])
     places, links = rated.edition.expected_places, {"name": players["link"].tolist()}
     standings = layout.standings_columns(rated)
-    left = layout.filled_columns(PLAYERS, layout.CROSSTABLE, players)
-    laid_out = crosstable(rated)
     opponent_links = players["link"].reindex(rated.games["opponent_position"]).fillna("").tolist()
     game_columns = [column for column in layout.game_columns(rated) if column.key not in _NOT_IN_GAMES]
     # Only a reason that says something: most games are simply played.
     games = rated.games.assign(reason=rated.games["reason"].mask(rated.games["is_plain"], ""))
-    game_rows = table_rows(game_columns, games, {"opponent": opponent_links}, _MINOR_IN_GAMES, places)
-    norms = rated.norms
+    game_rows = table_rows(game_columns, games, {"opponent": opponent_links}, places)
+    norms, is_large = rated.norms, len(players) > _MOST_UNPACKED
     return {
         "title": rated.info.name,
         "subtitle": phrases.subtitle(rated.info),
@@ -53,21 +53,16 @@ def event_context(rated: RatedEvent, style: Style) -> dict[str, Any]:
         "minor": [column.key for column in standings if column.key not in _ON_A_PHONE],
         "score_chart": score_chart(players, places),
         "performance_chart": performance_chart(players),
-        "crosstable": {
-            "columns": left,
-            "headings": laid_out.headings,
-            "rows": zip(table_rows(left, players, links, ("rank", "title", "rating")), laid_out.lines, strict=True),
-            "links": opponent_links,
-            "key": laid_out.key,
-        },
+        "is_large": is_large,
+        "crosstable": _crosstable(rated, players, links, [""] * len(opponent_links) if is_large else opponent_links),
         "norms": None if norms is None else list(norms.itertuples()),
         "norm_columns": [NORMS[key] for key in layout.NORM_SUMMARY],
         "check_columns": CHECKS.values(),
         "norm_frame": norms,
         "norm_links": {} if norms is None else {"name": players["link"][norms["person"]].tolist()},
         "title_rules": title_rules(),
-        "game_columns": game_columns,
-        "minor_in_games": _MINOR_IN_GAMES,
+        "game_headings": headings(game_columns),
+        "game_classes": table_classes(game_columns, _MINOR_IN_GAMES),
         "cards": _cards(rated, players, game_rows),
         "method": rated.method,
         "problem_columns": list(PROBLEMS.values()),
@@ -76,20 +71,43 @@ def event_context(rated: RatedEvent, style: Style) -> dict[str, Any]:
     }
 
 
-def _cards(rated: RatedEvent, players: pd.DataFrame, game_rows: list[Markup]) -> list[dict[str, Any]]:
+def _crosstable(rated: RatedEvent, players: pd.DataFrame, links: Links, opponent_links: list[str]) -> dict[str, Any]:
+    laid_out, left = crosstable(rated), layout.filled_columns(PLAYERS, layout.CROSSTABLE, players)
+
+    def shown(game: Game) -> str:
+        tag = {"gain": "b", "loss": "i", None: "small"}[TONES.get(game.change[:1])]  # the shortest markup
+        text = escape(game.text) if game.counts else f"<em>{escape(game.text)}</em>"
+        text = f"{text}<{tag}>{game.change}</{tag}>" if game.change else text
+        return f'<a href="{to}">{text}</a>' if (to := opponent_links[game.position]) else str(text)
+
+    cells = ("".join("<td>" + " ".join(map(shown, games)) for games in line) for line in laid_out.lines)
+    return {
+        "columns": left,
+        "classes": f"{table_classes(left, ('rank', 'title', 'rating'))} g{len(left)}",
+        "headings": laid_out.headings,
+        "rows": body([start + games for start, games in zip(table_rows(left, players, links), cells, strict=True)]),
+        "key": laid_out.key,
+    }
+
+
+def _cards(rated: RatedEvent, players: pd.DataFrame, game_rows: list[str]) -> list[dict[str, Any]]:
     """A player who entered twice has one calculation, so the first entry's card has all the games."""
     described = {column.key: column for column in (*layout.player_columns(rated), *layout.performance_columns(rated))}
     places = rated.edition.expected_places
     texts = {key: cell_texts(column, players, places) for key, column in described.items()}
     figures = [(words(column.heading), texts[key]) for key, column in described.items() if key not in _NOT_ON_CARDS]
     games_of = rated.games.groupby("person").indices
+    norms_of: dict[int, list[tuple[int, Any]]] = {}
+    for number, norm in enumerate(() if rated.norms is None else rated.norms.itertuples(), 1):
+        norms_of.setdefault(norm.person, []).append((number, norm))
     return [
         {
             "id": player.link[1:],
             "player": player,
             **{key: texts[key][line] for key in ("rank", "rating", "change")},
             "figures": [(heading, cells[line]) for heading, cells in figures if cells[line]],
-            "games": [game_rows[at] for at in games_of.get(player.Index, ())],
+            "games": body([game_rows[at] for at in games_of.get(player.Index, ())]),
+            "norms": norms_of.get(player.Index, ()),
         }
         for line, player in enumerate(
             players[["link", "name", "title", "working", "k_reason", "notes"]].fillna("").itertuples()

@@ -1,25 +1,19 @@
 """Fills templates. A page holds its own CSS, script and logo, or links to a site's shared ones."""
 
 import base64
-from collections.abc import Collection, Mapping, Sequence
+import re
+import zlib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import jinja2
-import pandas as pd
-from markupsafe import Markup, escape
+from jinja2.ext import Extension
 
-from batch.model.columns import Column
 from batch.model.messages import Message
-from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.phrases import PROGRAM
+from batch.reports.formats.html import tables
 from batch.reports.style import Style
-from batch.reports.words import say, words
-
-Links = Mapping[str, Sequence[str]]  # by column, an address or "" for each row
-_TONES = {"+": "gain", "−": "loss"}
-_PROSE_FROM = 40  # the width from which a column holds sentences
+from batch.reports.words import say, spoken, term, words
 
 
 def render(template: str, style: Style, assets: str | None = None, **context: Any) -> bytes:
@@ -32,52 +26,30 @@ def render(template: str, style: Style, assets: str | None = None, **context: An
         logo = f"data:image/{style.logo.kind};base64,{base64.b64encode(style.logo.data).decode()}"
     elif style.logo:
         logo = f"{assets}logo.{style.logo.kind}"
-    page = _environment().get_template(template)
-    text = page.render({"subtitle": "", "warning": ""} | context, style=style, assets=assets, logo=logo)
+    given = {"subtitle": "", "warning": "", "language": spoken()} | context
+    text = _environment().get_template(template).render(given, style=style, assets=assets, logo=logo)
     return text.encode(errors="replace")
 
 
 def asset_files(style: Style) -> dict[str, bytes]:
     """What pages rendered with `assets` link to, by file name."""
-    folder = files(__package__).joinpath("templates")
-    shared = {name: folder.joinpath(name).read_bytes() for name in ("page.css", "page.js")}
+    shared = {
+        "page.css": render("page.css", style),
+        "page.js": render("page.js", style) + render("site/find.js", style),
+    }
     return shared | ({f"logo.{style.logo.kind}": style.logo.data} if style.logo else {})
 
 
-def column_classes(column: Column, minor: Collection[str] = ()) -> str:
-    """`minor` columns are left out on a phone."""
-    if column.kind != "text":
-        kind = "n"
-    else:
-        kind = "name" if column.key in ("name", "opponent", "event") else "prose" * (column.width >= _PROSE_FROM)
-    return f"{kind} minor".strip() if column.key in minor else kind
+def _packed(markup: str) -> str:
+    """As the script unpacks it."""
+    return base64.b64encode(zlib.compress(markup.encode(errors="replace"), 9)).decode()
 
 
-def table_rows(
-    columns: Sequence[Column],
-    frame: pd.DataFrame,
-    links: Links | None = None,
-    minor: Collection[str] = (),
-    places: int = 2,
-) -> list[Markup]:
-    """Each row's cells, escaped. Made a column at a time: a template's loop is too slow for a large event."""
-    made = []
-    for column in columns:
-        texts, classes = cell_texts(column, frame, places), column_classes(column, minor)
-        safe = {text: str(escape(text)) for text in set(texts)}
-        starts = {}
-        for text in safe:
-            tone = _TONES.get(text[:1], "") if column.kind in ("change", "shift") else ""
-            named = f"{classes} {tone or (safe[text] if column.key == 'verdict' else '')}".strip()
-            starts[text] = f'<td class="{named}">' if named else "<td>"
-        targets = (links or {}).get(column.key, [""] * len(texts))
-        made.append(
-            [
-                starts[text] + (f'<a href="{escape(to)}">{safe[text]}</a>' if to and text else safe[text])
-                for text, to in zip(texts, targets, strict=True)
-            ]
-        )
-    return [Markup("".join(cells)) for cells in zip(*made, strict=True)]
+class _OneLine(Extension):
+    """A page's template has its line ends for its reader alone."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n *", "", source) if str(name).endswith(".html") else source
 
 
 @cache
@@ -86,10 +58,10 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+        extensions=[_OneLine],
         auto_reload=False,
         finalize=lambda value: words(value) if isinstance(value, Message) else value,
     )
-    environment.globals |= {"program": PROGRAM, "say": say, "table_rows": table_rows, "column_classes": column_classes}
+    environment.globals = {"program": PROGRAM, "say": say, "term": term, "markup": tables, "range": range}
+    environment.filters["packed"] = _packed
     return environment

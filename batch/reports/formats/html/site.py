@@ -1,157 +1,172 @@
 """The rating site: static pages for the lists, the events and the players."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from importlib.resources import files
-from typing import Any
+from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.disk.folder import file_stem
-from batch.model.columns import EVENTS, LIST, LIST_EVENTS, PLAYERS
-from batch.model.lists import Histories, RatingList
+from batch.disk.site import Pages, ready, stamp_of
+from batch.model.columns import CORRECTIONS, LIST, LIST_EVENTS, NORMS
+from batch.model.lists import Frozen, Publication, RatingList
 from batch.reports.documents.cells import Table
 from batch.reports.documents.list_tables import list_columns, list_subtitle, list_title, list_warning, top_lists
+from batch.reports.documents.phrases import PROGRAM
+from batch.reports.documents.site import Site, site_of
 from batch.reports.documents.tables import list_table
 from batch.reports.documents.worded import worded_list
 from batch.reports.formats.csv_files import csv_file
+from batch.reports.formats.html import site_players
 from batch.reports.formats.html.render import asset_files, render
-from batch.reports.formats.html.site_players import player_pages
+from batch.reports.formats.html.site_events import event_indexes, event_pages, event_table
+from batch.reports.formats.html.site_tables import MINOR, ROWS_A_PAGE, paged, tables_page
 from batch.reports.style import Style
-from batch.reports.words import say
+from batch.reports.words import say, speaking, spoken
+from batch.reports.words.languages import ENGLISH, language_of
 
-ROWS_A_PAGE = 1000
 _ON_THE_FRONT = 10
+_CORRECTED = [CORRECTIONS[key] for key in ("name", "published", "rating", "difference", "cause")]
 Files = Iterator[tuple[str, bytes]]
-_MINOR = ("id", "federation", "born", "previous", "k", "status", "speed", "score", "expected")
-_EVENT_KEY = ["month", "speed", "event"]
-_EVENT_INDEX = [LIST["month"], EVENTS["speed"], *(LIST_EVENTS[key] for key in ("event", "start", "players"))]
-_EVENT_PLAYERS = [
-    LIST["name"], PLAYERS["rating"], PLAYERS["games"], PLAYERS["score"], PLAYERS["expected"], PLAYERS["change"],
-]  # fmt: skip
 
 
-def site_files(lists: Sequence[RatingList], history: Histories, style: Style) -> Files:
-    """Each file's path and content, one at a time, so that a large site is never held whole."""
-    shown = history.people.loc[history.months["person"].unique()].sort_index()
-    pages = pd.Series(_addresses(shown["id"].mask(shown["id"] == "", shown["name"])), shown.index, dtype=object)
-    events = history.games.groupby(_EVENT_KEY, as_index=False).agg(start=("date", "min"), players=("person", "nunique"))
-    events["page"] = _addresses(events["month"] + " " + events["event"])
-    newest = {made.speed: made for made in lists}
-    site = _Site(style, pages)
+def site_pages(source: Publication, style: Style) -> list[Pages]:
+    """The front page comes last, so that it never leads to a page that is not there yet."""
+    site, look = site_of(source), _look(style)
+    newest = {frozen.speed: frozen for frozen in source.lists}
+    current = [worded_list(frozen.read(), public=True) for frozen in newest.values()]
+    moved = {
+        f"players/{old}": render("site/moved.html", style, "../", title=say("site.moved"), page=page)
+        for old, page in site.moved.items()
+    }
+    front = {"players.js": _search_index(site, current), "about.html": _about(site, style)}
+    return [
+        ready(asset_files(style) | moved),
+        site_players.player_pages(site, style, look),
+        event_pages(site, style, look),
+        *(_monthly_list(site, frozen, style, look) for frozen in source.lists),
+        ready({name: page for made in current for name, page in _list_pages(site, made, made.speed, style)}),
+        ready(dict(event_indexes(site, style)) | front | {"index.html": _front_page(site, current, style)}),
+    ]
 
-    yield from asset_files(style).items()
-    yield "find.js", files(__package__).joinpath("templates/site/find.js").read_bytes()
-    yield "players.js", _search_index(shown, pages, newest.values())
-    yield "index.html", site.front_page(lists, newest.values())
-    for made in lists:
-        yield from site.list_pages(worded_list(made, public=True), is_current=made is newest[made.speed])
-    yield from site.event_index(events)
-    yield from site.event_pages(events, history.games, shown["name"])
-    yield from player_pages(history, lists, pages, events.set_index(_EVENT_KEY)["page"], style)
+
+def _look(style: Style) -> str:
+    """A new release, a corrected translation or another heading has every page made again."""
+    package, language = Path(__file__).parents[2], language_of(spoken())
+    code = (file.read_bytes() for kind in ("py", "html") for file in sorted(package.rglob(f"*.{kind}")))
+    return stamp_of(
+        PROGRAM, style.federation, style.logo and style.logo.kind, language.templates, language.terms, *code
+    )
 
 
-@dataclass(frozen=True)
-class _Site:
-    style: Style
-    player_pages: pd.Series  # file names, by person
+def _stem(month: str, speed: str) -> str:
+    return f"{month}-{speed}"
 
-    def _links(self, people: Iterable[int], up: str = "../") -> list[str]:
-        pages = self.player_pages.reindex(list(people))
-        return [f"{up}players/{page}" if isinstance(page, str) else "" for page in pages]
 
-    def _tables(self, pages: Sequence[str] = (), download: str = "", **context: Any) -> bytes:
-        return render(
-            "site/tables.html", self.style, assets="../", minor=_MINOR, pages=pages, download=download, **context
+def _corrections(site: Site, month: str, speed: str) -> pd.DataFrame:
+    return site.corrections[(site.corrections["month"] == month) & (site.corrections["speed"] == speed)]
+
+
+def _monthly_list(site: Site, frozen: Frozen, style: Style, look: str) -> Pages:
+    """A large federation's past lists would fill any host, so their later pages are in the CSV file only."""
+    stem, hidden = _stem(frozen.month, frozen.speed), site.source.history.people.reindex(site.source.hidden)
+    changes = _corrections(site, frozen.month, frozen.speed).drop(columns="person").to_csv(index=False)
+    stamp = stamp_of(
+        look, frozen.digest, frozen.revision, changes, site.moved, hidden[["id", "name"]].to_csv(index=False)
+    )
+
+    def make(_: list[str]) -> Files:
+        made = frozen.read()
+        yield next(_list_pages(site, worded_list(made, public=True), stem, style, ROWS_A_PAGE))
+        with speaking(ENGLISH):
+            table = csv_file(list_table(worded_list(made, public=True)), "list")
+        yield f"lists/{stem}.csv", table
+
+    return Pages({f"lists/{stem}.html": stamp, f"lists/{stem}.csv": stamp}, make)
+
+
+def _linked(site: Site, table: Table, folder: str = "../players/") -> Table:
+    return table._replace(links={"name": site.links(table.frame.index, folder)})
+
+
+def _list_pages(site: Site, made: RatingList, stem: str, style: Style, most: int | None = None) -> Files:
+    month, columns = f"{made.month:%Y-%m}", list_columns(made)
+    listed, changed = made.players[made.players["status"] != "dropped"], _corrections(site, month, made.speed)
+    for number, (name, rows, pages) in enumerate(paged(stem, listed[:most])):
+        first = number * ROWS_A_PAGE
+        heading = say(
+            "site.list" if len(rows) == len(listed) else "site.list-places", first=first + 1, last=first + len(rows)
         )
-
-    def front_page(self, lists: Sequence[RatingList], newest: Iterable[RatingList]) -> bytes:
-        front = []
-        for made in newest:
-            tops = [table._replace(frame=table.frame[:_ON_THE_FRONT]) for table in top_lists(made) if len(table.frame)]
-            front.append(
-                (list_title(made), _stem(made), [(table, self._links(table.frame.index, "")) for table in tops])
-            )
-        past = [(list_title(made), _stem(made)) for made in sorted(lists, key=lambda made: made.month, reverse=True)]
-        return render(
-            "site/index.html", self.style, assets="", minor=_MINOR, title=say("site.ratings"), front=front, past=past
-        )
-
-    def list_pages(self, made: RatingList, is_current: bool) -> Files:
-        rows = made.players[made.players["status"] != "dropped"]
-        # A large federation's past lists would fill any host, so their later pages are in the CSV file only.
-        starts = _page_starts(_stem(made), len(rows) if is_current else 1)
-        for name, start in starts.items():
-            part = rows[start : start + ROWS_A_PAGE]
-            code = "site.list" if len(part) == len(rows) else "site.list-places"
-            heading = say(code, first=start + 1, last=start + len(part))
-            tables = [Table(heading, list_columns(made), part)]
-            if start == 0:
-                tables += [table for table in list(top_lists(made))[1:] if len(table.frame)]
-            page = self._tables(
-                list(starts),
-                f"{_stem(made)}.csv",
-                title=list_title(made),
+        tables = [Table(heading, columns, rows)]
+        if not number:
+            tables += [
+                Table(say("site.corrections"), _CORRECTED, changed.set_index("person")),
+                *list(top_lists(made))[1:],
+            ]
+        yield (
+            f"lists/{name}",
+            tables_page(
+                style,
+                list_title(made),
+                [_linked(site, table) for at, table in enumerate(tables) if len(table.frame) or not at],
                 subtitle=list_subtitle(made),
                 warning=list_warning(made),
-                tables=[(table, {"name": self._links(table.frame.index)}) for table in tables],
-            )
-            yield f"lists/{name}", page
-        yield f"lists/{_stem(made)}.csv", csv_file(list_table(made), "list")
-
-    def event_index(self, events: pd.DataFrame) -> Files:
-        recent = events.sort_values(["month", "start"], ascending=False)
-        starts = _page_starts("index", len(recent))
-        for name, start in starts.items():
-            part = recent[start : start + ROWS_A_PAGE]
-            tables = [(Table("", _EVENT_INDEX, part), {"event": list(part["page"])})]
-            yield f"events/{name}", self._tables(list(starts), title=say("site.events"), tables=tables)
-
-    def event_pages(self, events: pd.DataFrame, games: pd.DataFrame, names: pd.Series) -> Files:
-        counted = games[games["counts"].astype(bool)].groupby([*_EVENT_KEY, "person"])
-        totals = counted[["score", "expected", "change"]].sum(min_count=1)
-        totals = totals.assign(rating=counted["rating"].first(), games=counted.size()).reset_index()
-        totals["name"] = names.reindex(totals["person"]).to_numpy()
-        totals = totals.sort_values("score", ascending=False, kind="stable")
-        rows_of = totals.groupby(_EVENT_KEY).indices
-        for event in events.itertuples():
-            part = totals.iloc[rows_of.get((event.month, event.speed, event.event), np.zeros(0, dtype=int))]
-            page = self._tables(
-                title=event.event,
-                subtitle=say("site.event-subtitle", start=event.start, speed=event.speed, month=event.month),
-                tables=[(Table("", _EVENT_PLAYERS, part), {"name": self._links(part["person"])})],
-            )
-            yield f"events/{event.page}", page
+                remark=say("site.corrections-meaning") * bool(len(changed)),
+                pages=pages,
+                download=f"{_stem(month, made.speed)}.csv",
+            ),
+        )
 
 
-def _page_starts(stem: str, rows: int) -> dict[str, int]:
-    """Each page's file name, and its first row."""
-    starts = enumerate(range(0, max(rows, 1), ROWS_A_PAGE), 1)
-    return {f"{stem}-{number}.html" if start else f"{stem}.html": start for number, start in starts}
+def _news(site: Site, made: RatingList) -> Iterator[Table]:
+    month, players, (top, *other_tops) = f"{made.month:%Y-%m}", made.players, top_lists(made)
+    gains = players[(players["change"] > 0) & (players["games"] > 0)].sort_values(
+        "change", ascending=False, kind="stable"
+    )
+    columns = top.columns[1:]
+    of_players = (
+        top,
+        Table(say("site.gains"), columns, gains),
+        Table(say("rating-list.newcomers"), columns, players[players["status"] == "new"]),
+        *other_tops,
+    )
+    for table in of_players:
+        yield _linked(site, table._replace(frame=table.frame[:_ON_THE_FRONT]), "players/")
+    norms = site.norms[(site.norms["month"] == month) & (made.speed == "standard")]
+    links = {"name": site.links(norms["person"], "players/"), "event": ["events/" + page for page in norms["page"]]}
+    yield Table(
+        say("page.norms"),
+        [LIST["name"], NORMS["norm"], LIST_EVENTS["event"]],
+        norms.assign(name=site.names(norms["person"])),
+        links,
+    )
+    events = site.events[(site.events["month"] == month) & (site.events["speed"] == made.speed)]
+    yield event_table(say("site.new-events"), events.nlargest(_ON_THE_FRONT, "players"), "events/")
 
 
-def _stem(made: RatingList) -> str:
-    return f"{made.month:%Y-%m}-{made.speed}"
+def _front_page(site: Site, current: list[RatingList], style: Style) -> bytes:
+    front = [
+        (list_title(made), made.speed, [table for table in _news(site, made) if len(table.frame)]) for made in current
+    ]
+    past = [
+        (say("rating-list.title", speed=one.speed, month=one.month), _stem(one.month, one.speed))
+        for one in sorted(site.source.lists, key=lambda one: one.month, reverse=True)
+    ]
+    return render("site/index.html", style, "", minor=MINOR, title=say("site.ratings"), front=front, past=past)
 
 
-def _addresses(labels: Iterable[str]) -> list[str]:
-    """File names that are safe, stay the same from month to month, and differ even where case does not count."""
-    seen: Counter[str] = Counter(["index"])
-    names = []
-    for stem in map(file_stem, labels):
-        seen[stem] += 1
-        names.append(f"{stem}.html" if seen[stem] == 1 else f"{stem}_{seen[stem]}.html")
-    return names
+def _about(site: Site, style: Style) -> bytes:
+    meanings = [(column.heading, column.meaning) for column in (*site_players.TABLES["games"], site_players.SUM)]
+    return render("site/about.html", style, "", title=say("page.about"), meanings=meanings, methods=site.source.methods)
 
 
-def _search_index(people: pd.DataFrame, pages: pd.Series, newest: Iterable[RatingList]) -> bytes:
+def _search_index(site: Site, current: list[RatingList]) -> bytes:
     """A script and not JSON, so that the search also works from a folder, with no server."""
+    people = site.people[site.people["page"] != ""]
     rating = pd.Series(np.nan, people.index)
-    for made in newest:
-        listed = made.players["rating"]
+    for listed in (made.players["rating"] for made in current):
         rating = rating.fillna(listed[~listed.index.duplicated()])
-    rows = zip(people["name"], people["id"], pages, rating.fillna(0).astype(int).tolist(), strict=True)
-    return f"window.PLAYERS = {json.dumps(list(rows), separators=(',', ':'))};\n".encode()
+    ids = site.source.history.people["id"][people.index]
+    rows = sorted(zip(people["name"], ids, people["page"], rating.fillna(0).astype(int).tolist(), strict=True))
+    lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+    return f"window.PLAYERS = [\n{lines}];\n".encode()

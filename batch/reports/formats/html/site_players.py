@@ -1,101 +1,160 @@
-"""A page for each player: the rating's graph, and the calculation behind every change."""
+"""A page for each player: the rating's graph, the record, and the calculation behind every change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from html import escape
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
-from batch.model.columns import HISTORY_GAMES
-from batch.model.lists import Histories, RatingList
-from batch.model.messages import Message, sentences
-from batch.reports.documents.history import month_heading
-from batch.reports.documents.layout import filled_columns
-from batch.reports.formats.html.charts import Scale
-from batch.reports.formats.html.render import render, table_rows
+from batch.disk.site import Pages
+from batch.model.columns import HISTORY_GAMES, ON_SITE, PLAYERS, Column
+from batch.model.event import SPEEDS
+from batch.reports.documents import careers
+from batch.reports.documents.site import Site
+from batch.reports.formats.html.charts import rating_graph
+from batch.reports.formats.html.render import render
+from batch.reports.formats.html.tables import headings, table_classes, table_rows
 from batch.reports.style import Style
-from batch.reports.words import say, words
+from batch.reports.words import figure, say
 
-_KEYS = (
-    "date", "opponent", "opponent_rating", "result", "rating", "difference_used", "expected", "k", "change", "reason",
-)  # fmt: skip
-_MINOR = ("date", "rating", "difference_used", "k", "reason")
-Games = dict[tuple[str, str], list[str]]  # table rows, by the event's name and page
-Rows = dict[tuple[int, str, str], Games]  # by person, speed and month
+_COLUMNS = PLAYERS | HISTORY_GAMES | ON_SITE
+_COUNTS = ("games", "wins", "draws", "losses")
+_KEYS = {
+    "games": ("when", "opponent", "opponent_rating", "mark", "expected", "change", "reason"),
+    "record": ("side", *_COUNTS),
+    "opponents": ("opponent", *_COUNTS),
+}
+TABLES = {name: [_COLUMNS[key] for key in keys] for name, keys in _KEYS.items()}
+SUM = ON_SITE["sum"]
+_IN_A_STAMP = [
+    "speed", "month", "day", "is_dated", "round", "colour", "result", "rating", "opponent_rating", "expected", "k",
+    "change", "reason",
+]  # fmt: skip
 _PLAYERS_AT_ONCE = 2000
-_WIDTH, _HEIGHT, _LEFT, _MARGIN = 600, 190, 44, 22
+_MOST_WITH_ALL_OPPONENTS = 10_000  # players; among more, few meet twice, and the table would only repeat the games
+_ACROSS = len(TABLES["games"]) - 1
+Own = dict[tuple[int, str], list[Any]]  # by person and speed
 
 
-def player_pages(
-    history: Histories, lists: Sequence[RatingList], pages: pd.Series, event_pages: pd.Series, style: Style
+def player_pages(site: Site, style: Style, look: str) -> Pages:
+    """`look` is the stamp of all that bears on every page."""
+    people, remarks = site.people[site.people["page"] != ""], careers.remarks(site)
+    fewest = 1 + (len(people) > _MOST_WITH_ALL_OPPONENTS)
+    names = ("players/" + people["page"]).tolist()
+    stamps = _stamps(site, remarks)[people.index] ^ np.uint64(int(look, 16) ^ fewest)
+
+    def make(wanted: list[str]) -> Iterator[tuple[str, bytes]]:
+        chosen = people.index[pd.Index(names).get_indexer(wanted)]
+        for first in range(0, len(chosen), _PLAYERS_AT_ONCE):
+            yield from _pages(site, style, chosen[first : first + _PLAYERS_AT_ONCE], remarks, fewest)
+
+    return Pages(dict(zip(names, map("{:x}".format, stamps.tolist()), strict=True)), make)
+
+
+def row_stamps(rows: pd.DataFrame) -> np.ndarray:
+    return pd.util.hash_pandas_object(rows, index=False).to_numpy()
+
+
+def game_stamps(site: Site) -> np.ndarray:
+    """Of all that is shown of each game. Positions of people and events shift from month to month, and stay out."""
+    games, people = site.games, np.append(row_stamps(site.people[["name", "page"]]), np.uint64(0))
+    events = row_stamps(site.events[["event", "page"]])
+    parts = {"player": people[games["person"]], "other": people[games["other"]], "event": events[games["event"]]}
+    return row_stamps(games[_IN_A_STAMP].assign(**parts))
+
+
+def _stamps(site: Site, remarks: pd.DataFrame) -> np.ndarray:
+    stamps = row_stamps(site.people).copy()
+    np.add.at(stamps, site.games["person"], game_stamps(site))
+    for rows in (site.months, site.source.standing, remarks):
+        rows = rows[rows["person"].between(0, len(stamps) - 1)]
+        np.add.at(stamps, rows["person"], row_stamps(rows.drop(columns="person")))
+    return stamps
+
+
+def _by_owner(rows: pd.DataFrame, items: Iterable[Any] | None = None) -> Own:
+    own: Own = {}
+    keys = zip(rows["person"].tolist(), rows["speed"].tolist(), strict=True)
+    for key, item in zip(keys, rows.itertuples(index=False) if items is None else items, strict=True):
+        own.setdefault(key, []).append(item)
+    return own
+
+
+def _pages(
+    site: Site, style: Style, people: pd.Index, remarks: pd.DataFrame, fewest: int
 ) -> Iterator[tuple[str, bytes]]:
-    frozen = pd.concat(
-        made.players[["rating"]].assign(month=f"{made.month:%Y-%m}", speed=made.speed) for made in lists
-    ).reset_index(names="person")
-    frozen = frozen.rename(columns={"rating": "published"}).drop_duplicates(["person", "month", "speed"])
-    months = history.months.merge(frozen, how="left").sort_values("person", kind="stable")
-    games = history.games.sort_values("person", kind="stable")
-    games = games.assign(reason=games["reason"].mask(games["is_plain"] | (games["remark"] != ""), games["remark"]))
-    columns = filled_columns(HISTORY_GAMES, _KEYS, games, frozenset(("k", "difference_used", "reason")))
-    page_of, page_of_event = pages.to_dict(), event_pages.to_dict()
-    for first in range(0, len(pages), _PLAYERS_AT_ONCE):
-        people = history.people.loc[pages.index[first : first + _PLAYERS_AT_ONCE]]
-        own_months, own_games = (
-            table.iloc[slice(*np.searchsorted(table["person"], [people.index[0], people.index[-1] + 1]))]
-            for table in (months, games)
-        )
-        keys = list(zip(own_games["month"], own_games["speed"], own_games["event"], strict=True))
-        links = {"opponent": [page_of.get(other, "") for other in own_games["other"].tolist()]}
-        rows: Rows = {}
-        cells = table_rows(columns, own_games, links, _MINOR, history.decimals)
-        for person, (month, speed, event), row in zip(own_games["person"].tolist(), keys, cells, strict=True):
-            heading = (event, page_of_event[month, speed, event])
-            rows.setdefault((person, speed, month), {}).setdefault(heading, []).append(row)
-        by_list: dict[int, dict[str, list[Any]]] = {}
-        for month in own_months.itertuples():
-            by_list.setdefault(month.person, {}).setdefault(month.speed, []).append(month)
-        for person in people.itertuples():
-            born = "" if pd.isna(person.born) else say("site.born", born=person.born)
-            details = filter(None, (person.title, person.federation, person.id and f"ID {person.id}", born))
-            sections = [
-                (speed, own[-1], _graph(own), _changes(own, rows)) for speed, own in by_list[person.Index].items()
-            ]
-            head = {"title": person.name or person.id, "subtitle": " · ".join(details)}
-            page = render("site/player.html", style, "../", **head, sections=sections, columns=columns, minor=_MINOR)
-            yield f"players/{page_of[person.Index]}", page
+    games, months, standing, remarks = (
+        rows[rows["person"].isin(people)] for rows in (site.games, site.months, site.source.standing, remarks)
+    )
+    games = careers.shown_games(site, games)
+    rows = partial(_rows, site)
+    record, met, wins = careers.records(games), careers.opponents(games, fewest), careers.best_wins(games)
+    beaten = zip(site.links(wins["other"], ""), wins["opponent"], wins["opponent_rating"], wins["month"], strict=True)
+    parts = {
+        "months": _by_owner(months),
+        "games": _by_owner(games, zip(games["month"].tolist(), _game_rows(site, games), strict=True)),
+        "standing": _by_owner(standing),
+        "remarks": _by_owner(remarks),
+        "record": _by_owner(record, rows(TABLES["record"], record)),
+        "opponents": _by_owner(met, rows(TABLES["opponents"], met)),
+        "wins": _by_owner(wins, beaten),
+    }
+    heads = {name: _head(columns) for name, columns in TABLES.items()}
+    heading = say("site.opponents" if fewest == 1 else "site.repeated-opponents")
+    for person in site.people.loc[people].itertuples():
+        sections = [
+            _section(speed, **{name: own.get((person.Index, speed), []) for name, own in parts.items()})
+            for speed in SPEEDS
+            if (person.Index, speed) in parts["months"]
+        ]
+        context = {"title": person.name, "subtitle": person.details, "heads": heads, "against": heading}
+        yield f"players/{person.page}", render("site/player.html", style, "../", sections=sections, **context)
 
 
-def _changes(months: list[Any], rows: Rows) -> list[tuple[str, str, Games]]:
-    """The months in which something happened, the newest first."""
-    changes = []
+def _head(columns: Sequence[Column]) -> Markup:
+    return Markup(f'<table class="{table_classes(columns)}"><thead><tr>{headings(columns)}<tbody>')
+
+
+def _rows(site: Site, columns: Sequence[Column], rows: pd.DataFrame) -> list[str]:
+    links = {"opponent": site.links(rows["other"], "")} if "other" in rows else None
+    return table_rows(columns, rows, links, site.source.history.decimals)
+
+
+def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
+    """A row above the first of them names the event, and the rating and K with which it was played."""
+    rows = _rows(site, TABLES["games"], games)
+    in_event = games.groupby(["person", "event"])
+    used = games[["person", "event"]].assign(**{key: in_event[key].bfill() for key in ("rating", "k")})
+    used = used.fillna(used.groupby(["person", "event"])[["rating", "k"]].ffill()).fillna(0)
+    starts = np.flatnonzero((used != used.shift()).any(axis=1))
+    names, pages = [escape(name) for name in site.events["event"]], site.events["page"].tolist()
+    for at, event, rating, k in zip(
+        starts, *(used[key].to_numpy()[starts].tolist() for key in ("event", "rating", "k")), strict=True
+    ):
+        rated = f" · {say('site.rated', rating=rating)}" * bool(rating) + f" · K {figure(f'{k:.4g}')}" * bool(k)
+        rows[at] = f"<tr><td colspan={_ACROSS}><a href=../events/{pages[event]}>{names[event]}</a>{rated}{rows[at]}"
+    return rows
+
+
+def _section(speed: str, months: list[Any], games: list[tuple[str, str]], **parts: list[Any]) -> dict[str, Any]:
+    rated = [month for month in months if month.rating > 0]
+    peak = max(rated, key=lambda month: month.rating, default=None)
+    of_month: dict[str, list[str]] = {}
+    for month, row in games:
+        of_month.setdefault(month, []).append(row)
+    lines = []
     for month in reversed(months):
-        games, text = (rows.get((month.person, month.speed, month.month), {}), month.working)
-        if (games or text or month is months[-1]) and not (
-            month.published == month.rating or (pd.isna(month.published) and pd.isna(month.rating))
-        ):
-            was = (
-                say("site.not-listed") if pd.isna(month.published) else say("site.published", published=month.published)
-            )
-            text = words(sentences([text, Message("site.corrected", was=was)]))
-        if games or text:
-            changes.append((f"{month.month}: {month_heading(month)}", text, games))
-    return changes
-
-
-def _graph(months: list[Any]) -> dict[str, Any] | None:
-    rated = (one for one in months if pd.notna(one.rating))
-    points = [(int(one.month[:4]) * 12 + int(one.month[5:]), one.rating, one.month) for one in rated]
-    if len(points) < 2:
-        return None
-    ratings = [rating for _, rating, _ in points]
-    step = next(step for step in (10, 25, 50, 100, 250, 1000) if max(ratings) - min(ratings) <= 4 * step)
-    low, high = int((min(ratings) - 1) // step * step), int(max(ratings) // step * step + step)
-    x = Scale(points[0][0], points[-1][0], 1, _LEFT, _WIDTH - _MARGIN)
-    y = Scale(low, high, step, _HEIGHT - _MARGIN, 8)
+        lines += [f"<tr><th colspan={_ACROSS}>{careers.month_heading(month)}", *of_month.get(month.month, ())]
+        lines += [f"<tr class=why><td colspan={_ACROSS}>{escape(month.working, quote=False)}"] * bool(month.working)
+    latest = f"{months[-1].rating:.0f}" if months[-1].rating > 0 else say("rating.none")
     return {
-        "line": " ".join(f"{x(when)},{y(rating)}" for when, rating, _ in points),
-        "levels": y.ticks,
-        "first": points[0][2],
-        "last": points[-1][2],
-        "end": (x(points[-1][0]), y(ratings[-1])),
+        "heading": say("site.rating", speed=speed, rating=latest),
+        "standing": careers.standing_line(next(iter(parts["standing"]), None), peak and (peak.rating, peak.month)),
+        "graph": len(rated) > 1 and rating_graph([one.month for one in rated], [int(one.rating) for one in rated]),
+        "games": Markup("".join(lines)),
+        **{key: Markup("".join(parts[key])) for key in ("record", "opponents")},
+        **{key: parts[key] for key in ("remarks", "wins")},
     }

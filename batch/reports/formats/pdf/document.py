@@ -30,7 +30,7 @@ def overview_pdf(report: Overview, style: Style, problems: list[Problem]) -> byt
     """Letters that no font has are reported in `problems`."""
     items = [pairs(say("pdf.take-care"), report.findings)] * bool(report.findings)
     for one in report.filled_tables():
-        items.append((_long_table if len(one.frame) > _LONG and "notes" not in one.frame else table)(*one))
+        items.append((_long_table if len(one.frame) > _LONG and "notes" not in one.frame else table)(*one[:3]))
     items += [pairs(say("pdf.method"), report.method)] * bool(report.method)
     return typeset([part(items, report.title, report.subtitle, report.warning)], style, problems)
 

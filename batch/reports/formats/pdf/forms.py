@@ -21,7 +21,7 @@ def form_part(form: Form, more: Sequence[Item] = ()) -> Item:
 def _item(block: Fields | Table | str) -> Item:
     if isinstance(block, Fields):
         return pairs(block.heading, block.lines.items(), across=2)
-    return table(*block) if isinstance(block, Table) else note(block)
+    return table(*block[:3]) if isinstance(block, Table) else note(block)
 
 
 def norm_sheets(rated: RatedEvent) -> Iterator[Item]:

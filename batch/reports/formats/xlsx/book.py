@@ -23,11 +23,14 @@ NAVY, GREY, LINE, AMBER, AMBER_FILL = "#1F3864", "#595959", "#D9D9D9", "#7F6000"
 GAIN, LOSS = "#1E7B34", "#C00000"
 HEADER_ROW = 2
 FIRST_ROW = HEADER_ROW + 1
+MOST_ROWS = 1_048_576 - FIRST_ROW  # of a table in Excel
 NUMBER_FORMATS = {
     "text": "@", "whole": "0", "shift": "+0;-0;0", "points": "0.0", "expected": "0.00", "figure": "0.00",
     "fine": "0.000000", "change": "+0.00;-0.00;0.00",
 }  # fmt: skip
 _A4 = 9
+_LETTERS_ACROSS = {True: 140, False: 95}  # of a page at full size, by whether it is landscape
+_SMALLEST_PRINT = 72  # percent, which makes 8 points of 11
 _WRAPS_FROM = 20
 _SMALL_PRINT = ("k_reason", "notes", "reason")
 _LONGEST_TEXT = 32_767
@@ -51,6 +54,7 @@ class Book:
         self.title, self.subtitle, self.warning = title, subtitle, warning
         self.number_formats = dict(NUMBER_FORMATS)
         self._bytes = io.BytesIO()
+        self._letters: dict[str, float] = {}
         self._formats: dict[tuple[Any, ...], Any] = {}
         self.workbook = xlsxwriter.Workbook(
             self._bytes, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
@@ -127,7 +131,7 @@ class Book:
     ) -> None:
         """A header with filters, then a row for each of the frame's. Text is always written as text."""
         sheet.set_row(HEADER_ROW, 46)
-        lines = [least_lines] * len(frame)
+        lines, letters = [least_lines] * len(frame), 0
         for place, column in enumerate(columns):
             values = frame[column.key].tolist()
             width = column.width
@@ -140,6 +144,7 @@ class Book:
                 if column.width > _WRAPS_FROM:
                     lines = list(map(max, lines, (math.ceil(len(str(value)) / fitting) for value in values)))
             sheet.set_column(place, place, width)
+            letters += width
             heading = self.header_look("left", indent=1) if column.kind == "text" else self.header_look("right")
             sheet.write_string(HEADER_ROW, place, words(column.heading), heading)
             self.column(sheet, place, column, values, (cells or {}).get(column.key, Cells()))
@@ -150,6 +155,17 @@ class Book:
         sheet.autofilter(HEADER_ROW, 0, HEADER_ROW + len(frame), len(columns) - 1)
         sheet.freeze_panes(FIRST_ROW, frozen)
         sheet.repeat_rows(0, HEADER_ROW)
+        self.print_across(sheet, letters, frozen)
+
+    def print_across(self, sheet: Any, letters: float, repeated: int) -> None:
+        """A table that would print too small on one page's width takes more, each with the first columns again."""
+        self._letters[sheet.name] = letters = self._letters.get(sheet.name, 0) + letters
+        if letters * _SMALLEST_PRINT / 100 > _LETTERS_ACROSS[False]:
+            sheet.set_landscape()
+        if letters * _SMALLEST_PRINT / 100 > _LETTERS_ACROSS[True]:
+            sheet.set_print_scale(_SMALLEST_PRINT)
+            sheet.print_across()
+            sheet.repeat_columns(0, max(repeated, 1) - 1)
 
     def column(self, sheet: Any, place: int, column: Column, values: Sequence[Any], cells: Cells) -> None:
         usual = self.cell_look(column)

@@ -35,7 +35,8 @@ def write_crosstable(book: Book, rated: RatedEvent) -> None:
                 formulas[line] = "+".join(f"INDEX(Game_change,MATCH({at + 1},Game_row,0))" for at in live)
             if games and not any(game.counts for game in games):
                 looks[line] = edge | {"font_color": "#8C8C8C", "italic": True}
-        sheet.set_column(place, place, max(_RESULT.width - 2, *(len(text) + 1 for text in texts)))
+        sheet.set_column(place, place, width := max(_RESULT.width - 2, *(len(text) + 1 for text in texts)))
+        book.print_across(sheet, width + _CHANGE.width, repeated=len(left) - 3)
         sheet.set_column(place + 1, place + 1, _CHANGE.width)
         book.column(sheet, place, _RESULT, texts, Cells(looks=looks))
         small = dict.fromkeys(formulas, {"font_size": 9, "valign": "vcenter"})

@@ -1,7 +1,13 @@
 """The workbook of a report that is mostly tables."""
 
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from batch.model.columns import Column
+from batch.reports.documents.cells import Table
 from batch.reports.documents.overviews import Overview
-from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, Book, Cells
+from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, MOST_ROWS, Book, Cells
 from batch.reports.formats.xlsx.event import write_problems
 from batch.reports.formats.xlsx.summary import open_summary
 from batch.reports.style import Style
@@ -10,13 +16,20 @@ from batch.reports.words import say
 _MOST_NOTES = 2000
 
 
+def _within_sheets(tables: list[Table]) -> Iterator[tuple[str, Sequence[Column], pd.DataFrame]]:
+    """A table that is too long for one goes on in the next."""
+    for heading, columns, rows, _ in tables:
+        for number, first in enumerate(range(0, max(len(rows), 1), MOST_ROWS), 1):
+            yield f"{heading[:26]} ({number})" if first else heading, columns, rows[first : first + MOST_ROWS]
+
+
 def overview_workbook(report: Overview, style: Style) -> bytes:
     book = Book(report.title, report.subtitle, report.warning, style)
     if report.summary:
         form = open_summary(book, book.sheet(say("workbook.summary"), landscape=False), report.kind, report.cure)
         for heading in filter(report.summary.get, report.summary):
             form.section(heading, report.summary[heading])
-    for heading, columns, rows in report.tables():
+    for heading, columns, rows in _within_sheets(report.tables()):
         sheet = book.headed(heading, landscape=sum(column.width for column in columns) > 130)
         assumed = [index for index, flag in enumerate(rows.get("k_assumed", ())) if flag]
         k = Cells(

@@ -1,54 +1,75 @@
-// Sorting and searching. Every page is complete without it.
-(() => {
+// Sorting and searching, and keeping both for Back. Every page but a very large event's is complete without it.
+(async () => {
   "use strict";
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const plain = { "ø": "o", "ł": "l", "đ": "d", "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i", "ς": "σ", "'": "", "’": "" };
   const fold = (text) =>
     text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/[øłđßæœıς'’]/g, (letter) => plain[letter]);
   window.foldName = fold; // for a site's search
-  const number = (text) => parseFloat(text.replace("−", "-").replace("½", ".5").replace(/[^-.\d]/g, ""));
-  const collator = new Intl.Collator(undefined, { numeric: true });
+  const number = (text) => parseFloat(text.replace("−", "-").replace("½", ".5").replace(",", ".").replace(/[^-.\d]/g, ""));
+  const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
+  // Days are written with the year last in most languages.
+  const sortable = (text) => text.replace(/^(\d\d)[./](\d\d)[./](\d{4})$/, "$3-$2-$1");
+  // A row's sentences are in the rows below it.
+  const withReasons = (row) => row.nextElementSibling?.matches(".why") ? [row, ...withReasons(row.nextElementSibling)] : [row];
+  const rowsOf = (table) => all("tbody > tr:not(.why)", table);
 
-  function sort(table, heading) {
-    const numeric = heading.classList.contains("n");
-    const was = heading.getAttribute("aria-sort");
-    const highestFirst = numeric && !/^(Rank|No\.|Round)$/.test(heading.textContent);
-    const down = was ? was === "ascending" : highestFirst;
+  for (const holder of all("[data-packed]")) {
+    const bytes = Uint8Array.from(atob(holder.dataset.packed), (letter) => letter.charCodeAt(0));
+    holder.outerHTML = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+  }
+
+  const headings = all("th[data-sort]");
+  function sort(heading, down) {
+    const table = heading.closest("table");
+    const numeric = heading.dataset.sort !== "text";
     all("th", table).forEach((other) => other.removeAttribute("aria-sort"));
     heading.setAttribute("aria-sort", down ? "descending" : "ascending");
-    const body = table.tBodies[0];
-    const rows = [...body.rows].map((row) => {
+    const rows = rowsOf(table).map((row) => {
       const text = row.cells[heading.cellIndex].textContent.trim();
-      return { row, empty: !text, key: numeric ? number(text) : text };
+      return { own: withReasons(row), empty: !text, key: numeric ? number(text) : sortable(text) };
     });
     // Empty cells go last either way.
     rows.sort((a, b) => a.empty || b.empty
       ? a.empty - b.empty
       : (down ? -1 : 1) * (numeric ? a.key - b.key : collator.compare(a.key, b.key)));
-    body.replaceChildren();
-    rows.forEach(({ row }) => body.append(row));
+    table.tBodies[0].replaceChildren();
+    rows.forEach(({ own }) => table.tBodies[0].append(...own));
   }
-
-  for (const heading of all("table.sortable th:not(.game)")) {
-    const button = document.createElement("button");
+  for (const heading of headings) {
+    // Not a <button>, which a browser leaves out of the headings that it repeats on each printed page.
+    const button = Object.assign(document.createElement("span"), { role: "button", tabIndex: 0 });
     button.append(...heading.childNodes);
     heading.append(button);
-    heading.addEventListener("click", () => sort(heading.closest("table"), heading));
+    heading.addEventListener("click", () => {
+      const was = heading.getAttribute("aria-sort");
+      sort(heading, was ? was === "ascending" : heading.dataset.sort === "down");
+      remember();
+    });
+    button.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      heading.click();
+    });
   }
 
   const box = document.getElementById("search");
   let entries;
   function search() {
     // Names, titles, clubs and IDs are searched; figures and remarks are not.
-    entries ??= all("table.searchable tbody tr, [data-find]").map((element) => ({
-      element,
-      text: fold(element.dataset.find ?? all("td:not(.n, .game, .prose)", element).map((cell) => cell.textContent).join(" ")),
-    }));
+    entries ??= [
+      ...all("table.searchable").flatMap((table) => {
+        const texts = all("th[data-sort=text]", table).map((heading) => heading.cellIndex);
+        return rowsOf(table).map((row) => [withReasons(row), fold(texts.map((at) => row.cells[at].textContent).join(" "))]);
+      }),
+      ...all("[data-find]").map((card) => [[card], fold(card.dataset.find)]),
+    ];
     const words = fold(box.value).split(/[\s,]+/).filter(Boolean);
-    for (const { element, text } of entries) element.hidden = !words.every((word) => text.includes(word));
+    for (const [own, text] of entries) own.forEach((one) => { one.hidden = !words.every((word) => text.includes(word)); });
     document.body.classList.toggle("searching", words.length > 0);
-    const rows = [...(document.querySelector("table.searchable")?.tBodies[0].rows ?? [])];
-    document.getElementById("found").value = words.length ? rows.filter((row) => !row.hidden).length + " found" : "";
+    const count = all("table.searchable").slice(0, 1).flatMap(rowsOf).filter((row) => !row.hidden).length;
+    const found = document.getElementById("found");
+    found.value = words.length ? found.dataset.words.replace("0", count) : "";
   }
   if (box) {
     box.parentElement.hidden = false;
@@ -61,6 +82,25 @@
     box.addEventListener("input", document.querySelector("[data-lazy]") ? later : search);
   }
 
+  function remember() {
+    history.replaceState({
+      sorted: headings.map((heading) => heading.getAttribute("aria-sort")),
+      opened: all("details").flatMap((card, at) => card.open ? [at] : []),
+      sought: box?.value,
+      place: scrollY,
+    }, "");
+  }
+  function restore({ sorted, opened, sought, place }) {
+    headings.forEach((heading, at) => {
+      if (sorted[at] && sorted[at] !== heading.getAttribute("aria-sort")) sort(heading, sorted[at] === "descending");
+    });
+    all("details").forEach((card, at) => { card.open = opened.includes(at); });
+    if (box && (sought || box.value)) {
+      box.value = sought;
+      search();
+    }
+    requestAnimationFrame(() => scrollTo(0, place));
+  }
   function reveal(hash) {
     const card = document.getElementById(hash.slice(1));
     if (!card?.matches("details")) return;
@@ -71,10 +111,13 @@
     card.open = true;
     card.scrollIntoView();
   }
+  const arrive = () => history.state ? restore(history.state) : reveal(location.hash);
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='#']");
-    if (link) reveal(link.getAttribute("href"));
+    const link = event.target.closest("a[href]");
+    if (!link) return;
+    remember();
+    if (link.getAttribute("href") === location.hash) reveal(location.hash);
   });
-  addEventListener("hashchange", () => reveal(location.hash));
-  reveal(location.hash);
+  addEventListener("hashchange", arrive);
+  arrive();
 })();

@@ -1,0 +1,113 @@
+"""A site's folder, which may be the officer's web root. Only what has changed is written, and only ours deleted."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from batch.disk.atomic import clear_drafts, holds, why_unwritten, write_together
+from batch.model.problems import Refusal, problem
+
+# Each line is a file of ours: the stamp of what it was made from, its size and its name.
+MANIFEST = ".ratingdesk-site"
+_DRAFT = ".ratingdesk-draft"
+_UNWRITTEN = ("", -1)
+Manifest = dict[str, tuple[str, int]]
+
+
+class Pages(NamedTuple):
+    """Files that are made only if their stamp is new, since making them is the work."""
+
+    stamps: Mapping[str, str]  # by name
+    make: Callable[[list[str]], Iterable[tuple[str, bytes]]]
+
+
+def stamp_of(*parts: object) -> str:
+    data = b"\0".join(part if isinstance(part, bytes) else repr(part).encode() for part in parts)
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def ready(files: Mapping[str, bytes]) -> Pages:
+    return Pages({name: stamp_of(data) for name, data in files.items()}, lambda names: ((n, files[n]) for n in names))
+
+
+def update_site(folder: Path, site: Sequence[Pages]) -> None:
+    """Raises Refusal. Wherever it stops, every file is whole, and the next call does the rest."""
+    path = folder
+    try:
+        was = _manifest(folder)
+        stale = [
+            [name for name, stamp in pages.stamps.items() if not _is_as(folder, name, stamp, was)] for pages in site
+        ]
+        for name in (name for names in stale for name in names if name not in was):
+            if os.path.lexists(f"{folder}/{name}"):
+                raise Refusal(problem("cannot-write.foreign-page", folder / name))
+        # Claimed before they are written, so that a kill leaves no file of ours unknown.
+        now = was | {name: _UNWRITTEN for names in stale for name in names}
+        _save(folder, now)
+        for name in now.keys() - {name for pages in site for name in pages.stamps}:
+            (path := folder / name).unlink(missing_ok=True)
+            del now[name]
+        for part in {name.rpartition("/")[0] for name in now}:
+            (path := folder / part).mkdir(exist_ok=True)
+            (path / _DRAFT).unlink(missing_ok=True)
+        for pages, names in zip(site, stale, strict=True):
+            for name, data in pages.make(names) if names else ():
+                _place(path := folder / name, data)
+                now[name] = (pages.stamps[name], len(data))
+        _save(folder, now)
+    except OSError as fault:
+        raise Refusal(why_unwritten(fault, path)) from None
+
+
+def _is_as(folder: Path, name: str, stamp: str, manifest: Manifest) -> bool:
+    known, size = manifest.get(name, _UNWRITTEN)
+    try:
+        return known == stamp and os.stat(f"{folder}/{name}").st_size == size  # noqa: PTH116
+    except OSError:
+        return False
+
+
+def _place(path: Path, data: bytes) -> None:
+    if not holds(path, data):
+        draft = path.with_name(_DRAFT)
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+
+def _save(folder: Path, manifest: Manifest) -> None:
+    lines = (f"{stamp}\t{size}\t{name}\n" for name, (stamp, size) in sorted(manifest.items()))
+    clear_drafts(folder, MANIFEST.__eq__)
+    if not holds(folder / MANIFEST, data := "".join(lines).encode()):
+        write_together({folder / MANIFEST: data})
+
+
+def _manifest(folder: Path) -> Manifest:
+    try:
+        text = (folder / MANIFEST).read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return {}
+    if not text:
+        return dict.fromkeys(_of_first_release(folder), _UNWRITTEN)
+    lines = re.findall(r"^(\w*)\t(-?[0-9]+)\t((?:[\w-]+/)?[\w-]+\.\w+)$", text, re.MULTILINE)
+    return {name: (stamp, int(size)) for stamp, size, name in lines}
+
+
+def _of_first_release(folder: Path) -> Iterator[str]:
+    """It left the manifest empty, so its files are known by their names and their footer."""
+    front = b""
+    for pattern in ("index.html", "lists/*.html", "events/*.html", "players/*.html"):
+        for path in folder.glob(pattern):
+            if b"<footer>Made with ratingdesk " in (page := path.read_bytes()):
+                front = front or page
+                yield path.relative_to(folder).as_posix()
+                if path.parent.name == "lists" and path.with_suffix(".csv").exists():
+                    yield f"lists/{path.stem}.csv"
+    shared = ("page.css", "page.js", "find.js", "players.js", "logo.png", "logo.jpeg")
+    yield from (name for name in shared if f'"{name}"'.encode() in front)

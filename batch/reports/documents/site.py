@@ -1,0 +1,132 @@
+"""What the rating site says, and at which addresses. What is only for the officer is left out here."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from batch.disk.folder import file_stem
+from batch.model.lists import Publication
+from batch.model.messages import Message, Text, rating_or_unrated, sentences
+from batch.model.reasons import objects
+from batch.reports.documents.tables import in_words
+from batch.reports.documents.worded import remarks
+from batch.reports.words import say, speaking
+from batch.reports.words.languages import ENGLISH
+
+LIST_KEY = ["person", "speed", "month"]
+
+
+@dataclass(frozen=True)
+class Site:
+    source: Publication
+    people: pd.DataFrame  # by person, for everybody: `name`, `details`, and `page`, which is "" for one without
+    moved: dict[str, str]  # from a player's former page to the present one
+    events: pd.DataFrame  # one for each event and list: `at`, `month`, `speed`, `event`, `start`, `end`, `page`, `stem`
+    games: pd.DataFrame  # with `event`, a position in `events`
+    months: pd.DataFrame
+    corrections: pd.DataFrame
+    norms: pd.DataFrame  # those achieved, with their `event` and its `page`
+
+    def links(self, people: Iterable[int], folder: str) -> np.ndarray:
+        """An address for each person, or "" for one who has no page or is not known."""
+        pages = np.append(self.people["page"].to_numpy(), "")[np.maximum(np.asarray(people, dtype=int), -1)]
+        return np.where(pages == "", "", folder + pages) if folder else pages
+
+    def names(self, people: Iterable[int]) -> np.ndarray:
+        return self.people["name"].to_numpy()[np.asarray(people, dtype=int)]
+
+
+def site_of(source: Publication) -> Site:
+    history = source.history
+    people, moved = _people(source)
+    games = history.games.assign(reason=remarks(history.games["reason"]))
+    by_event = games.groupby(["at", "month", "speed"], observed=True)
+    events = by_event.agg(first=("day", "min"), last=("day", "max"), players=("person", "nunique")).reset_index()
+    found = source.corrections[~source.corrections["person"].isin(source.hidden)]
+    found = found.assign(cause=in_words(found["cause"], public=True)).astype({"person": int})
+    games = games.assign(event=by_event.ngroup())
+    events, norms = _events(events, source.events), source.norms[~source.norms["person"].isin(source.hidden)]
+    last_pages = events[events["speed"] == "standard"].drop_duplicates("at", keep="last").set_index("at")
+    norms = norms[["person", "norm", "at", "month"]].join(last_pages[["event", "page"]], on="at", how="inner")
+    return Site(source, people, moved, events, games, _months(history.months, found), found, norms)
+
+
+def _people(source: Publication) -> tuple[pd.DataFrame, dict[str, str]]:
+    known = source.history.people
+    known = known.reindex(range(max(known.index.max(), source.history.games["other"].max(), 0) + 1)).fillna(
+        dict.fromkeys(("id", "name", "title", "federation"), "")
+    )
+    listed = known.loc[np.unique(source.history.months["person"])]
+    # A hidden player keeps an address, so that no namesake's changes.
+    pages = pd.Series(_addresses(_labels(listed)), listed.index, dtype=object)
+    former = source.labels[source.labels["person"].isin(pages.index.difference(source.hidden))]
+    former = former[_labels(former).to_numpy() != _labels(listed)[former["person"]].to_numpy()]
+    taken = {*pages, "index.html"}
+    moved = {
+        page: pages[person]
+        for label, person in zip(_labels(former), former["person"], strict=True)
+        if (page := f"{file_stem(label)}.html") not in taken
+    }
+    years = known["born"].map({born: say("site.born", born=born) for born in known["born"].dropna().unique()})
+    details = zip(known["title"], known["federation"], known["id"], years.fillna(""), strict=True)
+    people = pd.DataFrame(
+        {
+            "name": known["name"].mask(known["name"] == "", known["id"]),
+            "details": [" · ".join(filter(None, (*first, id and f"ID {id}", born))) for *first, id, born in details],
+            "page": pages.reindex(known.index, fill_value=""),
+        },
+        dtype=object,
+    )
+    people.loc[people.index.intersection(source.hidden)] = [say("event.withheld"), "", ""]
+    return people, moved
+
+
+def _labels(people: pd.DataFrame) -> pd.Series:
+    return people["id"].mask(people["id"] == "", people["name"])
+
+
+def _events(events: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """Those of one name in a month share a `stem`, and their pages add the first day to it."""
+    known = known.iloc[events["at"]].set_axis(events.index)
+    is_whole = (events["first"] == known["start"]) & (events.groupby("at")["at"].transform("size") == 1)
+    last = events["last"].mask(is_whole & ~known["by_game_date"], known["end"])
+    start, end = ([str(date.fromordinal(day)) for day in days] for days in (events["first"], last))
+    events = events.astype({"month": str, "speed": str}).assign(start=start, end=end, place=known["place"])
+    with speaking(ENGLISH):
+        names = zip(events["month"], in_words(known["label"], public=True), strict=True)
+        stems = pd.Series([file_stem(f"{month} {name}") for month, name in names], events.index, dtype=object)
+    days = zip(stems, stems.duplicated(keep=False), events["start"], events["speed"], strict=True)
+    pages = _numbered(f"{stem}_{day}-{speed}" if is_shared else stem for stem, is_shared, day, speed in days)
+    return events.assign(event=in_words(known["label"], public=True), stem=stems, page=objects(pages))
+
+
+def _addresses(labels: Iterable[str]) -> list[str]:
+    """File names that are safe, and differ even where case does not count."""
+    return _numbered(label if label.isascii() and label.isdigit() else file_stem(label) for label in labels)
+
+
+def _numbered(stems: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter(["index"])
+    names = []
+    for stem in stems:
+        seen[stem] += 1
+        names.append(f"{stem}.html" if seen[stem] == 1 else f"{stem}_{seen[stem]}.html")
+    return names
+
+
+def corrected(row: Any, code: str = "site.corrected") -> Text:
+    return Message(code, published=rating_or_unrated(row.published), now=rating_or_unrated(row.rating), cause=row.cause)
+
+
+def _months(months: pd.DataFrame, corrections: pd.DataFrame) -> pd.DataFrame:
+    """Beside a figure that is no longer the published one, it says why."""
+    working = months["working"].to_numpy(copy=True)
+    own = months[months["person"].isin(corrections["person"])].astype({"speed": str, "month": str})
+    for row in own[LIST_KEY].reset_index().merge(corrections.astype({"speed": str, "month": str})).itertuples():
+        working[row.index] = sentences([working[row.index], corrected(row)])
+    return months.assign(working=in_words(pd.Series(working, months.index), public=True))

@@ -1,0 +1,112 @@
+"""The site's page for each event, with its results and its games."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from batch.disk.site import Pages, stamp_of
+from batch.model.columns import EVENTS, HISTORY_GAMES, LIST, LIST_EVENTS, ON_SITE, PLAYERS
+from batch.reports.documents.careers import marks, whens
+from batch.reports.documents.cells import Table
+from batch.reports.documents.site import Site
+from batch.reports.formats.html.site_players import game_stamps
+from batch.reports.formats.html.site_tables import ROWS_A_PAGE, paged, tables_page
+from batch.reports.style import Style
+from batch.reports.words import day_text, say
+
+_INDEX = [LIST["month"], EVENTS["speed"], *(LIST_EVENTS[key] for key in ("event", "start", "players"))]
+_RESULTS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "games", "score", "expected", "change"))]
+_GAMES = [
+    *(ON_SITE[key] for key in ("when", "white", "white_change", "mark", "black", "black_change")),
+    HISTORY_GAMES["reason"],
+]
+_MOST_GAMES, _MOST_LINKED = 20_000, 5000  # so that a page stays under 3 MB
+
+
+def event_table(heading: str, events: pd.DataFrame, folder: str = "") -> Table:
+    return Table(heading, _INDEX, events, {"event": list(folder + events["page"])})
+
+
+def event_indexes(site: Site, style: Style) -> Iterator[tuple[str, bytes]]:
+    """That of all events; and at the address of a name that several have, one of those."""
+    recent = site.events.sort_values(["month", "start"], ascending=False, kind="stable")
+    for name, rows, pages in paged("index", recent):
+        yield f"events/{name}", tables_page(style, say("site.events"), [event_table("", rows)], pages=pages)
+    for stem, alike in recent[recent["stem"].duplicated(keep=False)].groupby("stem"):
+        page = tables_page(style, alike["event"].iloc[0], [event_table("", alike)], subtitle=say("site.alike"))
+        yield f"events/{stem}.html", page
+
+
+def event_pages(site: Site, style: Style, look: str) -> Pages:
+    totals = np.zeros(len(site.events), dtype=np.uint64)
+    np.add.at(totals, site.games["event"], game_stamps(site))
+    events = {f"events/{event.page}": event for event in site.events.itertuples()}
+
+    def make(names: list[str]) -> Iterator[tuple[str, bytes]]:
+        rows_of = site.games.groupby("event").indices
+        for name, event in ((name, events[name]) for name in names):
+            games = site.games.iloc[rows_of[event.Index]]
+            results, is_whole = _results(site, games), len(games) <= 2 * _MOST_GAMES
+            results = results if is_whole else results[:ROWS_A_PAGE]
+            tables = [
+                Table(say("site.standings"), _RESULTS, results, {"name": site.links(results["person"], "../players/")})
+            ]
+            dates = say("site.event-subtitle", start=day_text(event.start), speed=event.speed, month=event.month)
+            yield (
+                name,
+                tables_page(
+                    style,
+                    event.event,
+                    [*tables, _games(site, games)] if is_whole else tables,
+                    subtitle=" · ".join(filter(None, (event.place, dates))),
+                    remark="" if is_whole else say("site.too-many-games", players=len(results)),
+                    places=site.source.history.decimals,
+                ),
+            )
+
+    return Pages(
+        {name: stamp_of(look, int(totals[one.Index]), one.place, one.start) for name, one in events.items()}, make
+    )
+
+
+def _results(site: Site, games: pd.DataFrame) -> pd.DataFrame:
+    """Of the games that count; or, for a player with none, of those played."""
+    shown = games[games["counts"] | (games["played"] & ~games.groupby("person")["counts"].transform("any"))]
+    by_player = shown.groupby("person")
+    totals = by_player[["score", "expected", "change"]].sum(min_count=1)
+    totals = totals.assign(rating=by_player["rating"].first(), games=by_player.size()).reset_index()
+    totals = totals.assign(name=site.names(totals["person"]))
+    return totals.sort_values(["score", "rating", "name"], ascending=[False, False, True])
+
+
+def _games(site: Site, sides: pd.DataFrame) -> Table:
+    """A game's two sides on one row. A player's own games from elsewhere have only one."""
+    sides = sides[sides["other"] >= 0].assign(
+        mark=lambda rows: marks(rows["result"]), reason=lambda rows: rows["reason"].astype(str)
+    )
+    sides = sides.assign(again=sides.groupby(["slot", "person", "other"]).cumcount())
+    theirs = sides[["slot", "again", "person", "other", "mark", "change", "reason"]].rename(
+        columns={"person": "other", "other": "person"}
+    )
+    games = sides.merge(theirs, on=["slot", "again", "person", "other"], how="left", suffixes=("", "_other"))
+    games = games.assign(white=site.names(games["person"]), black=site.names(games["other"]))
+    comes_first = (games["white"] < games["black"]) | (
+        (games["white"] == games["black"]) & (games["person"] < games["other"])
+    )
+    games = games[(games["colour"] == "w") | ((games["colour"] == "") & comes_first) | games["mark_other"].isna()]
+    games = games.sort_values(["day", "round", "white"]).fillna({"mark_other": "", "reason_other": ""})
+    # What one side is told would be untrue of the other, so it goes with the name.
+    own, other = (
+        (games[name] + ": " + games[key] + ". ").where(games[key] != "", "")
+        for name, key in (("white", "reason"), ("black", "reason_other"))
+    )
+    games = games.assign(
+        when=whens(games),
+        mark=games["mark"] + ":" + games["mark_other"],
+        white_change=games["change"],
+        black_change=games["change_other"],
+        reason=(own + other).str.strip().mask(games["reason"] == games["reason_other"], games["reason"]),
+    )
+    links = {"white": site.links(games["person"], "../players/"), "black": site.links(games["other"], "../players/")}
+    return Table(say("site.games"), _GAMES, games, links if len(games) <= _MOST_LINKED else None)

@@ -1,0 +1,26 @@
+"""A page of the site that is made of tables."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from batch.reports.documents.cells import Table
+from batch.reports.formats.html.render import render
+from batch.reports.style import Style
+
+ROWS_A_PAGE = 1000
+MINOR = ("id", "federation", "born", "previous", "k", "status", "speed", "expected", "month", "title")
+
+
+def paged(stem: str, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict[str, bool]]]:
+    """Each page's file name and rows; and all the names, with which of them is its own."""
+    starts = range(0, max(len(rows), 1), ROWS_A_PAGE)
+    names = [f"{stem}-{number}.html" if start else f"{stem}.html" for number, start in enumerate(starts, 1)]
+    for name, start in zip(names, starts, strict=True):
+        yield name, rows[start : start + ROWS_A_PAGE], {other: other == name for other in names}
+
+
+def tables_page(style: Style, title: str, tables: Sequence[Table], **context: Any) -> bytes:
+    given = {"pages": {}, "download": "", "remark": "", "places": 2} | context
+    return render("site/tables.html", style, "../", title=title, tables=tables, minor=MINOR, **given)
