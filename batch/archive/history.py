@@ -54,8 +54,8 @@ def _months(replay: Replay, record: Month, keep: np.ndarray, in_full: bool) -> p
     sums = rows[["games"]].assign(
         rating=first_known(record.previous[people], record.joined_at[people]).astype(float),
         change=record.change[people],
-        k=before.standing.get("k_listed", np.nan) if before else np.nan,
-        k_used=sides.groupby("person")["k"].min(),
+        k=before.standing.reindex(people).get("k_listed", np.nan) if before else np.nan,
+        k_used=sides.groupby("person")["k"].min().reindex(people),
     )
     is_plain = ~(sums["k_used"] < sums["k"]) & ~np.isin(people, list(record.notes)) & (record.ours is None)
     is_told = np.asarray(in_full | ~is_plain | ((record.edition.per != "period") & (sums["games"] > 0)))

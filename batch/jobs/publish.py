@@ -62,7 +62,7 @@ def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: St
 
     with opened(path, facts) as archive:
         archive, replays = replayed(archive, choice.month, everyone)
-        outcome, settings = Outcome(facts=archive.desk.facts.path), archive.settings
+        outcome = Outcome(facts=archive.desk.facts.path)
         add_questions(outcome, archive, replays.values(), style.language)
         if barring := [replace(one, severity=ERROR) for one in archive.problems if bars_publishing(one, choice.month)]:
             refusal = [problem("not-ready", path, unsettled=archive.unsettled)] * bool(archive.unsettled)

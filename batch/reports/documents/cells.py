@@ -16,13 +16,14 @@ _BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")
 _TERMS = frozenset(("speed", "status", "verdict", "result", "colour", "counted", "severity", "mark"))
 _DAYS = ("date", "start", "end")
 _PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "fine": "{:.6f}"}
+Links = Mapping[str, Sequence[str] | np.ndarray]  # for a page: by column, an address or "" for each row
 
 
 class Table(NamedTuple):
     heading: str
     columns: Sequence[Column]
     frame: pd.DataFrame
-    links: Mapping[str, Sequence[str]] | None = None  # for a page: by column, an address or "" for each row
+    links: Links | None = None
 
 
 def number_text(value: float, kind: str, places: int = 2) -> str:

@@ -58,9 +58,9 @@ def site_of(source: Publication) -> Site:
 
 def _people(source: Publication) -> tuple[pd.DataFrame, dict[str, str]]:
     known = source.history.people
-    known = known.reindex(range(max(known.index.max(), source.history.games["other"].max(), 0) + 1)).fillna(
-        dict.fromkeys(("id", "name", "title", "federation"), "")
-    )
+    count = max([0, *known.index[-1:], *source.history.games["other"].nlargest(1)]) + 1
+    texts = known[["id", "name", "title", "federation"]].astype(object).reindex(range(count), fill_value="")
+    known = texts.assign(born=known["born"])
     listed = known.loc[np.unique(source.history.months["person"])]
     # A hidden player keeps an address, so that no namesake's changes.
     pages = pd.Series(_addresses(_labels(listed)), listed.index, dtype=object)
@@ -72,12 +72,14 @@ def _people(source: Publication) -> tuple[pd.DataFrame, dict[str, str]]:
         for label, person in zip(_labels(former), former["person"], strict=True)
         if (page := f"{file_stem(label)}.html") not in taken
     }
-    years = known["born"].map({born: say("site.born", born=born) for born in known["born"].dropna().unique()})
-    details = zip(known["title"], known["federation"], known["id"], years.fillna(""), strict=True)
+    years = {born: say("site.born", born=born) for born in known["born"].dropna().unique()}
+    details = zip(known["title"], known["federation"], known["id"], known["born"], strict=True)
     people = pd.DataFrame(
         {
             "name": known["name"].mask(known["name"] == "", known["id"]),
-            "details": [" · ".join(filter(None, (*first, id and f"ID {id}", born))) for *first, id, born in details],
+            "details": [
+                " · ".join(filter(None, (*first, id and f"ID {id}", years.get(born)))) for *first, id, born in details
+            ],
             "page": pages.reindex(known.index, fill_value=""),
         },
         dtype=object,

@@ -103,11 +103,9 @@ def rating_graph(months: Sequence[str], ratings: Sequence[int]) -> Markup:
         if all(abs(xs[at] - xs[other]) > 30 or abs(ys[at] - ys[other]) > 24 for other in told):
             told.append(at)
     around = [ratings[0], *ratings, ratings[-1]]
-    values = (
-        # Below a dip, above anything else.
-        f"<text x={xs[at]} y={ys[at] + (14 if 2 * ratings[at] < around[at] + around[at + 2] else -6)}>{ratings[at]}</text>"
-        for at in told
-    )
+    # Below a dip, above anything else.
+    lifts = [14 if 2 * rating < around[at] + around[at + 2] else -6 for at, rating in enumerate(ratings)]
+    values = (f"<text x={xs[at]} y={ys[at] + lifts[at]}>{ratings[at]}</text>" for at in told)
     line, label = " ".join(map("{},{}".format, xs, ys)), say("page.graph", first=months[0], last=months[-1])
     ends = f"<text x=24 y=122>{months[0]}</text><text x=336 y=122>{months[-1]}</text>"
     opening = f'<svg viewBox="0 0 360 125" role=img aria-label="{escape(label)}">'

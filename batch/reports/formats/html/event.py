@@ -9,12 +9,12 @@ from batch.editions.titles import title_rules
 from batch.model.columns import CHECKS, NORMS, PLAYERS, PROBLEMS
 from batch.model.results import RatedEvent
 from batch.reports.documents import layout, phrases
-from batch.reports.documents.cells import cell_texts
+from batch.reports.documents.cells import Links, cell_texts
 from batch.reports.documents.crosstable import Game, crosstable
 from batch.reports.documents.tables import problems_table
 from batch.reports.formats.html.charts import performance_chart, score_chart
 from batch.reports.formats.html.render import render
-from batch.reports.formats.html.tables import TONES, Links, body, headings, table_classes, table_rows
+from batch.reports.formats.html.tables import TONES, body, headings, table_classes, table_rows
 from batch.reports.style import Style
 from batch.reports.words import words
 

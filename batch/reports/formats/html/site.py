@@ -133,7 +133,7 @@ def _news(site: Site, made: RatingList) -> Iterator[Table]:
     for table in of_players:
         yield _linked(site, table._replace(frame=table.frame[:_ON_THE_FRONT]), "players/")
     norms = site.norms[(site.norms["month"] == month) & (made.speed == "standard")]
-    links = {"name": site.links(norms["person"], "players/"), "event": ["events/" + page for page in norms["page"]]}
+    links = {"name": site.links(norms["person"], "players/"), "event": "events/" + norms["page"].to_numpy(object)}
     yield Table(
         say("page.norms"),
         [LIST["name"], NORMS["norm"], LIST_EVENTS["event"]],

@@ -7,7 +7,7 @@ import pandas as pd
 
 from batch.disk.site import Pages, stamp_of
 from batch.model.columns import EVENTS, HISTORY_GAMES, LIST, LIST_EVENTS, ON_SITE, PLAYERS
-from batch.reports.documents.careers import marks, whens
+from batch.reports.documents.careers import RESULTS, marks, whens
 from batch.reports.documents.cells import Table
 from batch.reports.documents.site import Site
 from batch.reports.formats.html.site_players import game_stamps
@@ -16,7 +16,7 @@ from batch.reports.style import Style
 from batch.reports.words import day_text, say
 
 _INDEX = [LIST["month"], EVENTS["speed"], *(LIST_EVENTS[key] for key in ("event", "start", "players"))]
-_RESULTS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "games", "score", "expected", "change"))]
+_STANDINGS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "games", "score", "expected", "change"))]
 _GAMES = [
     *(ON_SITE[key] for key in ("when", "white", "white_change", "mark", "black", "black_change")),
     HISTORY_GAMES["reason"],
@@ -50,7 +50,7 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
             results, is_whole = _results(site, games), len(games) <= 2 * _MOST_GAMES
             results = results if is_whole else results[:ROWS_A_PAGE]
             tables = [
-                Table(say("site.standings"), _RESULTS, results, {"name": site.links(results["person"], "../players/")})
+                Table(say("site.standings"), _STANDINGS, results, {"name": site.links(results["person"], "../players/")})
             ]
             dates = say("site.event-subtitle", start=day_text(event.start), speed=event.speed, month=event.month)
             yield (
@@ -72,7 +72,8 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
 
 def _results(site: Site, games: pd.DataFrame) -> pd.DataFrame:
     """Of the games that count; or, for a player with none, of those played."""
-    shown = games[games["counts"] | (games["played"] & ~games.groupby("person")["counts"].transform("any"))]
+    is_played = games["result"].isin(RESULTS.values())
+    shown = games[games["counts"] | (is_played & ~games.groupby("person")["counts"].transform("any"))]
     by_player = shown.groupby("person")
     totals = by_player[["score", "expected", "change"]].sum(min_count=1)
     totals = totals.assign(rating=by_player["rating"].first(), games=by_player.size()).reset_index()

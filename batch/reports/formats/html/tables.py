@@ -1,6 +1,6 @@
 """Tables as markup. A large site is mostly these, so a cell has no class but its tone, and no closing tag."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from html import escape
 
 import numpy as np
@@ -9,10 +9,9 @@ from markupsafe import Markup
 
 from batch.model.columns import Column
 from batch.model.reasons import objects
-from batch.reports.documents.cells import coded_texts
+from batch.reports.documents.cells import Links, coded_texts
 from batch.reports.words import term, words
 
-Links = Mapping[str, Sequence[str] | np.ndarray]  # by column, an address or "" for each row
 TONES = {"+": "gain", "−": "loss"}
 MOST_COLUMNS = 24  # for which the style sheet has rules
 _NAMES = ("name", "opponent", "event", "white", "black")
