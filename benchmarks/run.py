@@ -5,11 +5,13 @@ ratingdesk keeps no cache, and its reports and facts workbook are removed before
 """
 
 import compileall
+import io
 import os
 import shutil
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,6 +22,7 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 SEASON = HERE.parent.parent / "shared/exports/trf/bel_interclubs_season_headerless.trf"
 RATINGDESK = (sys.executable, "-m", "batch")
+FIRST_RELEASE = "9a84549"
 PEERS = (sys.executable, HERE / "peers.py")
 Command = tuple[object, ...]
 
@@ -141,8 +144,43 @@ def long_list() -> None:
     ratio(side_by_side(commands, 5), "ratingdesk", "floor", "at most 2.0")
 
 
+def site() -> None:
+    """publish: 50,000 players and 500,000 games in 12 months; then a month in which 2% play; then nothing new"""
+    make_archive("federation", 50_000, 500_000)
+    shutil.copytree("federation", "before")
+    release = subprocess.run(
+        ["git", "-C", HERE.parent, "archive", FIRST_RELEASE, "batch"], capture_output=True, check=True
+    )
+    with tarfile.open(fileobj=io.BytesIO(release.stdout)) as files:
+        files.extractall("release", filter="data")
+    old = ("env", "PYTHONPATH=release", sys.executable, "-P", "-m", "batch", "publish", "before", "--out", "old")
+    ours = (*RATINGDESK, "publish", "federation", "--out", "new")
+    costs = side_by_side({FIRST_RELEASE: old, "first": ours}, 1)
+    sizes = [sum(file.stat().st_size for file in Path(out, "site").rglob("*.*")) / 1e6 for out in ("new", "old")]
+    generate(
+        "game_list(rating_list(50_000)[::50].reset_index(), 2500).assign(Date='2026-01-10')"
+        ".to_csv('federation/events/more.csv', index=False)"
+    )
+    for name in ("a month", "nothing new"):
+        began = time.time()
+        costs |= side_by_side({name: ours}, 1)
+        print(f"    files written: {sum(file.stat().st_mtime > began for file in Path('new').rglob('*.*'))}")
+    ratio(costs, "first", FIRST_RELEASE, "at most 0.2, under 1,000 MB")
+    print(f"  size: {sizes[0]:.0f} MB / {sizes[1]:.0f} MB: {sizes[0] / sizes[1]:.2f} (target: at most 0.33)")
+    ratio(costs, "a month", "first", "at most 0.2")
+
+
+def page() -> None:
+    """rate --format html on a crosstable of 3,000 players"""
+    generate("crosstable(rating_list(3000), Path('large.xlsx'))")
+    side_by_side({"ratingdesk": (*RATINGDESK, "rate", "large.xlsx", "--format", "html")}, 1)
+    print(
+        f"  size: {sum(file.stat().st_size for file in Path('reports').glob('*.html')) / 1e6:.2f} MB (target: under 3)"
+    )
+
+
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    run.__name__: run for run in (archive, scale, event, season, folder, long_list)
+    run.__name__: run for run in (archive, scale, event, season, folder, long_list, site, page)
 }
 
 

@@ -39,7 +39,8 @@ def test_a_late_event_and_its_knock_on_effect():
     ]
     ratingdesk("publish", "archive")
     assert contents("archive/published", hidden=False) == frozen
-    assert "Published as 2000; corrected since" in Path("reports/site/players/1.html").read_text(encoding="utf-8")
+    for page in ("players/1.html", "lists/2025-02-standard.html"):
+        assert "late event Forgotten" in Path("reports/site", page).read_text(encoding="utf-8")
 
     Path("archive/events/Forgotten.csv").unlink()
     ratingdesk("list", "archive")

@@ -25,9 +25,9 @@ def marks(results: pd.Series) -> np.ndarray:
     return objects([_MARKS.get(result, "") for result in results.cat.categories])[results.array.codes]
 
 
-def whens(games: pd.DataFrame) -> np.ndarray:
+def whens(games: pd.DataFrame, by_round: bool = False) -> np.ndarray:
     """The game's own day; or else its round, since the event's first day says nothing of the game."""
-    is_dated = games["is_dated"] | games["round"].isna()
+    is_dated = (games["is_dated"] & (not by_round)) | games["round"].isna()
     codes, distinct = pd.factorize(games["day"].where(is_dated, -games["round"]).astype(int))
     texts = [
         day_text(pd.Timestamp.fromordinal(one).date()) if one > 0 else say("crosstable.short-round", number=-one)

@@ -127,7 +127,11 @@ def _news(site: Site, made: RatingList) -> Iterator[Table]:
     of_players = (
         top,
         Table(say("site.gains"), columns, gains),
-        Table(say("rating-list.newcomers"), columns, players[players["status"] == "new"]),
+        Table(
+            say("rating-list.newcomers"),
+            [one for one in columns if one.key != "change"],
+            players[players["status"] == "new"],
+        ),
         *other_tops,
     )
     for table in of_players:

@@ -50,7 +50,9 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
             results, is_whole = _results(site, games), len(games) <= 2 * _MOST_GAMES
             results = results if is_whole else results[:ROWS_A_PAGE]
             tables = [
-                Table(say("site.standings"), _STANDINGS, results, {"name": site.links(results["person"], "../players/")})
+                Table(
+                    say("site.standings"), _STANDINGS, results, {"name": site.links(results["person"], "../players/")}
+                )
             ]
             dates = say("site.event-subtitle", start=day_text(event.start), speed=event.speed, month=event.month)
             yield (
@@ -103,7 +105,7 @@ def _games(site: Site, sides: pd.DataFrame) -> Table:
         for name, key in (("white", "reason"), ("black", "reason_other"))
     )
     games = games.assign(
-        when=whens(games),
+        when=whens(games, by_round=True),
         mark=games["mark"] + ":" + games["mark_other"],
         white_change=games["change"],
         black_change=games["change_other"],

@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from batch.disk.site import Pages
-from batch.model.columns import HISTORY_GAMES, ON_SITE, PLAYERS, Column
+from batch.model.columns import HISTORY_GAMES, LIST, ON_SITE, Column
 from batch.model.event import SPEEDS
 from batch.reports.documents import careers
 from batch.reports.documents.site import Site
@@ -20,7 +20,7 @@ from batch.reports.formats.html.tables import headings, table_classes, table_row
 from batch.reports.style import Style
 from batch.reports.words import figure, say
 
-_COLUMNS = PLAYERS | HISTORY_GAMES | ON_SITE
+_COLUMNS = LIST | HISTORY_GAMES | ON_SITE
 _COUNTS = ("games", "wins", "draws", "losses")
 _KEYS = {
     "games": ("when", "opponent", "opponent_rating", "mark", "expected", "change", "reason"),
@@ -33,6 +33,7 @@ _IN_A_STAMP = [
     "speed", "month", "day", "is_dated", "round", "colour", "result", "rating", "opponent_rating", "expected", "k",
     "change", "reason",
 ]  # fmt: skip
+_MINOR = ("when",)
 _PLAYERS_AT_ONCE = 2000
 _MOST_WITH_ALL_OPPONENTS = 10_000  # players; among more, few meet twice, and the table would only repeat the games
 _ACROSS = len(TABLES["games"]) - 1
@@ -115,7 +116,7 @@ def _pages(
 
 
 def _head(columns: Sequence[Column]) -> Markup:
-    return Markup(f'<table class="{table_classes(columns)}"><thead><tr>{headings(columns)}<tbody>')
+    return Markup(f'<table class="{table_classes(columns, _MINOR)}"><thead><tr>{headings(columns)}<tbody>')
 
 
 def _rows(site: Site, columns: Sequence[Column], rows: pd.DataFrame) -> list[str]:

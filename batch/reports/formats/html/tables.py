@@ -1,5 +1,6 @@
 """Tables as markup. A large site is mostly these, so a cell has no class but its tone, and no closing tag."""
 
+import re
 from collections.abc import Collection, Sequence
 from html import escape
 
@@ -16,6 +17,7 @@ TONES = {"+": "gain", "−": "loss"}
 MOST_COLUMNS = 24  # for which the style sheet has rules
 _NAMES = ("name", "opponent", "event", "white", "black")
 _LOWEST_FIRST = ("rank", "no", "round", "place")
+_BARE_COMMA = re.compile(",(?! )")
 _PROSE_FROM = 40  # the width from which a column holds sentences
 
 
@@ -65,6 +67,8 @@ def table_rows(
     for column in columns:
         codes, texts = coded_texts(column, frame, places)
         safe = objects([escape(text, quote=False) for text in texts])
+        if column.key in _NAMES:  # "Surname,Name" may break there
+            safe = objects([_BARE_COMMA.sub(",<wbr>", text) for text in safe])
         if _is_prose(column):
             below.append(np.where(safe == "", "", f"<tr class=why><td colspan={len(across(columns))}>" + safe)[codes])
         elif column.key in (links or {}):
