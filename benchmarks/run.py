@@ -158,7 +158,7 @@ def site() -> None:
     costs = side_by_side({FIRST_RELEASE: old, "first": ours}, 1)
     sizes = [sum(file.stat().st_size for file in Path(out, "site").rglob("*.*")) / 1e6 for out in ("new", "old")]
     generate(
-        "game_list(rating_list(50_000)[::50].reset_index(), 2500).assign(Date='2026-01-10')"
+        "game_list(rating_list(50_000)[::50].reset_index(), 2500).assign(Date='2026-02-10')"
         ".to_csv('federation/events/more.csv', index=False)"
     )
     for name in ("a month", "nothing new"):

@@ -25,16 +25,13 @@ def entries(archive: Opened, replay: Replay, month: int) -> pd.DataFrame:
     """A row for each person and event, with a digest of their games that any correction would change."""
     games, people = replay.games_of(month), archive.people.table
     games = games[was_played(games) & games["left_out"].isna()]
-    involved = np.unique(games["person"])
-    marks = np.zeros(len(people), dtype=np.uint64)
-    marks[involved] = pd.util.hash_array(
-        np.array([name_key(people["name"].iat[at]) or people["id"].iat[at] for at in involved], dtype=object)
-    )
     # A file's rating matters only for a guest.
     is_guest = np.isnan(replay.figure_in("rating", games["basis"].to_numpy(), games["other"].to_numpy()))
     guest_rating = games["opponent_in_file"].fillna(0).astype(np.int64) * is_guest
     detail = (games["basis"].astype(np.int64) * 4096 + guest_rating) * 16 + games["outcome"].cat.codes
-    digest = pd.util.hash_array(marks[games["other"]] ^ detail.to_numpy().astype(np.uint64)) >> np.uint64(32)
+    digest = pd.util.hash_array(archive.name_marks[games["other"]] ^ detail.to_numpy().astype(np.uint64)) >> np.uint64(
+        32
+    )
     names = archive.book.spread(archive.events["name"], games)
     played = pd.DataFrame({"event": names, "person": games["person"].to_numpy(), "digest": digest.astype(np.int64)})
     rows = [

@@ -29,6 +29,7 @@ from batch.inbox.sketch import sketches
 from batch.model.book import Book
 from batch.model.event import SPEEDS, Origin
 from batch.model.messages import Message
+from batch.model.names import name_key
 from batch.model.post import Filed, Role
 from batch.model.problems import ERROR, WARNING, Problem, Refusal, by_severity, has_error, problem
 from batch.prepare import prepare
@@ -94,6 +95,12 @@ class Opened:
         for found in self.problems:
             counts[bar_of(found)] += found.message.params["count"] if found.message.code == "speed-assumed.many" else 1
         return tuple(Message(code, count=counts[code]) for code in _BARS.values() if counts[code])
+
+    @cached_property
+    def name_marks(self) -> np.ndarray:
+        """For each person, a number that stays the same while the name does."""
+        people = zip(self.people.table["name"].tolist(), self.people.table["id"].tolist(), strict=True)
+        return pd.util.hash_array(np.array([name_key(name) or id for name, id in people], dtype=object))
 
     @cached_property
     def hidden(self) -> pd.Index:

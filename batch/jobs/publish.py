@@ -1,5 +1,6 @@
 """Freezes an archive's new lists and writes the rating site."""
 
+import gc
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -122,5 +123,6 @@ def _freeze(
     record = published("entries", entries(archive, replay, month))
     write_together({entries_path(archive.settings, *place): csv_file(record, "entries")})
     write_together({list_path(archive.settings, *place): csv_file(list_table(made), "list")})
+    gc.collect()  # a finished workbook is full of cycles, which would pile up
     outcome.lists.append(made)
     outcome.problems += made.problems

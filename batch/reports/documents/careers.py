@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from batch.editions.titles import title_rules
+from batch.model.columns import LIST, ON_SITE, Column
 from batch.model.reasons import objects
-from batch.reports.documents.cells import number_text
+from batch.reports.documents.cells import coded_texts
 from batch.reports.documents.site import Site, corrected
 from batch.reports.documents.tables import in_words
 from batch.reports.words import capital, day_text, say, term, words
@@ -73,12 +74,23 @@ def best_wins(games: pd.DataFrame) -> pd.DataFrame:
     return wins.drop_duplicates([*OWN, "other"]).groupby(OWN, observed=True).head(_BEST_WINS)
 
 
-def month_heading(month: Any) -> str:
-    """Of a row of `Site.months`."""
-    figures = f"{month.rating:.0f}" if month.rating > 0 else say("rating.none")
-    moved = f" ({number_text(month.change, 'shift')})" if month.change and month.change == month.change else ""
-    total = f" · {say('on-site.sum.heading')} {number_text(month.sum, 'change')}" if month.sum == month.sum else ""
-    return f"{month.month}: {figures}{moved}{total}"
+def month_headings(months: pd.DataFrame) -> np.ndarray:
+    """Of rows of `Site.months`."""
+
+    def texts(column: Column, pattern: str, blank: str = "") -> np.ndarray:
+        codes, said = coded_texts(column, months)
+        is_idle = column.key == "change"  # then 0 is not worth saying
+        return objects([pattern.format(text) if text and not (is_idle and text == "0") else blank for text in said])[
+            codes
+        ]
+
+    rating, total = texts(LIST["rating"], ": {}", f": {say('rating.none')}"), words(ON_SITE["sum"].heading)
+    return (
+        months["month"].to_numpy(object)
+        + rating
+        + texts(LIST["change"], " ({})")
+        + texts(ON_SITE["sum"], f" · {total} {{}}")
+    )
 
 
 def remarks(site: Site) -> pd.DataFrame:

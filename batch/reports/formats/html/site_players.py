@@ -1,7 +1,7 @@
 """A page for each player: the rating's graph, the record, and the calculation behind every change."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from html import escape
 from typing import Any
 
@@ -95,7 +95,7 @@ def _pages(
     record, met, wins = careers.records(games), careers.opponents(games, fewest), careers.best_wins(games)
     beaten = zip(site.links(wins["other"], ""), wins["opponent"], wins["opponent_rating"], wins["month"], strict=True)
     parts = {
-        "months": _by_owner(months),
+        "months": _by_owner(months.assign(heading=careers.month_headings(months))),
         "games": _by_owner(games, zip(games["month"].tolist(), _game_rows(site, games), strict=True)),
         "standing": _by_owner(standing),
         "remarks": _by_owner(remarks),
@@ -132,11 +132,17 @@ def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
     used = used.fillna(used.groupby(["person", "event"])[["rating", "k"]].ffill()).fillna(0)
     starts = np.flatnonzero((used != used.shift()).any(axis=1))
     names, pages = [escape(name) for name in site.events["event"]], site.events["page"].tolist()
-    for at, event, rating, k in zip(
-        starts, *(used[key].to_numpy()[starts].tolist() for key in ("event", "rating", "k")), strict=True
+    said = cache(
+        lambda rating, k: (
+            f" · {say('site.rated', rating=rating)}" * bool(rating) + f" · K {figure(f'{k:.4g}')}" * bool(k)
+        )
+    )
+    for at, (event, rating, k) in zip(
+        starts.tolist(), used[["event", "rating", "k"]].iloc[starts].itertuples(False, None), strict=True
     ):
-        rated = f" · {say('site.rated', rating=rating)}" * bool(rating) + f" · K {figure(f'{k:.4g}')}" * bool(k)
-        rows[at] = f"<tr><td colspan={_ACROSS}><a href=../events/{pages[event]}>{names[event]}</a>{rated}{rows[at]}"
+        rows[at] = (
+            f"<tr><td colspan={_ACROSS}><a href=../events/{pages[event]}>{names[event]}</a>{said(rating, k)}{rows[at]}"
+        )
     return rows
 
 
@@ -148,7 +154,7 @@ def _section(speed: str, months: list[Any], games: list[tuple[str, str]], **part
         of_month.setdefault(month, []).append(row)
     lines = []
     for month in reversed(months):
-        lines += [f"<tr><th colspan={_ACROSS}>{careers.month_heading(month)}", *of_month.get(month.month, ())]
+        lines += [f"<tr><th colspan={_ACROSS}>{month.heading}", *of_month.get(month.month, ())]
         lines += [f"<tr class=why><td colspan={_ACROSS}>{escape(month.working, quote=False)}"] * bool(month.working)
     latest = f"{months[-1].rating:.0f}" if months[-1].rating > 0 else say("rating.none")
     return {
