@@ -43,3 +43,32 @@ def libreoffice():
 @pytest.fixture(scope="session")
 def chromium():
     return _program("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page. Any error, dialog or request beyond the test's own folder fails the test."""
+    faults, own = [], (tmp_path.as_uri(), "data:")
+
+    def opened(path, **options):
+        page = browser.new_page(**options)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda found: faults.append(found))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.goto(Path(path).resolve().as_uri())
+        return page
+
+    yield opened
+    for context in browser.contexts:
+        context.close()
+    assert not faults

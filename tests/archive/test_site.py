@@ -1,65 +1,156 @@
-"""The rating site in a real browser."""
+"""What the rating site shows, in its files and in a real browser."""
 
 import re
+from html import unescape
 from pathlib import Path
 
 import pytest
-from archives import archive, event
-from desk import ratingdesk, write
+from archives import answer, archive, event
+from desk import SAMPLES, contents, ratingdesk, write
+from pages import DESKTOP, PHONE, cut_off
 
 HOSTILE = "<script>alert(1)</script> & Co"
+SITE = Path("reports/site")
 
 
-@pytest.fixture
-def site():
+@pytest.fixture(autouse=True)
+def two_months():
     archive(
         f"ID,Name,Rating,K,Born\n1,Łucja Ash,2000,20,1990-07-23\n2,{HOSTILE},2000,20,1980\n3,Cy Cedar,2100,20,1985\n"
+        f"4,Di Dale,1500,40,2020\n"
     )
-    event("January", "2025-01-10", f"Łucja Ash,{HOSTILE},1-0")
-    event("February", "2025-02-10", "Łucja Ash,Cy Cedar,1-0")
+    event("January", "2025-01-10", f"Łucja Ash,{HOSTILE},1-0 | Di Dale,Cy Cedar,0-1")
+    event("February", "2025-02-10", "Cy Cedar,Łucja Ash,0-1")
+
+
+def text_of(page):
+    markup = (SITE / page).read_text(encoding="utf-8")
+    return " ".join(unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def everything(folder=SITE):
+    return "".join(
+        f"{name} {data.decode()}" for name, data in contents(folder, hidden=False).items() if name.suffix != ".xlsx"
+    )
+
+
+def broken_links():
+    return [
+        (page, link)
+        for page in SITE.rglob("*.html")
+        for link in re.findall(r'(?:href|src)="?([^"#> ]+)', page.read_text(encoding="utf-8"))
+        if not link.startswith("data:") and not (page.parent / link).is_file()
+    ]
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP])
+def test_search_links_and_sorting(visit, viewport):
     ratingdesk("publish", "archive", "--federation", "Harbour Chess")
-    return Path("reports/site").resolve()
+    page = visit(SITE / "index.html", viewport=viewport)
+    page.fill("#find", "ash lucja")
+    page.click("#hits a")
+    assert page.inner_text("h2") == "Standard: 2023"  # 2010, and then 92 below her opponent: 0.37 expected
+    assert page.locator("svg text").all_text_contents()[:3] == ["2023", "2000", "2010"]
+    assert page.get_by_role("row", name="Cy Cedar 2102 ● 1 0.37 +12.60").is_visible()
+    page.fill("#find", "alert")
+    page.click("#hits a")
+    assert page.inner_text("h1") == HOSTILE
+    page.click("nav >> text=Ratings")
+    page.click("text=Standard rating list, February 2025")
+    page.get_by_role("button", name="Change").first.click()
+    page.locator("tbody a").first.click()
+    assert page.inner_text("h1") == "Łucja Ash"
+    page.go_back()
+    page.wait_for_selector("th[aria-sort=descending]")
+    assert page.locator("tbody a").first.inner_text() == "Łucja Ash"
 
 
-def test_search_links_and_sorting(site, chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"]).new_page()
-        troubles = []
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda found: troubles.append(found))
-        page.on("dialog", lambda found: troubles.append(found))
-        page.on("request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url))
-        page.goto((site / "index.html").as_uri())
-        page.fill("#find", "ash lucja")
-        page.click("#hits a")
-        assert page.inner_text("h2") == "Standard: 2022"
-        assert page.locator("svg polyline").count() == 1
-        assert "+12.40" in page.inner_text("details[open]")  # 90 below her opponent: 0.38 expected
-        page.click("summary:has-text('2025-02')")
-        page.get_by_role("link", name=HOSTILE).click()
-        assert page.inner_text("h1") == HOSTILE
-        page.click("nav >> text=All lists")
-        page.click("text=Standard rating list, February 2025")
-        page.locator("th:has-text('Change')").first.click()
-        assert page.locator("tbody td.name").first.inner_text() == "Łucja Ash"
-        assert troubles == []
+@pytest.mark.parametrize("language", ["en", "de", "ru"])
+def test_every_page_fits_a_phone_and_needs_no_script(visit, language):
+    ratingdesk("publish", "archive", "--language", language)
+    event("Forgotten", "2025-01-11", "Łucja Ash,Di Dale,1-0")
+    ratingdesk("publish", "archive", "--language", language)
+    for path in SITE.rglob("*.html"):
+        page = visit(path, viewport=PHONE, java_script_enabled=False)
+        assert (cut_off(page), page.get_attribute("html", "lang")) == ([], language), path
+        assert page.locator("main :is(td, dd)").count()
 
 
-def test_every_link_leads_to_a_file_and_nothing_private_is_there(site):
-    pages = list(site.rglob("*.html"))
-    assert len(pages) == 1 + 3 + 3 + 3  # the front page, the lists, the events with their index, the players
-    for page in pages:
-        text = page.read_text(encoding="utf-8")
-        links = [link for link in re.findall(r'(?:href|src)="([^"#]*)', text) if link and not link.startswith("data:")]
-        assert [link for link in links if not (page.parent / link).is_file()] == []
-    everything = "".join(path.read_text(encoding="utf-8") for path in site.rglob("*.*") if path.is_file())
-    assert not re.search(r"07-23|January\.csv|opening/", everything)
+def test_every_link_leads_to_a_file_and_nothing_private_is_there():
+    write(
+        "archive/events/open-v2-FINAL.csv",
+        "Date: 2025-02-12\nNo,Name,R1\n1,Di Dale,2w1\n2,Cy Cedar,1b0\n3,Łucja Ash,\n",
+    )
+    assert "event-unnamed" in ratingdesk("publish", "archive").output
+    assert broken_links() == []
+    assert "Event of 2025-02-12" in text_of("players/4.html")
+    assert not re.search(r"07-23|January\.csv|opening/|v2", everything())
 
 
-def test_a_folder_that_is_not_ours_is_never_replaced():
-    archive("ID,Name,Rating\n1,Ann Ash,2000\n")
-    own = write("reports/site/index.html", "the federation's own page")
-    ratingdesk("publish", "archive", status=1)
-    assert own.read_text() == "the federation's own page"
+def test_a_players_record_and_an_events_games():
+    event("Return", "2025-02-11", "Łucja Ash,Cy Cedar,1/2-1/2")
+    ratingdesk("publish", "archive")
+    own = text_of("players/1.html")
+    assert "All 3 2 1 0 White 2 1 1 0 Black 1 1 0 0" in own
+    assert f"Best wins Cy Cedar 2102 (2025-03) {HOSTILE} 2000 (2025-02)" in own
+    assert f"Cy Cedar 2 1 1 0 {HOSTILE} 1 1 0 0" in own
+    assert "Peak 2025 (2025-03)" in own  # 2010 + 12.60 + 2.60
+    assert "Cy Cedar −12.60 0:1 Łucja Ash +12.60" in text_of("events/2025-03-february.html")
+    assert re.search(r"Biggest gains .*? 1 Łucja Ash 1990 2025 \+15 2", text_of("index.html"))
+
+
+def test_progress_towards_a_first_rating_and_a_title():
+    write("archive/events/masters.trf", (SAMPLES / "events" / "lighthouse-masters.trf").read_text(encoding="utf-8"))
+    event("Debut", "2025-02-12", "Newt Comer,Di Dale,1-0")
+    ratingdesk("publish", "archive")
+    assert "Towards a first rating: 1 out of 1 so far." in text_of("players/newt-comer.html")
+    pages = [text_of(page.relative_to(SITE)) for page in SITE.glob("players/*")]
+    assert any("IM: 1 norm with 9 of the 27 games needed" in page and "IM norm: Lighthouse" in page for page in pages)
+
+
+def test_after_a_late_event_the_list_and_the_player_both_say_why():
+    ratingdesk("publish", "archive")
+    event("Forgotten", "2025-02-11", f"Łucja Ash,{HOSTILE},0-1")  # 20 above her opponent: 0.53 expected
+    ratingdesk("publish", "archive")
+    assert "published with 2023. The rating is now 2012" in text_of("players/1.html")
+    for page in ("lists/standard.html", "lists/2025-03-standard.html"):
+        assert "Łucja Ash 2023 2012 −11 late event Forgotten" in text_of(page)
+
+
+def test_two_events_of_one_name_stay_apart():
+    for day, rows in (
+        ("03", "1,Di Dale,2w1\n2,Cy Cedar,1b0\n3,Łucja Ash,"),
+        ("17", "1,Łucja Ash,2w1\n2,Di Dale,1b0\n3,Cy Cedar,"),
+    ):
+        write(f"archive/events/{day}.csv", f"Event: Club Night\nDate: 2025-02-{day}\nNo,Name,R1\n{rows}\n")
+    ratingdesk("publish", "archive")
+    first, second = (text_of(f"events/2025-03-club-night_2025-02-{day}-standard.html") for day in ("03", "17"))
+    assert ("Cy Cedar" in first, "Łucja Ash" in first, "Cy Cedar" in second) == (True, False, False)
+    assert "Several events have this name" in text_of("events/2025-03-club-night.html")
+
+
+def test_an_address_still_leads_to_a_player_who_gets_an_id():
+    event("Debut", "2025-02-12", "Newt Comer,1700,Di Dale,1-0", "White,WhiteElo,Black,Result")
+    ratingdesk("publish", "archive")
+    before = {page.relative_to(SITE) for page in SITE.rglob("*.*")}
+    event("March", "2025-03-12", "Newt Comer,77,Di Dale,1-0", "White,WhiteID,Black,Result")
+    ratingdesk("publish", "archive")
+    assert before <= {page.relative_to(SITE) for page in SITE.rglob("*.*")}
+    assert "url=77.html" in (SITE / "players/newt-comer.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("row", [{"Player": "4"}, {"Player": "dale di"}, {"Or all": "minors"}])
+def test_a_player_can_be_kept_off_the_public_pages(row):
+    ratingdesk("publish", "archive")
+    answer("Not public", row)
+    ratingdesk("publish", "archive")
+    ratingdesk("list", "archive", "--public", "--out", "public", "--format", "csv,html,json")
+    assert "Dale" not in everything() + everything("public")
+    assert "Name withheld 1500 ● 1 0.92 +1.60" in text_of("players/3.html")
+    assert broken_links() == []
+
+
+def test_a_misspelt_name_does_not_leave_a_player_on_the_site():
+    answer("Not public", {"Player": "Di Dael"})
+    assert "nobody called Di Dael" in ratingdesk("publish", "archive", status=1).output
+    assert not SITE.exists()

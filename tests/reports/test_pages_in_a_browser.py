@@ -1,42 +1,12 @@
+import io
+import re
 from pathlib import Path
 
-import pandas as pd
 import pytest
-from desk import SAMPLES, ratingdesk
-from playwright.sync_api import sync_playwright
+from desk import SAMPLES, ratingdesk, write
+from pages import PHONE, cut_off
 from publishing_events import HOSTILE, MASTERS, quad, quad_named
-
-from batch.model.columns import PLAYERS
-from batch.reports.formats.html.render import asset_files, render
-from batch.reports.style import Style
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. Any error, dialog or request beyond `allowed` fails the test."""
-    faults = []
-
-    def opened(path, allowed=(), **options):
-        page, address = browser.new_page(**options), Path(path).resolve().as_uri()
-        known = (address, *(Path(other).resolve().as_uri() for other in allowed))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", lambda found: faults.append(found))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith((*known, "data:")) or faults.append(request.url))
-        page.goto(address)
-        return page
-
-    yield opened
-    for context in browser.contexts:
-        context.close()
-    assert not faults
+from pypdf import PdfReader
 
 
 def page_of(*arguments):
@@ -44,8 +14,12 @@ def page_of(*arguments):
     return next(Path("reports").glob("*.html"))
 
 
+def name_column(page, section):
+    return re.search(r"\bw(\d+)", page.locator(f"{section} table").first.get_attribute("class"))[1]
+
+
 def names(page, section="#standings"):
-    return page.locator(f"{section} td.name:visible").all_inner_texts()
+    return page.locator(f"{section} tbody td:nth-child({name_column(page, section)}):visible").all_inner_texts()
 
 
 def test_sorting_goes_by_value(visit):
@@ -66,7 +40,7 @@ def test_search_ignores_accents_and_links_open_cards(visit):
     page = visit(page_of(quad()))
     page.fill("#search", "capek")
     assert names(page) == names(page, "#crosstable") == ["Čapek"]
-    page.click("#standings td.name a:visible")
+    page.click("#standings td a:visible")
     assert names(page, "#players") == ["Bérénice", "Abel", "Dora"]
     # The opponent's card was hidden by the search.
     page.locator("#players a:visible", has_text="Abel").click()
@@ -113,19 +87,61 @@ def test_every_system_in_every_format(visit, rules):
     )
     for path, players in ((next(Path("reports").glob("harbour*.html")), 21), ("reports/period-summary.html", 25)):
         page = visit(path)
-        assert page.locator("table").first.locator("tbody tr").count() == players
+        assert page.locator("table").first.locator("tbody tr:not(.why)").count() == players
         assert "nan" not in page.text_content("main").lower().split()
 
 
-def test_a_site_shares_one_script_and_style_sheet(visit):
-    Path("events").mkdir()
-    for name, data in asset_files(Style()).items():
-        Path(name).write_bytes(data)
-    frame = pd.DataFrame({"name": ["Low", "None", "High"], "rating": [900, None, 2000]})
-    tables = [{"heading": "List", "columns": [PLAYERS["name"], PLAYERS["rating"]], "frame": frame}]
-    Path("events/a.html").write_bytes(
-        render("tables.html", Style(), "../", name="list", title="A", shown=tables, method={}, findings=[])
+@pytest.mark.parametrize("language", ["en", "de", "ru"])
+def test_nothing_is_cut_off_on_a_phone(visit, language):
+    ratingdesk("rate", *MASTERS, quad(), "--format", "html", "--language", language)
+    for path in Path("reports").glob("*.html"):
+        page = visit(path, viewport=PHONE)
+        page.eval_on_selector_all("details", "cards => cards.forEach(card => card.open = true)")
+        assert cut_off(page) == [], path
+
+
+def test_a_card_tells_of_the_norm_and_back_keeps_the_place_and_the_order(visit):
+    page = visit(page_of(*MASTERS), viewport=PHONE)
+    page.locator("#standings").get_by_role("button", name="Name").press("Enter")
+    order, link = names(page), page.locator("#standings td a").last
+    assert order == sorted(order)
+    link.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    link.click()
+    page.wait_for_selector("details:target[open]")
+    page.go_back()
+    page.wait_for_function(f"scrollY == {place}")
+    page.reload()
+    page.wait_for_function(f"scrollY == {place}")
+    assert names(page) == order
+    assert "IM norm: achieved" in "".join(page.locator("#players details").all_text_contents())
+
+
+def test_the_period_summary_is_in_order_and_leads_to_the_cards(visit):
+    ratingdesk("rate", *MASTERS, quad(), "--format", "html")
+    page = visit("reports/period-summary.html")
+    assert names(page, "main .scroll:first-of-type")[-4:] == ["Abel", "Bérénice", "Čapek", "Dora"]
+    page.get_by_role("link", name="Čapek").click()
+    assert "+18.00" in page.locator("details:target[open]").inner_text()
+
+
+def crowd(players):
+    rows = (
+        f"{no},Player {no},2000,20,{no + 1 if no % 2 else no - 1}{'w1' if no % 2 else 'b0'}\n"
+        for no in range(1, players + 1)
     )
-    page = visit("events/a.html", allowed=("page.css", "page.js"))
-    page.get_by_role("button", name="Rating").click()
-    assert names(page, "main") == ["High", "Low", "None"]
+    return write("crowd.csv", "No,Name,Rating,K,R1\n" + "".join(rows))
+
+
+def test_a_very_large_event_still_has_its_cards(visit):
+    page = visit(page_of(crowd(1002)))
+    page.wait_for_selector("#players details", state="attached")
+    page.locator("#standings").get_by_role("link", name="Player 7", exact=True).click()
+    assert "+10.00" in page.locator("details:target[open]").inner_text()
+
+
+def test_each_printed_page_has_the_headings(visit):
+    sheets = PdfReader(io.BytesIO(visit(page_of(crowd(150))).pdf(prefer_css_page_size=True))).pages
+    texts = [sheet.extract_text() for sheet in sheets]
+    assert ["Rating" in text for text in texts if text.count("Player") > 5].count(True) > 5
+    assert [text for text in texts if len(re.findall(r"Player \d+ +2000", text)) > 1 and "Rating" not in text] == []

@@ -13,7 +13,9 @@ from batch.model.problems import catalogue, for_arbiter
 from batch.reports.words import say, templates, words
 
 SOURCES = {
-    file: file.read_text(encoding="utf-8") for file in (ROOT / "batch").rglob("*") if file.suffix in (".py", ".html")
+    file: file.read_text(encoding="utf-8")
+    for file in (ROOT / "batch").rglob("*")
+    if file.suffix in (".py", ".html", ".js")
 }
 NODES = [node for file, text in SOURCES.items() if file.suffix == ".py" for node in ast.walk(ast.parse(text))]
 TEXTS = {text for source in SOURCES.values() for text in re.findall(r'"([\w.-]+)"', source)}
@@ -45,7 +47,7 @@ def test_every_code_has_words_and_is_given_their_parameters():
 
 def test_a_code_that_is_chosen_or_passed_on_has_words_too():
     sections = {code.partition(".")[0] for code in templates()}
-    endings = (".html", ".typ", ".css", ".js", ".toml", ".csv", ".xlsx", ".xml")
+    endings = (".html", ".typ", ".css", ".js", ".toml", ".csv", ".xlsx", ".xml", ".png", ".jpeg")
     codes = [
         text for text in TEXTS if "." in text and text.partition(".")[0] in sections and not text.endswith(endings)
     ]
