@@ -14,10 +14,11 @@ from batch.archive.opened import Opened
 from batch.archive.record import Month
 from batch.archive.replay import Replay
 from batch.model.book import first_known
+from batch.model.event import PLAIN_GAME
 from batch.model.lists import Histories
 from batch.model.messages import Message, Text, rating_or_unrated, sentences
 from batch.model.reasons import coded, objects
-from batch.model.schemas import GAME_FIGURES, OUTCOME, frame
+from batch.model.schemas import GAME_FIGURES, OUTCOME, completed, frame
 
 _BRIEF = ["person", "speed", "month", "rating", "change", "games", "sum", "working"]
 
@@ -28,7 +29,7 @@ def histories(
     """Up to each list's month in `last`.
 
     Unless `in_full`, it has only the months in which something happened, only the workings that say more than
-    the games' `sum`, and neither names nor source cells.
+    the games' `sum`, and neither names nor source cells; but its games include the guests' sides.
     """
     records = [
         (replay, record)
@@ -37,7 +38,7 @@ def histories(
         if month <= last.get(replay.speed, month - 1)
     ]
     months = pd.concat([_months(replay, record, keep, in_full) for replay, record in records], ignore_index=True)
-    games = _games(archive, records)
+    games = _games(archive, records, with_guests=not in_full)
     faulty = [Message("unsettled.faulty", count=len(archive.left_out))] * bool(archive.left_out)
     games, decimals = _in_full(archive, games) if in_full else games, records[-1][1].edition.expected_places
     return Histories(archive.people.table[keep], months, games, decimals, (*archive.unsettled, *faulty))
@@ -81,9 +82,22 @@ def _working(replay: Replay, record: Month, sums: pd.DataFrame, is_first: bool) 
     return texts
 
 
-def _games(archive: Opened, records: list[tuple[Replay, Month]]) -> pd.DataFrame:
+def _sides(replay: Replay, record: Month, with_guests: bool) -> list[pd.DataFrame]:
+    """Nothing is calculated for a guest, but an event's games are not whole without them."""
+    if not (with_guests and record.sides):
+        return record.sides
+    games = replay.games_of(record.month)
+    games = games[~games.index.isin(np.concatenate([part.index for part in record.sides]))]
+    reason = coded(np.zeros(len(games), dtype=int), [PLAIN_GAME])
+    guests = games[["person", "other", "outcome"]].assign(rating=games["in_file"].astype(float), reason=reason)
+    return [*record.sides, completed(guests, GAME_FIGURES)[record.sides[0].columns]] if len(games) else record.sides
+
+
+def _games(archive: Opened, records: list[tuple[Replay, Month]], with_guests: bool) -> pd.DataFrame:
     """Indexed like the book's games, in each person's order of play. `at` is the event's position in the book."""
-    parts = [(replay.speed, record.month, part) for replay, record in records for part in record.sides]
+    parts = [
+        (replay.speed, record.month, part) for replay, record in records for part in _sides(replay, record, with_guests)
+    ]
     nothing = frame(GAME_FIGURES, 0, {}).assign(outcome=pd.Categorical([], dtype=OUTCOME))
     frames, sizes = [part for *_, part in parts] or [nothing], [len(part) for *_, part in parts]
     sides = pd.concat([part.drop(columns="reason") for part in frames])

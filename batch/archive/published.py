@@ -80,11 +80,11 @@ def people_on(frozen: pd.DataFrame, published: pd.Series, now: pd.Series, regist
 
 
 def published_labels(settings: Settings, register: Register) -> pd.DataFrame:
-    """Each ID and name on any published list, the earliest first, with the person or a negative number."""
+    """Each ID and name on any published list or in its games, the earliest first, with the person or less than 0."""
     months = sorted((month, speed) for speed in settings.speeds for month in published_months(settings, speed))
     labels = pd.DataFrame(columns=["id", "name"])
-    for month, speed in months:
-        listed = read_frozen(list_path(settings, speed, month, 1), ("id", "name"), only=True)
+    for path in (of(settings, speed, month, 1) for month, speed in months for of in (list_path, entries_path)):
+        listed = read_frozen(path, ("id", "name"), only=True)
         labels = pd.concat([labels, listed[(listed["id"] == "") | ~listed["id"].isin(labels["id"])]]).drop_duplicates()
     return labels.assign(person=register.on_published(labels))
 

@@ -101,11 +101,21 @@ def test_a_players_record_and_an_events_games():
 
 def test_progress_towards_a_first_rating_and_a_title():
     write("archive/events/masters.trf", (SAMPLES / "events" / "lighthouse-masters.trf").read_text(encoding="utf-8"))
+    settings = Path("archive/archive.toml")
+    settings.write_text(settings.read_text().replace("guests_join = false", "guests_join = true"))
     event("Debut", "2025-02-12", "Newt Comer,Di Dale,1-0")
     ratingdesk("publish", "archive")
     assert "Towards a first rating: 1 out of 1 so far." in text_of("players/newt-comer.html")
-    pages = [text_of(page.relative_to(SITE)) for page in SITE.glob("players/*")]
-    assert any("IM: 1 norm with 9 of the 27 games needed" in page and "IM norm: Lighthouse" in page for page in pages)
+    assert re.search("IM: 1 norm with 10 of the 27 games needed.* IM norm: Lighthouse", text_of("players/90190.html"))
+    assert "Carrigmoor, Declan IM Lighthouse" in text_of("index.html")
+
+
+def test_an_events_page_has_its_guests_games_with_their_colours():
+    games = "Gus Guest,1497,Di Dale,,1-0 | Hal Host,1800,Ivy Isle,1700,1/2-1/2"
+    event("Visit", "2025-02-12", games, "White,WhiteElo,Black,BlackElo,Result")
+    ratingdesk("publish", "archive")
+    page = text_of("events/2025-03-visit.html")
+    assert ("Gus Guest 1:0 Di Dale −20.00" in page, "Hal Host ½:½ Ivy Isle" in page) == (True, True)
 
 
 def test_after_a_late_event_the_list_and_the_player_both_say_why():
@@ -130,7 +140,7 @@ def test_two_events_of_one_name_stay_apart():
 
 
 def test_an_address_still_leads_to_a_player_who_gets_an_id():
-    event("Debut", "2025-02-12", "Newt Comer,1700,Di Dale,1-0", "White,WhiteElo,Black,Result")
+    event("Debut", "2025-02-12", "Newt Comer,Di Dale,1-0")
     ratingdesk("publish", "archive")
     before = {page.relative_to(SITE) for page in SITE.rglob("*.*")}
     event("March", "2025-03-12", "Newt Comer,77,Di Dale,1-0", "White,WhiteID,Black,Result")

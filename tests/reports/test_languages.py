@@ -73,7 +73,7 @@ def test_no_english_is_left_on_russian_pages_explanations_or_letters():
     letter = ratingdesk("check", path, "--language", "ru", status=1).stdout
     assert "−6,40" in page
     english = set(re.findall(r"\b[A-Za-z][a-z]{2,}\b", " ".join((page, cells, explained, letter))))
-    assert english <= {"ratingdesk", "quad", "csv", "min", "sec"}
+    assert english <= {"ratingdesk", "quad", "csv", "min", "sec", "sides", "disagree"}  # a problem's code stays
 
 
 def test_formulas_recalculate_in_another_language(libreoffice):

@@ -8,7 +8,9 @@ import pandas as pd
 import pypdf
 import pytest
 import typst
+from archives import archive, sheet_rows
 from desk import printed, problems, ratingdesk, write
+from norm_events import swiss
 from publishing_events import HOSTILE, MASTERS, QUAD, quad, quad_named
 
 import batch
@@ -146,3 +148,21 @@ def test_a_logo_must_be_a_picture():
     Path("cut.png").write_bytes(Path(logo()).read_bytes()[:40])
     for name in ("cut.png", quad(), "absent.png"):
         assert "--logo" in ratingdesk("rate", quad(), "--logo", name, status=2).stderr
+
+
+@pytest.mark.parametrize(("sex", "is_shown"), [("", False), ("f", True)])
+def test_a_womens_norm_is_public_only_for_a_woman(sex, is_shown):
+    path = swiss("NED", ", ".join(f"IM 2300 {flag}:.5" for flag in ["ENG", "FRA", "GER"] * 3), sex=sex)
+    shown = [{row["norm"] for row in printed("norms", path, *options)} for options in ((), ("--public",))]
+    assert ["WIM" in norms for norms in shown] == [True, is_shown]
+
+
+def test_no_row_is_lost_past_excels_last(monkeypatch):
+    monkeypatch.setattr("batch.reports.formats.xlsx.book.MOST_ROWS", 3)
+    monkeypatch.setattr("batch.reports.formats.xlsx.tables.MOST_ROWS", 3)
+    assert "too-many-rows" in ratingdesk("rate", quad(), "--format", "xlsx").output
+    assert {path.suffix for path in Path("reports").glob("quad*")} == {".csv"}
+    archive("ID,Name,Rating\n" + "".join(f"{no},Player {no},{2000 - no}\n" for no in range(1, 6)))
+    ratingdesk("list", "archive")
+    sheets = [sheet_rows("reports/list-2025-01-standard.xlsx", name) for name in ("List", "List (2)")]
+    assert [[row["Rating"] for row in rows] for rows in sheets] == [[1999, 1998, 1997], [1996, 1995]]

@@ -16,7 +16,7 @@ from batch.reports.words import capital, day_text, say, term, words
 
 OWN = ["person", "speed"]
 _BEST_WINS = 3
-RESULTS = {"wins": "win", "draws": "draw", "losses": "loss"}
+_RESULTS = {"wins": "win", "draws": "draw", "losses": "loss"}
 _MARKS = {"win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "−", "unplayed draw": "½"}
 _COLOURS = {"w": "○ ", "b": "● ", "": ""}
 
@@ -45,8 +45,8 @@ def shown_games(site: Site, games: pd.DataFrame) -> pd.DataFrame:
 
 
 def _played(games: pd.DataFrame) -> pd.DataFrame:
-    played = games[games["result"].isin(RESULTS.values())]
-    return played.assign(games=1, **{key: played["result"] == result for key, result in RESULTS.items()})
+    played = games[games["result"].isin(_RESULTS.values())]
+    return played.assign(games=1, **{key: played["result"] == result for key, result in _RESULTS.items()})
 
 
 def records(games: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +56,7 @@ def records(games: pd.DataFrame) -> pd.DataFrame:
         term(side): played[played["colour"] == side[0].lower()] for side in ("White", "Black")
     }
     totals = (
-        rows.groupby(OWN, observed=True)[["games", *RESULTS]].sum().assign(side=side) for side, rows in sides.items()
+        rows.groupby(OWN, observed=True)[["games", *_RESULTS]].sum().assign(side=side) for side, rows in sides.items()
     )
     return pd.concat(totals).reset_index().sort_values("person", kind="stable")
 
@@ -64,7 +64,7 @@ def records(games: pd.DataFrame) -> pd.DataFrame:
 def opponents(games: pd.DataFrame, fewest: int) -> pd.DataFrame:
     """The most often met first."""
     by_opponent = _played(games).groupby([*OWN, "other"], observed=True)
-    met = by_opponent.agg({"opponent": "first"} | dict.fromkeys(("games", *RESULTS), "sum")).reset_index()
+    met = by_opponent.agg({"opponent": "first"} | dict.fromkeys(("games", *_RESULTS), "sum")).reset_index()
     return met[met["games"] >= fewest].sort_values(["person", "games", "opponent"], ascending=[True, False, True])
 
 

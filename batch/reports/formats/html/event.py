@@ -19,7 +19,7 @@ from batch.reports.style import Style
 from batch.reports.words import words
 
 _ON_A_PHONE = ("rank", "name", "rating", "points", "change")
-_MINOR_IN_GAMES = ("colour", "difference", "difference_used", "source", "score")
+_MINOR_IN_GAMES = ("round", "colour", "result", "difference", "difference_used", "source")
 _MOST_UNPACKED = 1000  # players
 _NOT_IN_GAMES = ("no", "name", "opponent_no", "counted", "rating", "k", "source_text")
 _NOT_ON_CARDS = ("rank", "name", "title", "notes", "k_reason", "performance_games", "performance_score")

@@ -7,16 +7,17 @@ import pandas as pd
 
 from batch.disk.site import Pages, stamp_of
 from batch.model.columns import EVENTS, HISTORY_GAMES, LIST, LIST_EVENTS, ON_SITE, PLAYERS
-from batch.reports.documents.careers import RESULTS, marks, whens
+from batch.model.schemas import POINTS
+from batch.reports.documents.careers import marks, whens
 from batch.reports.documents.cells import Table
 from batch.reports.documents.site import Site
 from batch.reports.formats.html.site_players import game_stamps
-from batch.reports.formats.html.site_tables import ROWS_A_PAGE, paged, tables_page
+from batch.reports.formats.html.site_tables import MINOR, ROWS_A_PAGE, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import day_text, say
 
 _INDEX = [LIST["month"], EVENTS["speed"], *(LIST_EVENTS[key] for key in ("event", "start", "players"))]
-_STANDINGS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "games", "score", "expected", "change"))]
+_STANDINGS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "points", "games", "score", "expected", "change"))]
 _GAMES = [
     *(ON_SITE[key] for key in ("when", "white", "white_change", "mark", "black", "black_change")),
     HISTORY_GAMES["reason"],
@@ -63,6 +64,7 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
                     [*tables, _games(site, games)] if is_whole else tables,
                     subtitle=" · ".join(filter(None, (event.place, dates))),
                     remark="" if is_whole else say("site.too-many-games", players=len(results)),
+                    minor=(*MINOR, *["when"] * games["round"].hasnans),  # a date is too wide
                     places=site.source.history.decimals,
                 ),
             )
@@ -73,18 +75,15 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
 
 
 def _results(site: Site, games: pd.DataFrame) -> pd.DataFrame:
-    """Of the games that count; or, for a player with none, of those played."""
-    is_played = games["result"].isin(RESULTS.values())
-    shown = games[games["counts"] | (is_played & ~games.groupby("person")["counts"].transform("any"))]
-    by_player = shown.groupby("person")
-    totals = by_player[["score", "expected", "change"]].sum(min_count=1)
-    totals = totals.assign(rating=by_player["rating"].first(), games=by_player.size()).reset_index()
-    totals = totals.assign(name=site.names(totals["person"]))
-    return totals.sort_values(["score", "rating", "name"], ascending=[False, False, True])
+    by_player = games.assign(points=games["result"].map(POINTS).astype(float)).groupby("person")
+    totals = by_player.agg(rating=("rating", "first"), points=("points", "sum"), games=("counts", "sum"))
+    counted = games[games["counts"]].groupby("person")[["score", "expected", "change"]].sum(min_count=1)
+    totals = totals.join(counted).assign(name=site.names(totals.index)).reset_index()
+    return totals.sort_values(["points", "rating", "name"], ascending=[False, False, True])
 
 
 def _games(site: Site, sides: pd.DataFrame) -> Table:
-    """A game's two sides on one row. A player's own games from elsewhere have only one."""
+    """A game's two sides on one row."""
     sides = sides[sides["other"] >= 0].assign(
         mark=lambda rows: marks(rows["result"]), reason=lambda rows: rows["reason"].astype(str)
     )
@@ -97,7 +96,7 @@ def _games(site: Site, sides: pd.DataFrame) -> Table:
     comes_first = (games["white"] < games["black"]) | (
         (games["white"] == games["black"]) & (games["person"] < games["other"])
     )
-    games = games[(games["colour"] == "w") | ((games["colour"] == "") & comes_first) | games["mark_other"].isna()]
+    games = games[(games["colour"] == "w") | ((games["colour"] == "") & comes_first)]
     games = games.sort_values(["day", "round", "white"]).fillna({"mark_other": "", "reason_other": ""})
     # What one side is told would be untrue of the other, so it goes with the name.
     own, other = (

@@ -10,7 +10,7 @@ from batch.reports.formats.html.render import render
 from batch.reports.style import Style
 
 ROWS_A_PAGE = 1000
-MINOR = ("id", "federation", "born", "previous", "k", "status", "speed", "expected", "month", "title")
+MINOR = ("id", "federation", "born", "previous", "k", "status", "speed", "score", "expected", "month", "title")
 
 
 def paged(stem: str, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict[str, bool]]]:
@@ -22,5 +22,5 @@ def paged(stem: str, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, di
 
 
 def tables_page(style: Style, title: str, tables: Sequence[Table], **context: Any) -> bytes:
-    given = {"pages": {}, "download": "", "remark": "", "places": 2} | context
-    return render("site/tables.html", style, "../", title=title, tables=tables, minor=MINOR, **given)
+    given = {"pages": {}, "download": "", "remark": "", "places": 2, "minor": MINOR} | context
+    return render("site/tables.html", style, "../", title=title, tables=tables, **given)
