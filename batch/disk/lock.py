@@ -10,8 +10,9 @@ from batch.model.problems import Refusal, problem
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / ".lock", timeout=0)
+def locked(folder: Path, seconds: float = 0) -> Iterator[None]:
+    """It waits that long for another run to end."""
+    lock = FileLock(folder / ".lock", timeout=seconds)
     try:
         lock.acquire()
     except Timeout:
