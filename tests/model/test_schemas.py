@@ -65,7 +65,7 @@ def test_as_rated(rules):
             check(
                 rated.games, schemas.RATED_SIDES, (*schemas.RATING_COLUMNS, *schemas.OF_ROUNDS, *schemas.CLAUSES), own
             )
-            check(contribution(rated).entries.unpack(), schemas.PERIOD_ENTRIES)
+            check(contribution(rated, public=False).entries.unpack(), schemas.PERIOD_ENTRIES)
             assert PLAYERS.keys() <= set(rated.players)
             if rated.norms is not None and len(rated.norms):
                 check(rated.norms, schemas.NORM_ROWS)

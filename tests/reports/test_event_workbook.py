@@ -140,7 +140,10 @@ def test_tables_are_ready_to_read_and_print(report, name):
     sheet = report[1][name]
     header = sheet[sheet.auto_filter.ref][0][0].row
     assert sheet.sheet_view.pane.ySplit == header
-    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    if name in ("Players", "Games"):  # too wide for one page
+        assert (sheet.page_setup.scale, bool(sheet.print_title_cols)) == (72, True)
+    else:
+        assert sheet.sheet_properties.pageSetUpPr.fitToPage
     assert sheet.print_title_rows.endswith(str(header))
     assert "PROVISIONAL" in words(sheet)
 

@@ -117,7 +117,7 @@ def save(catalogue: Catalog) -> None:
 
 
 if __name__ == "__main__":
-    for language in sys.argv[1:] or language_codes()[1:]:
-        save(made := updated(language))
-        for line in faults(made):
-            print(f"{language}: {line}")
+    catalogues = [updated(language) for language in sys.argv[1:] or language_codes()[1:]]
+    for made in catalogues:
+        save(made)
+    sys.exit("\n".join(f"{made.locale_identifier}: {line}" for made in catalogues for line in faults(made)) or 0)

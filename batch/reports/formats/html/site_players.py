@@ -141,7 +141,7 @@ def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
         starts.tolist(), used[["event", "rating", "k"]].iloc[starts].itertuples(False, None), strict=True
     ):
         rows[at] = (
-            f"<tr><td colspan={_ACROSS}><a href=../events/{pages[event]}>{names[event]}</a>{said(rating, k)}{rows[at]}"
+            f'<tr><td colspan={_ACROSS}><a href="../events/{pages[event]}">{names[event]}</a>{said(rating, k)}{rows[at]}'
         )
     return rows
 

@@ -54,9 +54,9 @@ def headings(columns: Sequence[Column], sortable: bool = False) -> Markup:
 
 
 def linked(texts: np.ndarray, addresses: Sequence[str] | np.ndarray) -> np.ndarray:
-    """`texts` are escaped. Addresses are our own, and need neither escaping nor quotes."""
+    """`texts` are escaped. Addresses are our own, and need no escaping."""
     pairs = zip(texts.tolist(), addresses, strict=True)
-    return objects([f"<a href={to}>{text}</a>" if to and text else text for text, to in pairs])
+    return objects([f'<a href="{to}">{text}</a>' if to and text else text for text, to in pairs])
 
 
 def table_rows(
