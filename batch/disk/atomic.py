@@ -4,12 +4,28 @@ import contextlib
 import errno
 import os
 import re
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from batch.model.problems import Problem, Refusal, problem
 
 _DRAFT = re.compile(r"\.(.+)\.[0-9]+\.(?:new|old)")
+_HELD = (5, 32)  # Windows' "access is denied" and "used by another process"
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
+
+
+def patiently(change: Callable[..., object], *arguments: object) -> None:
+    """Windows will not replace or delete an open file, and a virus scanner or a preview opens each for a moment."""
+    for pause in _PAUSES:
+        try:
+            change(*arguments)
+            return
+        except PermissionError as fault:
+            if getattr(fault, "winerror", None) not in _HELD:
+                raise
+        time.sleep(pause)
+    change(*arguments)
 
 
 def rewrite(path: Path, data: bytes, code: str = "cannot-write") -> None:
@@ -41,21 +57,21 @@ def write_together(files: Mapping[Path, bytes], code: str = "cannot-write", like
             backups[path].write_bytes(path.read_bytes())
         for path in files:
             placed.append(path)  # noted first, as Ctrl-C can fall straight after a rename
-            drafts[path].replace(path)
+            patiently(drafts[path].replace, path)
     except BaseException as fault:
         if placed and (isinstance(fault, OSError) or drafts[placed[-1]].exists()):
             placed.pop()  # its rename did not happen
         if len(placed) < len(files):
             for done in placed:
                 with contextlib.suppress(OSError):
-                    backups[done].replace(done) if done in backups else done.unlink()
+                    patiently(backups[done].replace, done) if done in backups else patiently(done.unlink)
         if isinstance(fault, OSError):
             raise Refusal(why_unwritten(fault, path, code)) from None
         raise
     finally:
         for leftover in (*drafts.values(), *backups.values()):
             with contextlib.suppress(OSError):
-                leftover.unlink()
+                patiently(leftover.unlink)
 
 
 def holds(path: Path, data: bytes) -> bool:

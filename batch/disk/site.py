@@ -4,10 +4,11 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from batch.disk.atomic import clear_drafts, holds, why_unwritten, write_together
+from batch.disk.atomic import clear_drafts, holds, patiently, why_unwritten, write_together
 from batch.model.problems import Refusal, problem
 
 # Each line is a file of ours: the stamp of what it was made from, its size and its name.
@@ -48,7 +49,8 @@ def update_site(folder: Path, site: Sequence[Pages]) -> None:
         now = was | {name: _UNWRITTEN for names in stale for name in names}
         _save(folder, now)
         for name in now.keys() - {name for pages in site for name in pages.stamps}:
-            (path := folder / name).unlink(missing_ok=True)
+            path = folder / name
+            patiently(partial(path.unlink, missing_ok=True))
             del now[name]
         for part in {name.rpartition("/")[0] for name in now}:
             (path := folder / part).mkdir(exist_ok=True)
@@ -75,7 +77,7 @@ def _place(path: Path, data: bytes) -> None:
         draft = path.with_name(_DRAFT)
         try:
             draft.write_bytes(data)
-            draft.replace(path)
+            patiently(draft.replace, path)
         except BaseException:
             draft.unlink(missing_ok=True)
             raise

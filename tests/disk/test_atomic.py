@@ -2,12 +2,14 @@
 
 import itertools
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from desk import contents
 
 from batch.disk.atomic import write_together
+from batch.disk.site import ready, update_site
 from batch.model.problems import Refusal
 
 
@@ -66,4 +68,36 @@ def test_a_draft_that_another_program_removes(tmp_path, monkeypatch, failing):
     monkeypatch.setattr(Path, "replace", replace_after_removal)
     with pytest.raises(Refusal):
         write_together({folder / name: b"new" for name in "abc"})
+    assert contents(folder) == dict.fromkeys(map(Path, "abc"), b"old")
+
+
+def held_for_a_moment(path):
+    timer = threading.Timer(0.3, path.open("rb").close)
+    timer.start()
+    return timer
+
+
+def test_a_file_that_a_virus_scanner_has_open(tmp_path):
+    folder = folder_with(tmp_path / "reports", "abc")
+    scanner = held_for_a_moment(folder / "b")
+    write_together({folder / name: b"new" for name in "abc"})
+    scanner.join()
+    assert contents(folder) == dict.fromkeys(map(Path, "abc"), b"new")
+
+
+@pytest.mark.parametrize("held", ["kept.html", "gone.html"])
+def test_a_page_that_a_virus_scanner_has_open(tmp_path, held):
+    update_site(tmp_path, [ready({"kept.html": b"old", "gone.html": b"old"})])
+    scanner = held_for_a_moment(tmp_path / held)
+    update_site(tmp_path, [ready({"kept.html": b"new"})])
+    scanner.join()
+    assert contents(tmp_path, hidden=False) == {Path("kept.html"): b"new"}
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses to replace an open file")
+def test_a_file_that_stays_open(tmp_path):
+    folder = folder_with(tmp_path / "reports", "abc")
+    with (folder / "b").open("rb"), pytest.raises(Refusal) as refusal:
+        write_together({folder / name: b"new" for name in "abc"})
+    assert "locked" in repr(refusal.value.problems)
     assert contents(folder) == dict.fromkeys(map(Path, "abc"), b"old")
