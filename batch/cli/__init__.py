@@ -63,7 +63,13 @@ def run() -> None:
     gc.set_threshold(300_000, 20, 20)
     # numpy would start a thread for each core, to spin while waiting for matrix work that never comes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        # A console gets Unicode, but a file or a pipe would get the old code page, and "?" for other alphabets.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        main(prog_name="ratingdesk")
+        # We expand wildcards ourselves. click would take "Open [A].csv" for a pattern, and rate "Open A.csv".
+        main(prog_name="ratingdesk", windows_expand_args=False)
     finally:
         gc.freeze()

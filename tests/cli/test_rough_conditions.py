@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,11 @@ def test_a_console_that_lacks_the_letters(encoding):
         "Wrzosiak Łucja"
         in started("rate", OPEN, "--print", "players", environment=environment).communicate()[0].decode()
     )
+
+
+def test_redirected_output_keeps_every_alphabet():
+    output, _ = started("explain", OPEN, "--player", "Wrzosiak", "--language", "ru").communicate()
+    assert ("Łucja" in output.decode(), "Рейтинг" in output.decode()) == (True, True)
 
 
 @posix
@@ -92,6 +98,19 @@ def test_a_folder_that_cannot_be_made():
 
 def test_wildcards_that_the_shell_did_not_expand():
     assert len({row["event"] for row in players(SAMPLES / "events/*.csv").values()}) == 2
+
+
+def test_brackets_in_a_name_are_no_pattern():
+    shutil.copy(OPEN, "Open [A].xlsx")
+    shutil.copy(OPEN, "Open A.xlsx")
+    assert b"Open [A].xlsx" in started("rate", "Open [A].xlsx", "--print", "files").communicate()[0]
+
+
+def test_names_in_a_zip_that_differ_only_in_case():
+    with zipfile.ZipFile("post.zip", "w") as post:
+        post.write(SAMPLES / "events/ladder.csv", "open.csv")
+        post.write(SAMPLES / "events/club-championship.csv", "Open.csv")
+    assert len({row["event"] for row in players("post.zip").values()}) == 2
 
 
 @pytest.mark.parametrize("name", ["CON", "a/b\\c:d*e?f", "../../up", "trailing dot.", "x" * 400, "???"])

@@ -95,8 +95,11 @@ def _listed(path: Path, _state: object) -> tuple[zipfile.ZipFile, Members]:
     check_limit("members", len(archive.infolist()), str(path))
     check_limit("unpacked", sum(member.file_size for member in archive.infolist()), str(path))
     members: Members = {}
+    taken: set[Path] = set()  # as this system compares names: on Windows, open.csv is Open.csv
     for member in (member for member in archive.infolist() if not member.is_dir()):
         parts = [part.replace(":", "_") for part in member.filename.replace("\\", "/").split("/") if part.strip(".")]
         name = PurePosixPath(*parts or ["_"])
-        members[name.with_stem(f"{name.stem} ({len(members)})") if name in members else name] = member
+        name = name.with_stem(f"{name.stem} ({len(members)})") if Path(name) in taken else name
+        taken.add(Path(name))
+        members[name] = member
     return archive, members
