@@ -31,8 +31,9 @@ def launcher(system: str) -> None:
     Example:  ratingdesk launcher
     """
     # A desktop does not see a virtual environment's commands.
-    # -P keeps a folder "batch" from being imported.
-    program = [sys.executable, "-P", "-m", "batch"] if system == _HERE else ["ratingdesk"]
+    # -P keeps a folder "batch" from being imported. The Windows zip's program is the command itself.
+    here = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "batch"]
+    program = here if system == _HERE else ["ratingdesk"]
     files = launcher_files(system, program, Path())
     for path in files:
         if path.is_file() and MARK.encode() not in path.read_bytes():
