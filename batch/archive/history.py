@@ -38,7 +38,7 @@ def histories(
         if month <= last.get(replay.speed, month - 1)
     ]
     months = pd.concat([_months(replay, record, keep, in_full) for replay, record in records], ignore_index=True)
-    games = _games(archive, records, with_guests=not in_full)
+    games = _games(archive, records, keep, with_guests=not in_full)
     faulty = [Message("unsettled.faulty", count=len(archive.left_out))] * bool(archive.left_out)
     games, decimals = _in_full(archive, games) if in_full else games, records[-1][1].edition.expected_places
     return Histories(archive.people.table[keep], months, games, decimals, (*archive.unsettled, *faulty))
@@ -82,10 +82,10 @@ def _working(replay: Replay, record: Month, sums: pd.DataFrame, is_first: bool) 
     return texts
 
 
-def _sides(replay: Replay, record: Month, with_guests: bool) -> list[pd.DataFrame]:
+def _sides(replay: Replay, record: Month, keep: np.ndarray, with_guests: bool) -> list[pd.DataFrame]:
     """Nothing is calculated for a guest, but an event's games are not whole without them."""
     if not (with_guests and record.sides):
-        return record.sides
+        return [part[keep[part["person"]]] for part in record.sides]
     games = replay.games_of(record.month)
     games = games[~games.index.isin(np.concatenate([part.index for part in record.sides]))]
     reason = coded(np.zeros(len(games), dtype=int), [PLAIN_GAME])
@@ -93,10 +93,12 @@ def _sides(replay: Replay, record: Month, with_guests: bool) -> list[pd.DataFram
     return [*record.sides, completed(guests, GAME_FIGURES)[record.sides[0].columns]] if len(games) else record.sides
 
 
-def _games(archive: Opened, records: list[tuple[Replay, Month]], with_guests: bool) -> pd.DataFrame:
+def _games(archive: Opened, records: list[tuple[Replay, Month]], keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
     """Indexed like the book's games, in each person's order of play. `at` is the event's position in the book."""
     parts = [
-        (replay.speed, record.month, part) for replay, record in records for part in _sides(replay, record, with_guests)
+        (replay.speed, record.month, part)
+        for replay, record in records
+        for part in _sides(replay, record, keep, with_guests)
     ]
     nothing = frame(GAME_FIGURES, 0, {}).assign(outcome=pd.Categorical([], dtype=OUTCOME))
     frames, sizes = [part for *_, part in parts] or [nothing], [len(part) for *_, part in parts]

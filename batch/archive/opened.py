@@ -24,7 +24,7 @@ from batch.facts.layout import DEFAULT_NAME
 from batch.facts.privacy import hidden, privacy_problems
 from batch.facts.questions import MOST_ASKED_FOR_SPEED
 from batch.inbox.copies import sort_copies
-from batch.inbox.post import Post
+from batch.inbox.post import Opener, Post, open_in_turn
 from batch.inbox.sketch import sketches
 from batch.model.book import Book
 from batch.model.event import SPEEDS, Origin
@@ -111,7 +111,7 @@ class Opened:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
 
-def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
+def open_archive(folder: Path, facts_path: Path | None = None, opener: Opener = open_in_turn) -> Opened:
     """Raises Refusal for an error that is no one event's."""
     settings = read_settings(folder)
     desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings))
@@ -122,7 +122,7 @@ def open_archive(folder: Path, facts_path: Path | None = None) -> Opened:
         speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, *_kind_of_ratings(settings, desk))
         for speed, opening in settings.lists.items()
     }
-    return _assembled(_Sources(settings, desk, lists, post_of(settings, desk)))
+    return _assembled(_Sources(settings, desk, lists, post_of(settings, desk, opener)))
 
 
 def _kind_of_ratings(settings: Settings, desk: Desk) -> tuple[bool, bool]:

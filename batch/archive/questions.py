@@ -10,7 +10,7 @@ from batch.archive.months import first_day
 from batch.archive.opened import Opened
 from batch.archive.placing import UNFINISHED
 from batch.archive.replay import Replay
-from batch.facts.questions import EventQuestion, PlayerQuestion, ask
+from batch.facts.questions import EventQuestion, PlayerQuestion, Questions
 from batch.model.event import EventInfo, Source
 from batch.model.messages import Message
 from batch.model.post import Role
@@ -20,10 +20,9 @@ _MOST_ASKED_FOR_K = 25  # an officer would rather name a list or a default than 
 _WHY = Message("question.k")
 
 
-def ask_officer(archive: Opened, replays: Iterable[Replay]) -> int:
-    """Adds the rows that the facts workbook lacks, and returns their number. Raises Refusal if it cannot."""
+def questions_of(archive: Opened, replays: Iterable[Replay]) -> Questions:
     players = sorted((one for replay in replays for one in _assumed_k(replay)), key=lambda one: one.date or date.min)
-    return ask(archive.desk.facts, players, _events(archive), _MOST_ASKED_FOR_K, doubts=archive.people.doubts)
+    return Questions(players, _events(archive), _MOST_ASKED_FOR_K, archive.people.doubts)
 
 
 def _events(archive: Opened) -> Iterator[EventQuestion]:

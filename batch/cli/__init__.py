@@ -13,6 +13,7 @@ import click
 
 from batch.cli import commands, settings
 from batch.cli.output import show_problems
+from batch.jobs import remembered
 from batch.model.problems import Refusal, problem
 from batch.model.version import __version__
 
@@ -37,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="ratingdesk")
-@click.option("--no-settings", is_flag=True, help=f"Do not read {settings.FILE}.")
+@click.option("--no-settings", is_flag=True, help=f"Do not read {remembered.FILE}.")
 @click.pass_context
 def main(context: click.Context, /, no_settings: bool) -> None:
     """Rating changes, performances and title norms for whole chess events.

@@ -13,13 +13,13 @@ from batch.model.names import fold
 
 # Each line is an owner, a stem and a file's name. Deleting it loses nothing but the right to overwrite.
 REGISTER = ".ratingdesk"
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")
 
 
 def file_stem(name: str) -> str:
     """Safe on every system, whatever the name holds."""
     stem = re.sub(r"[\W_]+", "-", fold(name)).encode(errors="ignore")[:80].decode(errors="ignore").strip("-") or "event"
-    return f"{stem}-event" if _WINDOWS_DEVICES.fullmatch(stem) else stem
+    return f"{stem}-event" if WINDOWS_DEVICES.fullmatch(stem) else stem
 
 
 def _register(folder: Path) -> list[list[str]]:

@@ -4,6 +4,7 @@ It is stored data: a later release must still open it. Add columns and sheets fr
 found by name; rename or reinterpret one only with a new FORMAT_VERSION and a migration.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,7 @@ from typing import Any
 
 from batch.editions.titles import title_rules
 from batch.model.event import APPROVALS, SPEEDS, Source
+from batch.model.messages import Message
 from batch.model.names import fold
 from batch.model.problems import Problem
 
@@ -40,6 +42,16 @@ class Field:
     width: int
     answer: bool = False
     choices: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> Message:
+        """Its heading for people. The workbook's own stays English."""
+        return label_of("field", self.heading)
+
+
+def label_of(section: str, english: str) -> Message:
+    """The words for a heading, a choice or a sheet."""
+    return Message(f"{section}.{'-'.join(re.findall('[a-z0-9]+', english.lower()))}")
 
 
 # fmt: off
@@ -154,6 +166,14 @@ SHEETS: dict[str, tuple[Field, ...]] = {
     ),
 }
 # fmt: on
+_REASON, _DECIDED = (
+    Field("reason", "Reason", "text", 30, answer=True),
+    Field("decided", "Decided", "text", 12, answer=True),
+)
+SHEETS = {
+    name: (*fields, *[_REASON] * all(field.key != _REASON.key for field in fields), _DECIDED)
+    for name, fields in SHEETS.items()
+}
 
 Row = dict[str, Any]  # by field key, None where blank; "row" is its number in the sheet
 

@@ -39,24 +39,25 @@ class EventQuestion(NamedTuple):
     is_aside: bool = False  # so that its date and speed do not matter yet
 
 
-def ask(
-    facts: Facts,
-    players: Iterable[PlayerQuestion],
-    events: Iterable[EventQuestion],
-    most_for_k: int,
-    columns: Mapping[str, str] | None = None,
-    doubts: Iterable[Doubt] | None = None,
-) -> int:
-    """Adds the rows that the workbook lacks, and returns their number. Raises Refusal if it cannot.
-
-    `players` are in date order; if more than `most_for_k` need a K, one row asks for them all. Only an archive has
+class Questions(NamedTuple):
+    """`players` are in date order; if more than `most_for_k` need a K, one row asks for them all. Only an archive has
     `doubts`, and its sheets.
     """
+
+    players: Iterable[PlayerQuestion] = ()
+    events: Iterable[EventQuestion] = ()
+    most_for_k: int = 0
+    doubts: Iterable[Doubt] | None = None
+
+
+def ask(facts: Facts, questions: Questions, columns: Mapping[str, str] | None = None) -> int:
+    """Adds the rows that the workbook lacks, and returns their number. Raises Refusal if it cannot."""
+    players, events, most_for_k, doubts = questions
     kept = {fold(heading): means for heading, means in facts.columns.items()}
-    of_players, for_all_players = _player_rows(players, facts, most_for_k)
-    of_events, for_all_events = _event_rows(events, facts)
+    of_players, for_all_players = player_rows(players, facts, most_for_k)
+    of_events, for_all_events = event_rows(events, facts)
     rows = {
-        "Identities": [_identity_row(doubt) for doubt in doubts or () if doubt.row is None],
+        "Identities": [identity_row(doubt) for doubt in doubts or () if doubt.row is None],
         "Players": of_players,
         "Events": of_events,
         "Defaults": [*for_all_events, *for_all_players],
@@ -86,7 +87,7 @@ def _filled(row: Row) -> Row:
     }
 
 
-def _player_rows(players: Iterable[PlayerQuestion], facts: Facts, most_for_k: int) -> tuple[list[Row], list[Row]]:
+def player_rows(players: Iterable[PlayerQuestion], facts: Facts, most_for_k: int) -> tuple[list[Row], list[Row]]:
     """The rows of the sheets Players and Defaults."""
     rows = list(_unasked((_filled(one._asdict()) for one in players), facts))
     lists = Counter(row["speed"] for row in rows if row["assumed_k"])
@@ -100,7 +101,7 @@ def _player_rows(players: Iterable[PlayerQuestion], facts: Facts, most_for_k: in
     return [row for row in rows if not row["assumed_k"]], [for_all] * (not is_asked)
 
 
-def _event_rows(events: Iterable[EventQuestion], facts: Facts) -> tuple[list[Row], list[Row]]:
+def event_rows(events: Iterable[EventQuestion], facts: Facts) -> tuple[list[Row], list[Row]]:
     """The rows of the sheets Events and Defaults."""
     asked = list(events)
     silent = sum(one.info.speed_source == Origin.ASSUMED and not one.is_aside for one in asked)
@@ -118,7 +119,7 @@ def _event_rows(events: Iterable[EventQuestion], facts: Facts) -> tuple[list[Row
     return list(rows.values()), [{"question": say("question.many-speeds", events=silent)}] * is_new
 
 
-def _identity_row(doubt: Doubt) -> Row:
+def identity_row(doubt: Doubt) -> Row:
     seat = doubt.seat
     who = {"name": seat.name, "known_id": seat.id, "known_federation": seat.federation, "born": seat.born}
     where = {"event": doubt.event, "no": seat.no if doubt.twice else None, "question": doubt.why}

@@ -122,7 +122,7 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
         for field, place in places.items():
             if place < len(cells) and cells[place]:
                 try:
-                    row[field.key] = _value(field, cells[place])
+                    row[field.key] = answer_value(field, cells[place])
                 except values.BadValue as fault:
                     what = {"heading": field.heading, "why": fault.about(cells[place])}
                     problems.append(grid.source.problem("bad-facts.cell", number, place + 1, **what))
@@ -130,12 +130,13 @@ def _rows(grid: Grid, fields: tuple[Field, ...], problems: list[Problem]) -> lis
     return rows
 
 
-def _value(field: Field, text: str) -> Any:
+def answer_value(field: Field, text: str) -> Any:
+    """Raises BadValue."""
     if not field.choices:
         value = _PARSERS[field.kind](text)
         return None if value == "" or value != value else value
     if field.kind == "choices":
-        return frozenset(_value(replace(field, kind="choice"), one) for one in re.split(" ?[,;] ?| and ", text))
+        return frozenset(answer_value(replace(field, kind="choice"), one) for one in re.split(" ?[,;] ?| and ", text))
     choice = values.sex(text) if field.key == "sex" else text.lower()
     if choice not in field.choices:
         raise values.BadValue("value.no-choice", choices=field.choices)

@@ -31,9 +31,9 @@ def add_to_facts(
     path: Path,
     rows: Mapping[str, list[Row]],
     for_archive: bool = False,
-    answers: Mapping[tuple[str, int, str], str] | None = None,
+    answers: Mapping[tuple[str, int, str], Any] | None = None,
 ) -> None:
-    """Creates the workbook if need be. `answers` fill cells by sheet, row and field. Raises Refusal."""
+    """Creates the workbook if need be. `answers` fill or empty cells by sheet, row and field. Raises Refusal."""
     import openpyxl
     from lxml.etree import LxmlError
 
@@ -56,9 +56,10 @@ def add_to_facts(
         if sheet or for_archive or name not in ARCHIVE_SHEETS:
             sheet = sheet or book.create_sheet(name, len(book.sheetnames) - 1)
             _append(sheet, fields, rows.get(name, []))
+            places = {field.key: (field, place) for field, place in _columns(sheet, fields)[1].items()}
             for (of_sheet, number, key), answer in (answers or {}).items():
                 if of_sheet == name:
-                    sheet.cell(number, next(at for f, at in _columns(sheet, fields)[1].items() if f.key == key), answer)
+                    _fill(sheet.cell(number, places[key][1]), places[key][0], answer)
     book.active = 0
     for sheet in book:
         sheet.sheet_view.tabSelected = sheet is book.active
@@ -99,7 +100,7 @@ def _fit_to_page(sheet: Any) -> None:
 
 
 def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
-    from openpyxl.styles import DEFAULT_FONT, Alignment, Border, NamedStyle, PatternFill, Side
+    from openpyxl.styles import DEFAULT_FONT, Border, NamedStyle, PatternFill, Side
 
     header, places = _columns(sheet, fields)
     last = max(
@@ -109,22 +110,26 @@ def _append(sheet: Any, fields: tuple[Field, ...], rows: list[Row]) -> None:
         line, fill = Side(style="thin", color="D9D9D9"), PatternFill("solid", fgColor="FFF8DC")
         sheet.parent.add_named_style(NamedStyle(_ANSWER_STYLE, DEFAULT_FONT, fill, Border(line, line, line, line)))
     for number, row in enumerate(rows, last + 1):
-        for field in fields:
-            value = row.get(field.key)
-            if value is None and not field.answer:
-                continue
-            cell = sheet.cell(number, places[field], value)
+        for field in (field for field in fields if field.answer or row.get(field.key) is not None):
+            cell = sheet.cell(number, places[field])
             if field.answer:
                 cell.style = _ANSWER_STYLE
-            if isinstance(value, str):
-                cell.data_type = "s"  # a name such as =X is no formula
-            if field.key == "question":
-                cell.alignment = Alignment(wrap_text=True, vertical="top")
-            if field.kind == "id":
-                cell.number_format = "@"
-            elif isinstance(value, date) or field.kind == "date":
-                cell.number_format = "yyyy-mm-dd"
+            _fill(cell, field, row.get(field.key))
     sheet.auto_filter.ref = f"A{header}:{column_letters(sheet.max_column)}{last + len(rows)}"
+
+
+def _fill(cell: Any, field: Field, value: Any) -> None:
+    from openpyxl.styles import Alignment
+
+    cell.value = value
+    if isinstance(value, str):
+        cell.data_type = "s"  # a name such as =X is no formula
+    if field.key == "question":
+        cell.alignment = Alignment(wrap_text=True, vertical="top")
+    if field.kind == "id":
+        cell.number_format = "@"
+    elif isinstance(value, date) or field.kind == "date":
+        cell.number_format = "yyyy-mm-dd"
 
 
 def _columns(sheet: Any, fields: tuple[Field, ...]) -> tuple[int, dict[Field, int]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from batch.disk.folder import ReportFolder
-from batch.facts.questions import EventQuestion, ask
+from batch.facts.questions import EventQuestion, Questions, ask
 from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in
 from batch.model.event import Event
@@ -46,7 +46,7 @@ def convert_events(
         of_facts = (one.message.params["what"] for one in problems[before:] if one.code == "trf-lacks")
         asked += [EventQuestion(event.info, why) for why in of_facts if code_of(why) == "trf.missing"]
     try:
-        added = ask(desk.facts, (), asked, 0) if options.facts else 0
+        added = ask(desk.facts, Questions(events=asked)) if options.facts else 0
     except Refusal as refusal:
         return written, by_severity([*problems, *refusal.problems]), 0
     return written, by_severity(problems), added

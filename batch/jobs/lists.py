@@ -13,12 +13,14 @@ from batch.archive.lists import rating_list
 from batch.archive.months import month_name, month_of
 from batch.archive.opened import Opened, open_archive, replayed
 from batch.archive.published import published_months
-from batch.archive.questions import ask_officer
+from batch.archive.questions import questions_of
 from batch.archive.replay import Replay
 from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.lock import locked
 from batch.facts.decisions import accept_suggestions
+from batch.facts.questions import ask as ask_officer
+from batch.inbox.post import Opener, open_in_turn
 from batch.model.columns import CORRECTIONS, TITLES
 from batch.model.lists import RatingList
 from batch.model.post import Filed
@@ -67,10 +69,10 @@ class Outcome:
 
 
 @contextmanager
-def opened(path: Path, facts: Path | None) -> Iterator[Opened]:
+def opened(path: Path, facts: Path | None, opener: Opener = open_in_turn) -> Iterator[Opened]:
     read_settings(path)  # so that no other folder gets a lock
     with locked(path):
-        yield open_archive(path, facts)
+        yield open_archive(path, facts, opener)
 
 
 def chosen_months(archive: Opened, replays: dict[str, Replay], choice: Choice) -> list[tuple[Replay, int]]:
@@ -137,7 +139,7 @@ def add_titles(
 def add_questions(outcome: Outcome, archive: Opened, replays: Iterable[Replay], language: str) -> None:
     try:
         with speaking(language):
-            outcome.questions_added = ask_officer(archive, replays)
+            outcome.questions_added = ask_officer(archive.desk.facts, questions_of(archive, replays))
     except Refusal as refusal:
         outcome.problems += refusal.problems
 
@@ -152,9 +154,10 @@ def make_lists(
     accept: bool = False,
     skip_faulty: bool = False,
     with_titles: bool = False,
+    opener: Opener = open_in_turn,
 ) -> Outcome:
     """Without `out` nothing is written, unless suggestions are accepted. An event's error leaves it without lists."""
-    with opened(path, facts) as archive:
+    with opened(path, facts, opener) as archive:
         outcome = Outcome(facts=archive.desk.facts.path)
         if accept:
             outcome.accepted = accept_suggestions(archive.people.doubts, archive.desk.facts)
@@ -179,17 +182,22 @@ def status(path: Path, facts: Path | None, ask: bool = False, language: str = EN
     try:
         with opened(path, facts) as archive:
             archive, replays = replayed(archive)
-            outcome = Outcome(files=archive.files, facts=archive.desk.facts.path)
-            for replay, month in chosen_months(archive, replays, Choice()):
-                add_list(outcome, rating_list(archive, replay, month), None, Style())
-                outcome.unpublished += [(replay.speed, one) for one in unpublished(archive, replay) if one <= month]
-            if not has_error(archive.problems):
-                add_corrections(outcome, archive, replays.values(), None, Style())
+            outcome = state_of(archive, replays)
             if ask:
                 add_questions(outcome, archive, replays.values(), language)
     except Refusal as refusal:
         return Outcome(problems=list(refusal.problems))
     return replace(outcome, problems=by_severity(outcome.problems))
+
+
+def state_of(archive: Opened, replays: dict[str, Replay]) -> Outcome:
+    outcome = Outcome(files=archive.files, facts=archive.desk.facts.path)
+    for replay, month in chosen_months(archive, replays, Choice()):
+        add_list(outcome, rating_list(archive, replay, month), None, Style())
+        outcome.unpublished += [(replay.speed, one) for one in unpublished(archive, replay) if one <= month]
+    if not has_error(archive.problems):
+        add_corrections(outcome, archive, replays.values(), None, Style())
+    return outcome
 
 
 def unpublished(archive: Opened, replay: Replay) -> list[int]:

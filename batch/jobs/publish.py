@@ -16,6 +16,7 @@ from batch.archive.replay import Replay
 from batch.disk.atomic import clear_drafts, write_together
 from batch.disk.folder import ReportFolder
 from batch.disk.site import update_site
+from batch.inbox.post import Opener, open_in_turn
 from batch.jobs.lists import (
     Choice,
     Outcome,
@@ -54,14 +55,22 @@ def is_question(found: Problem) -> bool:
 
 
 @speaking(ENGLISH)
-def publish(path: Path, facts: Path | None, choice: Choice, out: Path, style: Style, reissue: bool = False) -> Outcome:
+def publish(
+    path: Path,
+    facts: Path | None,
+    choice: Choice,
+    out: Path,
+    style: Style,
+    reissue: bool = False,
+    opener: Opener = open_in_turn,
+) -> Outcome:
     """With `reissue`, a published list that the files no longer give gets a revision. Raises Refusal."""
 
     def everyone(archive: Opened) -> np.ndarray | None:
         is_barred = archive.unsettled or has_error(archive.problems)
         return None if is_barred else ~archive.people.table["pending"].to_numpy()
 
-    with opened(path, facts) as archive:
+    with opened(path, facts, opener) as archive:
         archive, replays = replayed(archive, choice.month, everyone)
         outcome = Outcome(facts=archive.desk.facts.path)
         add_questions(outcome, archive, replays.values(), style.language)

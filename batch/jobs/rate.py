@@ -10,9 +10,9 @@ from pathlib import Path
 import pandas as pd
 
 from batch.disk.folder import ReportFolder
-from batch.facts.questions import EventQuestion, PlayerQuestion, ask
+from batch.facts.questions import EventQuestion, PlayerQuestion, Questions, ask
 from batch.inbox.files import Entry
-from batch.inbox.items import Item, open_item
+from batch.inbox.items import Found, Item, open_item
 from batch.inbox.post import sort_post
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted, process_parcel
 from batch.jobs.period import Contribution, total_period
@@ -44,6 +44,7 @@ class Output:
     style: Style = field(default_factory=Style)
     tables: tuple[str, ...] = ()
     checking: bool = False
+    asking: bool = True  # whether questions go into the facts workbook, when reports are written
 
 
 @dataclass
@@ -54,6 +55,8 @@ class Run:
     events: list[Outline] = field(default_factory=list)  # those rated
     leaders: pd.DataFrame = field(default_factory=pd.DataFrame)  # of the last one
     files: list[Filed] = field(default_factory=list)
+    found: list[Found] = field(default_factory=list)  # every event of the post, whatever became of it
+    questions: Questions = field(default_factory=Questions)
     questions_added: int = 0
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
@@ -121,9 +124,10 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         result.problems.append(problem("event-unnamed", events=unnamed))
     if len(contributions) > 1 or (contributions and "period" in output.tables):
         _summarise(result, contributions, output, folder)
-    if folder and (contributions or for_ruling) and options.facts:
+    result.found, result.questions = post.events, _questions(questions, for_ruling)
+    if folder and output.asking and (contributions or for_ruling) and options.facts:
         with speaking(output.style.language):
-            _ask(result, questions, for_ruling, desk)
+            _ask(result, desk)
     result.files = post.files(one for one in result.problems if one.code != "cannot-write")
     result.problems = list(dict.fromkeys(result.problems))
     return result
@@ -163,11 +167,15 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
         result.summary = result.written[before:]
 
 
-def _ask(result: Run, questions: list[_Questions], for_ruling: list[EventQuestion], desk: Desk) -> None:
+def _questions(questions: list[_Questions], for_ruling: list[EventQuestion]) -> Questions:
     in_order = sorted(questions, key=lambda one: one[0].start or date.max)
     players = (one for *_, packed in in_order for one in packed.unpack())
     events = [*for_ruling, *(EventQuestion(info) for info, is_open, _ in questions if is_open)]
+    return Questions(players, events, _MOST_ASKED_FOR_K)
+
+
+def _ask(result: Run, desk: Desk) -> None:
     try:
-        result.questions_added = ask(desk.facts, players, events, _MOST_ASKED_FOR_K, desk.options.columns)
+        result.questions_added = ask(desk.facts, result.questions, desk.options.columns)
     except Refusal as refusal:
         result.problems += refusal.problems

@@ -118,11 +118,12 @@ TITLES = table(
     ("status", "text", 12), ("norms", "whole", 8), ("games", "whole", 8), ("highest", "whole", 9),
     ("needed", "whole", 9), ("notes", "text", 70),
 )
-# The rating site's own.
+# The rating site's own, and the desk's.
 ON_SITE = table(
     "on-site", ("when", "text", 12), ("mark", "text", 8), ("sum", "change", 10), ("white", "text", 28),
     ("black", "text", 28), ("side", "text", 12), ("wins", "whole", 6), ("draws", "whole", 6), ("losses", "whole", 6),
     ("white_change", "change", 10), ("black_change", "change", 10),
+    ("events", "whole", 8), ("new", "whole", 8), ("dropped", "whole", 8),
 )
 OPPONENTS = table(
     "opponents", *_from(GAMES, "round opponent"), *_from(PLAYERS, "id federation"), GAMES["opponent_rating"],

@@ -82,7 +82,8 @@ class Source:
 
     def problem(self, code: str, row: Any = 0, column: Any = 0, /, **params: Any) -> Problem:
         part, own = self.part_with(int(row))
-        return replace(problem(code, part.file, part.at(own, int(column)), **params), row=int(row), column=int(column))
+        found = problem(code, part.file, part.at(own, int(column)), **params)
+        return replace(found, row=int(row), column=int(column), within=(part.sheet, part.style, own))
 
 
 class Origin(StrEnum):

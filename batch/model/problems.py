@@ -23,6 +23,8 @@ class Problem:
     location: Text = ""
     row: int = field(default=0, compare=False)
     column: int = field(default=0, compare=False)
+    # The sheet, the style and the row in `file` itself. `row` differs where an event is joined from several files.
+    within: tuple[str, str, int] = field(default=("", "", 0), compare=False)
 
     @property
     def code(self) -> str:
@@ -61,10 +63,13 @@ def for_arbiter() -> list[str]:
     return _table()["for_arbiter"]
 
 
+def needs_approval(code: str) -> bool:
+    return not {code, code.partition(".")[0]}.isdisjoint(_table()["for_approval"])
+
+
 def why_asked(problems: Iterable[Problem]) -> Text:
     """The first of an event's problems that an approval would settle; or ""."""
-    asked = _table()["for_approval"]
-    return next((found.message for found in problems if found.code in asked or found.message.code in asked), "")
+    return next((found.message for found in problems if needs_approval(found.message.code)), "")
 
 
 def problem(code: str, file: object = "", location: Text = "", /, *, severity: str = "", **params: Any) -> Problem:

@@ -20,17 +20,23 @@ def entries_meant(players: pd.DataFrame, who: str) -> list[int]:
     return sorted({*known.named(who), *(numbered or known.with_id(who))})
 
 
-def find_player(people: pd.DataFrame, who: str, file: object, label: Callable[[int], Text]) -> pd.DataFrame:
-    """The rows of one person: by number, ID or whole name, else by parts of the name.
-
-    `people` has `name`, `id`, `identity` and perhaps `no`; `label` names the one at a position. Raises Refusal.
-    """
-    who, keys, parts = who.strip(), Directory.of(people).keys, name_words(who)
-    found = (
-        entries_meant(people, who)
+def players_like(people: pd.DataFrame, who: str, keys: Sequence[str]) -> list[int]:
+    """Positions: by number, ID or whole name, else by parts of the name. `keys` are those of the names."""
+    parts = name_words(who)
+    return (
+        entries_meant(people, who.strip())
         or [at for at, key in enumerate(keys) if parts and set(parts) <= set(key.split())]
         or [at for at, key in enumerate(keys) if parts and all(part in key for part in parts)]
     )
+
+
+def find_player(people: pd.DataFrame, who: str, file: object, label: Callable[[int], Text]) -> pd.DataFrame:
+    """The rows of one person.
+
+    `people` has `name`, `id`, `identity` and perhaps `no`; `label` names the one at a position. Raises Refusal.
+    """
+    who, keys = who.strip(), Directory.of(people).keys
+    found = players_like(people, who, keys)
     candidates = dict(zip(people["identity"].iloc[found[::-1]], found[::-1], strict=True))
     if len(candidates) > 1:
         labels = [label(at) for at in sorted(candidates.values())]

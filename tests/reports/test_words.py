@@ -79,7 +79,9 @@ def test_no_words_are_left_over():
         for code in templates()
         if code not in TEXTS and not code.endswith(free) and code.rpartition(".")[2].replace("_", "-") not in keys
     ]
-    assert [code for code in left if not code.startswith(("guide.", "working.half-", "ask."))] == []
+    assert [
+        code for code in left if not code.startswith(("guide.", "working.half-", "ask.", "field.", "choice.", "sheet."))
+    ] == []
 
 
 def test_plurals_long_lists_and_messages_within_messages():

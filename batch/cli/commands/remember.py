@@ -5,16 +5,21 @@ from typing import Any
 
 import click
 
-from batch.cli import options, output, settings
+from batch.cli import options, output
 from batch.cli.commands.rate import rate
+from batch.jobs import remembered
 from batch.reports.words import say
 
-_PARAMETERS = {parameter: key for key, (parameter, _) in settings.KEYS.items()}
+_PARAMETERS = {parameter: key for key, (parameter, _) in remembered.KEYS.items()}
 
 
 @click.command(params=[parameter for parameter in rate.params if parameter.name in _PARAMETERS])
 @click.option(
-    "--forget", multiple=True, type=click.Choice(list(settings.KEYS)), metavar="KEY", help="Drop a setting. Repeatable."
+    "--forget",
+    multiple=True,
+    type=click.Choice(list(remembered.KEYS)),
+    metavar="KEY",
+    help="Drop a setting. Repeatable.",
 )
 def remember(forget: tuple[str, ...], **given: Any) -> None:
     """Keep options in ratingdesk.toml, for later runs in this folder.
@@ -29,11 +34,11 @@ def remember(forget: tuple[str, ...], **given: Any) -> None:
     for path in typed.get("lists", ()):
         if not path.is_file():
             raise click.BadParameter(f"there is no file {path}.", param_hint="--list")
-    settings.read()  # a faulty file is refused, and not added to
+    remembered.read()  # a faulty file is refused, and not added to
     if typed or forget:
-        settings.write({_PARAMETERS[name]: _plain(value) for name, value in typed.items()}, forget)
-        output.show_written([settings.FILE])
-    click.echo("\n".join(settings.lines(settings.read())) or say("terminal.no-settings"))
+        remembered.write({_PARAMETERS[name]: _plain(value) for name, value in typed.items()}, forget)
+        output.show_written([remembered.FILE])
+    click.echo("\n".join(remembered.lines(remembered.read())) or say("terminal.no-settings"))
 
 
 def _plain(value: Any) -> Any:

@@ -48,6 +48,13 @@ def language_codes() -> list[str]:
     return [ENGLISH, *sorted(file.stem for file in FOLDER.glob("*.po"))]
 
 
+def name_of_language(code: str) -> str:
+    """In that language."""
+    from babel import Locale
+
+    return str(Locale.parse(code).display_name).capitalize()
+
+
 def read_catalogue(code: str) -> Any:
     from babel.messages.pofile import read_po
 

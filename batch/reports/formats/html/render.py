@@ -27,7 +27,7 @@ def render(template: str, style: Style, assets: str | None = None, **context: An
     elif style.logo:
         logo = f"{assets}logo.{style.logo.kind}"
     given = {"subtitle": "", "warning": "", "language": spoken()} | context
-    text = _environment().get_template(template).render(given, style=style, assets=assets, logo=logo)
+    text = environment().get_template(template).render(given, style=style, assets=assets, logo=logo)
     return text.encode(errors="replace")
 
 
@@ -53,8 +53,8 @@ class _OneLine(Extension):
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    made = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -62,6 +62,6 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         finalize=lambda value: words(value) if isinstance(value, Message) else value,
     )
-    environment.globals = {"program": PROGRAM, "say": say, "term": term, "markup": tables, "range": range}
-    environment.filters["packed"] = _packed
-    return environment
+    made.globals = {"program": PROGRAM, "say": say, "term": term, "markup": tables, "range": range}
+    made.filters["packed"] = _packed
+    return made

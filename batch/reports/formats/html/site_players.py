@@ -140,9 +140,8 @@ def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
     for at, (event, rating, k) in zip(
         starts.tolist(), used[["event", "rating", "k"]].iloc[starts].itertuples(False, None), strict=True
     ):
-        rows[at] = (
-            f'<tr><td colspan={_ACROSS}><a href="../events/{pages[event]}">{names[event]}</a>{said(rating, k)}{rows[at]}'
-        )
+        link = f'<a href="../events/{pages[event]}">{names[event]}</a>'
+        rows[at] = f"<tr><td colspan={_ACROSS}>{link}{said(rating, k)}{rows[at]}"
     return rows
 
 

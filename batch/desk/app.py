@@ -1,0 +1,91 @@
+"""Puts the views together, and does what every request needs."""
+
+from pathlib import Path
+from typing import Any
+
+from flask import Blueprint, Flask, Response, abort, g, jsonify, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from batch.desk import pages
+from batch.desk.bench import Bench, problems_of
+from batch.desk.views import decisions, files, home, players, publishing, settings
+from batch.jobs.workplaces import Home
+from batch.model.problems import Refusal, problem
+from batch.readers.options import LIMITS, past_limit
+from batch.reports.words import speaking, spoken
+from batch.reports.words.languages import ENGLISH, language_codes
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",  # since the address holds the token
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def make_app(folder: Home, first: Path | None = None) -> Flask:
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=LIMITS["bytes"], MAX_FORM_PARTS=LIMITS["members"], MAX_FORM_MEMORY_SIZE=None)
+    app.extensions["desk"] = pages.State(folder, first)
+    within = Blueprint("at", __name__, url_prefix="/in/<key>")
+    within.url_value_preprocessor(lambda _, values: g.setdefault("key", (values or {}).pop("key")))
+    within.url_defaults(_with_key)
+    within.before_request(_find_bench)
+    for views in (files, decisions, publishing, players, settings):
+        within.register_blueprint(views.views)
+    for blueprint in (home.views, within):
+        app.register_blueprint(blueprint)
+    app.before_request(_choose_language)
+    app.after_request(_with_headers)
+    app.teardown_request(lambda _: g.pop("speaking").__exit__(None, None, None) if "speaking" in g else None)
+    app.register_error_handler(Exception, _explained)
+    return app
+
+
+def _choose_language() -> None:
+    try:
+        chosen = pages.state().home.language()
+    except Refusal:
+        chosen = None  # a workplace's page reports the faulty settings
+    codes = language_codes()
+    g.speaking = speaking(chosen if chosen in codes else request.accept_languages.best_match(codes, ENGLISH))
+    g.speaking.__enter__()
+
+
+def _with_key(_: str, values: dict[str, Any]) -> None:
+    values.setdefault("key", g.get("key"))
+
+
+def _find_bench() -> None:
+    """The key is in the address, so that two tabs may be on two archives."""
+    state = pages.state()
+    if g.key not in state.benches:
+        found = next((place for place in state.home.workplaces() if place.key == g.key), None)
+        state.benches.setdefault(g.key, Bench(found or abort(404)))
+    g.bench = bench = state.benches[g.key]
+    if request.method == "GET" and request.endpoint != "at.publishing.report":
+        bench.refresh(spoken())
+    # In this order, a page that is not marked as busy has the newest survey.
+    g.is_busy, g.stamp, g.survey = bench.is_busy, bench.stamp, bench.survey
+
+
+def _with_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _explained(fault: Exception) -> ResponseReturnValue:
+    if isinstance(fault, pages.NotYet):
+        return pages.page("waiting.html")
+    status = fault.code or 400 if isinstance(fault, HTTPException) else 409 if isinstance(fault, Refusal) else 500
+    if isinstance(fault, RequestEntityTooLarge):
+        fault = past_limit("bytes" if (request.content_length or 0) > LIMITS["bytes"] else "members", "")
+    elif isinstance(fault, HTTPException):
+        fault = Refusal(problem("desk-refused.gone"))
+    problems = problems_of(fault, pages.state().home.folder)
+    if request.method == "POST":
+        return jsonify(refused=pages.fragment("refused.html", problems=problems)), status
+    return pages.page("stopped.html", problems=problems), status

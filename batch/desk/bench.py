@@ -1,0 +1,89 @@
+"""Long work on one workplace, done in the background. All that it holds can be made again from the files."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import NamedTuple
+
+from batch.inbox.memory import Memory
+from batch.jobs.survey import Survey, stamp_of_files, survey
+from batch.jobs.workplaces import Workplace
+from batch.model.messages import Message, Text
+from batch.model.problems import Problem, Refusal, internal_error, problem
+
+_MOMENT = 0.25  # seconds that a page waits, so that short work is never seen as work
+
+
+class Done(NamedTuple):
+    """What came of something that the officer asked for."""
+
+    problems: Sequence[Problem]
+    written: Sequence[Path] = ()
+    lines: Sequence[Text] = ()
+
+
+class Bench:
+    def __init__(self, place: Workplace) -> None:
+        self.place, self.memory = place, Memory(self._advance)
+        self.survey: Survey | None = None
+        self.stamp = ""  # of the files from which the survey was made
+        self.done: Done | None = None
+        self._language, self._task, self._files = "", "", (0, 0)
+        self._worker, self._turn = ThreadPoolExecutor(1), threading.Lock()
+        self._work: Future[None] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work is not None and not self._work.done()
+
+    @property
+    def progress(self) -> tuple[Message, int, int]:
+        """What is going on, and how far it is; out of 0 if that is not known."""
+        done, total = self._files
+        reading = Message("desk.reading", done=done, total=total)
+        return reading if total else Message(self._task or "desk.calculating"), done, total
+
+    def refresh(self, language: str, patience: float = _MOMENT) -> None:
+        """Has the survey made again if a file has changed, here or anywhere else."""
+        with self._turn:
+            if not self.is_busy and (self._language, self.stamp) != (language, stamp_of_files(self.place)):
+                self._work = self._worker.submit(self._look, language)
+                wait([self._work], patience)
+
+    def start(self, task: str, work: Callable[[], Done], language: str) -> None:
+        """After any survey that is under way. Raises Refusal while another such task is."""
+        with self._turn:
+            if self._task:
+                raise Refusal(problem("archive-busy", self.place.folder))
+            self._task, self.done = task, None
+            self._work = self._worker.submit(self._do, work, language)
+
+    def _advance(self, done: int, total: int) -> None:
+        self._files = done, total
+
+    def _do(self, work: Callable[[], Done], language: str) -> None:
+        try:
+            self.done = work()
+        except Exception as fault:
+            self.done = Done(problems_of(fault, self.place.folder))
+        self._task = ""
+        self._look(language)
+
+    def _look(self, language: str) -> None:
+        """Again and again, while the files change under it."""
+        while (language, stamp := stamp_of_files(self.place)) != (self._language, self.stamp):
+            try:
+                made = survey(self.place, self.memory, language)
+            except Exception as fault:
+                made = Survey(list(problems_of(fault, self.place.folder)))
+            self.survey, self.stamp, self._language, self._files = made, stamp, language, (0, 0)
+            if self._task:
+                return
+
+
+def problems_of(fault: Exception, folder: Path) -> Sequence[Problem]:
+    """Even our own fault is shown as a message, and leaves the desk running."""
+    if isinstance(fault, OSError):
+        return [problem("cannot-write.system-refused", str(fault.filename or ""), cause=fault.strerror or str(fault))]
+    return fault.problems if isinstance(fault, Refusal) else [internal_error(fault, folder)]

@@ -1,0 +1,124 @@
+"""What every view needs: the desk's state, filled templates, and the parts of a request."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from flask import Response, current_app, g, jsonify, request, url_for
+
+from batch.desk.bench import Bench
+from batch.facts.answers import fields_of
+from batch.facts.layout import Facts, label_of
+from batch.jobs.questions import Question, still_open
+from batch.jobs.survey import Survey
+from batch.jobs.workplaces import Home, Upload, Workplace
+from batch.model.problems import ERROR, Refusal
+from batch.readers.options import LIMITS
+from batch.reports.formats.html.render import environment
+from batch.reports.formats.terminal import grouped
+from batch.reports.words import cure, day_text, spoken
+from batch.reports.words.languages import language_codes, name_of_language
+
+MANY = 50  # questions or decisions on a page
+
+
+@dataclass
+class State:
+    home: Home
+    first: Path | None  # the archive that the desk was opened on
+    benches: dict[str, Bench] = field(default_factory=dict)
+
+
+class NotYet(Exception):
+    """The page needs a survey that is still being made."""
+
+
+def state() -> State:
+    return current_app.extensions["desk"]
+
+
+def bench() -> Bench:
+    return g.bench
+
+
+def place() -> Workplace:
+    return bench().place
+
+
+def surveyed(fresh: bool = False) -> Survey:
+    """The latest survey, though a newer one be under way; unless it must be `fresh`. Raises NotYet."""
+    if (made := g.survey) is None or (fresh and g.is_busy):
+        raise NotYet
+    return made
+
+
+def facts() -> Facts:
+    """As the workbook is at this moment. If it cannot be read, the survey says why."""
+    if "facts" not in g:
+        try:
+            g.facts = place().facts()
+        except Refusal:
+            g.facts = Facts(place().facts_path)
+    return g.facts
+
+
+def questions() -> list[Question]:
+    if "questions" not in g:
+        g.questions = list(still_open(g.survey.questions, facts())) if g.survey else []
+    return g.questions
+
+
+def upload(name: str) -> Upload | None:
+    return next(iter(uploads(name)), None)
+
+
+def uploads(name: str) -> list[Upload]:
+    return [(file.filename, file.read()) for file in request.files.getlist(name) if file.filename]
+
+
+def go(endpoint: str, /, **values: Any) -> Response:
+    """The answer to a form, which the script sends so that a refusal loses nothing that was typed."""
+    return jsonify(go=url_for(endpoint, **values))
+
+
+def relative(file: object) -> str:
+    """As the officer knows it: from the folder of events, or else from the workplace's."""
+    path, folders = Path(str(file)), (place().events, place().folder) if "bench" in g else ()
+    inner = next((path.relative_to(one).as_posix() for one in folders if path.is_relative_to(one)), path.name)
+    return "" if inner == "." else inner
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    shared = environment()
+    assert shared.loader is not None
+    own = shared.overlay(loader=jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), shared.loader]))
+    own.globals = {
+        **shared.globals,
+        **{one.__name__: one for one in (url_for, cure, day_text, grouped, relative, fields_of, label_of)},
+        "as_json": json.dumps,
+        "languages": {code: name_of_language(code) for code in language_codes()},
+        "limits": LIMITS,
+    }
+    return own
+
+
+def fragment(template: str, /, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def page(template: str, /, **context: Any) -> str:
+    frame: dict[str, Any] = {
+        "language": spoken(),
+        "here": request.endpoint,
+        "place": None,
+        "said": request.args.get("said"),
+    }
+    if "bench" in g:
+        errors = {found.file for found in g.survey.problems if found.severity == ERROR} if g.survey else ()
+        counts = {"faulty": len(errors), "asked": len(questions())}
+        frame |= {"place": place(), "is_busy": g.is_busy, "stamp": g.stamp, "progress": bench().progress, **counts}
+    return fragment(template, **frame | context)

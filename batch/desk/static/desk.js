@@ -1,0 +1,170 @@
+// Sends forms and dropped files, shows progress, and takes answers from the keyboard.
+(() => {
+  "use strict";
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const given = document.body.dataset;
+  const status = document.getElementById("status");
+  const [bar, statusText, reloadLink] = status.children;
+  let isTouched = false;
+  let isSending = false;
+  document.addEventListener("input", () => { isTouched = true; });
+
+  function show(text, done, total) {
+    status.hidden = bar.hidden = false;
+    reloadLink.hidden = true;
+    statusText.textContent = text;
+    if (total) Object.assign(bar, { max: total, value: done });
+    else bar.removeAttribute("value");
+  }
+  function tell(text) {
+    const said = Object.assign(document.getElementById("said"), { textContent: text, hidden: false });
+    setTimeout(() => { said.hidden = true; }, 4000);
+  }
+  function reload() {
+    const opened = all("details").map((one) => one.open);
+    sessionStorage.place = JSON.stringify([location.href, opened, scrollY]);
+    location.reload();
+  }
+  if (sessionStorage.said) tell(sessionStorage.said);
+  const [address, opened, place] = JSON.parse(sessionStorage.place ?? "[]");
+  if (address === location.href && opened.length === all("details").length) {
+    all("details").forEach((one, at) => { one.open = opened[at]; });
+    scrollTo(0, place);
+  }
+  sessionStorage.clear();
+
+  // What has been typed stays where it is, whatever the answer.
+  function refuse(form, content) {
+    const box = form.querySelector(".refused") ?? Object.assign(document.createElement("div"), { className: "refused", role: "alert" });
+    Object.assign(box, content);
+    (form.querySelector(".save") ?? form).append(box);
+    box.scrollIntoView({ block: "nearest" });
+  }
+  function send(form, data, action = form.action) {
+    if (isSending) return;
+    if ([...data.values()].reduce((sum, part) => sum + (part.size ?? 0), 0) > given.mostBytes) {
+      return refuse(form, { textContent: given.tooLarge });
+    }
+    isSending = true;
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.open("POST", action);
+    request.upload.onprogress = ({ loaded, total }) => show(given.sending, loaded, total);
+    request.onloadend = () => {
+      const { go, said, refused } = request.response ?? {};
+      if (go === undefined) {
+        isSending = false;
+        status.hidden = true;
+        return refuse(form, refused ? { innerHTML: refused } : { textContent: given.gone });
+      }
+      if (said) sessionStorage.said = said;
+      if (go) location.assign(go);
+      else location.reload();
+    };
+    request.send(data);
+  }
+  document.addEventListener("submit", (event) => {
+    const { target: form, submitter } = event;
+    if (form.method !== "post") return;
+    event.preventDefault();
+    send(form, new FormData(form, submitter), submitter?.getAttribute("formaction") ?? form.action);
+  });
+  all("[data-at-once]").forEach((form) => form.addEventListener("change", () => form.requestSubmit()));
+
+  async function filesIn(entry) {
+    if (entry.isFile) return [[await new Promise((found, failed) => entry.file(found, failed)), entry.fullPath]];
+    const reader = entry.createReader();
+    const files = [];
+    // A folder gives its entries a hundred at a time.
+    for (let some; (some = await new Promise((found, failed) => reader.readEntries(found, failed))).length;) {
+      files.push(...(await Promise.all(some.map(filesIn))).flat());
+    }
+    return files;
+  }
+  const drop = document.querySelector(".drop");
+  function sendFiles(files) {
+    const data = new FormData();
+    files.forEach(([file, name]) => data.append("files", file, name));
+    send(drop, data);
+  }
+  drop?.addEventListener("change", ({ target }) => {
+    sendFiles([...target.files].map((file) => [file, file.webkitRelativePath || file.name]));
+    target.value = "";
+  });
+  for (const kind of ["dragover", "dragleave", "drop"]) {
+    addEventListener(kind, async (event) => {
+      if (event.target.type === "file" || !event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault(); // or the browser would leave the desk to show the file
+      document.body.classList.toggle("dragging", kind === "dragover");
+      if (kind !== "drop" || !drop) return;
+      const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+        const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+        return entry ? filesIn(entry) : [[file, file.name]];
+      });
+      sendFiles((await Promise.all(dropped)).flat());
+    });
+  }
+
+  // Also on coming back from Excel or another tab, where something may have changed.
+  let waiting;
+  async function watch() {
+    clearTimeout(waiting);
+    const now = await fetch(given.progress).then((response) => response.json()).catch(() => null);
+    if (isSending) return;
+    if (!now) {
+      show(given.gone);
+      bar.hidden = true;
+    } else if (now.is_busy) {
+      show(now.text, now.done, now.total);
+      waiting = setTimeout(watch, 400);
+    } else if ("busy" in given || now.stamp !== given.stamp) {
+      if (!isTouched) return reload();
+      show("");
+      [bar.hidden, reloadLink.hidden] = [true, false];
+    }
+  }
+  if ("busy" in given) watch();
+  if (given.progress) addEventListener("focus", watch);
+
+  all("mark").forEach((mark) => {
+    const box = mark.closest(".scroll");
+    box.scrollLeft = mark.getBoundingClientRect().right - box.getBoundingClientRect().right + 80;
+  });
+  document.addEventListener("click", ({ target }) => {
+    if ("print" in target.dataset) print();
+    if ("takeClear" in target.dataset) {
+      all("[data-clear]").filter((one) => !one.closest(".question").querySelector("input:checked")).forEach((one) => one.click());
+    }
+    if (target.dataset.copy) {
+      navigator.clipboard.writeText(document.getElementById(target.dataset.copy).textContent).then(() => tell(given.copied));
+    }
+  });
+
+  const questions = all(".question");
+  function turnTo(at) {
+    const question = questions[at];
+    if (!question) return at > 0 && document.querySelector("#questions > .save button").focus();
+    // A question that is answered by a key takes the focus itself, so that the key is not typed into a box.
+    const field = question.querySelector("[data-key]") ? null : question.querySelector("input:not([type=hidden]), select");
+    (field ?? question).focus({ preventScroll: true });
+    question.scrollIntoView({ block: "nearest" });
+  }
+  document.getElementById("questions")?.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const at = questions.indexOf(target.closest(".question"));
+    const isTyping = target.matches("input:not([type=radio]), select");
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+    else if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
+    else if (key === "Enter" && target.type !== "file" && !target.href) turnTo(at + 1);
+    else if (isTyping) return;
+    else if (key === "ArrowDown" || key === "ArrowUp") turnTo(at + (key === "ArrowDown" ? 1 : -1));
+    else if (key === "Backspace" || key === "Delete") all("[type=radio]", questions[at]).forEach((one) => { one.checked = false; });
+    else {
+      const option = all("[data-key]", questions[at]).find((one) => one.dataset.key === key);
+      if (!option) return;
+      option.click();
+      turnTo(at + 1);
+    }
+    event.preventDefault();
+  });
+  if (questions.length && !scrollY) turnTo(0);
+})();

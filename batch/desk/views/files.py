@@ -1,0 +1,106 @@
+"""What needs doing next; the files, and what each was taken for; one file's faults."""
+
+from collections import Counter
+from itertools import groupby
+from pathlib import PurePosixPath
+
+from flask import Blueprint, Response, abort, g, jsonify, request
+
+from batch.desk.pages import bench, facts, go, page, place, relative, surveyed, uploads
+from batch.facts.layout import HOLD
+from batch.jobs.faults import events_in, faults_in, file_cells
+from batch.model.post import Filed, Role
+from batch.model.problems import NOTE, Problem, Refusal, problem
+from batch.reports.documents.letter import letter
+from batch.reports.words import words
+
+views = Blueprint("files", __name__)
+_OF_EVENTS = (Role.ERROR, Role.HELD, Role.EVENT, Role.REPLACED, Role.COPY)
+_A_PAGE = 200
+
+
+def loose_problems() -> list[Problem]:
+    """Those that no file's page shows, but for notes and for what is asked as a question."""
+    survey = surveyed()
+    files = {one.file for one in survey.files}
+    return [
+        one
+        for one in survey.problems
+        if one.file not in files and one.severity != NOTE and one.code not in ("k-assumed", "speed-assumed")
+    ]
+
+
+@views.get("/")
+def next_step() -> str:
+    survey = surveyed()
+    events = sum(found.role == Role.EVENT for found in survey.found)
+    has_site = (place().reports / "site" / "index.html").exists()
+    held = sum(one.role == Role.HELD for one in survey.files)
+    return page("next.html", survey=survey, events=events, held=held, has_site=has_site, problems=loose_problems())
+
+
+@views.get("/progress")
+def progress() -> Response:
+    what, done, total = bench().progress
+    return jsonify(is_busy=g.is_busy, stamp=g.stamp, text=words(what), done=done, total=total)
+
+
+@views.post("/files")
+def receive() -> Response:
+    if not place().receive(uploads("files")):
+        raise Refusal(problem("desk-refused.no-file"))
+    return go(".all_files")
+
+
+@views.get("/files")
+def all_files() -> str:
+    """The faulty first; then the newest, since an evening's work is on those."""
+    survey, number = surveyed(), request.args.get("page", 0, int)
+    infos = {file: found.info for found in reversed(survey.found) for file in found.info.files}
+    warnings = Counter(one.file for one in survey.problems if one.severity != NOTE)
+    sought = request.args.get("q", "").casefold()
+    shown = (
+        [one for one in survey.files if sought in f"{relative(one.file)} {one.event}".casefold()]
+        if sought
+        else survey.files
+    )
+
+    def order(one: Filed) -> tuple[int, int]:
+        start = infos[one.file].start if one.file in infos else None
+        return _OF_EVENTS.index(one.role), -start.toordinal() if start else -(10**7)
+
+    main = sorted((one for one in shown if one.role in _OF_EVENTS), key=order)
+    rest = sorted((one for one in shown if one.role not in _OF_EVENTS), key=lambda one: (one.role, one.event))
+    others = [
+        (role, event, [PurePosixPath(relative(one.file)).name for one in own])
+        for (role, event), own in groupby(rest, lambda one: (one.role, one.event))
+    ]
+    return page(
+        "files.html",
+        main=main[number * _A_PAGE :][:_A_PAGE],
+        others=others[:_A_PAGE],
+        more=number + 1 if len(main) > (number + 1) * _A_PAGE else 0,
+        infos=infos,
+        warnings=warnings,
+        sought=request.args.get("q", ""),
+        has_files=bool(survey.files),
+        problems=loose_problems(),
+    )
+
+
+@views.get("/file")
+def one_file() -> str:
+    survey = surveyed()
+    path = str(place().events / request.args["name"])
+    filed = next((one for one in survey.files if one.file == path), None) or abort(404)
+    events, faults = events_in(survey, filed.file, facts()), list(faults_in(survey, filed.file))
+    return page(
+        "file.html",
+        filed=filed,
+        events=events,
+        faults=[one for one in faults if one.excerpt],
+        problems=[one.problem for one in faults if not one.excerpt],
+        letter=letter([one.problem for one in faults], survey.files),
+        holds=[one.cells for one in events] or [file_cells(filed.file, facts())],
+        hold=HOLD,
+    )

@@ -1,0 +1,160 @@
+"""What would be published, publishing it, and the reports."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+from flask import Blueprint, Response, abort, g, request, send_file, send_from_directory
+
+from batch.archive.months import parse_month
+from batch.desk.bench import Done
+from batch.desk.pages import bench, go, page, place, surveyed, upload
+from batch.desk.views.players import linked
+from batch.jobs.audit import audit_event
+from batch.jobs.convert import convert_events
+from batch.jobs.forms import write_forms
+from batch.jobs.lists import Choice, make_lists
+from batch.jobs.publish import SITE, is_question, publish
+from batch.jobs.survey import stamp_of_files
+from batch.jobs.workplaces import LISTS
+from batch.model.messages import Message
+from batch.model.problems import ERROR, WARNING, Refusal, problem
+from batch.reports.documents.audit import audit_lines
+from batch.reports.documents.list_tables import list_title
+from batch.reports.documents.preview import changes, oddities
+from batch.reports.words import speaking, spoken
+
+views = Blueprint("publishing", __name__)
+# A report holds its own script, and is kept from reaching the desk.
+_OF_REPORTS = "default-src 'self' data: 'unsafe-inline'; connect-src 'none'; form-action 'none'; frame-ancestors 'none'"
+_MOST_SHOWN = 60
+
+
+def _start(task: str, work: Callable[[], Done]) -> Response:
+    language = spoken()
+    bench().start(task, speaking(language)(work), language)
+    return go(".reports")
+
+
+@views.get("/publish")
+def preview() -> str:
+    survey = surveyed(fresh=True)
+    lists, bars = survey.unpublished, survey.bars
+    return page(
+        "publish.html",
+        survey=survey,
+        bars=bars,
+        months=sorted({f"{made.month:%Y-%m}" for made in lists}, reverse=True),
+        changes=[linked(table) for table in (changes(lists) if lists else ()) if len(table.frame)],
+        oddities=[linked(table) for table in oddities(lists, survey.corrections) if len(table.frame)],
+        warnings=[
+            one
+            for one in survey.problems
+            if one.severity == WARNING and one not in bars and one.code not in ("corrections", "k-assumed")
+        ],
+        assumed=any(one.code == "k-assumed" for one in survey.problems),
+        asks=any(map(is_question, bars)),
+    )
+
+
+@views.post("/publish")
+def publish_lists() -> Response:
+    own, memory, choice, reissue = (
+        place(),
+        bench().memory,
+        Choice(parse_month(request.form.get("month", ""))),
+        "reissue" in request.form,
+    )
+    if request.form["stamp"] != stamp_of_files(own):
+        raise Refusal(problem("desk-refused.changed"))
+    style = own.style()
+
+    def work() -> Done:
+        outcome = publish(own.folder, None, choice, own.reports, style, reissue, memory)
+        lines = [Message("desk.published", title=list_title(made)) for made in outcome.lists]
+        return Done(
+            [one for one in outcome.problems if one.severity == ERROR or one.code == "event-unnamed"],
+            outcome.written,
+            lines,
+        )
+
+    return _start("desk.publishing", work)
+
+
+@views.post("/draft")
+def draft() -> Response:
+    own, memory, style = place(), bench().memory, place().style()
+    choice = Choice(parse_month(request.form.get("month", "")))
+
+    def work() -> Done:
+        outcome = make_lists(own.folder, None, choice, own.reports, style, skip_faulty=True, opener=memory)
+        return Done([one for one in outcome.problems if one.severity == ERROR], outcome.written)
+
+    return _start("desk.writing", work)
+
+
+@views.post("/paperwork")
+def paperwork() -> Response:
+    own, kind, options, style = place(), request.form["kind"], place().options(), place().style()
+    if own.is_archive or kind not in ("forms", "trf16", "trf26", "csv"):
+        abort(400)
+
+    def work() -> Done:
+        if kind == "forms":
+            written, problems, _ = write_forms([own.events], options, own.reports, style)
+        else:
+            written, problems, _ = convert_events([own.events], kind, options, own.reports, style.semicolon)
+        return Done([one for one in problems if one.severity in (ERROR, WARNING)], written)
+
+    return _start("desk.writing", work)
+
+
+@views.post("/audit")
+def audit() -> Response:
+    if not (sent := upload("against")):
+        raise Refusal(problem("desk-refused.no-file"))
+    own, options, against = place(), place().options(), place().folder / place().keep(sent, LISTS)
+    return _start(
+        "desk.calculating",
+        lambda: Done([], (), ["\n".join(audit_lines(audit_event(own.events, against, options), against.name))]),
+    )
+
+
+@views.get("/reports")
+def reports() -> str:
+    folder, done = place().reports, bench().done
+    if g.is_busy and done is None:
+        surveyed(fresh=True)
+    files = [path for path in folder.glob("[!.]*") if path.is_file()] if place().is_archive else surveyed().written
+    by_name: dict[str, list[Path]] = {}
+    for path in dict.fromkeys([*(done.written if done else ()), *files]):
+        if path.parent == folder and path.exists():
+            by_name.setdefault(path.stem, []).append(path)
+    rows = [(name, date.fromtimestamp(own[0].stat().st_mtime), own) for name, own in by_name.items()]
+    rows = sorted(rows, key=lambda row: (row[1], row[0]), reverse=True)[:_MOST_SHOWN] if place().is_archive else rows
+    return page("reports.html", rows=rows, done=done, has_site=(folder / SITE / "index.html").exists())
+
+
+@views.get("/reports/<path:name>")
+def report(name: str) -> Response:
+    if any(part.startswith(".") for part in name.split("/")):
+        abort(404)
+    response = send_from_directory(
+        place().reports, name, as_attachment=name.endswith((".xlsx", ".csv", ".trf", ".json"))
+    )
+    response.headers["Content-Security-Policy"] = _OF_REPORTS
+    return response
+
+
+@views.get("/site.zip")
+def site_zip() -> Response:
+    folder, data = place().reports / SITE, io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+        for path in (
+            path for pattern in ("[!.]*", "[!.]*/[!.]*") for path in sorted(folder.glob(pattern)) if path.is_file()
+        ):
+            packed.write(path, path.relative_to(folder))
+    data.seek(0)
+    return send_file(data, as_attachment=True, download_name="site.zip")

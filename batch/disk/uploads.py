@@ -1,0 +1,50 @@
+"""Keeps files that were sent to us. Their names are only suggestions, and nothing is ever overwritten."""
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from batch.disk.atomic import holds, write_together
+from batch.disk.folder import WINDOWS_DEVICES
+
+_DEEPEST, _LONGEST = 6, 60
+_HIDDEN = (".", "~$", "__")
+
+
+def safe_name(name: str) -> str:
+    """One part of a path, on every system. It keeps its ending."""
+    stem, ending = os.path.splitext(re.sub(r"[^\w ,.()+&'-]", "_", name).strip(" ."))  # noqa: PTH122
+    stem = stem[:_LONGEST].rstrip(" .") or "file"
+    return "_" * bool(WINDOWS_DEVICES.fullmatch(stem.partition(".")[0].strip().lower())) + stem + ending[:10]
+
+
+def keep_uploads(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[Path]:
+    """Where each now is, but for hidden ones. Raises Refusal.
+
+    A file or folder whose name is taken by something else goes, whole, into a folder such as `again-2`.
+    """
+    units: dict[str, dict[Path, bytes]] = {}
+    taken: dict[str, bytes] = {}
+    for name, data in files:
+        parts = [part for part in re.split(r"[/\\]", name) if part.strip(". ")][-_DEEPEST:]
+        if parts and not any(part.startswith(_HIDDEN) for part in parts):
+            path = wanted = Path(*map(safe_name, parts))
+            unit, numbers = units.setdefault(path.parts[0].casefold(), {}), count(2)
+            while taken.setdefault(str(path).casefold(), data) != data:
+                path = wanted.with_stem(f"{wanted.stem} ({next(numbers)})")
+            unit[path] = data
+    placed: dict[Path, bytes] = {}
+    for unit in units.values():
+        places = (folder / f"again-{number}" if number > 1 else folder for number in count(1))
+        place = next(place for place in places if all(_is_free(place, path, data) for path, data in unit.items()))
+        placed |= {place / path: data for path, data in unit.items()}
+    write_together({path: data for path, data in placed.items() if not path.exists()})
+    return list(placed)
+
+
+def _is_free(place: Path, path: Path, data: bytes) -> bool:
+    if any((place / part).is_symlink() or (place / part).is_file() for part in path.parents[:-1]):
+        return False
+    return not os.path.lexists(place / path) or holds(place / path, data)

@@ -1,0 +1,130 @@
+"""Single decisions, written into the facts workbook and taken back, for an officer who does not open it.
+
+A row is told by what it is about and not by its number, which sorting the sheet in Excel would change.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from batch.facts.layout import SHEETS, Facts, Field, Row
+from batch.facts.reading import answer_value, read_facts
+from batch.facts.writing import add_to_facts
+from batch.model.problems import Refusal, problem
+from batch.readers.containers.grid import clean
+from batch.readers.values import BadValue
+
+Cells = dict[str, str]  # a row as text, without its blank cells
+_ABOUT = {
+    "Identities": ("name", "known_id", "event", "no", "first"),
+    "Players": ("name", "known_federation", "known_id", "event", "no", "date", "speed"),
+    "Events": ("event", "file"),
+    "Defaults": ("list",),
+}
+_OF_A_QUESTION = ("question", "assumed_start", "assumed_speed")
+_REMARKS = ("reason", "decided")
+_AS_NUMBERS = ("whole", "date", "signed", "rating", "k", "year")
+
+
+class Change(NamedTuple):
+    sheet: str
+    seen: Cells | None  # the row as the officer was shown it, in the workbook or not yet; None for a further row
+    answers: Cells | None  # "" empties a cell; None takes the decision back
+
+
+def fields_of(sheet: str) -> dict[str, Field]:
+    return {field.key: field for field in SHEETS[sheet]}
+
+
+def cells_of(row: Mapping[str, Any]) -> Cells:
+    return {key: _text(value) for key, value in row.items() if key != "row" and value is not None}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, frozenset | tuple):
+        return ", ".join(sorted(map(_text, value)))
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def answers_in(sheet: str, cells: Cells) -> Cells:
+    """What the row decides, without what it is about, its reason and its date."""
+    keys = (field.key for field in SHEETS[sheet] if field.answer)
+    return {key: cells[key] for key in keys if key in cells and key not in (*_ABOUT.get(sheet, ()), *_REMARKS)}
+
+
+def _rows_about(facts: Facts, sheet: str, cells: Cells) -> list[Row]:
+    keys = _ABOUT.get(sheet) or [field.key for field in SHEETS[sheet]]
+    alike = (row for row in facts.rows(sheet) if (row[keys[0]] is None) == (keys[0] not in cells))
+    return [
+        row for row in alike if all(("" if row[key] is None else _text(row[key])) == cells.get(key, "") for key in keys)
+    ]
+
+
+def as_it_stands(facts: Facts, sheet: str, cells: Cells) -> Cells:
+    """The workbook's row about the same thing; or, if it has none, the one given."""
+    rows = _rows_about(facts, sheet, cells)
+    return cells_of(rows[-1]) if rows else cells
+
+
+def decided(facts: Facts) -> Iterator[tuple[str, Cells]]:
+    """Each row that decides something, with its sheet."""
+    for sheet in SHEETS:
+        yield from ((sheet, cells) for cells in map(cells_of, facts.rows(sheet)) if answers_in(sheet, cells))
+
+
+def record(path: Path, changes: Sequence[Change], reason: str, for_archive: bool) -> int:
+    """All of them or none. Returns how many changed anything. Raises Refusal."""
+    # Whoever has it open would save their own state over ours.
+    for mark in filter(Path.exists, (path.with_name(f"~${path.name}"), path.with_name(f".~lock.{path.name}#"))):
+        raise Refusal(problem("not-decided.open", path, mark=mark.name))
+    facts, remarks = read_facts(path), {"reason": reason, "decided": str(date.today())}
+    added, filled, count = dict[str, list[Row]](), dict[tuple[str, int, str], Any](), 0
+    for sheet, seen, answers in changes:
+        new = _undone(sheet, seen or {}) if answers is None else _differing(answers, seen or {})
+        if not any(new.values()) and not (new and seen):
+            continue
+        new |= {} if answers is None else remarks
+        if number := _number(facts, sheet, seen):
+            filled |= {(sheet, number, key): value for key, value in _typed(sheet, new, path).items()}
+        elif answers is not None and not any(
+            cells_of(row).items() >= new.items() for row in facts.rows(sheet) * (not seen)
+        ):
+            added.setdefault(sheet, []).append(_typed(sheet, (seen or {}) | new, path))
+        count += 1
+    if added or filled:
+        add_to_facts(path, added, for_archive, filled)
+    return count
+
+
+def _differing(answers: Cells, seen: Cells) -> Cells:
+    return {key: clean(text) for key, text in answers.items() if clean(text) != seen.get(key, "")}
+
+
+def _undone(sheet: str, seen: Cells) -> Cells:
+    """A question stays, to be answered again."""
+    is_asked = any(key in seen for key in _OF_A_QUESTION)
+    return dict.fromkeys([*answers_in(sheet, seen), *_REMARKS] if is_asked else seen, "")
+
+
+def _number(facts: Facts, sheet: str, seen: Cells | None) -> int:
+    """Of the row that the officer saw; 0 if it is yet to be added. Raises Refusal if it has changed since."""
+    if seen is None:
+        return 0
+    rows, answers = _rows_about(facts, sheet, seen), answers_in(sheet, seen)
+    same = [row["row"] for row in rows if answers_in(sheet, cells_of(row)) == answers]
+    if not same and (rows or answers):
+        raise Refusal(problem("not-decided.changed", facts.path))
+    return same[-1] if same else 0
+
+
+def _typed(sheet: str, cells: Cells, path: Path) -> Row:
+    """As somebody would have typed them. Raises Refusal for one that could not be read back."""
+    fields, row = fields_of(sheet), dict[str, Any]()
+    for key, text in cells.items():
+        try:
+            value = answer_value(fields[key], text) if text else None
+        except BadValue as fault:
+            raise Refusal(problem("not-decided.value", heading=fields[key].label, why=fault.about(text))) from None
+        row[key] = value if value is None or fields[key].kind in _AS_NUMBERS else text
+    return row

@@ -1,0 +1,96 @@
+"""One file of a survey: its events, and each fault with its place in the file and whom it concerns."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from batch.facts.answers import Cells, as_it_stands, cells_of
+from batch.facts.events import file_as_kept
+from batch.facts.layout import Facts
+from batch.inbox.items import Found, Parcel
+from batch.jobs.questions import event_cells
+from batch.jobs.survey import Survey
+from batch.model.book import Book
+from batch.model.problems import NOTE, Problem
+from batch.model.schemas import NOBODY
+from batch.readers.excerpt import Excerpt, Sheets
+
+_MOST_IN_THE_GRID = 12
+
+
+class EventInFile(NamedTuple):
+    found: Found
+    cells: Cells  # its row of the sheet Events
+    named: Cells  # how a correction names it
+    players: list[str]
+
+
+class Fault(NamedTuple):
+    problem: Problem
+    excerpt: Excerpt | None
+    correction: Cells  # the event, and the player, round and opponent of that cell, as far as they are known
+
+
+def events_in(survey: Survey, file: str, facts: Facts) -> list[EventInFile]:
+    return [
+        EventInFile(
+            found, event_cells(found.info, facts), _named(found, survey), sorted(set(_book(found).players["name"]))
+        )
+        for found in _found_in(survey, file)
+    ]
+
+
+def file_cells(file: str, facts: Facts) -> Cells:
+    """The row that holds back a file in which no event was found."""
+    return as_it_stands(facts, "Events", {"event": Path(file).name, "file": file_as_kept(file, facts)})
+
+
+def faults_in(survey: Survey, file: str) -> Iterator[Fault]:
+    problems = [found for found in survey.problems if found.file == file]
+    shown = [found for found in problems if found.row and found.severity != NOTE][:_MOST_IN_THE_GRID]
+    sheets = Sheets(Path(file)) if shown else None
+    books = [(found, _book(found)) for found in _found_in(survey, file)] if shown else []
+    for problem in problems:
+        if sheets and problem in shown:
+            cells, also = next(
+                (one for found, book in books if (one := _concerned(problem, found, book, survey))), ({}, [])
+            )
+            yield Fault(problem, sheets.around(problem, also), cells)
+        else:
+            yield Fault(problem, None, {})
+
+
+def _found_in(survey: Survey, file: str) -> list[Found]:
+    return [found for found in survey.found if file in found.info.files]
+
+
+def _book(found: Found) -> Book:
+    return Parcel.of([found]).book()
+
+
+def _named(found: Found, survey: Survey) -> Cells:
+    starts = {other.info.start for other in survey.found if other.info.name == found.info.name}
+    return cells_of({"event": found.info.name, "date": found.info.start if len(starts) > 1 else None})
+
+
+def _concerned(problem: Problem, found: Found, book: Book, survey: Survey) -> tuple[Cells, list[int]] | None:
+    """The start of a correction, and the opponent's row in the file."""
+    source, names, games = found.info.source, book.players["name"], book.games
+    if source.part_with(problem.row)[0].sheet != problem.within[0]:
+        return None
+    in_row = games[games["row"] == problem.row]
+    in_cell = in_row if found.info.is_game_list else in_row[in_row["column"] == problem.column]
+    for game in in_cell[:1].itertuples():
+        known = game.opponent != NOBODY
+        cells = {
+            "player": names[game.player],
+            "round": game.round or None,
+            "opponent": names[game.opponent] if known else None,
+        }
+        also = (
+            [source.part_with(book.players["row"][game.opponent])[1]] if known and not found.info.is_game_list else []
+        )
+        return _named(found, survey) | cells_of(cells), also
+    for name in names[book.players["row"] == problem.row][:1]:
+        return _named(found, survey) | {"player": name}, []
+    return None

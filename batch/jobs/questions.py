@@ -1,0 +1,118 @@
+"""The open questions as things to answer: the row of each, what may be answered, and the evidence."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from batch.archive.opened import Opened, Replays
+from batch.facts.answers import Cells, answers_in, as_it_stands, cells_of
+from batch.facts.events import event_answer, file_as_kept
+from batch.facts.layout import AS_IT_STANDS, HOLD, SEPARATE, USE_THIS, Facts
+from batch.facts.questions import EventQuestion, Questions, event_rows, identity_row, player_rows
+from batch.inbox.items import Found, Parcel
+from batch.model.event import EventInfo, was_played
+from batch.model.messages import Text, code_of
+from batch.model.problems import needs_approval
+from batch.people.seats import Doubt
+
+_LAST_EVENTS = 3
+
+
+class Question(NamedTuple):
+    sheet: str
+    cells: Cells
+    why: Text
+    keys: Sequence[str]  # of the fields to fill in
+    decisions: Sequence[str] = ()  # those of the sheet Events that fit
+    evidence: Sequence[dict[str, Any]] = ()  # of the one asked about, and then of each suggestion
+    is_clear: bool = False  # nothing speaks against the first suggestion
+
+
+def still_open(questions: Sequence[Question], facts: Facts) -> Iterator[Question]:
+    """Those that the workbook does not answer by now, each with its row there."""
+    for one in questions:
+        cells = as_it_stands(facts, one.sheet, one.cells)
+        if answers_in(one.sheet, cells).items() <= answers_in(one.sheet, one.cells).items():
+            yield one._replace(cells=cells)
+
+
+def event_cells(info: EventInfo, facts: Facts) -> Cells:
+    """The event's row of the sheet Events, which may be yet to be added."""
+    number = event_answer(info, facts).row
+    file = file_as_kept(info.source.file, facts) if len(info.files) == 1 else None
+    own = [row for row in facts.rows("Events") if row["row"] == number and row["file"] == file]
+    return cells_of(own[0] if own else {"event": info.name, "file": file})
+
+
+def open_questions(
+    asked: Questions,
+    facts: Facts,
+    found: Sequence[Found],
+    archive: Opened | None = None,
+    replays: Replays | None = None,
+) -> Iterator[Question]:
+    """Those that bar publishing come first. A faulty file is no question: it is mended or held back."""
+    blank, events = Facts(facts.path), list(asked.events)
+    for doubt in asked.doubts or ():
+        assert archive is not None
+        evidence = list(_evidence(doubt, archive, replays or {}))
+        cells = cells_of(identity_row(doubt))
+        yield Question("Identities", cells, doubt.why, ("same_as",), evidence=evidence, is_clear=doubt.is_clear)
+    for_all = event_rows(events, blank)[1]
+    copies = {id(one.info): one for one in found if one.question}
+    for one in events:
+        yield from _of_event(one, facts, copies.get(id(one.info)), ask_speed=not for_all)
+    yield from (Question("Defaults", cells_of(row), row["question"], ("speed",)) for row in for_all)
+    of_players, for_all = player_rows(asked.players, blank, asked.most_for_k)
+    yield from (Question("Defaults", cells_of(row), row["question"], ("k", "k_file")) for row in for_all)
+    for row in of_players:
+        keys = ("k", "born") if row["assumed_k"] else ("born", "title", "sex", "federation", "standard")
+        yield Question("Players", cells_of(row), row["question"], keys)
+
+
+def _of_event(asked: EventQuestion, facts: Facts, copy: Found | None, ask_speed: bool) -> Iterator[Question]:
+    info, why, is_aside = asked
+    cells = event_cells(info, facts)
+    if copy:
+        book = Parcel.of([copy]).book()
+        sizes = {"players": len(book.players), "games": int(was_played(book.games).sum()) // 2}
+        evidence = [{"file": info.source.file, "start": info.start, **sizes}]
+        yield Question("Events", cells, why, (), (USE_THIS, SEPARATE, HOLD), evidence)
+    elif not is_aside:
+        keys = [*("start", "end") * info.date_is_assumed, *["speed"] * (info.speed_is_assumed and ask_speed)]
+        keys += ["approved"] * (is_for_approval := needs_approval(code_of(why)))
+        assumed = {
+            "assumed_start": info.start if info.date_is_assumed else None,
+            "assumed_speed": info.speed if "speed" in keys else None,
+        }
+        decisions = (HOLD,) if is_for_approval or not why else (AS_IT_STANDS, HOLD)
+        if keys or why:
+            yield Question("Events", cells_of(assumed) | cells, why, keys, decisions)
+
+
+def _evidence(doubt: Doubt, archive: Opened, replays: Replays) -> Iterator[dict[str, Any]]:
+    seats, people, infos = archive.book.players, archive.people, archive.book.infos
+
+    def of_seats(own: pd.DataFrame) -> dict[str, Any]:
+        played = sorted({(str(infos[at].start or ""), infos[at].name) for at in own["event"]})
+        rating, club = own["rating"][own["rating"] > 0], own["club"][own["club"] != ""]
+        met = archive.book.games["opponent"][archive.book.games["player"] == doubt.seat.Index].isin(own.index).any()
+        return {
+            "rating": rating.iloc[-1] if len(rating) else None,
+            "club": club.iloc[-1] if len(club) else "",
+            "events": played[-_LAST_EVENTS:],
+            "met": bool(met),
+        }
+
+    seat = doubt.seat
+    yield {"name": seat.name, "id": seat.id, "federation": seat.federation, "born": seat.born} | of_seats(
+        seats.loc[[seat.Index]]
+    )
+    for person in (next(iter(people.register.find(label)), -1) for label in doubt.labels):
+        known = people.table.iloc[person][["name", "id", "federation", "born"]].to_dict() | of_seats(
+            seats[people.of_seat == person]
+        )
+        listed = [one.months[max(one.months)].standing["rating"].iat[person] for one in replays.values()]
+        yield known | {"rating": known["rating"] or next((one for one in listed if not np.isnan(one)), None)}

@@ -1,0 +1,95 @@
+"""All that there is to say of a workplace, worked out once and then looked at from many sides."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from batch.archive.lists import rating_list
+from batch.archive.opened import Opened, Replays, open_archive, replayed
+from batch.archive.questions import questions_of
+from batch.disk.site import stamp_of
+from batch.inbox.items import Found
+from batch.inbox.post import Opener
+from batch.jobs import remembered
+from batch.jobs.lists import state_of
+from batch.jobs.publish import bars_publishing
+from batch.jobs.questions import Question, open_questions
+from batch.jobs.rate import Output, run
+from batch.jobs.workplaces import Workplace
+from batch.model.lists import RatingList
+from batch.model.post import Filed
+from batch.model.problems import Problem, Refusal, by_severity
+from batch.reports.words import speaking
+from batch.reports.words.languages import ENGLISH
+
+
+@dataclass
+class Survey:
+    """Without files, its problems are what stopped it."""
+
+    problems: list[Problem]
+    files: list[Filed] = field(default_factory=list)
+    found: list[Found] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)  # a single event's reports
+    archive: Opened | None = None
+    replays: Replays = field(default_factory=dict)
+    lists: list[RatingList] = field(default_factory=list)  # the newest of each speed
+    unpublished: list[RatingList] = field(default_factory=list)
+    corrections: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @property
+    def bars(self) -> list[Problem]:
+        """What stops publishing, even up to a month that the officer names."""
+        return [found for found in self.problems if bars_publishing(found, month=0)]
+
+
+def stamp_of_files(place: Workplace) -> str:
+    """It changes when any file does that a survey reads."""
+    states = []
+    for folder, subfolders, names in os.walk(place.folder):
+        subfolders[:] = sorted(name for name in subfolders if name[0] != "." and Path(folder, name) != place.reports)
+        for path in (f"{folder}/{name}" for name in sorted(names) if not name.startswith((".", "~$"))):
+            state = os.stat(path) if os.path.exists(path) else None  # noqa: PTH110, PTH116
+            states.append((path, state and (state.st_mtime_ns, state.st_size)))
+    shared = place.home / remembered.FILE
+    return stamp_of(states, shared.exists() and shared.stat().st_mtime_ns)
+
+
+@speaking(ENGLISH)
+def survey(place: Workplace, opener: Opener, language: str) -> Survey:
+    """Of an archive it writes nothing, and so needs no lock; single events get their reports."""
+    try:
+        return _of_archive(place, opener, language) if place.is_archive else _of_events(place, language)
+    except Refusal as refusal:
+        return Survey(list(refusal.problems))
+
+
+def _of_archive(place: Workplace, opener: Opener, language: str) -> Survey:
+    archive = open_archive(place.folder, opener=opener)
+    archive, replays = replayed(archive, keep=lambda archive: ~archive.people.table["pending"].to_numpy())
+    state, found = state_of(archive, replays), archive.post.events
+    with speaking(language):
+        asked = list(
+            open_questions(questions_of(archive, replays.values()), archive.desk.facts, found, archive, replays)
+        )
+    return Survey(
+        by_severity(state.problems),
+        state.files,
+        found,
+        asked,
+        archive=archive,
+        replays=replays,
+        lists=state.lists,
+        unpublished=[rating_list(archive, replays[speed], month) for speed, month in state.unpublished],
+        corrections=state.corrections,
+    )
+
+
+def _of_events(place: Workplace, language: str) -> Survey:
+    done = run([place.events], place.options(), Output(place.reports, place.style(), asking=False))
+    with speaking(language):
+        asked = list(open_questions(done.questions, place.facts(), done.found))
+    return Survey(by_severity(done.problems), done.files, done.found, asked, done.written)

@@ -1,0 +1,181 @@
+"""The folders that the desk works in: archives, and single events. Each job raises Refusal."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from batch.archive.months import parse_month
+from batch.archive.settings import EVENTS, is_archive, read_settings
+from batch.disk.atomic import rewrite
+from batch.disk.lock import locked
+from batch.disk.uploads import keep_uploads, safe_name
+from batch.editions.choice import is_built_in
+from batch.facts.answers import Change, record
+from batch.facts.layout import DEFAULT_NAME, Facts
+from batch.facts.reading import read_facts
+from batch.jobs import remembered
+from batch.jobs.start import Start, start_archive
+from batch.model.problems import Problem, Refusal, problem
+from batch.prepare.desk import Options
+from batch.reports.style import Style, read_logo
+
+LISTS, REPORTS = "lists", "reports"
+_SINGLE, _RECENT, _OWN = "single-events", ".ratingdesk-recent", "settings"
+_SAMPLES, _SAMPLE_MONTH = "ratingdesk_samples", "2026-03"
+_PATIENCE = 2  # seconds, for another decision to be written
+Upload = tuple[str, bytes]
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """An archive; or a folder laid out like one, whose events are rated on their own."""
+
+    folder: Path
+    home: Path
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:10]
+
+    @property
+    def is_archive(self) -> bool:
+        return self.folder.parent != self.home / _SINGLE
+
+    @property
+    def events(self) -> Path:
+        return self.folder / EVENTS
+
+    @property
+    def reports(self) -> Path:
+        return self.folder / REPORTS
+
+    @property
+    def facts_path(self) -> Path:
+        return self.folder / DEFAULT_NAME
+
+    @property
+    def changed(self) -> float:
+        return max(path.stat().st_mtime for path in (self.folder, self.events) if path.exists())
+
+    def facts(self) -> Facts:
+        return read_facts(self.facts_path)
+
+    def settings(self) -> dict[str, Any]:
+        """Its own, over the home folder's style."""
+        own, shared = (remembered.read(folder / remembered.FILE) for folder in (self.folder, self.home))
+        shared |= {"logo": str(self.home / shared["logo"])} if "logo" in shared else {}
+        return {key: shared[key] for key in remembered.STYLE if key in shared} | own
+
+    def style(self) -> Style:
+        kept = self.settings()
+        try:
+            logo = read_logo(self.folder / kept["logo"]) if kept.get("logo") else None
+        except ValueError as fault:
+            raise Refusal(problem("desk-refused.logo", why=str(fault))) from None
+        style = Style(logo=logo, **{key: kept[key] for key in remembered.STYLE if key in kept and key != "logo"})
+        return replace(style, formats=tuple(kept.get("format") or (*style.formats, *["html"] * (not self.is_archive))))
+
+    def options(self) -> Options:
+        """For single events: as `rate` has them in this folder."""
+        kept, known = self.settings(), Options.__annotations__
+        given = {name: kept[key] for key, (name, _) in remembered.KEYS.items() if key in kept and name in known}
+        given |= {"lists": tuple(self.folder / path for path in given.get("lists", ())), "facts": self.facts_path}
+        if not is_built_in(given.get("rules", "fide")):
+            given["rules"] = str(self.folder / given["rules"])
+        return Options(**given)
+
+    def remember(self, changed: Mapping[str, Any]) -> None:
+        """A value of None is forgotten."""
+        kept, path = {key: value for key, value in changed.items() if value is not None}, self.folder / remembered.FILE
+        with locked(self.folder, _PATIENCE):
+            remembered.read(path)  # a faulty file is refused, and not added to
+            remembered.write(kept, changed.keys() - kept.keys(), path)
+
+    def keep(self, upload: Upload, part: str = _OWN) -> str:
+        """A file that settings or an answer will name, as they are to name it."""
+        kept = keep_uploads(self.folder / part, [(safe_name(upload[0]).lstrip("_"), upload[1])])
+        return kept[0].relative_to(self.folder).as_posix()
+
+    def keep_logo(self, upload: Upload) -> str:
+        try:
+            read_logo(self.folder / (name := self.keep(upload)))
+        except ValueError as fault:
+            raise Refusal(problem("desk-refused.logo", why=str(fault))) from None
+        return name
+
+    def receive(self, uploads: Iterable[Upload]) -> int:
+        with locked(self.folder, _PATIENCE):
+            return len(keep_uploads(self.events, uploads))
+
+    def decide(self, changes: Sequence[Change], reason: str) -> int:
+        with locked(self.folder, _PATIENCE):
+            return record(self.facts_path, changes, reason, self.is_archive)
+
+    def start(self, start: Start, opening: Upload | None, rules: Upload | None = None) -> list[Problem]:
+        """The archive, or a further list in it. Returns any warnings about the opening list."""
+        with TemporaryDirectory() as scratch:
+            opening_path, rules_path = (
+                upload and keep_uploads(Path(scratch), [(safe_name(upload[0]).lstrip("_"), upload[1])])[0]
+                for upload in (opening, rules)
+            )
+            chosen = {**start.chosen, "rules": str(rules_path)} if rules_path else start.chosen
+            return start_archive(self.folder, replace(start, opening=opening_path, chosen=chosen))[1]
+
+
+@dataclass(frozen=True)
+class Home:
+    """The folder in which new archives and single events get theirs."""
+
+    folder: Path
+
+    def workplaces(self) -> list[Workplace]:
+        """The one last changed first."""
+        archives = filter(is_archive, dict.fromkeys([*self.folder.glob("*"), *self._recent()]))
+        singles = (path.parent for path in self.folder.glob(f"{_SINGLE}/*/{EVENTS}"))
+        return sorted((Workplace(path, self.folder) for path in (*archives, *singles)), key=lambda one: -one.changed)
+
+    def _recent(self) -> list[Path]:
+        path = self.folder / _RECENT
+        return list(map(Path, path.read_text(encoding="utf-8", errors="replace").splitlines())) if path.exists() else []
+
+    def open(self, folder: Path) -> Workplace:
+        """An archive anywhere. One outside the home folder is noted, to be offered again."""
+        read_settings(folder := folder.resolve())
+        if folder.parent != self.folder and folder not in (recent := self._recent()):
+            rewrite(self.folder / _RECENT, "".join(f"{path}\n" for path in (*recent, folder)).encode())
+        return Workplace(folder, self.folder)
+
+    def fresh(self, name: str, is_single: bool = False) -> Workplace:
+        """With a folder that is not there yet."""
+        parent, name = self.folder / _SINGLE if is_single else self.folder, safe_name(name)
+        paths = (parent / (f"{name} ({number})" if number > 1 else name) for number in count(1))
+        return Workplace(
+            next(path for path in paths if not os.path.lexists(path) and path.name != _SINGLE), self.folder
+        )
+
+    def single(self, uploads: Sequence[Upload]) -> Workplace:
+        place = self.fresh(f"{date.today()} {Path(uploads[0][0].partition('/')[0]).stem}", is_single=True)
+        if not keep_uploads(place.events, uploads):
+            raise Refusal(problem("desk-refused.no-file"))
+        return place
+
+    def sample(self, name: str) -> Workplace:
+        place, samples = self.fresh(name), files(_SAMPLES)
+        place.start(
+            Start(None, parse_month(_SAMPLE_MONTH), "standard"), ("ratings.csv", (samples / "ratings.csv").read_bytes())
+        )
+        place.receive((file.name, file.read_bytes()) for file in (samples / EVENTS).iterdir())
+        return place
+
+    def language(self) -> str | None:
+        return remembered.read(self.folder / remembered.FILE).get("language")
+
+    def choose_language(self, code: str) -> None:
+        remembered.write({"language": code}, path=self.folder / remembered.FILE)
