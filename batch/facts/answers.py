@@ -22,6 +22,13 @@ _ABOUT = {
     "Events": ("event", "file"),
     "Defaults": ("list",),
 }
+_AT_LEAST_ONE = {
+    "Corrections": ("result", "rating", "name"),
+    "Games left out": ("player", "round"),
+    "Adjustments": ("change", "rating"),
+    "Merged IDs": ("same_as",),
+    "Columns": ("means",),
+}
 _OF_A_QUESTION = ("question", "assumed_start", "assumed_speed")
 _REMARKS = ("reason", "decided")
 _AS_NUMBERS = ("whole", "date", "signed", "rating", "k", "year")
@@ -82,7 +89,7 @@ def record(path: Path, changes: Sequence[Change], reason: str, for_archive: bool
     added, filled, count = dict[str, list[Row]](), dict[tuple[str, int, str], Any](), 0
     for sheet, seen, answers in changes:
         new = _undone(sheet, seen or {}) if answers is None else _differing(answers, seen or {})
-        if not any(new.values()) and not (new and seen):
+        if not (new if seen else _decides(sheet, new)):
             continue
         new |= {} if answers is None else remarks
         if number := _number(facts, sheet, seen):
@@ -95,6 +102,10 @@ def record(path: Path, changes: Sequence[Change], reason: str, for_archive: bool
     if added or filled:
         add_to_facts(path, added, for_archive, filled)
     return count
+
+
+def _decides(sheet: str, cells: Cells) -> bool:
+    return any(key in cells for key in _AT_LEAST_ONE.get(sheet) or answers_in(sheet, cells))
 
 
 def _differing(answers: Cells, seen: Cells) -> Cells:

@@ -14,6 +14,7 @@ from batch.facts.questions import EventQuestion, Questions, event_rows, identity
 from batch.inbox.items import Found, Parcel
 from batch.model.event import EventInfo, was_played
 from batch.model.messages import Text, code_of
+from batch.model.post import Role
 from batch.model.problems import needs_approval
 from batch.people.seats import Doubt
 
@@ -63,8 +64,9 @@ def open_questions(
     for_all = event_rows(events, blank)[1]
     copies = {id(one.info): one for one in found if one.question}
     for one in events:
-        yield from _of_event(one, facts, copies.get(id(one.info)), ask_speed=not for_all)
-    yield from (Question("Defaults", cells_of(row), row["question"], ("speed",)) for row in for_all)
+        yield from _of_event(one, facts, _copies(copies.get(id(one.info)), found), ask_speed=not for_all)
+    silent = [{"event": one.info.name} for one in events if one.info.speed_is_assumed and not one.is_aside]
+    yield from (Question("Defaults", cells_of(row), row["question"], ("speed",), evidence=silent) for row in for_all)
     of_players, for_all = player_rows(asked.players, blank, asked.most_for_k)
     yield from (Question("Defaults", cells_of(row), row["question"], ("k", "k_file")) for row in for_all)
     for row in of_players:
@@ -72,14 +74,33 @@ def open_questions(
         yield Question("Players", cells_of(row), row["question"], keys)
 
 
-def _of_event(asked: EventQuestion, facts: Facts, copy: Found | None, ask_speed: bool) -> Iterator[Question]:
+def _copies(copy: Found | None, found: Sequence[Found]) -> list[dict[str, Any]]:
+    """The one asked about, and then those that it competes with."""
+    if copy is None:
+        return []
+    name = copy.of_event or copy.info.name
+    rivals = (
+        one
+        for one in found
+        if one is not copy and (one.of_event or one.info.name) == name and (one.role == Role.EVENT or one.question)
+    )
+    books = ((one.info, Parcel.of([one]).book()) for one in (copy, *rivals))
+    return [
+        {
+            "file": info.source.file,
+            "start": info.start,
+            "players": len(book.players),
+            "games": int(was_played(book.games).sum()) // 2,
+        }
+        for info, book in books
+    ]
+
+
+def _of_event(asked: EventQuestion, facts: Facts, copies: list[dict[str, Any]], ask_speed: bool) -> Iterator[Question]:
     info, why, is_aside = asked
     cells = event_cells(info, facts)
-    if copy:
-        book = Parcel.of([copy]).book()
-        sizes = {"players": len(book.players), "games": int(was_played(book.games).sum()) // 2}
-        evidence = [{"file": info.source.file, "start": info.start, **sizes}]
-        yield Question("Events", cells, why, (), (USE_THIS, SEPARATE, HOLD), evidence)
+    if copies:
+        yield Question("Events", cells, why, (), (USE_THIS, SEPARATE, HOLD), copies)
     elif not is_aside:
         keys = [*("start", "end") * info.date_is_assumed, *["speed"] * (info.speed_is_assumed and ask_speed)]
         keys += ["approved"] * (is_for_approval := needs_approval(code_of(why)))

@@ -18,6 +18,7 @@ from batch.jobs.publish import bars_publishing
 from batch.jobs.questions import Question, open_questions
 from batch.jobs.rate import Output, run
 from batch.jobs.workplaces import Workplace
+from batch.model.event import EventInfo
 from batch.model.lists import RatingList
 from batch.model.post import Filed
 from batch.model.problems import Problem, Refusal, by_severity
@@ -33,6 +34,7 @@ class Survey:
     files: list[Filed] = field(default_factory=list)
     found: list[Found] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    rated: list[EventInfo] = field(default_factory=list)  # with their dates and speeds settled
     written: list[Path] = field(default_factory=list)  # a single event's reports
     archive: Opened | None = None
     replays: Replays = field(default_factory=dict)
@@ -80,6 +82,7 @@ def _of_archive(place: Workplace, opener: Opener, language: str) -> Survey:
         state.files,
         found,
         asked,
+        archive.book.infos,
         archive=archive,
         replays=replays,
         lists=state.lists,
@@ -92,4 +95,6 @@ def _of_events(place: Workplace, language: str) -> Survey:
     done = run([place.events], place.options(), Output(place.reports, place.style(), asking=False))
     with speaking(language):
         asked = list(open_questions(done.questions, place.facts(), done.found))
-    return Survey(by_severity(done.problems), done.files, done.found, asked, done.written)
+    return Survey(
+        by_severity(done.problems), done.files, done.found, asked, [one.info for one in done.events], done.written
+    )

@@ -2,10 +2,10 @@
 
 PHONE, DESKTOP = {"width": 375, "height": 700}, {"width": 1366, "height": 768}
 _CUT_OFF = """[...document.querySelectorAll("main :is(td, th, p, dd, li), nav > *")]
-    .filter(one => !one.closest(".cross") && one.getBoundingClientRect().right > document.documentElement.clientWidth)
+    .filter(one => !one.closest(".cross, .fault .scroll") && one.getBoundingClientRect().right > document.documentElement.clientWidth)
     .map(one => one.textContent)"""
 
 
 def cut_off(page):
-    """The texts that reach past the window's edge. A crosstable may: it scrolls."""
+    """The texts that reach past the window's edge. A crosstable or a file's own grid may: it scrolls."""
     return page.evaluate(_CUT_OFF)

@@ -33,10 +33,11 @@ def loose_problems() -> list[Problem]:
 @views.get("/")
 def next_step() -> str:
     survey = surveyed()
-    events = sum(found.role == Role.EVENT for found in survey.found)
     has_site = (place().reports / "site" / "index.html").exists()
     held = sum(one.role == Role.HELD for one in survey.files)
-    return page("next.html", survey=survey, events=events, held=held, has_site=has_site, problems=loose_problems())
+    return page(
+        "next.html", survey=survey, events=len(survey.rated), held=held, has_site=has_site, problems=loose_problems()
+    )
 
 
 @views.get("/progress")
@@ -56,7 +57,8 @@ def receive() -> Response:
 def all_files() -> str:
     """The faulty first; then the newest, since an evening's work is on those."""
     survey, number = surveyed(), request.args.get("page", 0, int)
-    infos = {file: found.info for found in reversed(survey.found) for file in found.info.files}
+    known = (*(found.info for found in reversed(survey.found)), *reversed(survey.rated))
+    infos = {file: info for info in known for file in info.files}
     warnings = Counter(one.file for one in survey.problems if one.severity != NOTE)
     sought = request.args.get("q", "").casefold()
     shown = (

@@ -47,10 +47,10 @@ def one() -> str:
         HISTORY_GAMES["source"],
     ]
     played = games.groupby(["speed", "month"]).indices
-    sections: dict[str, list[object]] = {}
+    sections: dict[str, list[object]] = {speed: [] for speed in history.months["speed"].unique()}
     for month in history.months[::-1].itertuples():
         own = games.iloc[played.get((month.speed, month.month), [])]
-        if len(own) or month.working or month.speed not in sections:
+        if len(own) or month.working or not sections[month.speed]:
             events = [
                 Table(event, columns, rows, {"opponent": _addresses(rows["other"])})
                 for event, rows in own.groupby("event", sort=False)

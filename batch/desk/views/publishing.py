@@ -73,7 +73,10 @@ def publish_lists() -> Response:
 
     def work() -> Done:
         outcome = publish(own.folder, None, choice, own.reports, style, reissue, memory)
-        lines = [Message("desk.published", title=list_title(made)) for made in outcome.lists]
+        lines = [
+            Message("desk.published", title=list_title(made))
+            for made in sorted(outcome.lists, key=lambda made: made.month, reverse=True)
+        ]
         return Done(
             [one for one in outcome.problems if one.severity == ERROR or one.code == "event-unnamed"],
             outcome.written,

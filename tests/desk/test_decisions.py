@@ -1,0 +1,154 @@
+"""The desk, Excel and the commands share one facts workbook."""
+
+import json
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pytest
+from archives import answer, archive, event, ratings, rows_of
+from desk import contents, ratingdesk, write
+
+from batch.disk.lock import locked
+from batch.facts.layout import SHEETS, label_of
+from batch.inbox import memory
+from batch.reports.words import words
+
+FACTS = Path("archive/facts.xlsx")
+
+
+@pytest.fixture(autouse=True)
+def a_misspelt_name():
+    archive("ID,Name,Rating,K\n1,Ann Ashdown,2000,20\n2,Bo Birch,2000,20\n")
+    event("January", "2025-01-10", "Ann Ashdowne,Bo Birch,1-0")
+
+
+def test_looking_writes_nothing(officer):
+    before, own = contents("archive"), officer()
+    for path in ("/", "/files", "/questions", "/publish", "/reports", "/players", "/decisions", "/settings"):
+        own.page(path)
+    assert contents("archive") == before
+
+
+@pytest.mark.parametrize("is_asked_already", [False, True])
+def test_a_decision_is_a_dated_row_and_can_be_undone(officer, is_asked_already):
+    own = officer()
+    (question,) = own.rows()
+    if is_asked_already:
+        ratingdesk("status", "archive", status=1)
+    own.decide(question, decision="same as 1", reason="=Asked her")
+    (row,) = rows_of("Identities")
+    assert (row["Decision"], row["Reason"], row["Decided"]) == ("same as 1", "=Asked her", str(date.today()))
+    assert (ratings()["Ann Ashdown"], own.rows()) == ("2010", [])
+    own.decide(*own.rows("/decisions"), undo="")
+    assert (rows_of("Identities")[0]["Decision"], len(own.rows()), own.rows("/decisions")) == (None, 1, [])
+
+
+def test_an_answer_in_excel_shows_on_the_desk_and_a_second_tab_does_not_overwrite_it(officer):
+    own = officer()
+    (question,) = own.rows()
+    ratingdesk("status", "archive", status=1)
+    answer("Identities", {"Decision": "new player"}, row=2)
+    assert "in the workbook Identities Ann Ashdowne · January Somebody new" in own.text("/decisions")
+    assert "decided differently meanwhile" in own.decide(question, 409, decision="same as 1")
+    assert rows_of("Identities")[0]["Decision"] == "new player"
+
+
+def test_sorting_the_sheet_does_not_send_an_undo_to_another_row(officer):
+    own = officer()
+    for name in ("Bo Birch", "Ann Ashdown"):
+        own.decide("Not public", player=name)
+    bo = next(row for row in own.rows("/decisions") if "Birch" in row)
+    book = openpyxl.load_workbook(FACTS)
+    book["Not public"]["A2"], book["Not public"]["A3"] = "Ann Ashdown", "Bo Birch"
+    book.save(FACTS)
+    own.decide(bo, undo="")
+    assert [row["Player"] for row in rows_of("Not public")] == ["Ann Ashdown"]
+
+
+def test_an_open_workbook_or_a_running_command_gets_a_message(officer, monkeypatch):
+    monkeypatch.setattr("batch.jobs.workplaces._PATIENCE", 0)
+    own, before = officer(), FACTS.read_bytes()
+    (question,) = own.rows()
+    mark = write("archive/~$facts.xlsx", "owner")
+    assert "open in Excel" in own.decide(question, 409, decision="same as 1")
+    mark.unlink()
+    with locked(Path("archive")):
+        assert "Another" in own.decide(question, 409, decision="same as 1")
+    assert FACTS.read_bytes() == before
+    own.decide(question, decision="same as 1")
+
+
+def test_a_decision_that_stops_everything_can_still_be_undone(officer):
+    own = officer()
+    own.decide(*own.rows(), same_as="Nobody Known")
+    assert "Nobody Known" in own.text("/")
+    own.decide(*own.rows("/decisions"), undo="")
+    assert "Waiting for you: 1 question" in own.text("/")
+
+
+def test_an_empty_correction_is_refused_and_a_double_click_adds_one_row(officer):
+    own, given = officer(), {"event": "January", "player": "Bo Birch", "reason": "typo"}
+    assert "Nothing was chosen" in own.decide("Corrections", 409, **given, result="")
+    for _ in range(2):
+        own.decide("Corrections", **given, result="draw")
+    assert len(rows_of("Corrections")) == 1
+
+
+def test_a_date_a_copy_and_an_unreadable_file_are_settled(officer):
+    table = "Event: Quad\nNo,Name,R1,R2\n1,Bo Birch,2w{},3b1\n2,Ann Ashdown,1b{},\n3,Cy,,1w0\n"
+    write("archive/events/January.csv", table.format(1, 0))
+    write("archive/events/again.csv", table.format(0, 1))
+    write("archive/events/open.trf", "nothing to read")
+    own = officer()
+    own.decide(own.rows("/file", name="open.trf")[0], decision="hold back")
+    own.decide(next(row for row in own.rows() if "again.csv" in row), decision="use this copy")
+    (question,) = own.rows()
+    own.decide(question, start="2025-01-10")
+    assert (own.rows(), ratings()["Ann Ashdown"]) == ([], "2010")
+
+
+def test_publishing_is_of_what_was_shown(officer):
+    own = officer()
+    own.decide(*own.rows(), decision="same as 1")
+    own.page("/publish")
+    stamp = own.client.get(f"{own.root}/progress").json["stamp"]
+    event("Late", "2025-01-11", "Ann Ashdown,Bo Birch,0-1")
+    assert "files have changed" in own.post("/publish", {"stamp": stamp}, 409)
+    assert not Path("archive/published").exists()
+
+
+def test_a_decision_reads_no_event_again_and_gives_what_a_fresh_desk_shows(officer, monkeypatch):
+    opened, open_item = [], memory.open_item
+    monkeypatch.setattr(
+        memory,
+        "open_item",
+        lambda entry, *more, **given: opened.append(entry.path.name) or open_item(entry, *more, **given),
+    )
+    write(
+        "archive/events/open/table.csv",
+        "Event: Open\nDate: 2025-01-20\nNo,Name,R1\n1,Bo Birch,2w1\n2,Gus Guest,1b0\n3,Cy,\n",
+    )
+    write("archive/events/open/start.csv", "No,Name,Rating\n1,Bo Birch,2000\n2,Gus Guest,2100\n3,Cy,1500\n")
+    own = officer()
+    own.decide(*own.rows(), decision="same as 1")
+    own.decide("Corrections", event="Open", player="Gus Guest", result="win", reason="typo")
+    own.page("/")
+    own.decide(next(row for row in own.rows("/decisions") if "Corrections" in row), undo="")
+    shown = own.text("/player", who="2")
+    assert (sorted(opened), "+12.80" in shown) == (["January.csv", "start.csv", "table.csv"], True)
+    assert shown == officer().text("/player", who="2")
+    event("January", "2025-01-10", "Ann Ashdown,Bo Birch,1/2-1/2")
+    assert "2013" in own.text("/players", q="birch")
+
+
+def test_every_answer_choice_and_sheet_has_its_words():
+    fields = [field for own in SHEETS.values() for field in own if field.answer]
+    choices = {one for field in fields if field.key not in ("kind", "speed") for one in field.choices}
+    choices -= {"standard", "rapid", "blitz", "same as 1", "same as 2", "same as 3"}
+    labels = [field.label for field in fields] + [label_of("choice", one) for one in choices]
+    assert all(map(words, labels + [label_of("sheet", name) for name in SHEETS]))
+
+
+def test_a_row_of_no_sheet_is_refused(officer):
+    officer().decide(json.dumps(["About", None]), 400, k="1")
