@@ -1,5 +1,6 @@
 """Seeded, invented inputs for the benchmarks."""
 
+import csv
 import shutil
 from pathlib import Path
 
@@ -54,8 +55,8 @@ def game_list(players: pd.DataFrame, games: int) -> pd.DataFrame:
     )
 
 
-def crosstable(players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9) -> Path:
-    """A Swiss as chess-results writes it for Excel. The number of players must be even."""
+def crosstable(players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9, month: int = 5) -> Path:
+    """A Swiss as chess-results writes it for Excel, or as CSV. The number of players must be even."""
     rng = np.random.default_rng(seed)
     rating, points = players["Rating"].to_numpy(), np.zeros(len(players))
     cells = np.empty((len(players), rounds), dtype=object)
@@ -71,13 +72,17 @@ def crosstable(players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9
     rows = [
         [f"Invented Open {seed}"],
         ["Time control (Standard) : 90 min + 30 sec"],
-        ["Date : 2025/05/01 to 2025/05/09"],
+        [f"Date : 2025/{month:02}/01 to 2025/{month:02}/09"],
         ["No.", "Name", "Rtg", "FED", *(f"{number + 1}.Rd" for number in range(rounds)), "Pts."],
         *(
             [at + 1, player.Name, player.Rating, player.Fed, *cells[at], points[at]]
             for at, player in enumerate(players.itertuples())
         ),
     ]
+    if path.suffix == ".csv":
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return path
     with xlsxwriter.Workbook(path) as book:
         sheet = book.add_worksheet()
         for number, row in enumerate(rows):
@@ -93,3 +98,10 @@ def folder_of_events(folder: Path, events: int) -> Path:
     for seed in range(events):
         crosstable(everyone.sample(50, random_state=seed), folder / f"{seed:03}.xlsx", seed, rounds=7)
     return folder
+
+
+def year_of_events(folder: Path, events: int) -> None:
+    """CSV crosstables of 30 players, drawn from 5,000, over the twelve months of 2025."""
+    everyone = rating_list(5000)
+    for seed in range(events):
+        crosstable(everyone.sample(30, random_state=seed), folder / f"{seed:04}.csv", seed, 7, 1 + 12 * seed // events)

@@ -6,6 +6,7 @@ ratingdesk keeps no cache, and its reports and facts workbook are removed before
 
 import compileall
 import io
+import json
 import os
 import shutil
 import statistics
@@ -14,6 +15,8 @@ import sys
 import tarfile
 import tempfile
 import time
+import urllib.parse
+import urllib.request
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -179,8 +182,48 @@ def page() -> None:
     )
 
 
+def make_year(name: str, *options: str) -> None:
+    generate("rating_list(5000).to_csv('members.csv', index=False)")
+    once((*RATINGDESK, "init", name, "--opening", "members.csv", "--month", "2025-01", *options))
+    generate(f"year_of_events(Path('{name}/events'), 1000)")
+
+
+def desk() -> None:
+    """desk: 1,000 crosstables and 5,000 players; its pages, and a decision"""
+    make_year("at-desk")
+    command = (*RATINGDESK, "desk", "at-desk", "--no-open")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        assert process.stdout is not None
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def seconds(path: str, form: dict[str, str] | None = None) -> float:
+            began = time.perf_counter()
+            opener.open(root + path, form and urllib.parse.urlencode(form).encode()).read()
+            return time.perf_counter() - began
+
+        def until_idle() -> float:
+            began = time.perf_counter()
+            while json.load(opener.open(f"{root}progress"))["is_busy"]:
+                time.sleep(0.2)
+            return time.perf_counter() - began
+
+        try:
+            root = opener.open(process.stdout.readline().strip()).url
+            first = until_idle()
+            pages = ("", "files", "file?name=0500.csv", "questions", "publish", "players?q=a", "player?who=1000007")
+            slowest = max((statistics.median(seconds(page) for _ in range(3)), page) for page in pages)
+            answer = {"row.0": '["Players", null]', "0.known_id": "1000007", "0.k": "40"}
+            decision = seconds("decisions", answer) + seconds("questions")
+            meanwhile, again = max(map(seconds, pages)), until_idle()
+        finally:
+            process.terminate()
+    print(f"  opening: {first:.1f} s; the slowest page ({slowest[1]}): {slowest[0]:.2f} s (target: under 1)")
+    print(f"  a decision and the next page: {decision:.2f} s, or {decision / first:.3f} of the opening")
+    print(f"  the new figures, in the background: {again / first:.2f} of it; a page meanwhile: {meanwhile:.2f} s")
+
+
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    run.__name__: run for run in (archive, scale, event, season, folder, long_list, site, page)
+    run.__name__: run for run in (archive, scale, event, season, folder, long_list, site, page, desk)
 }
 
 

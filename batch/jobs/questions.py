@@ -17,6 +17,7 @@ from batch.model.messages import Text, code_of
 from batch.model.post import Role
 from batch.model.problems import needs_approval
 from batch.people.seats import Doubt
+from batch.reports.words import say
 
 _LAST_EVENTS = 3
 
@@ -105,7 +106,7 @@ def _of_event(asked: EventQuestion, facts: Facts, copies: list[dict[str, Any]], 
         keys = [*("start", "end") * info.date_is_assumed, *["speed"] * (info.speed_is_assumed and ask_speed)]
         keys += ["approved"] * (is_for_approval := needs_approval(code_of(why)))
         assumed = {
-            "assumed_start": info.start if info.date_is_assumed else None,
+            "assumed_start": info.start or say("question.unknown") if info.date_is_assumed else None,
             "assumed_speed": info.speed if "speed" in keys else None,
         }
         decisions = (HOLD,) if is_for_approval or not why else (AS_IT_STANDS, HOLD)

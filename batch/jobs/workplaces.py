@@ -171,7 +171,9 @@ class Home:
         place.start(
             Start(None, parse_month(_SAMPLE_MONTH), "standard"), ("ratings.csv", (samples / "ratings.csv").read_bytes())
         )
-        place.receive((file.name, file.read_bytes()) for file in (samples / EVENTS).iterdir())
+        place.receive(
+            (file.name, file.read_bytes()) for part in (EVENTS, "faulty") for file in (samples / part).iterdir()
+        )
         return place
 
     def language(self) -> str | None:

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from archives import answer, archive, event, ratings, rows_of
 from desk import contents, ratingdesk, write
+from publishing_events import QUAD
 
 from batch.disk.lock import locked
 from batch.facts.layout import SHEETS, label_of
@@ -96,12 +97,13 @@ def test_an_empty_correction_is_refused_and_a_double_click_adds_one_row(officer)
 
 
 def test_a_date_a_copy_and_an_unreadable_file_are_settled(officer):
-    table = "Event: Quad\nNo,Name,R1,R2\n1,Bo Birch,2w{},3b1\n2,Ann Ashdown,1b{},\n3,Cy,,1w0\n"
-    write("archive/events/January.csv", table.format(1, 0))
-    write("archive/events/again.csv", table.format(0, 1))
+    write("archive/events/January.csv", "White,Black,Result\nAnn Ashdown,Bo Birch,1-0\n")
+    write("archive/events/quad.csv", QUAD)
+    write("archive/events/again.csv", QUAD.replace("3b0,2w1", "3b0,2w0").replace("4b1,1b0", "4b1,1b1"))
     write("archive/events/open.trf", "nothing to read")
     own = officer()
     own.decide(own.rows("/file", name="open.trf")[0], decision="hold back")
+    assert "This copy: again.csv 4 players, 5 games · 2025-05-03 quad.csv" in own.text("/questions")
     own.decide(next(row for row in own.rows() if "again.csv" in row), decision="use this copy")
     (question,) = own.rows()
     own.decide(question, start="2025-01-10")

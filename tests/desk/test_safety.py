@@ -62,7 +62,7 @@ def test_a_port_that_is_taken_gets_a_message():
         ("/etc/open.csv", "etc/open.csv"),
         ("C:\\Users\\..\\open.csv", "C_/Users/open.csv"),
         ("NUL.csv", "_NUL.csv"),
-        ("a.csv:stream", "a.csv_stream"),
+        ("a.csv:ads", "a.csv_ads"),
         ("Кубок & Čapek (2).xlsx ", "Кубок & Čapek (2).xlsx"),
         ("x" * 300 + ".csv", "x" * 60 + ".csv"),
     ],

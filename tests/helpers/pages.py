@@ -2,7 +2,8 @@
 
 PHONE, DESKTOP = {"width": 375, "height": 700}, {"width": 1366, "height": 768}
 _CUT_OFF = """[...document.querySelectorAll("main :is(td, th, p, dd, li), nav > *")]
-    .filter(one => !one.closest(".cross, .fault .scroll") && one.getBoundingClientRect().right > document.documentElement.clientWidth)
+    .filter(one => !one.closest(".cross, .fault .scroll"))
+    .filter(one => one.getBoundingClientRect().right > document.documentElement.clientWidth)
     .map(one => one.textContent)"""
 
 

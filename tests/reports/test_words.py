@@ -18,7 +18,7 @@ SOURCES = {
     if file.suffix in (".py", ".html", ".js")
 }
 NODES = [node for file, text in SOURCES.items() if file.suffix == ".py" for node in ast.walk(ast.parse(text))]
-TEXTS = {text for source in SOURCES.values() for text in re.findall(r'"([\w.-]+)"', source)}
+TEXTS = {text for source in SOURCES.values() for text in re.findall(r"""(?=["']([\w.-]+)["'])""", source)}
 SPEAKERS = {"Message", "say", "tell", "each", "BadValue", "problem", "report", "report_game", "fault"}
 
 
@@ -47,7 +47,7 @@ def test_every_code_has_words_and_is_given_their_parameters():
 
 def test_a_code_that_is_chosen_or_passed_on_has_words_too():
     sections = {code.partition(".")[0] for code in templates()}
-    endings = (".html", ".typ", ".css", ".js", ".toml", ".csv", ".xlsx", ".xml", ".png", ".jpeg")
+    endings = (".html", ".typ", ".css", ".js", ".toml", ".csv", ".xlsx", ".xml", ".png", ".jpeg", ".zip", ".")
     codes = [
         text for text in TEXTS if "." in text and text.partition(".")[0] in sections and not text.endswith(endings)
     ]

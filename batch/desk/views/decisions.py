@@ -32,7 +32,7 @@ def made() -> str:
         list(decided(place().facts() if place().facts_path.exists() else facts())),
         request.args.get("from", 0, int),
     )
-    rows = sorted(rows[::-1], key=lambda row: row[1].get("decided", ""), reverse=True)
+    rows = sorted(rows, key=lambda row: row[1].get("decided", ""))[::-1]
     shown = [(sheet, cells, answers_in(sheet, cells)) for sheet, cells in rows[first:][: 4 * MANY]]
     return page(
         "decisions.html",
