@@ -62,9 +62,9 @@ def answers_in(sheet: str, cells: Cells) -> Cells:
 
 def _rows_about(facts: Facts, sheet: str, cells: Cells) -> list[Row]:
     keys = _ABOUT.get(sheet) or [field.key for field in SHEETS[sheet]]
-    alike = (row for row in facts.rows(sheet) if (row[keys[0]] is None) == (keys[0] not in cells))
+    wanted = [cells.get(key) for key in keys]
     return [
-        row for row in alike if all(("" if row[key] is None else _text(row[key])) == cells.get(key, "") for key in keys)
+        row for row in facts.rows(sheet) if [None if row[key] is None else _text(row[key]) for key in keys] == wanted
     ]
 
 
@@ -93,11 +93,11 @@ def record(path: Path, changes: Sequence[Change], reason: str, for_archive: bool
             continue
         new |= {} if answers is None else remarks
         if number := _number(facts, sheet, seen):
-            filled |= {(sheet, number, key): value for key, value in _typed(sheet, new, path).items()}
+            filled |= {(sheet, number, key): value for key, value in _typed(sheet, new).items()}
         elif answers is not None and not any(
             cells_of(row).items() >= new.items() for row in facts.rows(sheet) * (not seen)
         ):
-            added.setdefault(sheet, []).append(_typed(sheet, (seen or {}) | new, path))
+            added.setdefault(sheet, []).append(_typed(sheet, (seen or {}) | new))
         count += 1
     if added or filled:
         add_to_facts(path, added, for_archive, filled)
@@ -129,7 +129,7 @@ def _number(facts: Facts, sheet: str, seen: Cells | None) -> int:
     return same[-1] if same else 0
 
 
-def _typed(sheet: str, cells: Cells, path: Path) -> Row:
+def _typed(sheet: str, cells: Cells) -> Row:
     """As somebody would have typed them. Raises Refusal for one that could not be read back."""
     fields, row = fields_of(sheet), dict[str, Any]()
     for key, text in cells.items():

@@ -33,11 +33,11 @@ class Question(NamedTuple):
 
 
 def still_open(questions: Sequence[Question], facts: Facts) -> Iterator[Question]:
-    """Those that the workbook does not answer by now, each with its row there."""
+    """Those that have had no answer since the survey, each with its row there."""
     for one in questions:
-        cells = as_it_stands(facts, one.sheet, one.cells)
-        if answers_in(one.sheet, cells).items() <= answers_in(one.sheet, one.cells).items():
-            yield one._replace(cells=cells)
+        cells, then = as_it_stands(facts, one.sheet, one.cells), answers_in(one.sheet, one.cells)
+        if answers_in(one.sheet, cells).items() <= then.items():
+            yield one._replace(cells={key: text for key, text in one.cells.items() if key not in then} | cells)
 
 
 def event_cells(info: EventInfo, facts: Facts) -> Cells:
@@ -56,6 +56,13 @@ def open_questions(
     replays: Replays | None = None,
 ) -> Iterator[Question]:
     """Those that bar publishing come first. A faulty file is no question: it is mended or held back."""
+    for one in _questions(asked, facts, found, archive, replays):
+        yield one._replace(cells=one.cells | as_it_stands(facts, one.sheet, one.cells))
+
+
+def _questions(
+    asked: Questions, facts: Facts, found: Sequence[Found], archive: Opened | None, replays: Replays | None
+) -> Iterator[Question]:
     blank, events = Facts(facts.path), list(asked.events)
     for doubt in asked.doubts or ():
         assert archive is not None

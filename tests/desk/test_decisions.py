@@ -154,3 +154,14 @@ def test_every_answer_choice_and_sheet_has_its_words():
 
 def test_a_row_of_no_sheet_is_refused(officer):
     officer().decide(json.dumps(["About", None]), 400, k="1")
+
+
+def test_a_question_stays_open_though_its_row_answers_another(officer):
+    ratingdesk(
+        "init", "archive", "--opening", "opening.csv", "--month", "2025-01", "--speed", "rapid", "--default-k", 20
+    )
+    for day in range(1, 7):
+        event("January" if day == 1 else f"Night {day}", f"2025-01-0{day}", f"Ann Ashdown,Guest {day},1-0")
+    own = officer()
+    own.decide(next(row for row in own.rows() if "Defaults" in row), speed="rapid")
+    assert [(row["Default K"], row["Default speed"]) for row in rows_of("Defaults")] == [(20, "rapid")]
