@@ -44,7 +44,6 @@ def test_redirected_output_keeps_every_alphabet():
     assert ("Łucja" in output.decode(), "Рейтинг" in output.decode()) == (True, True)
 
 
-@posix
 def test_a_closed_pipe():
     process = started("rate", OPEN, "--print", "games")
     process.stdout.close()
@@ -52,6 +51,7 @@ def test_a_closed_pipe():
     assert process.wait() == 1
 
 
+@posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_standard_output_on_a_full_disk():
     with Path("/dev/full").open("wb") as full:
