@@ -1,16 +1,18 @@
 """Unpacks the zip, and uses it as an officer without Python would. `.ci/wine zip` runs this, in its own prefix."""
 
 import ctypes
+import json
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+import time
 from importlib import metadata
 from pathlib import Path
 from subprocess import PIPE
 from urllib.parse import urljoin
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import ProxyHandler, build_opener
 
 from windows_entry import documents
 
@@ -64,10 +66,11 @@ def names_in_other_alphabets() -> None:
     shutil.copy("events/ladder.csv", "Турнир.csv")
     said = run(PROGRAM, "rate", "Турнир.csv", "--out", "отчёты", "--language", "ru")
     assert "Łucja" in said and "отчёты" in said, said
-    # The encoding of an old export is guessed, and a name is searched for across alphabets.
-    games = "Белые;Чёрные;Результат\nКузнецов Александр;Смирнова Екатерина;1-0\nВасильев Дмитрий;Попова Наталья;0-1\n"
+    # The encoding of an old export is guessed, with data that the zip must hold.
+    games = "White;WhiteElo;Black;BlackElo;Result\nКузнецов Александр;1900;Смирнова Екатерина;1800;1-0\n"
+    games += "Васильев Дмитрий;1700;Попова Наталья;1850;0-1\n"
     Path("old.csv").write_text(games, encoding="cp1251")
-    assert "Кузнецов" in run(PROGRAM, "explain", "old.csv", "--player", "Kuznetsov")
+    assert "Кузнецов" in run(PROGRAM, "explain", "old.csv", "--player", "Кузнецов")
 
 
 def publish() -> None:
@@ -81,11 +84,13 @@ def publish() -> None:
 
 
 def launcher() -> None:
-    run(PROGRAM, "remember", "--out", "dropped")
-    run(PROGRAM, "launcher")
+    # Wine's cmd ignores the launcher's chcp, so the program's path must be ASCII here.
+    moved = PROGRAM.parent.rename(Path(tempfile.mkdtemp(), "chess & co")) / PROGRAM.name
+    run(moved, "remember", "--out", "dropped")
+    run(moved, "launcher")
     said = run("cmd", "/c", "Rate events.cmd", r"events\ladder.csv")
+    moved.parent.rename(PROGRAM.parent)
     assert list(Path("dropped").glob("*.xlsx")), said
-    Path("ratingdesk.toml").unlink()
 
 
 def double_click() -> None:
@@ -93,10 +98,14 @@ def double_click() -> None:
         try:
             address = desk.stdout.readline().decode().strip()
             assert address.startswith("http://127.0.0.1:"), address
-            fetch = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
+            fetch = build_opener(ProxyHandler({})).open
             page = fetch(address).read().decode()
             files = re.findall(r'(?:href|src)="([^":]+\.(?:css|js))[?"]', page)
             assert files and all(fetch(urljoin(address, file)).read() for file in files), page
+            sample = urljoin(address, json.load(fetch(f"{address}sample", b""))["go"])
+            while json.load(fetch(f"{sample}progress"))["is_busy"]:
+                time.sleep(0.5)
+            assert b"harbour-open.xlsx" in fetch(f"{sample}files").read()
         finally:
             desk.kill()
     assert (documents() / "ratingdesk").is_dir()

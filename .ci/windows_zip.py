@@ -96,7 +96,9 @@ def python_licences(program: Path) -> Iterator[tuple[Path, Path]]:
     libraries = {path.name.lower() for path in program.rglob("*.dll")}
     for record in Path(sys.base_prefix).glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
-        if package["name"] != "python" and libraries & {Path(file).name.lower() for file in package["files"]}:
+        if package["name"] in ("python", "libsqlite"):  # SQLite is in the public domain
+            continue
+        if libraries & {Path(file).name.lower() for file in package["files"]}:
             for file in Path(package["extracted_package_dir"], "info", "licenses").iterdir():
                 yield file, Path(f"{package['name']}-{package['version']}", file.name)
 
