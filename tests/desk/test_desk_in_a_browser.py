@@ -137,7 +137,7 @@ def test_the_sample_in_another_language(desk, language):
     with speaking(language):
         press(desk, say("desk.try-sample"))
         for tab in ("files", "questions", "publish", "reports", "decisions", "settings"):
-            desk.locator("nav").get_by_role("link", name=say(f"desk.{tab}"), exact=True).click()
+            desk.locator("nav").get_by_role("link", name=say(f"desk.{tab}")).click()
             settled(desk)
             assert desk.inner_text("h1") == say(f"desk.{tab}") != tab.capitalize()
             assert desk.locator("nav").bounding_box()["height"] < 50  # one line
