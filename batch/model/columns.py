@@ -118,6 +118,8 @@ TITLES = table(
     ("status", "text", 12), ("norms", "whole", 8), ("games", "whole", 8), ("highest", "whole", 9),
     ("needed", "whole", 9), ("notes", "text", 70),
 )
+# They join a list's columns where anybody has one.
+OF_MEMBERS = table("members", ("fide_id", "text", 11), ("club", "text", 28), ("region", "text", 16))
 # The rating site's own, and the desk's.
 ON_SITE = table(
     "on-site", ("when", "text", 12), ("mark", "text", 8), ("sum", "change", 10), ("white", "text", 28),

@@ -40,6 +40,8 @@ ENTRANTS = _schema(
     ("no", int, "The number by which the file's cells refer to the player."),
     ("start_no rank printed_points", float, "As the file prints them."),
     ("name title federation club sex id", str, "As the file has them; later completed from lists and answers."),
+    ("fide_id national_id", str, "Where the file says which an ID is. `id` is one of them, or of no stated kind."),
+    ("region aliases", str, "Where the file has them. Former names and other spellings are parted by semicolons."),
     ("second_title", str, "The other of an open title and a women's title."),
     (" ".join(RATING_COLUMNS), float, "The file's ratings by kind. 0 says unrated, and NaN says nothing."),
     ("born k rated_games peak", float, "The year of birth, K, the career's games and its highest rating."),
