@@ -1,7 +1,7 @@
 """The lists that an archive is given: its opening lists, and any official ones dropped into it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
 from batch.readers.values.time_control import speed_named_in
 
-OFFICIAL = "official"
+OFFICIAL, MEMBERS = "official", "members"
 # From a larger official list, such as FIDE's whole one, only the archive's own players are taken.
 LARGEST_TAKEN_WHOLE = 100_000
 _OF_EVENTS = ("event", "start_no", "rank", "printed_points", "rating_doubt", "corrected")
@@ -79,14 +79,27 @@ def nobody_listed(speed: str, month: int) -> Listed:
     return Listed("", speed, month, players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=np.nan), ())
 
 
+def _dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:
+    """Each with its name from the folder on, and the month in that."""
+    for path in (path for path in files_within(folder) or () if not Entry(path, False).is_noise):
+        stated = re.search(r"[0-9]{4}-[0-9]{2}(?![0-9])", name := path.relative_to(folder).as_posix())
+        yield path, name, parse_month(stated[0]) if stated else None
+
+
+def member_files(settings: Settings) -> list[tuple[Path, int]]:
+    """The earliest first. Those of one month make one list together."""
+    found = []
+    for path, _, month in _dated_files(settings.folder / MEMBERS):
+        if month is None:
+            raise Refusal(problem("members-unnamed", path))
+        found.append((path, month))
+    return sorted(found, key=lambda one: one[1])
+
+
 def official_files(settings: Settings) -> list[tuple[Path, str, int]]:
     """Each official list with its speed and month, which its name or its folder's gives."""
-    folder = settings.folder / OFFICIAL
     found: dict[tuple[str, int], Path] = {}
-    for path in (path for path in files_within(folder) or () if not Entry(path, False).is_noise):
-        name = path.relative_to(folder).as_posix()
-        stated = re.search(r"[0-9]{4}-[0-9]{2}(?![0-9])", name)
-        month = parse_month(stated[0]) if stated else None
+    for path, name, month in _dated_files(settings.folder / OFFICIAL):
         speed = speed_named_in(name.replace("_", " ")) or settings.speeds[0]
         if month is None or speed not in settings.lists:
             raise Refusal(problem("misplaced-file.unnamed", path))

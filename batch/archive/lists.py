@@ -32,7 +32,9 @@ def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> p
     is_new = rated & ~was_rated & (month != replay.calendar.opening)
     status = np.select([~rated, is_new, standing["inactive"]], [3, 2, 1], 0)
     rating, previous = standing["rating"].astype(float), record.previous[people].astype(float)
+    membership = replay.people.membership
     return _who(replay, people).assign(
+        **{column.key: membership.in_month(month)[column.key].to_numpy()[people] for column in membership.columns},
         rating=rating,
         previous=previous,
         change=rating - np.where(np.isnan(previous), record.joined_at[people], previous),
@@ -53,18 +55,53 @@ def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = T
     record, players = replay.months[month], list_rows(replay, month)
     players = players.iloc[np.argsort(-players["rating"].fillna(0).to_numpy(), kind="stable")]
     official = None if record.ours is None else _official_differences(replay, record)
+    fees, strangers = _fees_and_non_members(archive, replay, month)
     problems = (*archive.problems, *_problems(archive, replay, record, official))
-    rules = (record.edition, own_columns(record.edition))
+    if len(strangers):
+        who = {"players": len(strangers), "names": strangers["name"].tolist(), "month": month_name(month)}
+        problems += (problem("not-members", archive.settings.folder, speed=replay.speed, **who),)
+    rules = (record.edition, (*own_columns(record.edition), *archive.people.membership.columns))
     made = RatingList(
         first_day(month), replay.speed, *rules, players, len(record.assumed_k), archive.unsettled, problems
     )
-    made = replace(made, left_out=archive.left_out, hidden=archive.hidden)
+    made = replace(made, left_out=archive.left_out, hidden=archive.hidden, fees=fees, non_members=strangers)
     if not annotated:
         return made
     games, totals = replay.games_of(month), pooled(record.results, record.edition)
     so_far = {"games": totals["games"], "score": totals["score"] / 100, "notes": totals["first_rating_note"]}
     made = replace(made, events=_events(archive, games), waiting=_who(replay, totals.index).assign(**so_far))
     return replace(made, file_differences=_file_differences(replay, games, month), official_differences=official)
+
+
+def _fees_and_non_members(archive: Opened, replay: Replay, month: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Of the games played at the board for the list; each is empty where clubs, or members, are not known."""
+    details, fees, strangers = archive.people.membership.in_month(month), pd.DataFrame(), pd.DataFrame()
+    has_clubs = any(column.key == "club" for column in archive.people.membership.columns)
+    if not (has_clubs or "is_member" in details):
+        return fees, strangers
+    games = replay.games_of(month)
+    only = archive.book.spread(archive.events["only_person"], games)
+    games = games[was_played(games) & games["left_out"].isna() & ((only < 0) | (only == games["person"]))]
+    which = {"speed": replay.speed, "month": month_name(month)}
+    sides = (
+        games[["event", "person"]]
+        .assign(name=archive.book.spread(archive.events["name"], games))
+        .join(details, on="person")
+    )
+    if has_clubs:
+        fees = sides.groupby(["name", "event", "club"])["person"].agg(players="nunique", games="size").reset_index()
+        fees = fees.assign(event=fees["name"], **which).drop(columns="name")
+    if "is_member" in details:
+        own = sides[~sides["is_member"] & ~archive.people.table["pending"].to_numpy()[sides["person"]]].groupby(
+            "person"
+        )
+        totals = own.agg(
+            club=("club", "first"),
+            games=("name", "size"),
+            event=("name", lambda names: "; ".join(dict.fromkeys(names))),
+        )
+        strangers = _who(replay, totals.index).join(totals).assign(**which).sort_values("name")
+    return fees, strangers
 
 
 def _problems(archive: Opened, replay: Replay, record: Month, official: pd.DataFrame | None) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from batch.archive.checks import UNKNOWN_FIELD, check_as_rated, check_people, long_gaps
 from batch.archive.events import post_of, with_added_lists
-from batch.archive.listed import Listed, nobody_listed, official_files, read_listed
+from batch.archive.listed import MEMBERS, Listed, member_files, nobody_listed, official_files, read_listed
 from batch.archive.people import People, find_people
 from batch.archive.period import RatingsUsed
 from batch.archive.placing import UNFINISHED, place
@@ -60,6 +60,7 @@ class _Sources:
     settings: Settings
     desk: Desk
     lists: dict[str, Listed]
+    members: list[Listed]
     post: Post
 
 
@@ -99,7 +100,7 @@ class Opened:
     @cached_property
     def name_marks(self) -> np.ndarray:
         """For each person, a number that stays the same while the name does."""
-        people = zip(self.people.table["name"].tolist(), self.people.table["id"].tolist(), strict=True)
+        people = zip(self.people.register.names, self.people.register.ids, strict=True)
         return pd.util.hash_array(np.array([name_key(name) or id for name, id in people], dtype=object))
 
     @cached_property
@@ -122,7 +123,11 @@ def open_archive(folder: Path, facts_path: Path | None = None, opener: Opener = 
         speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, *_kind_of_ratings(settings, desk))
         for speed, opening in settings.lists.items()
     }
-    return _assembled(_Sources(settings, desk, lists, post_of(settings, desk, opener)))
+    members = [
+        replace(read_listed(path, SPEEDS[0], month, desk.reading, national=True, keeps_decimals=True), speed=MEMBERS)
+        for path, month in member_files(settings)
+    ]
+    return _assembled(_Sources(settings, desk, lists, members, post_of(settings, desk, opener)))
 
 
 def _kind_of_ratings(settings: Settings, desk: Desk) -> tuple[bool, bool]:
@@ -158,7 +163,7 @@ def _attempt(sources: _Sources) -> Opened | None:
         everyone = pd.concat([book.players[["id", "name"]], *(listed.players[["id", "name"]] for listed in lists)])
         known = (everyone["id"].unique().tolist(), everyone["name"][everyone["id"] == ""].unique().tolist())
         lists.append(read_listed(path, speed, month, desk.reading, *_kind_of_ratings(settings, desk), known))
-    people = find_people(book, events, lists, desk.facts)
+    people = find_people(book, events, [*lists, *sources.members], desk.facts, settings)
     check_people(book, people)
     long_gaps(book, events, settings)
     of_events = _forgiven(book.problems, book, settings)
@@ -168,7 +173,7 @@ def _attempt(sources: _Sources) -> Opened | None:
         raise Refusal(*people.problems)
     problems = [*post.problems, *(found for own in of_events for found in own), *people.problems]
     problems += privacy_problems(people.table, desk.facts, people.register)
-    problems += [found for listed in lists for found in listed.problems]
+    problems += [found for listed in (*lists, *sources.members) for found in listed.problems]
     problems += [found for own in post.kept for found in own.problems]  # with any from the last look for copies
     problems = _with_one_speed_question(by_severity(problems), book, settings)
     return Opened(settings, desk, book, events, people, problems, sources)

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from batch.archive.listed import Listed
+from batch.archive.listed import MEMBERS, Listed
+from batch.archive.members import Membership, membership_of
+from batch.archive.published import given_ids
+from batch.archive.settings import Settings
 from batch.facts.decisions import decisions, merged_ids
 from batch.facts.layout import Facts
 from batch.facts.players import Answers, answers_about, with_answers
@@ -13,6 +16,7 @@ from batch.model.book import Book
 from batch.model.names import id_keys
 from batch.model.problems import ERROR, WARNING, Problem, Refusal, problem
 from batch.model.schemas import with_columns
+from batch.people.ids import by_fide_ids, by_national_ids
 from batch.people.register import Register
 from batch.people.search import entries_meant
 from batch.people.seats import Doubt, Identifier
@@ -31,28 +35,38 @@ class People:
     answers: Answers
     doubts: list[Doubt]
     problems: list[Problem]
+    on_lists: int  # how many were known before any event
+    membership: Membership
 
 
-def find_people(book: Book, events: pd.DataFrame, lists: list[Listed], facts: Facts) -> People:
+def find_people(book: Book, events: pd.DataFrame, lists: list[Listed], facts: Facts, settings: Settings) -> People:
     """Also gives the book's games their `person` and `other`, and the events `only_person` and `is_match`."""
-    register = Register(merged_ids(facts))
-    lists, problems = _enter_lists(register, lists, facts)
     players = book.players
     # Who somebody is goes by what the file says. One who goes by their ID has no name yet.
     names = np.where(players["name"].to_numpy() == players["file_id"].to_numpy(), "", players["name"].to_numpy())
     seats = with_columns(
-        players[["event", "no", "row", "id", "title", "sex"]],
+        players[["event", "no", "row", "id", "fide_id", "national_id", "title", "sex", "club", "region"]],
         name=names,
         born=players["file_born"],
         federation=players["file_federation"],
         table=book.spread(events["table"]),
     )
+    if settings.has_national_ids:
+        *rows, seats = by_national_ids([listed.players for listed in lists], seats, settings.id_pattern)
+        lists = [replace(listed, players=own) for listed, own in zip(lists, rows, strict=True)]
+    else:
+        seats = by_fide_ids([listed.players for listed in lists], seats)
+    register, given = Register(merged_ids(facts)), given_ids(settings)
+    lists, problems = _enter_lists(register, lists, facts)
+    on_lists = len(register)
+    register.give_by_name(given[given["event"] == ""])
     own_seats = _own_seats(book)
     strangers = book.spread(events.index.isin(list(own_seats))) & ~seats.index.isin(
         [at for own in own_seats.values() for at in own]
     )
-    identifier = Identifier(book, seats, register, decisions(facts))
+    identifier = Identifier(book, seats, register, decisions(facts), given)
     person = identifier.identify(strangers).astype(np.int32)
+    register.give_by_name(given)  # whose first event has gone, or has another name
     table = register.table()
     problems += [doubt.problem for doubt in identifier.doubts] + _conflicts(
         table, seats.set_axis(person)[person >= 0], book
@@ -66,7 +80,12 @@ def find_people(book: Book, events: pd.DataFrame, lists: list[Listed], facts: Fa
     )
     events["only_person"] = [person[own_seats[at][0]] if at in own_seats else -1 for at in events.index]
     events["is_match"] = matches(book.games, len(events))
-    return People(register, with_answers(table, answers, _DETAILS), person, lists, answers, identifier.doubts, problems)
+    # A FIDE event's "club" is as often a team or a town.
+    in_events = seats.set_axis(person)[(person >= 0) & settings.has_national_ids]
+    membership = membership_of(table, lists, in_events, answers, settings.has_national_ids)
+    table = with_answers(table.assign(name=membership.names), answers, _DETAILS)
+    rated = [listed for listed in lists if listed.speed != MEMBERS]
+    return People(register, table, person, rated, answers, identifier.doubts, problems, on_lists, membership)
 
 
 def _enter_lists(register: Register, lists: list[Listed], facts: Facts) -> tuple[list[Listed], list[Problem]]:
@@ -77,14 +96,24 @@ def _enter_lists(register: Register, lists: list[Listed], facts: Facts) -> tuple
         players = with_answers(listed.players, answers_about(listed.players, facts), ["id"])
         players = players.set_axis(register.enter_list(players))
         if known_before:
-            is_official = any(earlier.speed == listed.speed for earlier in entered)
+            is_official = any(earlier.speed == listed.speed != MEMBERS for earlier in entered)
             problems += _respelt(register, players, known_before, listed.file, ERROR if is_official else WARNING)
+        _learn_names(register, players, answers_about(listed.players, facts), listed.speed == MEMBERS)
         if register.merged:  # the row of an ID that stays holds
             players = players.iloc[np.argsort(id_keys(players["id"]).isin(register.merged), kind="stable")]
         entered.append(
             replace(listed, players=players if players.index.is_unique else players[~players.index.duplicated()])
         )
     return entered, problems
+
+
+def _learn_names(register: Register, players: pd.DataFrame, answers: Answers, is_members: bool) -> None:
+    """Former names and other spellings; and a member's new name under the old ID."""
+    others = list(players["aliases"][players["aliases"] != ""].items())
+    others += [(players.index[at], row["aliases"]) for at, rows in answers.items() for row in rows if row["aliases"]]
+    for person, names in (*others, *(players["name"].items() if is_members else ())):
+        for name in names.split(";"):
+            register.know_as(person, name)
 
 
 def _respelt(register: Register, players: pd.DataFrame, known_before: int, file: str, severity: str) -> list[Problem]:

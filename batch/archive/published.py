@@ -10,7 +10,7 @@ import pandas as pd
 from batch.archive.months import first_day, month_name, parse_month
 from batch.archive.record import Month, own_columns
 from batch.archive.settings import Settings
-from batch.model.columns import LIST
+from batch.model.columns import LIST, OF_MEMBERS
 from batch.model.event import EventInfo
 from batch.model.lists import RatingList
 from batch.model.messages import Message
@@ -21,6 +21,7 @@ from batch.people.register import Register
 from batch.readers.containers.grid import clean
 
 PUBLISHED = "published"
+GIVEN_IDS = ("id", "name", "event", "no")
 
 
 def list_path(settings: Settings, speed: str, month: int, revision: int = 0) -> Path:
@@ -54,6 +55,15 @@ def read_frozen(path: Path, texts: tuple[str, ...], numbers: tuple[str, ...] = (
         return table.assign(**escaped, **{key: pd.to_numeric(table[key]).astype(float) for key in numbers})
     except (OSError, ValueError, KeyError) as fault:
         raise Refusal(problem("published-damaged", path, cause=type(fault).__name__)) from None
+
+
+def given_ids_path(settings: Settings) -> Path:
+    return settings.folder / PUBLISHED / "ids.csv"
+
+
+def given_ids(settings: Settings) -> pd.DataFrame:
+    path = given_ids_path(settings)
+    return read_frozen(path, GIVEN_IDS, only=True) if path.exists() else pd.DataFrame(columns=list(GIVEN_IDS))
 
 
 def events_on(settings: Settings, speed: str, month: int) -> set[str]:
@@ -94,6 +104,8 @@ def frozen_list(settings: Settings, speed: str, record: Month, register: Registe
     own = own_columns(record.edition)
     texts, numbers = (tuple(key for key in LIST if (LIST[key].kind == "text") == is_text) for is_text in (True, False))
     players = read_frozen(list_path(settings, speed, record.month), texts, numbers)
+    of_members = tuple(column for column in OF_MEMBERS.values() if column.key in players)
+    players = players.assign(**{column.key: players[column.key].map(clean) for column in of_members})
     is_assumed, is_given = (players["k_reason"].str.startswith(start) for start in ("assumed", "as in"))
     players = players.assign(
         **{column.key: pd.to_numeric(players.get(column.key, np.nan)) for column in own},
@@ -103,4 +115,6 @@ def frozen_list(settings: Settings, speed: str, record: Month, register: Registe
     assumed = int((is_assumed & (players["games"] > 0)).sum())
     players = players.set_axis(people_on(players, players["rating"], record.standing["rating"], register).to_numpy())
     revision = latest_revision(settings, speed, record.month)
-    return RatingList(first_day(record.month), speed, record.edition, own, players, assumed, revision=revision)
+    return RatingList(
+        first_day(record.month), speed, record.edition, (*own, *of_members), players, assumed, revision=revision
+    )

@@ -10,6 +10,7 @@ from batch.disk import toml
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
+from batch.people.ids import PATTERN
 from batch.reports.words import say
 
 FORMAT_VERSION = 1
@@ -18,8 +19,9 @@ EVENTS = "events"
 _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
+    "ids": Literal["fide", "national"], "id_pattern": str,
 }  # fmt: skip
-_OPTIONAL = ("ratings", "adds_lists", "opens")
+_OPTIONAL = ("ratings", "adds_lists", "opens", "ids", "id_pattern")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,13 @@ class Settings:
     ratings: str | None = None
     adds_lists: bool = False
     opens: str = ""
+    ids: str = ""
+    id_pattern: str = ""
     format_version: int = FORMAT_VERSION
+
+    @property
+    def has_national_ids(self) -> bool:
+        return self.ids == "national" or bool(self.id_pattern)
 
     def calendar(self, speed: str) -> Calendar:
         return Calendar(self.lists[speed].month, self.period_months, self.cutoff_days)
@@ -67,6 +75,8 @@ def read_settings(folder: Path) -> Settings:
     missing = [("format_version", Message("toml.no-format"))] * (version is None)
     if "opens" in stated and parse_month(str(stated["opens"])) is None:
         missing.append(("opens", Message("toml.opens")))
+    if "id_pattern" in stated and not PATTERN.fullmatch(str(stated["id_pattern"])):
+        missing.append(("id_pattern", Message("members.pattern")))
     of_lists = [] if stated.get("adds_lists") and lists == {} else _list_faults(lists)
     toml.refuse([*toml.faults(stated, _KEYS), *missing, *of_lists], "bad-archive", path)
     openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}

@@ -88,6 +88,10 @@ SHEETS: dict[str, tuple[Field, ...]] = {
         Field("sex", "Sex", "choice", 7, answer=True, choices=("m", "f")),
         Field("federation", "Federation", "federation", 13, answer=True),
         Field("standard", "Standard rating", "rating", 16, answer=True),
+        Field("fide_id", "FIDE ID", "id", 12, answer=True),
+        Field("club", "Club", "text", 24, answer=True),
+        Field("region", "Region", "text", 16, answer=True),
+        Field("aliases", "Other names", "text", 30, answer=True),
     ),
     "Events": (
         Field("event", "Event", "text", 40),

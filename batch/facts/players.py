@@ -16,7 +16,7 @@ from batch.model.names import name_key
 from batch.model.problems import NOTE, Problem
 from batch.people.search import Mentions
 
-_ANSWERS = ("k", "born", "id", "title", "sex", "federation", "standard")
+_ANSWERS = ("k", "born", "id", "title", "sex", "federation", "standard", "fide_id", "club", "region", "aliases")
 Answers = dict[int, list[Row]]  # by a player's position
 
 

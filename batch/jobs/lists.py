@@ -57,13 +57,16 @@ class Outcome:
 
     @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
-        """ "problems", "files", "corrections", "titles", or "list": the lists of the first speed."""
+        """ "problems", "files", "corrections", "titles", "fees", "non-members", or "list": the lists of the first speed."""
         if name == "problems":
             return problems_table(self.problems)
         if name == "files":
             return files_table(self.files)
         if name in ("corrections", "titles"):
             return published(name, getattr(self, name))
+        if name in ("fees", "non-members"):
+            parts = [rows for made in self.lists if len(rows := getattr(made, name.replace("-", "_")))]
+            return published(name, pd.concat(parts) if parts else None)
         own = [list_table(made) for made in self.lists if made.speed == self.lists[0].speed]
         return pd.concat(own, ignore_index=True) if own else published(name)
 

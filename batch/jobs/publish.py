@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from batch.archive.corrections import entries, is_outdated
+from batch.archive.given_ids import give_ids
 from batch.archive.lists import rating_list
 from batch.archive.months import month_name, month_of
 from batch.archive.opened import Opened, Replays, bar_of, replayed
@@ -104,7 +105,9 @@ def _publish(
     for own in (settings.folder, settings.folder / PUBLISHED):
         clear_drafts(own, lambda name: name.endswith((".csv", outcome.facts.name)))
     folder.clear_drafts(lambda owner: owner.startswith(("list-", "corrections")))
-    for replay, month in chosen_months(archive, replays, replace(choice, every_month=True)):
+    months = chosen_months(archive, replays, replace(choice, every_month=True))
+    give_ids(archive, [(replay, month) for replay, month in months if month in unpublished(archive, replay)])
+    for replay, month in months:
         revision = latest_revision(settings, replay.speed, month)
         if month in unpublished(archive, replay):
             _freeze(outcome, archive, replay, month, 1, folder, style)

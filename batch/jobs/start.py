@@ -14,7 +14,9 @@ from batch.disk.lock import locked
 from batch.editions.choice import edition_for, is_built_in
 from batch.facts.layout import DEFAULT_NAME
 from batch.facts.questions import start_workbook
+from batch.model.messages import Message
 from batch.model.problems import Problem, Refusal, problem
+from batch.people.ids import PATTERN
 from batch.prepare.desk import Desk, Options, open_desk
 from batch.readers.containers.opening import read_bytes
 
@@ -70,6 +72,8 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
 
 def _new(folder: Path, start: Start) -> Settings:
     settings = Settings(folder, {}, **start.chosen)
+    if settings.id_pattern and not PATTERN.fullmatch(settings.id_pattern):
+        raise Refusal(problem("bad-id-pattern", pattern=settings.id_pattern, why=Message("members.pattern")))
     usual = edition_for(settings.rules, start.speed, None, None).cutoff_days
     return replace(settings, cutoff_days=start.chosen.get("cutoff_days", usual))
 

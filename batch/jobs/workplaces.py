@@ -11,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from batch.archive.months import parse_month
+from batch.archive.listed import MEMBERS, read_listed
+from batch.archive.months import month_name, parse_month
 from batch.archive.settings import EVENTS, is_archive, read_settings
 from batch.disk.atomic import rewrite
 from batch.disk.lock import locked
@@ -22,8 +23,10 @@ from batch.facts.layout import DEFAULT_NAME, Facts
 from batch.facts.reading import read_facts
 from batch.jobs import remembered
 from batch.jobs.start import Start, start_archive
+from batch.model.event import SPEEDS
 from batch.model.problems import Problem, Refusal, problem
 from batch.prepare.desk import Options
+from batch.readers.options import ReadOptions
 from batch.reports.style import Style, read_logo
 
 LISTS, REPORTS = "lists", "reports"
@@ -113,6 +116,17 @@ class Workplace:
     def receive(self, uploads: Iterable[Upload]) -> int:
         with locked(self.folder, _PATIENCE):
             return len(keep_uploads(self.events, uploads))
+
+    def receive_members(self, upload: Upload, month: str) -> None:
+        """It is read first, since a faulty one in its folder would stop the whole archive."""
+        if (number := parse_month(month)) is None:
+            raise Refusal(problem("members-unnamed"))
+        named = (f"{month_name(number)} {safe_name(upload[0])}", upload[1])
+        with TemporaryDirectory() as scratch:
+            reading = ReadOptions(columns=self.facts().columns)
+            read_listed(keep_uploads(Path(scratch), [named])[0], SPEEDS[0], number, reading, True, True)
+        with locked(self.folder, _PATIENCE):
+            keep_uploads(self.folder / MEMBERS, [named])
 
     def decide(self, changes: Sequence[Change], reason: str) -> int:
         with locked(self.folder, _PATIENCE):

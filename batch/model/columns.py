@@ -120,6 +120,14 @@ TITLES = table(
 )
 # They join a list's columns where anybody has one.
 OF_MEMBERS = table("members", ("fide_id", "text", 11), ("club", "text", 28), ("region", "text", 16))
+FEES = table(
+    "fees", EVENTS["speed"], LIST["month"], PLAYERS["event"], OF_MEMBERS["club"], EVENTS["players"], ("games", "whole", 8),
+)
+NON_MEMBERS = table(
+    "non-members", *_from(FEES, "speed month"), *_from(LIST, "id name federation"), *_from(FEES, "club games"),
+    ("event", "text", 50),
+)
+AGE_GROUP = Column("age_group", "text", 14, "members.age_group")
 # The rating site's own, and the desk's.
 ON_SITE = table(
     "on-site", ("when", "text", 12), ("mark", "text", 8), ("sum", "change", 10), ("white", "text", 28),
@@ -142,7 +150,7 @@ HISTORY = table(
 TABLES = {
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "entries": ENTRIES, "status": STATUS, "history": HISTORY,
-    "files": FILES, "titles": TITLES,
+    "files": FILES, "titles": TITLES, "fees": FEES, "non-members": NON_MEMBERS,
 }
 # fmt: on
 EXPLAINED, UNEXPLAINED, OTHER_INPUT, NOT_FOUND = "explained", "unexplained", "other input", "not found"

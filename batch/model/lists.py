@@ -28,6 +28,8 @@ class RatingList:
     events: pd.DataFrame = field(default_factory=pd.DataFrame)
     waiting: pd.DataFrame = field(default_factory=pd.DataFrame)  # unrated players with games towards a first rating
     file_differences: pd.DataFrame = field(default_factory=pd.DataFrame)
+    fees: pd.DataFrame = field(default_factory=pd.DataFrame)
+    non_members: pd.DataFrame = field(default_factory=pd.DataFrame)
     official_differences: pd.DataFrame | None = None
     left_out: tuple[str, ...] = ()  # the files with an error, whose games it lacks
     revision: int = 1

@@ -32,7 +32,7 @@ class Examiner:
             # Twins' names may be a letter apart, so a name that is exactly somebody else's is no slip.
             is_anothers = known["name"][holder] and holder not in (named or [holder])
             is_same = could_be_one_name(seat.name, known["name"][holder]) and not is_anothers
-            if is_same or id_key(seat.id) in register.merged:
+            if is_same or holder in named or id_key(seat.id) in register.merged:
                 return Finding([holder])
             return Finding(list(dict.fromkeys([*named, holder])), Message("doubt.id-taken", id=seat.id))
         exact = [person for person in named if not self._is_only_a_namesake(seat, person)]

@@ -62,6 +62,12 @@ class Register(Directory):
         if self._holders.setdefault(self.id_of(written), person) == person:
             self.ids[person] = self.ids[person] or written
 
+    def give_by_name(self, given: pd.DataFrame) -> None:
+        """Each `id` that nobody holds goes to the first of that `name` who has none."""
+        for own, name in zip(given["id"], given["name"], strict=True):
+            for person in [one for one in self.named(name) if not self.ids[one]][: self.holder(own) is None]:
+                self.give_id(person, own)
+
     def enter_list(self, players: pd.DataFrame) -> np.ndarray:
         """The person on each row of a list: by ID, else by a unique exact name, else somebody new."""
         if not len(self) and not self.merged:

@@ -53,8 +53,16 @@ def _are_cut(seats: pd.DataFrame) -> pd.Series:
 class Identifier:
     """Goes through the seats in the order in which they first played."""
 
-    def __init__(self, book: Book, seats: pd.DataFrame, register: Register, decisions: Iterable[Decision]) -> None:
-        """`seats` are the book's players as their files have them, each with the `table` that it stands in."""
+    def __init__(
+        self, book: Book, seats: pd.DataFrame, register: Register, decisions: Iterable[Decision], given: pd.DataFrame
+    ) -> None:
+        """`seats` are the book's players as their files have them, each with the `table` that it stands in.
+
+        `given` are the IDs that the archive has given, each with the `name`, `event` and `no` of its first seat.
+        """
+        self._given: dict[tuple[str, str], dict[str, str]] = {}
+        for one in given.itertuples():
+            self._given.setdefault((one.event, name_key(one.name)), {})[one.no] = one.id
         self.book, self.seats, self.register = book, seats, register
         self.doubts: list[Doubt] = []
         self._examiner = Examiner(seats, book.games, np.array([info.by_game_date for info in book.infos]), register)
@@ -84,10 +92,18 @@ class Identifier:
         )
         spelling = waiting.groupby(["table", "name", "id", "stranger", "apart"], sort=False).ngroup().to_numpy()
         found = [
-            register.add_one(seat, pending=True) if seat.stranger else self._person_in(seat)
+            register.add_one(seat, pending=True) if seat.stranger else self._with_given_id(seat, self._person_in(seat))
             for seat in waiting.take(first_rows(spelling, spelling.max(initial=-1) + 1)).itertuples()
         ]
         person[waiting.index] = np.array(found, dtype=int)[spelling]
+        return person
+
+    def _with_given_id(self, seat: Any, person: int) -> int:
+        """At once, so that the later seats that carry it are plainly this person's."""
+        for event in self.book.infos[seat.event].names if self._given and person not in self.register.pending else ():
+            for no, own in self._given.get((event, name_key(seat.name)), {}).items():
+                if no == str(seat.no) or not seat.twice:
+                    self.register.give_id(person, own)
         return person
 
     def _first_days(self) -> pd.Series:

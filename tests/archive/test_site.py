@@ -73,7 +73,7 @@ def test_every_page_fits_a_phone_and_needs_no_script(visit, language):
     for path in SITE.rglob("*.html"):
         page = visit(path, viewport=PHONE, java_script_enabled=False)
         assert (cut_off(page), page.get_attribute("html", "lang")) == ([], language), path
-        assert page.locator("main :is(td, dd)").count()
+        assert page.locator("main :is(td, dd, li)").count()
 
 
 def test_every_link_leads_to_a_file_and_nothing_private_is_there():

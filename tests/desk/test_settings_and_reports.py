@@ -71,3 +71,12 @@ def test_an_event_on_its_own_takes_rules_a_list_and_an_audit(officer):
     own.page("/reports")
     # At 2100: 1.5 - (0.64 + 0.50) = +0.36.
     assert ",7.20," in own.client.get(f"{own.root}/reports/quad-players.csv").text
+
+
+def test_a_membership_file_is_kept_only_if_it_can_be_read(officer):
+    archive(OPENING)
+    event("January", "2025-01-10", "Ann Ash,Bo Birch,1-0")
+    own = officer()
+    own.post("/members", {"members": sent("notes.txt", "nothing"), "month": "2025-02"}, 409)
+    own.post("/members", {"members": sent("all.csv", "ID,Name,Club\n1,Ann Ash,Rooks\n"), "month": "2025-02"})
+    assert "without being a member: 1 player (Bo Birch)" in own.text("/publish")

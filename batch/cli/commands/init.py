@@ -28,6 +28,10 @@ from batch.cli import archive_options, options, output
     metavar="N",
     help="An event must end this long before a list.  [default: 3 under FIDE's rules, else 0]",
 )
+@click.option(
+    "--ids", type=click.Choice(["fide", "national"]), help="Which ID a player goes by, of two.  [default: fide]"
+)
+@click.option("--id-pattern", metavar="PATTERN", help="Give newcomers national IDs like this; # is a digit: HCU####.")
 @options.column_option
 @options.language_option(expose_value=False)
 def init(folder: Path, opening: Path | None, month: int | None, speed: str, **chosen: Any) -> None:

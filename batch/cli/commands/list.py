@@ -23,7 +23,7 @@ from batch.reports.words import say
 @click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
 @archive_options.list_options
 @options.out_option
-@options.print_option("list", "corrections", "titles", "problems")
+@options.print_option("list", "corrections", "titles", "fees", "non-members", "problems")
 @options.formats_option(FORMATS)
 @options.semicolon_option
 @options.style_options

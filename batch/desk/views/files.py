@@ -1,12 +1,13 @@
 """What needs doing next; the files, and what each was taken for; one file's faults."""
 
 from collections import Counter
+from datetime import date
 from itertools import groupby
 from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, abort, g, jsonify, request
 
-from batch.desk.pages import bench, facts, go, page, place, relative, surveyed, uploads
+from batch.desk.pages import bench, facts, go, page, place, relative, surveyed, upload, uploads
 from batch.facts.layout import HOLD
 from batch.jobs.faults import events_in, faults_in, file_cells
 from batch.model.post import Filed, Role
@@ -53,6 +54,14 @@ def receive() -> Response:
     return go(".all_files")
 
 
+@views.post("/members")
+def receive_members() -> Response:
+    if not (sent := upload("members")):
+        raise Refusal(problem("desk-refused.no-file"))
+    place().receive_members(sent, request.form["month"].strip())
+    return go(".next_step")
+
+
 @views.get("/files")
 def all_files() -> str:
     """The faulty first; then the newest, since an evening's work is on those."""
@@ -85,6 +94,7 @@ def all_files() -> str:
         infos=infos,
         warnings=warnings,
         sought=request.args.get("q", ""),
+        coming=f"{max((made.month for made in survey.lists), default=date.today()):%Y-%m}",
         has_files=bool(survey.files),
         problems=loose_problems(),
     )

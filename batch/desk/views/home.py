@@ -75,6 +75,8 @@ def start() -> Response:
         raise Refusal(problem("desk-refused.name"))
     numbers = {key: value for key in ("period_months", "cutoff_days") if (value := whole_number(key)) is not None}
     chosen: dict[str, object] = {"rules": rules, "guests_join": "guests_join" in request.form, **numbers}
+    chosen |= {"ids": "national"} if rules != "fide" or request.files.get("own_rules") else {}
+    chosen |= {"id_pattern": pattern} if (pattern := request.form.get("id_pattern", "").strip().upper()) else {}
     if ratings := request.form.get("ratings"):
         chosen["ratings"] = ratings if ratings in ("fide", "national") else abort(400)
     place = state().home.fresh(name)

@@ -2,10 +2,20 @@
 
 from collections.abc import Iterator
 
-from batch.model.columns import FILE_DIFFERENCES, LIST_EVENTS, OFFICIAL_DIFFERENCES, SHOWN, WAITING, Column
+from batch.model.columns import (
+    FEES,
+    FILE_DIFFERENCES,
+    LIST_EVENTS,
+    NON_MEMBERS,
+    OFFICIAL_DIFFERENCES,
+    SHOWN,
+    WAITING,
+    Column,
+)
 from batch.model.lists import RatingList
 from batch.model.messages import Message
 from batch.reports.documents.cells import Table
+from batch.reports.documents.groups import group_tables
 from batch.reports.documents.layout import filled_columns
 from batch.reports.words import labelled, say
 
@@ -64,12 +74,18 @@ def list_tables(made: RatingList, public: bool) -> Iterator[Table]:
         say("rating-list.list"), list_columns(made, with_reason=not public), players[players["status"] != "dropped"]
     )
     yield from top_lists(made)
+    yield from group_tables(made, columns)
     for heading, status in labelled("rating-list", newcomers="new", dropped="dropped", inactive="inactive").items():
         yield Table(heading, columns, players[players["status"] == status])
     yield Table(say("rating-list.not-yet"), filled_columns(WAITING, list(WAITING), made.waiting), made.waiting)
     of_events = [column for column in LIST_EVENTS.values() if not (public and column.key == "file")]
     yield Table(say("rating-list.events"), of_events, made.events)
     if not public:
+        for code, described, rows in (
+            ("members.fees", FEES, made.fees),
+            ("members.strangers", NON_MEMBERS, made.non_members),
+        ):
+            yield from [Table(say(code), list(described.values())[2:], rows)] * bool(len(rows))
         yield Table(say("rating-list.rating-differences"), list(FILE_DIFFERENCES.values()), made.file_differences)
         if made.official_differences is not None:
             yield Table(

@@ -63,7 +63,7 @@ def _people(source: Publication) -> tuple[pd.DataFrame, dict[str, str]]:
     known = texts.assign(born=known["born"])
     listed = known.loc[np.unique(source.history.months["person"])]
     # A hidden player keeps an address, so that no namesake's changes.
-    pages = pd.Series(_addresses(_labels(listed)), listed.index, dtype=object)
+    pages = pd.Series(addresses(_labels(listed)), listed.index, dtype=object)
     former = source.labels[source.labels["person"].isin(pages.index.difference(source.hidden))]
     former = former[_labels(former).to_numpy() != _labels(listed)[former["person"]].to_numpy()]
     taken = {*pages, "index.html"}
@@ -107,7 +107,7 @@ def _events(events: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     return events.assign(event=in_words(known["label"], public=True), stem=stems, page=objects(pages))
 
 
-def _addresses(labels: Iterable[str]) -> list[str]:
+def addresses(labels: Iterable[str]) -> list[str]:
     """File names that are safe, and differ even where case does not count."""
     return _numbered(label if label.isascii() and label.isdigit() else file_stem(label) for label in labels)
 

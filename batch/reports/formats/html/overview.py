@@ -6,7 +6,7 @@ from batch.reports.style import Style
 
 _MINOR = frozenset((
     "id", "federation", "file", "title", "events", "score", "expected", "born", "previous", "k", "k_reason", "end",
-    "change_at_k40", "rules", "basis", "assumed_k", "needed",
+    "change_at_k40", "rules", "basis", "assumed_k", "needed", "fide_id", "club", "region",
 ))  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """The rating site: static pages for the lists, the events and the players."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.html import site_players
 from batch.reports.formats.html.render import asset_files, render
 from batch.reports.formats.html.site_events import event_indexes, event_pages, event_table
+from batch.reports.formats.html.site_groups import group_pages
 from batch.reports.formats.html.site_tables import MINOR, ROWS_A_PAGE, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import say, speaking, spoken
@@ -39,6 +40,7 @@ def site_pages(source: Publication, style: Style) -> list[Pages]:
         f"players/{old}": render("site/moved.html", style, "../", title=say("site.moved"), page=page)
         for old, page in site.moved.items()
     }
+    groups = {name: page for made in current for name, page in group_pages(site, made, style)}
     front = {"players.js": _search_index(site, current), "about.html": _about(site, style)}
     return [
         ready(asset_files(style) | moved),
@@ -46,7 +48,12 @@ def site_pages(source: Publication, style: Style) -> list[Pages]:
         event_pages(site, style, look),
         *(_monthly_list(site, frozen, style, look) for frozen in source.lists),
         ready({name: page for made in current for name, page in _list_pages(site, made, made.speed, style)}),
-        ready(dict(event_indexes(site, style)) | front | {"index.html": _front_page(site, current, style)}),
+        ready(
+            groups
+            | dict(event_indexes(site, style))
+            | front
+            | {"index.html": _front_page(site, current, style, groups)}
+        ),
     ]
 
 
@@ -148,7 +155,7 @@ def _news(site: Site, made: RatingList) -> Iterator[Table]:
     yield event_table(say("site.new-events"), events.nlargest(_ON_THE_FRONT, "players"), "events/")
 
 
-def _front_page(site: Site, current: list[RatingList], style: Style) -> bytes:
+def _front_page(site: Site, current: list[RatingList], style: Style, groups: Collection[str]) -> bytes:
     front = [
         (list_title(made), made.speed, [table for table in _news(site, made) if len(table.frame)]) for made in current
     ]
@@ -156,7 +163,9 @@ def _front_page(site: Site, current: list[RatingList], style: Style) -> bytes:
         (say("rating-list.title", speed=one.speed, month=one.month), _stem(one.month, one.speed))
         for one in sorted(site.source.lists, key=lambda one: one.month, reverse=True)
     ]
-    return render("site/index.html", style, "", minor=MINOR, title=say("site.ratings"), front=front, past=past)
+    return render(
+        "site/index.html", style, "", minor=MINOR, title=say("site.ratings"), front=front, past=past, groups=groups
+    )
 
 
 def _about(site: Site, style: Style) -> bytes:

@@ -10,7 +10,22 @@ from batch.reports.formats.html.render import render
 from batch.reports.style import Style
 
 ROWS_A_PAGE = 1000
-MINOR = ("id", "federation", "born", "previous", "k", "status", "speed", "score", "expected", "month", "title")
+MINOR = (
+    "id",
+    "federation",
+    "born",
+    "previous",
+    "k",
+    "status",
+    "speed",
+    "score",
+    "expected",
+    "month",
+    "title",
+    "fide_id",
+    "club",
+    "region",
+)
 
 
 def paged(stem: str, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, dict[str, bool]]]:

@@ -1,0 +1,41 @@
+"""A list by club, by region and by age group."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from batch.model.columns import AGE_GROUP, OF_MEMBERS, SHOWN, Column
+from batch.model.lists import RatingList
+from batch.reports.documents.cells import Table
+from batch.reports.words import say
+
+_UNDER, _FROM = (8, 10, 12, 14, 16, 18, 20), (50, 65)  # as at FIDE's championships: by the age reached in the year
+_TOP = 100
+
+
+def _age_groups(made: RatingList, players: pd.DataFrame) -> pd.DataFrame:
+    """The top of each, in which a player may stand several times."""
+    active, groups = players[players["status"] != "inactive"], {}
+    age = made.month.year - active["born"]
+    groups |= {say("members.under", age=limit): active[age <= limit] for limit in _UNDER}
+    groups |= {say("members.over", age=limit): active[age >= limit] for limit in _FROM}
+    return pd.concat([rows[:_TOP].assign(age_group=name) for name, rows in groups.items()])
+
+
+def group_tables(made: RatingList, columns: list[Column]) -> Iterator[Table]:
+    """Each begins with the group and the place in it. There is none for what nobody has."""
+    players = made.players[made.players["status"] != "dropped"]
+    kinds = {
+        column: players[players[column.key] != ""].sort_values(column.key, kind="stable")
+        for column in made.own_columns
+        if column in (OF_MEMBERS["club"], OF_MEMBERS["region"])
+    }
+    for column, rows in (kinds | {AGE_GROUP: _age_groups(made, players)}).items():
+        if len(rows):
+            place = rows.groupby(column.key)["rating"].rank(method="min", ascending=False).to_numpy()
+            rest = (other for other in columns if other != column and other.key not in ("k", "previous"))
+            yield Table(
+                say(f"members.by-{column.key.replace('_', '-')}"),
+                [column, SHOWN["place"], *rest],
+                rows.assign(place=place),
+            )
