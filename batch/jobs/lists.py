@@ -57,7 +57,7 @@ class Outcome:
 
     @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
-        """ "problems", "files", "corrections", "titles", "fees", "non-members", or "list": the lists of the first speed."""
+        """Any that the commands print. "list" has the lists of the first speed."""
         if name == "problems":
             return problems_table(self.problems)
         if name == "files":

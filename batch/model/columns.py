@@ -121,7 +121,8 @@ TITLES = table(
 # They join a list's columns where anybody has one.
 OF_MEMBERS = table("members", ("fide_id", "text", 11), ("club", "text", 28), ("region", "text", 16))
 FEES = table(
-    "fees", EVENTS["speed"], LIST["month"], PLAYERS["event"], OF_MEMBERS["club"], EVENTS["players"], ("games", "whole", 8),
+    "fees", EVENTS["speed"], LIST["month"], PLAYERS["event"], OF_MEMBERS["club"], EVENTS["players"],
+    ("games", "whole", 8),
 )
 NON_MEMBERS = table(
     "non-members", *_from(FEES, "speed month"), *_from(LIST, "id name federation"), *_from(FEES, "club games"),

@@ -15,9 +15,9 @@ _TOP = 100
 
 def _age_groups(made: RatingList, players: pd.DataFrame) -> pd.DataFrame:
     """The top of each, in which a player may stand several times."""
-    active, groups = players[players["status"] != "inactive"], {}
+    active = players[players["status"] != "inactive"]
     age = made.month.year - active["born"]
-    groups |= {say("members.under", age=limit): active[age <= limit] for limit in _UNDER}
+    groups = {say("members.under", age=limit): active[age <= limit] for limit in _UNDER}
     groups |= {say("members.over", age=limit): active[age >= limit] for limit in _FROM}
     return pd.concat([rows[:_TOP].assign(age_group=name) for name, rows in groups.items()])
 
