@@ -15,13 +15,14 @@ IGNORE = "ignore"
 SIDES = ("white", "black")
 # What a game list may say of each side. It reads them as "white_id", "black_rating" and so on.
 SIDE_FIELDS = (
-    "no", "id", "fide_id", "title", "federation", "club", "born", "k", "sex",
+    "no", "id", "fide_id", "national_id", "title", "federation", "club", "region", "born", "k", "sex",
     "rating", "fide_rating", "national_rating", *facts_of_systems(),
 )  # fmt: skip
 _PLAYER_FACTS = {
     "id", "fide_id", "national_id", "rating", "fide_rating", "national_rating", "standard", "rapid", "blitz",
     "k", "born", "points",
 }  # fmt: skip
+_OF_EVENTS = {"rank", "result", "round", "opponent", *SIDES}
 ROUND_PARTS = ("opponent", "colour", "result")
 _RIVALS = {"fide_rating", "national_rating"}
 
@@ -138,7 +139,15 @@ def is_header(fields: Sequence[str]) -> bool:
             bool(present & _PLAYER_FACTS)
             or bool(present & {"round 1", "opponent 1"})
             or {"no", "round 2"} <= present
+            or _is_membership_header(fields)
             or is_game_header(fields)
             or is_sides_header(fields)
         )
-    return is_game_header(fields) or (bool(present & {"id", "fide_id"}) and bool(present & {"rating", "k", "standard"}))
+    has_facts = bool(present & {"rating", "k", "standard"}) or _is_membership_header(fields)
+    return is_game_header(fields) or (bool(present & {"id", "fide_id", "national_id"}) and has_facts)
+
+
+def _is_membership_header(fields: Sequence[str]) -> bool:
+    """Who belongs where, with no sign of a ranking or a match."""
+    present = set(fields)
+    return bool(present & {"club", "region", "aliases"}) and fields.count("club") < 2 and not present & _OF_EVENTS

@@ -35,7 +35,8 @@ from batch.readers.tables.table import Column, Table
 from batch.readers.values.time_control import speed_named_in
 
 LARGEST_START_LIST = 10_000
-_KEY_FIELDS = ("fide_id", "id", "national_id", "name", "last_name", "first_name")
+_ID_FIELDS = ("fide_id", "id", "national_id")
+_KEY_FIELDS = (*_ID_FIELDS, "name", "last_name", "first_name")
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,7 @@ def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
     players = players.groupby(players["id"].fillna(players["name"].fillna("").map(name_key)), sort=False).first()
     columns = [
         Column(key, key, 0, objects(["" if pd.isna(one) else cell_text(one) for one in players[key]]))
-        for key in ("id", "name", "title", "federation", "sex", "born", "k", *RATING_COLUMNS)
+        for key in ("id", "national_id", "name", "title", "federation", "sex", "born", "k", *RATING_COLUMNS)
         if players[key].notna().any()
     ]
     info = book.infos[0]
@@ -191,7 +192,7 @@ def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ())
     if small:
         table = unpack_name_cells(table)
         filled = sum((column.cells != "").astype(int) for column in table.columns)
-        keys = [column.cells != "" for column in (full_names(table), id_column(table)) if column]
+        keys = [column.cells != "" for column in (full_names(table), *map(table.find, _ID_FIELDS)) if column]
         is_player = np.logical_or.reduce(keys) & (filled > 1) & ~summary_rows(table)
         table = table.only(is_player if keys else slice(0))
     else:

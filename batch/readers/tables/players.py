@@ -16,16 +16,19 @@ from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.tables.table import Column, Table
+from batch.readers.values import members
 from batch.readers.values.notation import NO_PLAYER
 
 # Each field's parser, its value when unknown, and the problem that a bad cell is.
 _PARSERS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
-    "title": (values.title, "", "unreadable-detail"),
+    "title": (members.title, "", "unreadable-detail"),
     "second_title": (values.title, "", "unreadable-detail"),
     "federation": (values.federation, "", "unreadable-detail"),
     "club": (values.text_value, "", "unreadable-detail"),
+    "region": (values.text_value, "", ""),
+    "aliases": (members.aliases, "", ""),
     "sex": (values.sex, "", ""),
-    "born": (values.birth_year, math.nan, "unreadable-detail"),
+    "born": (members.birthday, math.nan, "unreadable-detail"),
     "k": (values.k_factor, math.nan, "unreadable-number"),
     "rated_games": (values.whole, math.nan, "unreadable-number"),
     "peak": (values.rating, math.nan, "unreadable-rating"),
@@ -62,7 +65,8 @@ def player_columns(table: Table) -> dict[str, Any]:
     }
     if status := table.find("status"):
         columns["inactive"] = table.parse(status, values.inactive, math.nan)
-    columns |= rating_columns(table) | {"id": _ids(table), "row": table.rows}
+    columns |= rating_columns(table) | {"id": _ids(table, id_column(table)), "row": table.rows}
+    columns |= _ids_by_kind(table, columns["id"])
     columns["name"], titles = _names(table)
     columns["title"] = np.where(columns["title"] == "", titles, columns["title"]) if table.find("title") else titles
     if "second_title" in columns or any(map(_TWO_TITLES.fullmatch, set(columns["title"]))):
@@ -146,8 +150,24 @@ def full_names(table: Table) -> Column | None:
     return replace(parts[0], cells=objects(joined))
 
 
-def _ids(table: Table) -> np.ndarray:
-    column = id_column(table)
+def _ids_by_kind(table: Table, ids: np.ndarray) -> dict[str, np.ndarray]:
+    """A plain ID beside FIDE's is national, unless it repeats that or numbers a crosstable's rows."""
+    main, fide, national = id_column(table), table.find("fide_id"), table.find("national_id")
+    is_plain = national is None
+    if is_plain and fide and not (table.rounds and not table.find("no", "rank")):
+        national = table.find("id")
+    # A bad cell in a second column of IDs harms no figure.
+    found = {
+        key: ids if column is main else _ids(replace(table, problems=[]), column)
+        for key, column in (("fide_id", fide), ("national_id", national))
+        if column
+    }
+    if is_plain and national:
+        found["national_id"] = np.where(found["national_id"] == found["fide_id"], "", found["national_id"])
+    return found
+
+
+def _ids(table: Table, column: Column | None) -> np.ndarray:
     if column and re.fullmatch(r"[0-9\n]*", joined := _joined(column)) and "\n0" not in joined:
         ids = np.array(column.cells, dtype=object)
     else:
