@@ -17,16 +17,18 @@ _FIDES = "[0-9]{5,9}"
 
 def _number_in(known_id: str, pattern: str) -> int | None:
     prefix = pattern.rstrip("#")
-    digits = f"[0-9]{{{len(pattern) - len(prefix)}}}" if prefix.isdigit() else "[0-9]+"
+    width = len(pattern) - len(prefix)
+    digits = f"[0-9]{{{width if prefix.isdigit() else 1},{width}}}"  # a spreadsheet drops leading zeros
     found = re.fullmatch(f"{prefix}({digits})", known_id.upper())
     return int(found[1]) if found else None
 
 
 def next_ids(pattern: str, known: Iterable[str]) -> Iterator[str]:
     """They go on from the highest that there has ever been, so none returns."""
-    prefix = pattern.rstrip("#")
-    highest = max((_number_in(one, pattern) or 0 for one in known), default=0)
-    return (f"{prefix}{number:0{len(pattern) - len(prefix)}}" for number in count(highest + 1))
+    prefix, known = pattern.rstrip("#"), set(known)
+    highest, taken = max((_number_in(one, pattern) or 0 for one in known), default=0), set(map(id_key, known))
+    fresh = (f"{prefix}{number:0{len(pattern) - len(prefix)}}" for number in count(highest + 1))
+    return (one for one in fresh if id_key(one) not in taken)  # past the pattern's last, they grow longer
 
 
 def _pairs(frames: Sequence[pd.DataFrame], known: str, wanted: str) -> dict[str, tuple[str, str]]:

@@ -6,6 +6,8 @@ import pytest
 from archives import answer, archive, event, listed, ratings, sheet_rows
 from desk import pick, printed, problems, ratingdesk, write
 
+from batch.people.ids import next_ids
+
 OPENING = """
     ID,FIDE ID,Name,Rating,K,Born,Club,Region,Other names
     H0001,2500011,Ann Ash,2000,20,2011,Rooks,North,Ann Yew; Annie Ash
@@ -47,7 +49,7 @@ def test_a_published_id_never_changes_or_returns():
     ratingdesk("publish", "archive", "--reissue")
     assert "February" in ratingdesk("explain", "archive", "--player", "H0008").output
     write(first, first.read_text().replace("Di Dale,2500099", "Flo Fir,"))
-    event("March", "2025-03-10", "Flo Fir,Eve Elm,1-0")
+    event("March", "2025-03-10", "Flo Fir,Bo Birch,1-0")
     ratingdesk("publish", "archive")
     assert [line.split(",")[:2] for line in ids()][1:] == [
         ["H0009", "Di Dale"],
@@ -114,3 +116,11 @@ def test_a_bad_pattern_or_a_file_without_a_month_is_refused():
     assert "HCU####" in ratingdesk("init", "other", "--id-pattern", "12345", status=1).output
     write("archive/members/all.csv", "ID,Name,Club\nH0001,Ann Ash,Rooks\n")
     assert "members-unnamed" in problems("archive", command="list", status=1)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "known", "fresh"),
+    [("####", ["12", "2500011"], "0013"), ("7##", ["799", "7100"], "7101"), ("AB-##", [], "AB-01")],
+)
+def test_the_next_id(pattern, known, fresh):
+    assert next(next_ids(pattern, known)) == fresh
