@@ -16,13 +16,15 @@ from batch.reports.formats.csv_files import csv_file
 def give_ids(archive: Opened, months: Iterable[tuple[Replay, int]]) -> None:
     """To whoever lacks one and is on these lists, or has played for them as no guest. Raises Refusal."""
     settings, people, register = archive.settings, archive.people, archive.people.register
+    if not settings.id_pattern:
+        return
     is_due = np.zeros(len(people.table), dtype=bool)
     for record in (replay.months[month] for replay, month in months):
         is_due |= record.standing["rating"].notna().to_numpy()
         for sides in record.sides:
             is_due[sides["person"][sides["rating"].isna()]] = True
     due = np.flatnonzero(is_due & (people.table["id"] == "") & ~people.table["pending"])
-    if not (settings.id_pattern and len(due)):
+    if not len(due):
         return
     given = given_ids(settings)
     fresh = next_ids(settings.id_pattern, [*given["id"], *published_labels(settings, register)["id"], *register.ids])

@@ -106,7 +106,7 @@ def _publish(
         clear_drafts(own, lambda name: name.endswith((".csv", outcome.facts.name)))
     folder.clear_drafts(lambda owner: owner.startswith(("list-", "corrections")))
     months = chosen_months(archive, replays, replace(choice, every_month=True))
-    give_ids(archive, [(replay, month) for replay, month in months if month in unpublished(archive, replay)])
+    give_ids(archive, months)
     for replay, month in months:
         revision = latest_revision(settings, replay.speed, month)
         if month in unpublished(archive, replay):
