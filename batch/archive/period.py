@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
+from batch.archive.months import first_day
 from batch.archive.record import Month
 from batch.model.book import first_known
 from batch.model.event import was_played
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
 from batch.model.schemas import GAME_FIGURES, completed, with_columns
+from batch.rules.elo.national import entry_ratings
 from batch.rules.rating import rate_period, with_standing_ratings
 from batch.rules.systems import Frames
 
@@ -46,6 +48,7 @@ class Period:
         self.replay, self.record, self.used, self.keep = replay, record, used, keep
         self.book, self.events, self.standing, self.system = replay.book, replay.events, replay.standing, replay.system
         self.pending = replay.people.table["pending"].to_numpy()
+        self.standing.between = (first_day(record.month - replay.calendar.period), first_day(record.month))
 
     def rate(self, games: pd.DataFrame) -> None:
         edition, person = self.record.edition, games["person"].to_numpy(np.intp)  # which numpy looks up fastest
@@ -80,10 +83,12 @@ class Period:
         rows = np.flatnonzero(np.isnan(listed))
         person, basis, stated = (games[key].to_numpy()[rows] for key in (side, "basis", in_file))
         guest = np.where(self.standing.players["was_unrated"].to_numpy()[person], np.nan, stated)
+        entered = self._entries(games["player" if side == "person" else "opponent"].to_numpy()[rows])
+        guest = np.where(np.isnan(entered), guest, np.nan)
         standard = self.replay.standard_in(basis, person) if edition.borrows_standard else np.full(len(rows), np.nan)
         if not self.replay.settings.lists[self.replay.speed].file:  # this list knows only what the files tell it
             standard = np.where(np.isnan(guest), standard, np.nan)
-        starting = np.where(np.isnan(guest), edition.starting_rating or np.nan, np.nan)
+        starting = np.where(np.isnan(guest), np.nan_to_num(entered, nan=edition.starting_rating or np.nan), np.nan)
         joins_at = first_known(standard, guest if self.replay.settings.guests_join else standard, starting)
 
         def filled(values: np.ndarray) -> np.ndarray:
@@ -94,6 +99,11 @@ class Period:
         is_borrowed = np.zeros(len(games), dtype=bool)
         is_borrowed[rows] = ~np.isnan(standard)
         return _Ratings(listed, filled(first_known(joins_at, guest)), filled(joins_at), is_borrowed)
+
+    def _entries(self, seats: np.ndarray) -> np.ndarray:
+        """The rating with which each would enter from FIDE's list, if their file gives them none of this list."""
+        fide, made_up = (self.book.players[key].to_numpy()[seats] for key in ("fide_rating", "made_up"))
+        return entry_ratings(np.where(made_up & (seats >= 0), fide, np.nan), self.record.edition)
 
     def _take_from_files(
         self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray
@@ -126,11 +136,15 @@ class Period:
         standing, people = self.standing, first.index
         borrowed = first["borrowed"] | self.book.players["borrowed"].to_numpy()[first["player"]]
         is_guest = ~borrowed & (first["in_file"] == first["rating"])
-        career = standing.players["rated_games"][people].where(is_guest, 0)
+        enters = ~borrowed & (self._entries(first["player"].to_numpy()) == first["rating"])
+        is_guest &= ~enters
+        career = standing.players["rated_games"][people].where(is_guest, enters * self.record.edition.fide_entry_games)
         standing.update(people, rating=first["rating"], borrowed=borrowed, rated_games=career)
         standing.results = standing.results[~standing.results["person"].isin(people)]
         self.record.joined_at[people] = first["rating"]
-        ways = np.select([borrowed, is_guest], ["month.borrows", "month.guest"], "month.starts")
+        ways = np.select(
+            [borrowed, is_guest, enters], ["month.borrows", "month.guest", "working.enters"], "month.starts"
+        )
         standing.note(
             people, [Message(way, rating=rating) for way, rating in zip(ways.tolist(), first["rating"], strict=True)]
         )

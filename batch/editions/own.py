@@ -1,12 +1,13 @@
 """A federation's own rules: a short TOML file that changes some keys of a built-in edition."""
 
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from batch.disk import toml
 from batch.editions import edition_in_force, families, load_edition, rule_names
-from batch.model.edition import Edition, KRule
+from batch.model.edition import Conversion, Edition, KRule
 from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
 
@@ -14,9 +15,12 @@ _ELO_KEYS = (
     "expectancy", "cap", "cap_applies", "cap_underdog", "uncapped_from", "unrated_gap", "unrated_gap_above",
     "borrows_standard", "floor", "below_floor", "halves", "starting_rating", "first_rating", "first_rating_games",
     "first_rating_months", "first_rating_draws", "first_rating_draws_against", "first_rating_bonus",
-    "first_rating_maximum", "k_limit",
+    "first_rating_maximum", "fide_entry_percent", "fide_entry_plus", "fide_entry_games", "provisional_games",
+    "bonus_threshold", "bonus_per_game", "bonus_games", "bonus_below", "k_limit",
 )  # fmt: skip
-CONDITIONS = [key for key in KRule.__annotations__ if key not in ("k", "reason", "ends_on_birthday")]
+CONDITIONS = [key for key in KRule.__annotations__ if key not in ("k", "k_to", "reason", "ends_on_birthday")]
+_SIGNED = range(-toml.HIGHEST, toml.HIGHEST + 1)
+_CONVERSION = {"on": date, "percent": range(1, 1001), "plus": _SIGNED, "below": int}
 _POSITIVE = ("tau", "new_rd", "new_volatility", "new_rating")
 # The rest is FIDE's own business, and its articles would be cited for rules that they do not state.
 _NOT_INHERITED: dict[str, Any] = {
@@ -29,7 +33,9 @@ def keys_of(edition: Edition) -> dict[str, Any]:
     """Each key that a file may set, with its type."""
     is_elo = edition.system == "elo"
     kinds = {key: Edition.__annotations__[key] for key in ("title", "per", *_ELO_KEYS * is_elo)}
-    return kinds | ({"k_rules": list} if is_elo else {"constants": dict})
+    return kinds | (
+        {"fide_entry_plus": _SIGNED, "k_rules": list, "conversions": list} if is_elo else {"constants": dict}
+    )
 
 
 def built_in(name: str) -> Edition:
@@ -50,8 +56,11 @@ def load_own_rules(path: Path) -> Edition:
     stated["constants"] = {**base.constants, **stated.get("constants", {})}
     if "k_rules" in stated:
         stated["k_rules"] = tuple(KRule(**{"reason": _described(rule), **rule}) for rule in stated["k_rules"])
+    stated["conversions"] = tuple(Conversion(**one) for one in stated.get("conversions", []))
     named: dict[str, Any] = {"name": path.stem, "title": f"The rules in {path.name}"}
-    return replace(base, **named | _NOT_INHERITED | stated)
+    edition = replace(base, **named | _NOT_INHERITED | stated)
+    toml.refuse(_clashes(edition), "bad-rules", path)
+    return edition
 
 
 def _described(rule: dict[str, Any]) -> str:
@@ -63,6 +72,7 @@ def _faults(stated: dict[str, Any], base: Edition) -> toml.Faults:
     wrong = dict(toml.faults(stated, keys_of(base) | {f"constants.{name}": float for name in base.constants}))
     yield from wrong.items()
     yield from _k_faults([] if "k_rules" in wrong else stated.get("k_rules", []))
+    yield from _conversion_faults([] if "conversions" in wrong else stated.get("conversions", []))
     for name, number in {} if "constants" in wrong else stated.get("constants", {}).items():
         if name not in base.constants:
             yield f"constants.{name}", toml.unknown_key(name, base.constants)
@@ -79,3 +89,37 @@ def _k_faults(rules: list[Any]) -> toml.Faults:
             yield place, Message("toml.no-k")
     if rules and isinstance(rules[-1], dict) and any(rules[-1].get(key) for key in CONDITIONS):
         yield "k_rules", Message("toml.last-rule")
+
+
+def _conversion_faults(conversions: list[Any]) -> toml.Faults:
+    latest = date.min
+    for number, one in enumerate(conversions, 1):
+        place = f"conversions, entry {number}"
+        # Not `isinstance`, which would let a time of day through.
+        if not isinstance(one, dict) or type(one.get("on")) is not date:
+            yield place, Message("toml.no-date")
+            continue
+        yield from ((place, why) for _, why in toml.faults(one, _CONVERSION))
+        if (one.get("percent", 100), one.get("plus", 0)) == (100, 0):
+            yield place, Message("toml.no-conversion")
+        if one["on"] <= latest:
+            yield place, Message("toml.date-order")
+        latest = one["on"]
+
+
+def _clashes(edition: Edition) -> toml.Faults:
+    """Keys that are each in order, but would do nothing, or do wrong, beside the others."""
+    for number, rule in enumerate(edition.k_rules, 1):
+        if rule.k_to and len(rule.ranges) != 1:
+            yield f"k_rules, rule {number}", Message("toml.slope")
+    for key in ("fide_entry_plus", "fide_entry_games"):
+        if getattr(edition, key) and not edition.fide_entry_percent:
+            yield key, Message("toml.needs", key=key, other="fide_entry_percent")
+    for key in ("bonus_games", "bonus_below"):
+        if getattr(edition, key) and not edition.has_bonus:
+            yield key, Message("toml.needs-bonus", key=key)
+    # A later event may lower a period's K, and with it a bonus that has been reported.
+    if edition.has_bonus and edition.k_limit:
+        yield "k_limit", Message("toml.bonus-limit", limit=edition.k_limit)
+    if edition.provisional_games and edition.borrows_standard:
+        yield "provisional_games", Message("toml.provisional-borrowed")

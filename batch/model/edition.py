@@ -25,6 +25,23 @@ class KRule:
     ends_on_birthday: bool = False
     games_from: int = 0
     games_below: int = 0
+    k_to: int = 0  # where K slopes: its value at the upper end of the rule's range
+
+    @property
+    def ranges(self) -> dict[str, tuple[int, int]]:
+        """The ranges that have both ends, over which K can slope."""
+        ends = {"rating": (self.rating_from, self.rating_below), "age": (self.age_from, self.age_up_to)}
+        return {fact: (low, high) for fact, (low, high) in ends.items() if 0 < low < high}
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """A change of scale for a whole list: rating x percent / 100 + plus. A `below` of 0 takes in everybody."""
+
+    on: date
+    percent: int = 100
+    plus: int = 0
+    below: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +57,7 @@ class Edition:
     constants: Mapping[str, float] = field(default_factory=dict)
     speeds: tuple[str, ...] = ()
     in_force: date | None = None
-    expectancy: Literal["table", "logistic"] = "logistic"
+    expectancy: Literal["table", "logistic", "normal"] = "logistic"
     cap: int = 0
     cap_applies: Literal["every game", "widest gap"] = "every game"
     cap_underdog: bool = False
@@ -53,10 +70,19 @@ class Edition:
     lift_on: date | None = None
     lift_below: int = 0
     lift_percent: int = 0
+    conversions: tuple[Conversion, ...] = ()
     starting_rating: int = 0
+    fide_entry_percent: int = 0
+    fide_entry_plus: int = 0
+    fide_entry_games: int = 0
+    provisional_games: int = 0
+    bonus_threshold: int = 0
+    bonus_per_game: int = 0
+    bonus_games: int = 0
+    bonus_below: int = 0
     halves: Literal["away from zero", "up", "to even"] = "away from zero"
     halves_up_before_list: date | None = None
-    first_rating: Literal["added draws", "bonus", "performance", "none"] = "none"
+    first_rating: Literal["added draws", "bonus", "performance", "linear", "none"] = "none"
     first_rating_games: int = 0
     first_rating_bonus: int = 0
     first_rating_draws: int = 0
@@ -82,6 +108,15 @@ class Edition:
     @property
     def is_fide(self) -> bool:
         return self.family == FIDE
+
+    @property
+    def has_bonus(self) -> bool:
+        return bool(self.bonus_threshold or self.bonus_per_game)
+
+    @property
+    def is_k_only(self) -> bool:
+        """Whether every change is K x (score - expected score), and nothing else."""
+        return not (self.has_bonus or self.provisional_games)
 
     @property
     def in_hundredths(self) -> bool:

@@ -12,13 +12,14 @@ from batch.model.book import Book
 from batch.model.event import Event, was_played
 from batch.model.messages import Message
 from batch.model.problems import Problem
-from batch.model.reasons import chosen
+from batch.model.reasons import chosen, each
 from batch.model.schemas import COMPLETED, frame
 from batch.people.entrants import pool_re_entries
 from batch.prepare.desk import Desk
 from batch.prepare.listing import take_lists
 from batch.prepare.rating_columns import take_file_ratings
 from batch.rules.elo.k import Candidate, typed_k_has_ended, with_given_k
+from batch.rules.elo.national import entry_ratings
 
 _OLDEST = 110
 
@@ -33,7 +34,7 @@ def complete_players(book: Book, desk: Desk) -> None:
         answers = answers_in(book, desk.facts) | answers  # a list may have given the ID under which they were typed
     book.players = with_answers(book.players, answers, ("born", "title", "sex", "standard"), book.infos)
     correct_ratings(book, desk.facts)
-    _settle_ratings(book)
+    _settle_ratings(book, bool(desk.keeping))
     _drop_impossible_years(book)
     pool_re_entries(book)
     book.players = with_given_k(book.players, _k_candidates(book, desk, answers))
@@ -68,20 +69,41 @@ def _careers(book: Book) -> pd.Series:
     return stated.mask(book.spread((book.count(players, stated == played) > 0.7 * sizes) & (sizes > 2)))
 
 
-def _settle_ratings(book: Book) -> None:
+def _fide_entries(book: Book) -> np.ndarray:
+    """The rating with which each player would enter from FIDE's list, under their event's rules."""
+    players, entered = book.players, np.full(len(book.players), np.nan)
+    for edition in {info.edition for info in book.infos if info.edition.fide_entry_percent}:
+        rows = book.spread([info.edition is edition for info in book.infos]).astype(bool)
+        entered[rows] = entry_ratings(players["fide_rating"].to_numpy()[rows], edition)
+    return entered
+
+
+def _settle_ratings(book: Book, in_archive: bool) -> None:
     players = book.players
     may_borrow = book.spread([info.edition.borrows_standard for info in book.infos]).astype(bool)
     starting = book.spread([info.edition.starting_rating for info in book.infos])
     rating = players["rating"].where(players["rating"] > 0)
+    entered = _fide_entries(book)
+    # A file with only FIDE's ratings says nothing of this list's.
+    only_fide = book.spread([info.rating_key == "fide_rating" for info in book.infos]).astype(bool)
+    rating = rating.mask(only_fide & ~np.isnan(entered) & ~players["settled"] & (rating == players["fide_rating"]))
     borrows = rating.isna() & (players["standard"] > 0) & may_borrow
+    enters = rating.isna() & ~borrows & ~np.isnan(entered)
+    starting = np.where(enters, entered, starting)
     starts = rating.isna() & ~borrows & (starting > 0)
+    career = np.where(enters, book.spread([info.edition.fide_entry_games for info in book.infos]), 0)
+    # Only the archive knows who is new to it, and a member must not be given a newcomer's count.
+    is_open = in_archive & (enters | (book.spread([info.edition.provisional_games for info in book.infos]) > 0))
     source = chosen(
-        (starts, Message("rating.start")), (borrows, Message("rating.standard")), (True, players["rating_source"])
+        (enters, each("rating.from-fide", enters, rating=players["fide_rating"])),
+        (starts, Message("rating.start")),
+        (borrows, Message("rating.standard")),
+        (True, players["rating_source"]),
     )
     book.players = players.assign(
         rating=rating.mask(borrows, players["standard"]).mask(starts, starting),
         rating_source=pd.Series(source, dtype=object),
-        rated_games=players["rated_games"].mask(starts, 0),
+        rated_games=players["rated_games"].mask(starts & ~is_open, career),
         borrowed=borrows | (players["borrowed"] & may_borrow),
         made_up=starts,
         peak=players["peak"].where(players["peak"] > 0),

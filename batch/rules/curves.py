@@ -1,9 +1,11 @@
-"""The expected score for a rating difference: FIDE's table, and Elo's curve."""
+"""The expected score for a rating difference: FIDE's table, Elo's curve, and the normal one."""
 
+import math
 from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from batch.editions.tables import expectancy_bands
@@ -28,3 +30,14 @@ def _by_gap() -> NDArray[np.float64]:
 def logistic_expectancy(difference: Any) -> NDArray[np.float64]:
     """Elo's curve, in hundredths."""
     return 100 / (1 + 10 ** (-np.asarray(difference, dtype=float) / 400))
+
+
+def normal_expectancy(difference: Any) -> NDArray[np.float64]:
+    """The normal distribution with a deviation of 200 x root 2, in hundredths."""
+    gaps = np.asarray(difference, dtype=float)
+    # numpy has no erf, but a list's games have few distinct differences.
+    at, distinct = pd.factorize(gaps.ravel(), use_na_sentinel=False)
+    return np.array([50 * math.erfc(-gap / 400) for gap in distinct])[at].reshape(gaps.shape)
+
+
+CURVES = {"table": table_expectancy, "logistic": logistic_expectancy, "normal": normal_expectancy}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,7 @@ class Standing:
     players: pd.DataFrame
     results: pd.DataFrame = field(default_factory=lambda: frame(EARLY_RESULTS, 0))
     notes: dict[int, list[Text]] = field(default_factory=dict)  # on the coming list, by person
+    between: tuple[date, date] = (date.min, date.min)  # the days of the last list and of the coming one
 
     def update(self, people: Any, **changed: Any) -> None:
         """Earlier lists share the columns, so a changed one is a new one."""

@@ -24,5 +24,7 @@ def own_rules_text(edition: Edition) -> str:
             for rule in edition.k_rules:
                 value.append(tomlkit.inline_table())
                 value[-1].update({name: part for name, part in asdict(rule).items() if part})
+        elif key == "conversions":
+            value = []  # no built-in edition has any
         file.add(key, value)
     return tomlkit.dumps(file).rstrip()

@@ -6,6 +6,7 @@ import pandas as pd
 from batch.model.edition import Edition
 from batch.model.schemas import with_columns
 from batch.rules.elo.k import limit_k
+from batch.rules.elo.national import bonuses, game_performances, is_provisional
 from batch.rules.rounding import rounding_formula, whole_points
 
 
@@ -24,6 +25,20 @@ def add_change(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> 
     k = np.where(moves, limit_k(games["k_listed"].to_numpy(), played[person], edition), np.nan)
     changes = k * (games["score"].to_numpy() - expected)
     change = pd.Series(total(changes), players.index)
+    if not edition.is_k_only:
+        provisional, performed = is_provisional(players, edition), game_performances(games)
+        rating, career = players["rating"].to_numpy(), np.maximum(players["rated_games"].to_numpy() + played, 1)
+        k, performance = np.where(provisional[person], np.nan, k), np.where(provisional, total(performed), np.nan)
+        bonus = bonuses(games, np.where(provisional[person], np.nan, changes), len(players), edition)
+        changes = np.where(provisional[person], 100 * (performed - rating[person]) / career[person], changes)
+        # One division, so that a half stays exact.
+        change = (change + bonus).mask(provisional, 100 * (performance - played * rating) / career)
+        players = players.assign(
+            bonus_earned=bonus,
+            performance_total=performance,
+            k_assumed=players["k_assumed"] & ~provisional,
+            k_if_new=np.nan,  # the change at another K is no longer in proportion
+        )
     reached = players["rating"] + np.nan_to_num(whole_points(change, edition))[players["person"]]
     figures = {
         "expected": total(expected),

@@ -8,7 +8,7 @@ from batch.model.edition import Edition
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
 from batch.model.schemas import with_columns
-from batch.rules.curves import logistic_expectancy, table_expectancy
+from batch.rules.curves import CURVES, table_expectancy
 
 
 def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     difference = np.where(games["counted"], rating - games["opponent_rating"].to_numpy(), np.nan)
     cappable, exempt = _cappable(games, difference, edition), rating >= (edition.uncapped_from or np.inf)
     used = np.where(cappable & ~exempt, np.clip(difference, -cap, cap), difference)
-    curve = table_expectancy if edition.expectancy == "table" else logistic_expectancy
+    curve = CURVES[edition.expectancy]
     beyond, article = np.abs(difference) > cap, edition.cite("cap")
     remarks = [
         (beyond & cappable, Message("game.capped", cap=edition.cap, article=article)),
@@ -54,6 +54,8 @@ def cap_formula(edition: Edition) -> str:
 
 
 def expectancy_formula(edition: Edition) -> str:
+    if edition.expectancy == "normal":
+        return "NORMSDIST({difference_used}/(200*SQRT(2)))"
     if edition.expectancy == "logistic":
         return "1/(1+10^(-{difference_used}/400))"
     return (

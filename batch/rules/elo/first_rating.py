@@ -51,4 +51,6 @@ def _average_and_step(totals: pd.DataFrame, edition: Edition) -> tuple[pd.Series
     if edition.first_rating == "bonus":
         halves_over = score / 50 - games
         step = step.mask(halves_over >= 0, edition.first_rating_bonus * halves_over)
+    if edition.first_rating == "linear":
+        step = divide_half_up(totals["opponent_total"] + 8 * score - 400 * games, games) - average
     return average, step

@@ -15,6 +15,7 @@ from batch.model.edition import Edition, KRule
 from batch.model.messages import Message, Text
 from batch.model.reasons import coded, each, objects
 from batch.model.schemas import with_columns
+from batch.rules.rounding import divide_half_up
 
 # With no peak on record, a player this close below a threshold may well have crossed it once.
 _NEAR_THRESHOLD = 100
@@ -50,7 +51,7 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """
     rating, given = players["rating"].to_numpy(), players["k"].to_numpy()
     rule_at, lowest, highest = _first_rule(players, edition)
-    by_rule = np.array([*(rule.k for rule in edition.k_rules), np.nan])[rule_at]
+    by_rule = _k_by_rule(players, rule_at, edition)
     if "k_rule" in players:
         before = players["k_rule"].to_numpy()
         # Another rule has come to hold, and calls for another K. Only a rating band raises K.
@@ -80,6 +81,26 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     )
 
 
+def _k_by_rule(players: pd.DataFrame, rule_at: np.ndarray, edition: Edition) -> np.ndarray:
+    by_rule = np.array([*(rule.k for rule in edition.k_rules), np.nan])[rule_at]
+    for position, rule in enumerate(edition.k_rules):
+        if rule.k_to:
+            by_rule = np.where(rule_at == position, _sloped(rule, players), by_rule)
+    return by_rule
+
+
+def _sloped(rule: KRule, players: pd.DataFrame) -> np.ndarray:
+    """On the straight line from `k` to `k_to`, as a whole number. NaN where the age that it needs is unknown."""
+    [(fact, (low, high))] = rule.ranges.items()
+    own = players["rating"] if fact == "rating" else players["year"] - players["born"]
+    return (rule.k + divide_half_up((own - low) * (rule.k_to - rule.k), high - low)).to_numpy()
+
+
+def slope(rule: KRule) -> Message:
+    [(fact, (low, high))] = rule.ranges.items()
+    return Message("k.by-rating" if fact == "rating" else "k.by-age", k=rule.k, to=rule.k_to, low=low, high=high)
+
+
 def _first_rule(players: pd.DataFrame, edition: Edition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The position of the first K rule that surely holds (-1 if none does), and the lowest and highest K possible.
 
@@ -90,8 +111,12 @@ def _first_rule(players: pd.DataFrame, edition: Edition) -> tuple[np.ndarray, np
     undecided = players["rating"].notna().to_numpy()
     for position, rule in enumerate(edition.k_rules):
         holds, may_hold = _test(rule, players)
-        possible = np.where(may_hold & undecided, rule.k, np.nan)
-        lowest, highest = np.fmin(lowest, possible), np.fmax(highest, possible)
+        # With the age unknown, either end of a slope is possible.
+        for k in (
+            [np.nan_to_num(_sloped(rule, players), nan=end) for end in (rule.k, rule.k_to)] if rule.k_to else [rule.k]
+        ):
+            possible = np.where(may_hold & undecided, k, np.nan)
+            lowest, highest = np.fmin(lowest, possible), np.fmax(highest, possible)
         rule_at[holds & undecided] = position
         undecided = undecided & ~holds
     return rule_at, lowest, highest
@@ -150,7 +175,7 @@ def with_listed_k(players: pd.DataFrame, k: pd.Series, edition: Edition) -> pd.D
     rated_highest = np.fmax(peak, players["rating"])
     explained = pd.Series(False, index=players.index)
     for rule in edition.k_rules:
-        fits = k == rule.k
+        fits = (k == rule.k) & (not rule.k_to)
         if rule.peak_from:
             peak = peak.mask(fits, np.fmax(peak, rule.peak_from))
         elif rule.age_up_to:
@@ -159,11 +184,15 @@ def with_listed_k(players: pd.DataFrame, k: pd.Series, edition: Edition) -> pd.D
             # With no birth year, only youth explains this K in an established player.
             newcomer_until = max((other.games_below for other in edition.k_rules if other.k == rule.k), default=0)
             born = born.mask(fits & low & born.isna() & (games >= newcomer_until), _AGELESS)
-        elif rule.games_below:
+        elif rule.games_below and not edition.provisional_games:  # a guessed count must not weigh a rating
             # Without a count, a newcomer's games are counted from here, and anybody else has enough.
             games = games.mask(k.notna() & games.isna(), np.where(fits & ~explained, 0, rule.games_below))
     players = players.assign(peak=peak, rated_games=games, born=born, k=k.fillna(players["k"]))
-    return players.assign(k_rule=np.where(k.notna(), _first_rule(players, edition)[0], players["k_rule"]))
+    rule_at = _first_rule(players, edition)[0]
+    # A K that lies on its slope goes on following it.
+    slopes = np.array([*(bool(rule.k_to) for rule in edition.k_rules), False])[rule_at]
+    follows = slopes & (k == _k_by_rule(players, rule_at, edition))
+    return players.assign(k=players["k"].mask(follows), k_rule=np.where(k.notna(), rule_at, players["k_rule"]))
 
 
 def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:
@@ -200,7 +229,12 @@ def full_reasons(players: pd.DataFrame, k_used: pd.Series, edition: Edition) -> 
 
 
 def _rules(edition: Edition) -> list[Message]:
-    return [Message("k.rule", reason=rule.reason, article=edition.cite("k")) for rule in edition.k_rules]
+    return [
+        Message("k.sloped", reason=rule.reason, slope=slope(rule))
+        if rule.k_to
+        else Message("k.rule", reason=rule.reason, article=edition.cite("k"))
+        for rule in edition.k_rules
+    ]
 
 
 @lru_cache

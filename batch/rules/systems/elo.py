@@ -9,8 +9,9 @@ import pandas as pd
 from batch.model.edition import Edition
 from batch.model.event import of_players
 from batch.model.messages import Message, Text
+from batch.model.reasons import chosen, overlaid
 from batch.model.results import Formulas
-from batch.rules.elo import k, lists, method, working
+from batch.rules.elo import k, lists, method, national, working
 from batch.rules.elo.change import add_change
 from batch.rules.elo.expectancy import add_expectancy, underdog_games
 from batch.rules.elo.first_rating import first_ratings
@@ -20,12 +21,14 @@ from batch.rules.systems import Findings, Frames, System
 
 class Elo(System):
     state: ClassVar = {"k": np.nan, "k_source": "", "k_rule": -1, "k_listed": np.nan, "k_assumed": False}
-    state |= {"k_by_default": False, "started": False}  # the last towards a first rating
-    terms = ("k_if_new",)
+    state |= {"k_by_default": False, "is_provisional": False, "started": False}  # the last towards a first rating
+    terms = ("k_if_new", "bonus_earned", "performance_total")
     from_list = ("k_listed",)
     starts_newcomers = False
 
     def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        if edition.provisional_games:
+            players = players.assign(is_provisional=national.is_provisional(players, edition))
         return k.choose_k(players, edition)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
@@ -43,6 +46,12 @@ class Elo(System):
         at_k40 = k.limit_k(players["k_if_new"], players["games"], edition) * (players["score"] - players["expected"])
         newcomers = players[players["rating"].isna() & (players["person"] == players.index)]
         described = players.assign(k=used, k_reason=k.full_reasons(players, used, edition), change_at_k40=at_k40)
+        if edition.provisional_games:
+            provisional = national.is_provisional(players, edition)[players["person"]]
+            why = Message("k.provisional", games=edition.provisional_games)
+            described = described.assign(
+                k=used.mask(provisional), k_reason=chosen((provisional, why), (True, described["k_reason"]))
+            )
         return described.join(first_ratings(newcomers, edition))
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
@@ -51,8 +60,12 @@ class Elo(System):
     def method(self, edition: Edition) -> dict[str, Text]:
         return method.method(edition)
 
-    def formulas(self, edition: Edition) -> Formulas:
-        return method.formulas(edition)
+    def formulas(self, edition: Edition) -> Formulas | None:
+        return method.formulas(edition) if edition.is_k_only else None
+
+    def rounds_once(self, edition: Edition) -> bool:
+        """A provisional rating is a mean with the rating as it stands, so its changes cannot be added up."""
+        return super().rounds_once(edition) and not edition.provisional_games
 
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
         """A file says nothing against a K that a list or the officer gave, or that the rules derive."""
@@ -73,12 +86,16 @@ class Elo(System):
         # A player leaves the list only when the period ends.
         reached = rated["rating_reached" if edition.below_floor == "unrated" else "new_rating"]
         super().carry(standing, rated.assign(rating_reached=reached), games, month, edition)
+        if not edition.is_k_only:
+            notes = working.national_notes(rated)
+            standing.note(notes, notes.values())
         lists.earn_first_ratings(standing, games, month, edition)
 
     def end_period(self, standing: Standing, edition: Edition, lift: Edition | None) -> None:
         lists.drop_below_floor(standing, edition)
         if lift:
             lists.lift(standing, lift)
+        national.convert(standing, edition)
 
     def open_list(self, standing: Standing, month: int, edition: Edition) -> None:
         players = standing.players
@@ -87,6 +104,13 @@ class Elo(System):
         super().open_list(standing, month, edition)
 
     def listed(self, players: pd.DataFrame, edition: Edition) -> dict[str, Any]:
+        if edition.provisional_games:
+            provisional, why = players["is_provisional"], Message("k.provisional", games=edition.provisional_games)
+            return {
+                "k": players["k_listed"].mask(provisional),
+                "k_assumed": players["k_assumed"] & ~provisional,
+                "k_reason": overlaid(pd.Series(k.listed_reasons(players, edition)), [(provisional.to_numpy(), why)]),
+            }
         return {
             "k": players["k_listed"],
             "k_assumed": players["k_assumed"],
