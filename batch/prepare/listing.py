@@ -92,7 +92,9 @@ def _take_list(
     problems = [*source.problems, *source.players(positions[sorted(set(matches.rows.values()))], event.speed)[2]]
     if matches.by_name:
         problems.append(problem("matched-by-name", info.source.file, name=name, players=len(matches.by_name)))
-    if key:
+    if key == "fide_rating" and event.edition.fide_entry_percent:  # these are for entering with, not this list's
+        players[key] = players[key].where(players[key] > 0, found[key])
+    elif key:
         problems += _take_ratings(players, found, event, info, key, matches.is_own, desk.options.prefer_list)
     is_unsaid = borrows and key in _OF_ANY_SPEED and not matches.is_own and speed_of_list(info, listed) != event.speed
     problems += [info.source.problem("list-speed", name=name, speed=event.speed)] * is_unsaid

@@ -27,6 +27,11 @@ _OLDEST = 110
 def complete_players(book: Book, desk: Desk) -> None:
     _add_working_columns(book)
     take_file_ratings(book, desk)
+    # Where the rules convert FIDE's ratings, a file with no others says nothing of this list's.
+    if any(
+        only_fide := [info.rating_key == "fide_rating" and info.edition.fide_entry_percent > 0 for info in book.infos]
+    ):
+        book.players["rating"] = book.players["rating"].mask(book.spread(only_fide).astype(bool))
     answers = answers_in(book, desk.facts)
     book.players = with_answers(book.players, answers, ("id", "federation"), book.infos)
     if desk.lists or desk.k_lists or any(info.own_lists for info in book.infos):
@@ -84,9 +89,6 @@ def _settle_ratings(book: Book, in_archive: bool) -> None:
     starting = book.spread([info.edition.starting_rating for info in book.infos])
     rating = players["rating"].where(players["rating"] > 0)
     entered = _fide_entries(book)
-    # A file with only FIDE's ratings says nothing of this list's.
-    only_fide = book.spread([info.rating_key == "fide_rating" for info in book.infos]).astype(bool)
-    rating = rating.mask(only_fide & ~np.isnan(entered) & ~players["settled"] & (rating == players["fide_rating"]))
     borrows = rating.isna() & (players["standard"] > 0) & may_borrow
     enters = rating.isna() & ~borrows & ~np.isnan(entered)
     starting = np.where(enters, entered, starting)

@@ -133,7 +133,7 @@ def test_event_by_event_with_an_entrant_a_slope_the_normal_curve_and_a_conversio
     write("archive/events/visit.csv", VISIT.format(1800, 1200))
     event("Return", "2025-01-20", "7,Vera Visitor,1,Ann Ash,0-1", "WhiteID,White,BlackID,Black,Result")
     surprise = NormalDist(0, 200 * math.sqrt(2)).cdf(1815 - 1785)  # after a level game at K 30
-    expected = (1815 - round(28 * surprise) + 100, 1785 + round(31 * surprise) + 100)
+    expected = (1815 - round(29 * surprise) + 100, 1785 + round(32 * surprise) + 100)
     assert tuple(map(int, pick(ratings(), "Vera Visitor", "Ann Ash"))) == expected
 
 
@@ -148,6 +148,11 @@ def test_the_keys_are_printed():
         "conversions = []",
     )
     assert [key for key in keys if key not in text] == []
+
+
+def test_a_list_of_fide_ratings_serves_for_entry():
+    file, fide = one_player("", "1800:1"), write("fide.csv", "Name,FIDE rating\nHero,1850\n")
+    assert pick(players(file, "--rules", ISLAND, "--list", fide)["Hero"], "rating", "new_rating") == ("1800", "1810")
 
 
 def test_an_entrant_from_a_game_list():
