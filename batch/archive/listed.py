@@ -17,7 +17,14 @@ from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.listing import doubtful_careers, speed_of_list
-from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
+from batch.prepare.rating_columns import (
+    NATIONAL,
+    choose_column,
+    doubts_of_kind,
+    filled_ratings,
+    rounded,
+    without_rounding,
+)
 from batch.readers.layouts.lists import read_list
 from batch.readers.options import ReadOptions
 from batch.readers.values.time_control import speed_named_in
@@ -54,12 +61,16 @@ def read_listed(
     parts, problems = [], []
     for source in sources:
         positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
-        players, info, faults = source.players(positions, speed)
+        players, info, faults = source.players(positions, speed, national)
         players, faults = rounded(players, keeps_decimals), without_rounding(faults, keeps_decimals)
         key = choose_column(filled_ratings(players), speed, national)
         rating = players[key].where(players[key] > 0) if key else np.nan
         parts.append(players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating))
-        problems += [] if national else doubtful_careers(parts[-1], info)
+        problems += (
+            [] if national else doubtful_careers(parts[-1], info) + doubts_of_kind(info, key, parts[-1]["rating"])
+        )
+        if key == NATIONAL and not national:
+            problems.append(info.source.problem("not-fide-ratings.list", name=path.name))
         if speed != "standard" == speed_of_list(info, players) and key != speed:
             problems.append(info.source.problem("list-speed.standard", name=path.name, speed=speed))
         ids = id_keys(players["id"])

@@ -13,6 +13,7 @@ from batch.people.likeness import is_shortened, other_federations, share_a_word
 
 FARTHEST_RATING = 200
 _MOSTLY = 0.8
+_COMPARED = ["id", "national_id", "federation", "rating", "born", "start_no"]
 
 
 @dataclass
@@ -67,21 +68,18 @@ def _by_whole_field(own: Directory, known: Directory) -> dict[int, int]:
 
 def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, trust_list: bool) -> None:
     """Adds matches by ID and by name. `listed["rating"]` is the one to compare with the players'."""
-    known, waiting, same_ids = Directory.of(listed), [], False
-    for player in players.drop(list(matches.rows))[
-        ["id", "name", "federation", "rating", "born", "start_no"]
-    ].itertuples():
-        rows = known.with_id(player.id)
+    known, waiting, same_ids = Directory.of(listed), [], set()
+    national = Directory(known.names, listed["national_id"].tolist())
+    for player in players.drop(list(matches.rows))[["name", "fide_id", *_COMPARED]].itertuples():
+        kind, rows = _by_id(player, known, national)
         if len(rows) > 1 and len(listed.loc[rows, ["rating", "k"]].drop_duplicates()) > 1:
             matches.doubts[player.Index] = Message("doubt.id-twice", id=player.id, times=len(rows))
         elif rows:
-            matches.rows[player.Index], same_ids = rows[0], True
+            matches.rows[player.Index] = rows[0]
+            same_ids.add(kind)
         else:
             waiting.append(player)
-    taken, theirs = (
-        set(matches.rows.values()),
-        list(listed[["id", "federation", "rating", "born", "start_no"]].itertuples()),
-    )
+    taken, theirs = set(matches.rows.values()), list(listed[_COMPARED].itertuples())
     claims: dict[int, list[int]] = {}
     for player in waiting:
         rows = known.named(player.name) or known.cut_from(player.name)
@@ -100,13 +98,32 @@ def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, tr
             matches.doubts |= dict.fromkeys(claimants, Message("doubt.claimed-twice"))
 
 
-def _doubt(player: Any, found: list[Any], same_ids: bool, trust_list: bool) -> Message | None:
-    """Why the name alone is not enough, if it is not."""
+def _national_id(player: Any) -> str:
+    """An ID of no stated kind may be one."""
+    return str(player.national_id or ("" if player.fide_id else player.id))
+
+
+def _by_id(player: Any, known: Directory, national: Directory) -> tuple[str, list[int]]:
+    """The list's column that has the player's ID, and the rows.
+
+    One number may be a FIDE ID and somebody else's national one, so the second column counts only if the name fits.
+    """
+
+    def fits(row: int) -> bool:
+        return player.name == player.id or not known.names[row] or share_a_word(player.name, known.names[row])
+
+    rows, others = known.with_id(player.id), list(filter(fits, national.with_id(_national_id(player))))
+    return ("national_id", others) if others and not any(map(fits, rows)) else ("id", rows)
+
+
+def _doubt(player: Any, found: list[Any], same_ids: set[str], trust_list: bool) -> Message | None:
+    """Why the name alone is not enough, if it is not. `same_ids` are the columns in which others were found."""
     row, gap = found[0], abs(player.rating - found[0].rating)
     if len(found) > 1:
         return Message("doubt.listed-namesakes", count=len(found))
-    if same_ids and player.id and row.id:
-        return Message("doubt.listed-id", id=row.id)
+    for kind, own, theirs in (("id", player.id, row.id), ("national_id", _national_id(player), row.national_id)):
+        if kind in same_ids and own and theirs:
+            return Message("doubt.listed-id", id=theirs)
     if not trust_list and np.minimum(player.rating, row.rating) > 0 and gap > FARTHEST_RATING:
         return Message("doubt.listed-rating", listed=row.rating, own=player.rating)
     if abs(player.born - row.born) > 1:

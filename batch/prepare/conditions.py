@@ -8,6 +8,7 @@ from batch.model.event import EventInfo, is_round_robin, was_played
 from batch.model.problems import WARNING, Problem
 from batch.prepare.desk import Desk
 from batch.prepare.rating_columns import NATIONAL
+from batch.readers.languages.headings import may_be_national
 from batch.rules.eligibility import is_too_fast
 from batch.rules.systems import system_of
 
@@ -54,6 +55,8 @@ def _check_kind_of_ratings(book: Book, at: int) -> None:
         book.report(at, "not-fide-ratings")
     elif info.pairing_ratings and info.rating_key == "rating":
         book.report(at, "not-fide-ratings.pairing")
+    elif may_be_national(heading := info.rating_headings.get(info.rating_key, "")):
+        book.report(at, "not-fide-ratings.heading", heading=heading)
 
 
 def _check_fides_conditions(book: Book, at: int, desk: Desk, has_unrated: bool) -> None:

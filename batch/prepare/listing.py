@@ -17,11 +17,19 @@ from batch.model.reasons import objects
 from batch.people.likeness import is_start_of, share_a_word
 from batch.people.lists import FARTHEST_RATING, Matches, match_rest, match_start_list
 from batch.prepare.desk import Desk
-from batch.prepare.rating_columns import NATIONAL, choose_column, filled_ratings, rounded, without_rounding
+from batch.prepare.rating_columns import (
+    NATIONAL,
+    choose_column,
+    doubts_of_kind,
+    filled_ratings,
+    rounded,
+    without_rounding,
+)
 from batch.readers.layouts.lists import PlayerList
 from batch.readers.values.time_control import speed_named_in
 
 _OF_ANY_SPEED = ("rating", "fide_rating")
+_SAMPLE = 500
 
 
 def take_lists(book: Book, desk: Desk) -> None:
@@ -70,9 +78,10 @@ def _take_list(
     players: pd.DataFrame, event: EventInfo, source: PlayerList, desk: Desk, with_ratings: bool = True
 ) -> list[Problem]:
     may_be_own = source.is_numbered or source.is_own
-    positions = np.arange(len(source)) if may_be_own else source.find(list(players["id"]), list(players["name"]))
-    listed, info, _ = source.players(positions, event.speed)
-    listed, national = rounded(listed, event.edition.keeps_decimals), desk.wants_national(event.edition)
+    ids, national = [*players["id"], *players["national_id"]], desk.wants_national(event.edition)
+    positions = np.arange(len(source)) if may_be_own else source.find(ids, list(players["name"]))
+    listed, info, _ = source.players(positions, event.speed, national)
+    listed = rounded(listed, event.edition.keeps_decimals)
     borrows = event.edition.borrows_standard and not (source.is_own or national)
     is_standard = borrows and speed_of_list(info, listed) == "standard"
     if is_standard:  # its ratings serve only those who have none of this speed, and its K nobody
@@ -89,7 +98,8 @@ def _take_list(
         return []
     found, name = listed.loc[list(matches.rows.values())].set_axis(list(matches.rows)), Path(info.source.file).name
     # A bad cell matters only on a row that is used.
-    problems = [*source.problems, *source.players(positions[sorted(set(matches.rows.values()))], event.speed)[2]]
+    used = positions[sorted(set(matches.rows.values()))]
+    problems = [*source.problems, *source.players(used, event.speed, national)[2]]
     if matches.by_name:
         problems.append(problem("matched-by-name", info.source.file, name=name, players=len(matches.by_name)))
     if key:
@@ -97,14 +107,25 @@ def _take_list(
     is_unsaid = borrows and key in _OF_ANY_SPEED and not matches.is_own and speed_of_list(info, listed) != event.speed
     problems += [info.source.problem("list-speed", name=name, speed=event.speed)] * is_unsaid
     players.loc[found.index, "standard_known"] |= bool(listed["standard"].notna().any())
-    if key == NATIONAL and not national:
-        problems.append(info.source.problem("not-fide-ratings.list", name=name))
+    problems += [] if national else _other_kind(source, info, key, event, may_be_own)
     problems += doubtful_careers(found, info) if event.edition.is_fide and not desk.options.k else []
     problems += _conflicts(players.loc[found.index], found, info)
     _take_facts(players, found, info)
     players.loc[found.index, "title_known"] |= (listed["title"] != "").any() or "title" in info.cell_columns
     players.loc[found.index, "listed"] = True
     return without_rounding(problems, event.edition.keeps_decimals)
+
+
+def _other_kind(source: PlayerList, info: EventInfo, key: str, event: EventInfo, may_be_own: bool) -> list[Problem]:
+    """The event's own low ratings are reported anyway. Those of the rest of a list can tell that it is not FIDE's."""
+    if key == NATIONAL:
+        return [info.source.problem("not-fide-ratings.list", name=Path(info.source.file).name)]
+    if not event.edition.is_fide:
+        return []
+    ratings = pd.Series(dtype=float)
+    if key == "rating" and not may_be_own:
+        ratings = source.players(np.arange(0, len(source), len(source) // _SAMPLE + 1), event.speed)[0][key]
+    return doubts_of_kind(info, key, ratings, event.edition.floor)
 
 
 def speed_of_list(info: EventInfo, listed: pd.DataFrame) -> str:
@@ -212,7 +233,7 @@ def _take_facts(players: pd.DataFrame, found: pd.DataFrame, info: EventInfo) -> 
     # The file may show only one of the list's two titles.
     other = found["second_title"].where(found["second_title"] != own["title"], found["title"])
     players.loc[found.index, "second_title"] = own["second_title"].where(own["second_title"] != "", other)
-    for key in ("id", "title", "federation", "club", "sex"):
+    for key in ("id", "fide_id", "national_id", "title", "federation", "club", "region", "sex"):
         players.loc[found.index, key] = own[key].where(own[key] != "", found[key])
     # A game list may give only IDs, and narrow columns cut names off.
     fuller = (found["name"] != "") & (own["name"] == own["id"])

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from batch.model.book import Book
+from batch.model.event import EventInfo
 from batch.model.problems import Problem
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.desk import Desk
+from batch.readers.languages.headings import may_be_national
 
 NATIONAL = "national_rating"
 _ROUNDED = "rating-rounded"
+_LOWEST_OF_FIDE, _HIGHEST_OF_FIDE = 1000, 3000  # its lowest floor, and more than any of its lists has held
 
 
 def filled_ratings(players: pd.DataFrame) -> list[str]:
@@ -31,6 +34,17 @@ def choose_column(filled: Collection[str], speed: str, national: bool) -> str:
         else [*own_speed, "fide_rating", "rating", *last, NATIONAL]
     )
     return next((key for key in order if key in filled), "")
+
+
+def doubts_of_kind(info: EventInfo, key: str, ratings: pd.Series, floor: float = _LOWEST_OF_FIDE) -> list[Problem]:
+    """Why the ratings of that column may not be FIDE's, though its heading does not call them national."""
+    heading = info.rating_headings.get(key, "")
+    if may_be_national(heading):
+        return [info.source.problem("not-fide-ratings.heading", heading=heading)]
+    beyond = ratings[(ratings > 0) & ((ratings < floor) | (ratings > _HIGHEST_OF_FIDE))]
+    if key != "rating" or beyond.empty:
+        return []
+    return [info.source.problem("not-fide-ratings.range", heading=heading, example=beyond.iloc[0])]
 
 
 def rounded(rows: pd.DataFrame, keeps_decimals: Any) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from batch.editions import facts_of_systems
 from batch.model.names import fold
@@ -49,6 +50,41 @@ def _built_in() -> dict[str, str]:
     return {key: field for key, field in (combined | meanings).items() if key not in ("w", "b")}
 
 
+class NationalList(NamedTuple):
+    """One of `national_lists.toml`. Its headings are keys, except in `bare`."""
+
+    signs: frozenset[str]
+    fields: dict[str, list[str]]
+    unopened: str
+    bare: list[str]
+    bare_row: str
+
+
+@cache
+def national_lists() -> list[NationalList]:
+    layouts = tomllib.loads(files(__package__).joinpath("national_lists.toml").read_text(encoding="utf-8"))
+    return [
+        NationalList(
+            frozenset(map(heading_key, layout["signs"])),
+            {heading_key(word): [own] if isinstance(own, str) else own for word, own in layout["fields"].items()},
+            heading_key(layout.get("unopened", "")),
+            layout.get("bare", []),
+            layout.get("bare_row", ""),
+        )
+        for layout in layouts.values()
+    ]
+
+
+def national_list(keys: Sequence[str]) -> NationalList | None:
+    present = set(keys)
+    return next((layout for layout in national_lists() if layout.signs <= present), None)
+
+
+def may_be_national(heading: str) -> bool:
+    """TWZ is the rating that a German event is paired by: a player's DWZ or their FIDE rating."""
+    return heading_key(heading) == "twz"
+
+
 def column_meaning(text: str) -> str:
     """The field that the officer means by "name", "White rating", "round 3" or any known heading."""
     field = text.strip().lower().replace(" ", "_")
@@ -71,7 +107,7 @@ class Headings:
         self._meanings = _built_in() | self._own
 
     def fields(self, row: Sequence[str]) -> list[str]:
-        fields = [self.field(cell) for cell in row]
+        fields = self._in_company(row)
         if self._own:
             # The column that the officer calls the rating displaces those that we would have taken.
             is_own = [heading_key(cell) in self._own for cell in row]
@@ -89,6 +125,14 @@ class Headings:
             "rd" if field == "round" and heading_key(cell) == "rd" else field
             for field, cell in zip(fields, row, strict=True)
         ]
+
+    def _in_company(self, row: Sequence[str]) -> list[str]:
+        """Each heading's field, where the others may show that this is some federation's list."""
+        fields, keys = [self.field(cell) for cell in row], [heading_key(cell[:60]) for cell in row]
+        if layout := national_list(keys):
+            own = {key: iter(meanings) for key, meanings in layout.fields.items() if key not in self._own}
+            return [next(own[key], "") if key in own else field for key, field in zip(keys, fields, strict=True)]
+        return fields
 
     def field(self, heading: str) -> str:
         """The field, "round N" or "opponent N" for a numbered column, or "" for an unknown heading."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,7 @@ from batch.readers.options import ReadOptions
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.large import LargeFile, open_large
 from batch.readers.tables.missing_headings import list_by_content
+from batch.readers.tables.national import for_kind, one_row_each, with_quotes_opened
 from batch.readers.tables.players import full_names, id_column, player_columns, unpack_name_cells, with_rating_columns
 from batch.readers.tables.preamble import read_preamble
 from batch.readers.tables.table import Column, Table
@@ -50,13 +52,16 @@ class PlayerList:
     problems: tuple[Problem, ...] = ()
     is_numbered: bool = False
     is_own: bool = False  # known to list the players of the event that it came with
+    second_ids: Sequence[str] = ()  # the national ones, where `ids` are FIDE's
 
     def __len__(self) -> int:
         return len(self.names)
 
     @cached_property
     def _id_keys(self) -> pd.Series:
-        plain = (text if text.isdigit() and text[0] != "0" else _id_key(text) for text in self.ids)
+        """Those of `ids`, then those of `second_ids`."""
+        every = chain(self.ids, self.second_ids)
+        plain = (text if text.isdigit() and text[0] != "0" else _id_key(text) for text in every)
         return pd.Series(objects(list(plain)), dtype=object)
 
     @cached_property
@@ -74,16 +79,18 @@ class PlayerList:
         named = [at for at in alike if name_key(self.names[at]) in wanted]
         if len(self) <= LARGEST_START_LIST and (cut := tuple(spelt(name) for name in names if may_be_cut(name))):
             named += [at for at, name in enumerate(self._spelt) if name.startswith(cut)]
-        return np.union1d(np.flatnonzero(by_id), named).astype(int)
+        return np.union1d(np.flatnonzero(by_id) % max(len(self), 1), named).astype(int)
 
     @cached_property
     def _spelt(self) -> list[str]:
         return list(map(spelt, self.names))
 
-    def players(self, positions: np.ndarray, speed: str) -> tuple[pd.DataFrame, EventInfo, list[Problem]]:
-        """Those rows as players, with the K of that speed."""
+    def players(
+        self, positions: np.ndarray, speed: str, national: bool = False
+    ) -> tuple[pd.DataFrame, EventInfo, list[Problem]]:
+        """Those rows as players, with the K of that speed. `national` is the kind of rating that is wanted."""
         table = replace(self.rows(positions), problems=[])
-        table = _for_speed(table, speed, self.info.speed)
+        table = _for_speed(for_kind(table, speed, national), speed, self.info.speed)
         columns = player_columns(table)
         columns["start_no"] = table.parse(table.find("no"), values.place, math.nan)
         players = players_frame(dict.fromkeys(facts_of_systems(), np.nan) | columns)
@@ -129,7 +136,7 @@ def read_list(path: Path, options: ReadOptions, whole: bool = False) -> list[Pla
     if fide := open_fide_list(data, str(path)):
         return [PlayerList(fide.info, fide.ids, fide.names, fide.rows)]
     content = unpack(data, str(path), replace(options, sheet=None))
-    headings = Headings(options.columns)
+    content, headings = replace(content, text=with_quotes_opened(content.text)), Headings(options.columns)
     if (large := open_large(content, headings)) and (found := _from_large(large, content, whole)):
         return [found]
     grids = [] if is_trf(content.text) else content.grids(headings)
@@ -166,11 +173,15 @@ def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
 
 
 def _from_large(large: LargeFile, content: Content, whole: bool) -> PlayerList | None:
-    keys = None if is_game_header(large.head.fields) else large.columns() if whole else large.keys(_KEY_FIELDS)
+    fields = (*_KEY_FIELDS, "membership", "born") if large.head.find("membership") else _KEY_FIELDS
+    keys = None if is_game_header(large.head.fields) else large.columns() if whole else large.keys(fields)
     if keys is None or len(keys) <= LARGEST_START_LIST:
         return None
     found = list_of_table(keys, content.sha256, tuple(content.problems))
-    return found if whole else replace(found, rows=lambda positions: _with_rapid_k(large.rows(positions)))
+    if whole:
+        return found
+    in_file = found.rows(np.arange(len(found))).rows - large.head.header_row - 1
+    return replace(found, rows=lambda positions: _with_rapid_k(large.rows(in_file[positions])))
 
 
 def _with_rapid_k(table: Table) -> Table:
@@ -187,7 +198,7 @@ def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ())
         table = replace(
             table, columns=[replace(c, field="fide_rating") if c.field == "rating" else c for c in table.columns]
         )
-    table = _with_rapid_k(table)
+    table = one_row_each(_with_rapid_k(table))
     small = len(table) <= LARGEST_START_LIST
     if small:
         table = unpack_name_cells(table)
@@ -198,7 +209,7 @@ def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ())
     else:
         table = table.only(slice(len(table) - summary_rows(table.only(slice(-2, None))).sum()))
     names, ids = full_names(table), id_column(table)
-    blank = [""] * len(table)
+    blank, second = [""] * len(table), table.find("national_id", "id")
     written = names.cells.tolist() if names else blank
     if small and names:
         written = list(player_columns(replace(table, problems=[]))["name"])
@@ -211,4 +222,5 @@ def list_of_table(table: Table, sha256: str, problems: tuple[Problem, ...] = ())
         table.only,
         problems,
         is_numbered,
+        second_ids=second.cells.tolist() if second and second is not ids else (),
     )

@@ -9,7 +9,7 @@ from itertools import takewhile
 from batch.model.event import ROWS_PER_TABLE
 from batch.readers import values
 from batch.readers.containers.grid import Grid
-from batch.readers.languages.headings import Headings, round_of
+from batch.readers.languages.headings import Headings, national_lists, round_of
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.table import Table
 from batch.readers.values.notation import grid_cell, is_diagonal
@@ -30,6 +30,9 @@ def table_by_content(grid: Grid, headings: Headings) -> Table | None:
 
 def list_by_content(grid: Grid, headings: Headings) -> Table | None:
     """For a rating list with no header. Only a column that can be nothing else is read."""
+    for layout in national_lists():
+        if layout.bare and any(re.fullmatch(layout.bare_row, "|".join(row)) for row in grid.rows[:_WITHIN_ROWS]):
+            return _headed(grid, headings, 0, layout.bare, False)
     width = Counter(map(len, grid.rows[:_WITHIN_ROWS])).most_common(1)[0][0] if grid.rows else 0
     first = next((at for at, row in enumerate(grid.rows) if len(row) > 1 and re.search("[0-9]", "".join(row[1:]))), 0)
     body, places = grid.rows[first : first + 10 * _WITHIN_ROWS], range(min(width, _WITHIN_COLUMNS))

@@ -7,7 +7,7 @@ from batch.model.names import fold
 
 _SPEED_WORDS = {
     "rapid": r"\brapid(?!s\b| city)|schnell|\bactive\b|szybk|быстр|рапид|\bnopea",
-    "blitz": r"blitz|blyskaw|блиц|snelschaak|\bpika|relampago|\blampo",
+    "blitz": r"blitz|blyskaw|блиц|snelschaak|\bsnel\b|\bpika|relampago|\blampo",
     "standard": r"\bstandard|\bclassic|\bclasic|\bklassi|классик|\bestandar",
 }
 _MOVES = 60
