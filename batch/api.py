@@ -24,7 +24,7 @@ from batch.readers.values import BadValue
 from batch.reports.documents.history import history_table
 from batch.reports.documents.tables import list_table, problems_table, published
 from batch.reports.documents.worded import TABLES_OF_EVENT
-from batch.reports.style import FORMATS, Style, read_logo, require_writers
+from batch.reports.style import FORMATS, LIST_FORMATS, Style, read_logo, require_writers
 from batch.reports.words import words
 from batch.reports.words.languages import ENGLISH, language_codes
 
@@ -170,7 +170,7 @@ class Archive:
         language: str = ENGLISH,
     ) -> pd.DataFrame:
         """Freezes the new lists, writes their reports and the site, and returns their rows of the table `list`."""
-        style = _style(formats, semicolon, federation, logo, public, language)
+        style = _style(formats, semicolon, federation, logo, public, language, LIST_FORMATS)
         with _refusals():
             require_writers(style)
             outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style, reissue)
@@ -194,11 +194,17 @@ def _choice(month: str | None, speed: str | None) -> Choice:
 
 
 def _style(
-    formats: Iterable[str], semicolon: bool, federation: str, logo: PathLike | None, public: bool, language: str
+    formats: Iterable[str],
+    semicolon: bool,
+    federation: str,
+    logo: PathLike | None,
+    public: bool,
+    language: str,
+    known: tuple[str, ...] = FORMATS,
 ) -> Style:
     formats = tuple(formats.split(",") if isinstance(formats, str) else formats)
     _check("language", [language], tuple(language_codes()))
-    _check("formats", formats, FORMATS)
+    _check("formats", formats, known)
     return Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public, language)
 
 

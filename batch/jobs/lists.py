@@ -27,6 +27,7 @@ from batch.model.post import Filed
 from batch.model.problems import Problem, Refusal, by_severity, has_error, problem
 from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
 from batch.reports.documents.tables import files_table, list_table, problems_table, published
+from batch.reports.exports.arbiters_lists import arbiters_files
 from batch.reports.files import overview_files
 from batch.reports.style import Style
 from batch.reports.words import speaking
@@ -102,6 +103,7 @@ def report_name(month: int, speed: str, revision: int) -> str:
 def write_list(outcome: Outcome, made: RatingList, folder: ReportFolder, style: Style) -> None:
     name = report_name(month_of(made.month), made.speed, made.revision)
     files = overview_files(partial(list_overview, made, style.public), style, outcome.problems)
+    files |= arbiters_files(made, style.formats, style.public, outcome.problems, str(folder.path / name))
     outcome.written += folder.write(name, name, files)
 
 

@@ -10,6 +10,8 @@ from batch.reports.words import say
 from batch.reports.words.languages import ENGLISH
 
 FORMATS = ("xlsx", "csv", "html", "pdf", "json")
+ARBITERS_FORMATS = ("swiss-manager", "vega", "fide-xml", "fide-txt")  # only a rating list has these
+LIST_FORMATS = (*FORMATS, *ARBITERS_FORMATS)
 _LARGEST_LOGO = 2_000_000  # every report holds a copy
 
 

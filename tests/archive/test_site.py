@@ -30,7 +30,9 @@ def text_of(page):
 
 def everything(folder=SITE):
     return "".join(
-        f"{name} {data.decode()}" for name, data in contents(folder, hidden=False).items() if name.suffix != ".xlsx"
+        f"{name} {data.decode(errors='replace')}"
+        for name, data in contents(folder, hidden=False).items()
+        if name.suffix != ".xlsx"
     )
 
 

@@ -7,7 +7,7 @@ import click
 
 from batch.cli import archive_options, options, output
 from batch.model.problems import Refusal
-from batch.reports.style import FORMATS
+from batch.reports.style import LIST_FORMATS
 from batch.reports.words import say
 
 
@@ -24,7 +24,7 @@ from batch.reports.words import say
 @archive_options.list_options
 @options.out_option
 @options.print_option("list", "corrections", "titles", "problems")
-@options.formats_option(FORMATS)
+@options.formats_option(LIST_FORMATS)
 @options.semicolon_option
 @options.style_options
 def list(

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from batch.cli import archive_options, options, output
-from batch.reports.style import FORMATS
+from batch.reports.style import LIST_FORMATS
 from batch.reports.words import say
 
 
@@ -18,7 +18,7 @@ from batch.reports.words import say
 )
 @archive_options.list_options
 @options.out_option
-@options.formats_option(FORMATS)
+@options.formats_option(LIST_FORMATS)
 @options.semicolon_option
 @options.style_options
 def publish(

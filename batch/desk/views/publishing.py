@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -22,8 +23,9 @@ from batch.jobs.workplaces import LISTS
 from batch.model.messages import Message
 from batch.model.problems import ERROR, WARNING, Refusal, problem
 from batch.reports.documents.audit import audit_lines
-from batch.reports.documents.list_tables import list_title
+from batch.reports.documents.list_tables import list_title, list_warning
 from batch.reports.documents.preview import changes, oddities
+from batch.reports.style import ARBITERS_FORMATS
 from batch.reports.words import speaking, spoken
 
 views = Blueprint("publishing", __name__)
@@ -98,6 +100,21 @@ def draft() -> Response:
     return _start("desk.writing", work)
 
 
+@views.post("/arbiters-lists")
+def arbiters_lists() -> Response:
+    own, memory, style = place(), bench().memory, replace(place().style(), formats=ARBITERS_FORMATS)
+    if not own.is_archive:
+        abort(400)
+
+    def work() -> Done:
+        outcome = make_lists(own.folder, None, Choice(), own.reports, style, opener=memory)
+        problems = [one for one in outcome.problems if one.severity == ERROR or one.code == "does-not-fit"]
+        # The files themselves have no place to say that a list is provisional.
+        return Done(problems, outcome.written, list(dict.fromkeys(filter(None, map(list_warning, outcome.lists)))))
+
+    return _start("desk.writing", work)
+
+
 @views.post("/paperwork")
 def paperwork() -> Response:
     own, kind, options, style = place(), request.form["kind"], place().options(), place().style()
@@ -145,7 +162,7 @@ def report(name: str) -> Response:
     if any(part.startswith(".") for part in name.split("/")):
         abort(404)
     response = send_from_directory(
-        place().reports, name, as_attachment=name.endswith((".xlsx", ".csv", ".trf", ".json"))
+        place().reports, name, as_attachment=name.endswith((".xlsx", ".csv", ".trf", ".json", ".xls", ".xml", ".txt"))
     )
     response.headers["Content-Security-Policy"] = _OF_REPORTS
     return response

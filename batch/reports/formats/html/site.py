@@ -20,6 +20,7 @@ from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.html import site_players
 from batch.reports.formats.html.render import asset_files, render
 from batch.reports.formats.html.site_events import event_indexes, event_pages, event_table
+from batch.reports.formats.html.site_exports import export_names, export_pages
 from batch.reports.formats.html.site_tables import MINOR, ROWS_A_PAGE, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import say, speaking, spoken
@@ -45,6 +46,7 @@ def site_pages(source: Publication, style: Style) -> list[Pages]:
         site_players.player_pages(site, style, look),
         event_pages(site, style, look),
         *(_monthly_list(site, frozen, style, look) for frozen in source.lists),
+        *(export_pages(made, look) for made in current),
         ready({name: page for made in current for name, page in _list_pages(site, made, made.speed, style)}),
         ready(dict(event_indexes(site, style)) | front | {"index.html": _front_page(site, current, style)}),
     ]
@@ -114,6 +116,7 @@ def _list_pages(site: Site, made: RatingList, stem: str, style: Style, most: int
                 remark=say("site.corrections-meaning") * bool(len(changed)),
                 pages=pages,
                 download=f"{_stem(month, made.speed)}.csv",
+                exports=export_names(made) if stem == made.speed and not number else {},
             ),
         )
 

@@ -1,0 +1,47 @@
+"""A rating list in the forms that arbiters' programs load. The same list always gives the same bytes."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from batch.model.lists import RatingList
+from batch.model.problems import Problem, problem
+from batch.reports.documents.worded import worded_list
+from batch.reports.exports.fide_list import fide_text, fide_xml
+from batch.reports.exports.list_fields import Fields, fields_of
+from batch.reports.exports.swiss_manager_list import MOST_PLAYERS, swiss_manager_list
+from batch.reports.exports.vega_list import vega_list
+
+
+class Layout(NamedTuple):
+    ending: str  # of the file's name
+    write: Callable[[Fields], bytes]
+    most_players: int | None = None
+
+    def holds(self, players: int) -> bool:
+        return self.most_players is None or players <= self.most_players
+
+
+LAYOUTS = {
+    "swiss-manager": Layout("-swiss-manager.xls", swiss_manager_list, MOST_PLAYERS),
+    "vega": Layout("-vega.csv", vega_list),
+    "fide-xml": Layout("-fide.xml", fide_xml),
+    "fide-txt": Layout("-fide.txt", fide_text),
+}
+
+
+def arbiters_files(
+    made: RatingList, formats: Collection[str], public: bool, problems: list[Problem], stem: str
+) -> dict[str, bytes]:
+    """Those of `formats` that are in LAYOUTS, by the ending of their names. Warnings are added to `problems`."""
+    chosen, files = [layout for name, layout in LAYOUTS.items() if name in formats], dict[str, bytes]()
+    if not chosen:
+        return files
+    shared = fields_of(worded_list(made, public))
+    for layout in chosen:
+        fields, file = Fields(shared.columns, shared.speed, shared.is_national), stem + layout.ending
+        if layout.holds(len(fields)):
+            files[layout.ending] = layout.write(fields)
+            problems += fields.problems(file)
+        else:
+            problems.append(problem("does-not-fit.rows", file, count=len(fields), most=layout.most_players))
+    return files
