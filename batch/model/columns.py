@@ -128,7 +128,7 @@ NON_MEMBERS = table(
     "non-members", *_from(FEES, "speed month"), *_from(LIST, "id name federation"), *_from(FEES, "club games"),
     ("event", "text", 50),
 )
-AGE_GROUP = Column("age_group", "text", 14, "members.age_group")
+AGE_GROUP = table("members", ("age_group", "text", 14))["age_group"]
 # The rating site's own, and the desk's.
 ON_SITE = table(
     "on-site", ("when", "text", 12), ("mark", "text", 8), ("sum", "change", 10), ("white", "text", 28),

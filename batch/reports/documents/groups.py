@@ -11,6 +11,7 @@ from batch.reports.words import say
 
 _UNDER, _FROM = (8, 10, 12, 14, 16, 18, 20), (50, 65)  # as at FIDE's championships: by the age reached in the year
 _TOP = 100
+_HEADINGS = {"club": "members.by-club", "region": "members.by-region", "age_group": "members.by-age-group"}
 
 
 def _age_groups(made: RatingList, players: pd.DataFrame) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def group_tables(made: RatingList, columns: list[Column]) -> Iterator[Table]:
             place = rows.groupby(column.key)["rating"].rank(method="min", ascending=False).to_numpy()
             rest = (other for other in columns if other != column and other.key not in ("k", "previous"))
             yield Table(
-                say(f"members.by-{column.key.replace('_', '-')}"),
+                say(_HEADINGS[column.key]),
                 [column, SHOWN["place"], *rest],
                 rows.assign(place=place),
             )
