@@ -1,10 +1,12 @@
 """Moves a list on by a period's games, or by one event's, under any system."""
 
+from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from batch.archive.months import first_day
 from batch.archive.record import Month
 from batch.model.book import first_known
 from batch.model.event import was_played
@@ -167,7 +169,12 @@ class Period:
         seated = seated.sort_values("start", kind="stable").groupby("person").first().reindex(people)
         is_guest = players["rating"].isna() & seated["rating"].notna()
         players = players.fillna(seated[["rating"]]).fillna(in_file[in_file.index.isin(people[is_guest])])
-        players = players.assign(**seated[list(of_seats)]).reset_index(drop=True)
+        players = players.assign(**seated[list(of_seats)])
+        if edition.per == "event":
+            known = {"is_guest": is_guest, "known_since": first_day(self.replay.calendar.opening).toordinal()}
+            start = date.fromordinal(int(games["start"].min()))
+            players = self.system.recall(players.assign(**known), self.standing, start, edition)
+        players = players.reset_index(drop=True)
         games = games[is_own]
         at = {side: people.get_indexer(games[side]) for side in ("person", "other")}
         rated, sides = rate_period(*with_standing_ratings(players, games.assign(**at), edition), edition)

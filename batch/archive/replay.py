@@ -15,6 +15,7 @@ from batch.archive.period import Period, RatingsUsed
 from batch.archive.placing import UNPLACED
 from batch.archive.record import Month
 from batch.archive.settings import Settings
+from batch.editions import goes_by_last_day
 from batch.editions.choice import edition_for
 from batch.facts.decisions import Adjustment
 from batch.facts.layout import Facts
@@ -44,11 +45,14 @@ class Replay:
     standard: "Replay | None" = None
     months: dict[int, Month] = field(default_factory=dict)
     _editions: dict[tuple[str, int], Edition] = field(default_factory=dict)
+    _by_last_day: bool = False
 
     def __post_init__(self) -> None:
         self.calendar = self.settings.calendar(self.speed)
         self.lists = {listed.month: listed for listed in self.people.lists if listed.speed == self.speed}
-        self.system = system_of(self.edition_on(first_day(self.calendar.opening)))
+        self._reached = first_day(self.calendar.opening)
+        self._first_edition = self.edition_on(self._reached)
+        self.system, self._by_last_day = system_of(self._first_edition), goes_by_last_day(self._first_edition)
         table = self.people.table
         known = {"born": table["born"], "last_played": np.full(len(table), self.calendar.opening)}
         state = {
@@ -83,8 +87,8 @@ class Replay:
         return max(self.calendar.from_month(month_of(adjustment.month)), self.calendar.opening)
 
     def edition_on(self, day: date, rules: str = "") -> Edition:
-        """Editions change only on the first of a month."""
-        key = (rules or self.settings.rules, month_of(day))
+        """Editions change only on the first of a month, but for those that go by an event's last day."""
+        key = (rules or self.settings.rules, day.toordinal() if self._by_last_day else month_of(day))
         if key not in self._editions:
             edition = edition_for(key[0], self.speed, day, day, self.settings.folder)
             self._editions[key] = replace(edition, default_k=default_k(self.facts, self.speed, edition))
@@ -104,7 +108,8 @@ class Replay:
             self.months[month], previous = record, record.standing["rating"].to_numpy()
 
     def _shown(self) -> np.ndarray:
-        return np.floor(self.standing.players["rating"].to_numpy() + 0.5).astype(np.float32)
+        whole = np.floor(self.standing.players["rating"].to_numpy() + 0.5)
+        return self.system.published(whole, self._first_edition).astype(np.float32)
 
     def _rate(self, period: Period) -> None:
         record, standing = period.record, self.standing
@@ -115,19 +120,34 @@ class Replay:
             if len(games) or not self.system.from_list:
                 period.rate(games)
             return
-        for first, rules, part in self._events_in_order(games):
-            record.edition = self.edition_on(date.fromordinal(first), "" if self.system.from_list else rules)
+        for first, last, rules, part in self._events_in_order(games):
+            self._reach(last, record)
+            record.edition = self.edition_on(
+                last if self._by_last_day else first, "" if self.system.from_list else rules
+            )
             period.rate(part)
             standing.players = self.system.settle(standing.players, edition)
+        # The first day whose events are too late for this list.
+        self._reach(first_day(record.month) - timedelta(days=max(self.calendar.cutoff_days - 1, 0)), record)
 
-    def _events_in_order(self, games: pd.DataFrame) -> Iterator[tuple[int, str, pd.DataFrame]]:
-        """By their last day, each with its first. Games that go by their own date make an event of each day."""
+    def _reach(self, day: date, record: Month) -> None:
+        if day > self._reached:
+            record.findings |= self.system.before_day(self.standing, self._reached, day, self.edition_on(day))
+            self._reached = day
+
+    def _events_in_order(self, games: pd.DataFrame) -> Iterator[tuple[date, date, str, pd.DataFrame]]:
+        """By their last day, each with its first and last. Games that go by their own date make an event of each day."""
         events, start = self.events.iloc[games["event"]], games["start"].to_numpy()
         whole = (start == events["start"].to_numpy()) & ~events["by_game_date"].to_numpy()
         is_split = pd.Series(~whole).groupby(games["event"].to_numpy()).transform("any").to_numpy()
         order = [np.where(is_split, start, events["end"]), start, events["name"].to_numpy(), games["event"].to_numpy()]
-        for (_, first, _, event), part in games.groupby(order):
-            yield int(first), self.events["rules"].iat[event], part
+        for (last, first, _, event), part in games.groupby(order):
+            yield (
+                date.fromordinal(int(first)),
+                date.fromordinal(int(max(first, last))),
+                self.events["rules"].iat[event],
+                part,
+            )
 
     def editions_of(self, games: pd.DataFrame) -> Editions:
         """Each game is rated under the edition in force at its event's start."""
@@ -190,7 +210,10 @@ class Replay:
     def _take_list(self, listed: Listed, source: Message, edition: Edition, replaced: Month | None = None) -> None:
         """The list replaces the ratings: whoever is not on it is unrated."""
         standing, players = self.standing, listed.players
-        standing.players["rating"] = players["rating"].reindex(standing.players.index)
+        ours, theirs = standing.players["rating"], players["rating"].reindex(standing.players.index)
+        # A published floor says nothing against the true rating below it.
+        is_hidden = (self.system.published(ours.to_numpy(), edition) == theirs) & (ours < theirs)
+        standing.players["rating"] = theirs.mask(is_hidden, ours)
         standing.update(players.index[players["rating"].isna()], was_unrated=True)
         standing.results = standing.results[standing.players["rating"].isna().to_numpy()[standing.results["person"]]]
         self.system.take(standing, players.assign(k=players["k"].where(players["rating"].notna())), source, edition)

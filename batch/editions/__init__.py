@@ -34,8 +34,11 @@ def rule_names() -> tuple[str, ...]:
 
 
 def words_of_systems() -> dict[str, Any]:
-    """A system's file may hold its words, under `[words.NAME]`."""
-    return {key: table for own in _files().values() for key, table in own.get("words", {}).items()}
+    """A system's file may hold its words, under `[words.NAME]`. Several files may add to one table."""
+    words: dict[str, Any] = {}
+    for own in _files().values():
+        words |= {key: words.get(key, {}) | table for key, table in own.get("words", {}).items()}
+    return words
 
 
 @cache
@@ -66,10 +69,15 @@ def _in_order(family: str, speed: str) -> list[Edition]:
     return sorted(found, key=lambda one: one.in_force or date.min)
 
 
-def edition_in_force(family: str, speed: str, start: date | None) -> Edition:
-    """By an event's first day (B.02 0.1): the newest without a date, the oldest before them all."""
+def goes_by_last_day(edition: Edition) -> bool:
+    """Whether an event's last day, and not its first, chooses the edition and sets the ages."""
+    return bool(edition.constants.get("by_last_day"))
+
+
+def edition_in_force(family: str, speed: str, start: date | None, end: date | None = None) -> Edition:
+    """By an event's first day (B.02 0.1) or its last: the newest without a date, the oldest before them all."""
     editions = _in_order(family, speed)
-    day = start or date.max
+    day = (end if goes_by_last_day(editions[0]) else None) or start or date.max
     return next((rules for rules in reversed(editions) if (rules.in_force or date.min) <= day), editions[0])
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from batch.editions import edition_in_force, families, first_list_after, load_edition, rule_names
+from batch.editions import edition_in_force, families, first_list_after, goes_by_last_day, load_edition, rule_names
 from batch.editions.own import load_own_rules
 from batch.model.edition import Edition
 
@@ -18,7 +18,9 @@ def edition_for(rules: str, speed: str, start: date | None, end: date | None, fo
     if not is_built_in(rules):
         return load_own_rules(folder / rules)
     name = rules.lower()
-    edition = edition_in_force(name, speed, start) if name in families() else load_edition(name)
+    edition = edition_in_force(name, speed, start, end) if name in families() else load_edition(name)
+    if goes_by_last_day(edition) and (day := end or start):
+        edition = replace(edition, constants={**edition.constants, "last_day": day.toordinal()})
     last_day = end or edition.in_force
     return edition.for_list_of(first_list_after(last_day)) if last_day else edition
 

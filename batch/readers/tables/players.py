@@ -35,6 +35,9 @@ _KINDS = {
     "positive": (values.positive, math.nan, "unreadable-number"),
     "whole": (values.whole, math.nan, "unreadable-number"),
     "rating": (values.rating, math.nan, "unreadable-rating"),
+    # Other rules have no use for these, and a heading such as "Index" may mean something else.
+    "index": (values.whole, math.nan, ""),
+    "year": (values.birth_year, math.nan, ""),
 }
 _TWO_TITLES = re.compile("(W?[GIFC]M) ?[ ,/&+] ?(W?[GIFC]M)")
 _TITLE_AS_ID = re.compile(rf"(?:{'|'.join(values.TITLES)}) ?[0-9]{{0,2}}")
@@ -62,7 +65,7 @@ def player_columns(table: Table) -> dict[str, Any]:
     }
     if status := table.find("status"):
         columns["inactive"] = table.parse(status, values.inactive, math.nan)
-    columns |= rating_columns(table) | {"id": _ids(table), "row": table.rows}
+    columns |= _indices(table, columns) | rating_columns(table) | {"id": _ids(table), "row": table.rows}
     columns["name"], titles = _names(table)
     columns["title"] = np.where(columns["title"] == "", titles, columns["title"]) if table.find("title") else titles
     if "second_title" in columns or any(map(_TWO_TITLES.fullmatch, set(columns["title"]))):
@@ -72,6 +75,15 @@ def player_columns(table: Table) -> dict[str, Any]:
         columns["sex"] = np.where(columns["sex"] == "", "m", columns["sex"])
     _report_rival_columns(table, "k")
     return columns
+
+
+def _indices(table: Table, columns: Mapping[str, Any]) -> dict[str, np.ndarray]:
+    """The index in a rating such as 1887-44, which goes before a column of its own."""
+    column = table.find("national_rating", "rating", "standard")
+    if column is None or np.isnan(index := table.parse(column, values.rating_index, math.nan)).all():
+        return {}
+    keys = [key for key, fact in facts_of_systems().items() if fact["kind"] == "index"]
+    return {key: np.where(np.isnan(index), columns.get(key, np.nan), index) for key in keys}
 
 
 def _two_titles(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

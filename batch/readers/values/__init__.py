@@ -19,6 +19,7 @@ _OTHER_SPELLINGS = {
 # Vega's users pair by these in the place of a federation.
 _AUSTRALIAN_STATES = {"ACT", "NSW", "NT", "QLD", "SA", "TAS", "VIC", "WA"}
 _DATE = re.compile(r"[0-9]{4}([-/.])[01]?[0-9]\1[0-3]?[0-9](?: .*)?|[0-3]?[0-9]([-/.])[0-3]?[0-9]\2(?:19|20)?[0-9]{2}")
+_WITH_INDEX = re.compile("([0-9]{3,4}) ?- ?([1-9][0-9]{0,2})")  # a DWZ and the count of its evaluations
 _UNRATED = {"unr", "unrated", "ur", "nr", "none", "new", "ng", "ungraded", "n/a", "na"}
 _FEMALE = {"f", "w", "female", "woman", "women", "girl", "v", "k", "ж", "weiblich"}
 _MALE = {"m", "male", "man", "men", "boy", "h", "м", "männlich"}
@@ -92,10 +93,16 @@ def rating(text: str) -> float:
     # Letters and counts that programs put after a rating: 1674 F, 1384P12, 1850/7.
     written = re.sub(r"(?<=[0-9]) ?(?:[fnerkap?]|p[0-9]{1,2}|/[0-9]{1,2}|elo)$", "", written)
     written = re.sub(r"^([1-9])[ .,']([0-9]{3})(?=$|[.,][0-9]+$)", r"\1\2", written)
-    value = number(written)
+    value = number(indexed[1] if (indexed := _WITH_INDEX.fullmatch(written)) else written)
     if value != 0 and not math.isnan(value) and not LOWEST_RATING <= value <= HIGHEST_RATING:
         raise BadValue("value.no-rating", lowest=LOWEST_RATING, highest=HIGHEST_RATING)
     return value
+
+
+def rating_index(text: str) -> float:
+    """44 from "1887-44"; NaN from any other rating."""
+    indexed = _WITH_INDEX.fullmatch(plain(text).strip(" *"))
+    return float(indexed[2]) if indexed else math.nan
 
 
 def is_seeding(text: str) -> bool:

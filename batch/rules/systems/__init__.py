@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from datetime import date
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ from batch.editions import facts_of_systems
 from batch.model.columns import Column
 from batch.model.edition import Edition
 from batch.model.messages import Message, Text, code_of
+from batch.model.reasons import objects, overlaid
 from batch.model.results import Formulas
 from batch.rules.eligibility import mark_counted
 from batch.rules.standing import Standing
@@ -108,6 +110,21 @@ class System(ABC):
             known = given[key].dropna()
             standing.update(known.index, **{key: known})
 
+    def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
+        """Adds what only an archive knows of the players, by person, of an event that is rated as figures stand.
+
+        They come with `is_guest`, and with `known_since`, the ordinal of the archive's first day.
+        """
+        return players
+
+    def before_day(self, standing: Standing, since: date, day: date, edition: Edition) -> Findings:
+        """What falls due after `since`, and before the events that end on `day`. Only where `per` is "event"."""
+        return {}
+
+    def published(self, ratings: np.ndarray, edition: Edition) -> np.ndarray:
+        """What a list shows for these whole ratings."""
+        return ratings
+
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
         """Takes over the outcome of `rate` for the members."""
         is_new, played = rated["rating"].isna().to_numpy(), rated["games"].to_numpy()
@@ -137,6 +154,35 @@ class System(ABC):
     def month_working(self, months: pd.DataFrame, edition: Edition) -> Sequence[Text]:
         """The sum of a whole month, for a system that rates from lists. Any other shows each `working`."""
         return [""] * len(months)
+
+
+def mark_all_played(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+    """For a system that finds out only in `rate` which unrated players' games count."""
+    marked = mark_counted(games.assign(rating=0.0, opponent_rating=0.0), edition)
+    return marked.assign(rating=games["rating"], opponent_rating=games["opponent_rating"])
+
+
+def without_games(players: pd.DataFrame, games: pd.DataFrame, *reasons: tuple[pd.Series, Message]) -> Frames:
+    """Stops the games of each mask from counting, and adds up the rest afresh."""
+    counted = games["counted"] & ~np.any([mask for mask, _ in reasons], axis=0)
+    reason = overlaid(games["reason"], [(mask & games["counted"], why) for mask, why in reasons])
+    scores = games["score"][counted].groupby(games["person"][counted])
+    players = players.assign(games=scores.size().reindex(players.index, fill_value=0), score=scores.sum())
+    return players.assign(score=players["score"].where(players["games"] > 0)), games.assign(
+        counted=counted, reason=reason
+    )
+
+
+def all_assumed(*assumptions: tuple[Any, Message]) -> np.ndarray:
+    """On each row, the messages of all the masks that apply as one, so that none hides another."""
+    cases, rows = np.unique(np.column_stack([mask for mask, _ in assumptions]), axis=0, return_inverse=True)
+    texts: list[Text] = []
+    for case in cases:
+        text: Text = ""
+        for at in np.flatnonzero(case):
+            text = Message("assumed.both", one=text, other=assumptions[at][1]) if text else assumptions[at][1]
+        texts.append(text)
+    return objects(texts)[rows.ravel()]
 
 
 def system_of(edition: Edition) -> System:

@@ -1,0 +1,322 @@
+"""Germany's DWZ, before and after the reform of 2026. Articles are those of the DSB's Wertungsordnung."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from statistics import NormalDist
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from batch.model.columns import table
+from batch.model.edition import Edition
+from batch.model.event import of_players
+from batch.model.messages import Message, Text
+from batch.model.reasons import chosen, each, joined, objects
+from batch.model.schemas import EARLY_RESULTS, frame
+from batch.rules.standing import Standing
+from batch.rules.systems import Findings, Frames, System, all_assumed, mark_all_played, without_games
+
+_CURVE = NormalDist(0, 200 * 2**0.5)
+_WIDEST, _MOST_STEPS, _ENOUGH_GAMES, _SETTLED_INDEX, _ADULT = 3000, 200, 5, 11, 26
+_OLD_EXTREME = 677  # before 2026, how far a performance at 0% or 100% lies from the opponents
+# Appendix 1.3: K0 for the young below 2200, the older below 2000, and all others, by index from 1.
+_BASE_K = np.array([[60, 60, *range(first, first - 17, -2)] for first in (48, 44, 41)], dtype=float)
+_TERMS = (("k", "figure", 7), ("dwz_index", "whole", 7), ("dwz_performance", "whole", 13), ("counts_as", "whole", 8))
+
+
+class _Sides(NamedTuple):
+    """Games from one side, in points. `other` is -1 for a stored or invented one, whose opponent is `fixed`."""
+
+    person: np.ndarray
+    other: np.ndarray
+    fixed: np.ndarray
+    score: np.ndarray
+    size: int
+
+    def only(self, rows: np.ndarray) -> "_Sides":
+        return _Sides(self.person[rows], self.other[rows], self.fixed[rows], self.score[rows], self.size)
+
+    def against(self, people: np.ndarray) -> "_Sides":
+        return self.only((self.other < 0) | people[self.other])
+
+    def of(self, people: np.ndarray) -> "_Sides":
+        return self.only(people[self.person])
+
+    def plus(self, person: np.ndarray, fixed: np.ndarray, score: np.ndarray) -> "_Sides":
+        added = (person, np.full(len(person), -1), fixed, score)
+        person, other, fixed, score = (np.concatenate(pair) for pair in zip(self[:4], added, strict=True))
+        return _Sides(person, other, fixed, score, self.size)
+
+    def faced(self, ratings: np.ndarray) -> np.ndarray:
+        return np.where(self.other < 0, self.fixed, ratings[self.other])
+
+    def count(self) -> np.ndarray:
+        return np.bincount(self.person, minlength=self.size)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        count = self.count()
+        return np.bincount(self.person, values, self.size) / np.where(count > 0, count, np.nan)
+
+    def estimate(self, ratings: np.ndarray) -> np.ndarray:
+        """Rp."""
+        return _rounded(self.mean(self.faced(ratings))) + _difference(self.mean(self.score))
+
+    def with_draws(self, ratings: np.ndarray) -> "_Sides":
+        """A perfect score gets a draw against the mean opponent."""
+        perfect = np.flatnonzero(self.mean(self.score) == 1)
+        return self.plus(perfect, _rounded(self.mean(self.faced(ratings)))[perfect], np.full(len(perfect), 0.5))
+
+    def iterated(self, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Appendix 1.1: the ratings at which expected scores meet the scores, and whose are still moving."""
+        for _ in range(_MOST_STEPS):
+            surplus = self.mean(self.score - expectation(ratings[self.person] - self.faced(ratings)))
+            ratings = ratings + (step := np.nan_to_num(_difference(0.5 + surplus)))
+            if not step.any():
+                break
+        return ratings, step != 0
+
+
+class DWZ(System):
+    columns: ClassVar = tuple(table("dwz", *_TERMS).values())
+    terms = (
+        "stage", "estimate", "iterated", "stored", "stored_count", "stored_at", "base_k", "brake", "extra_k", "e",
+        "is_guest", "known_since", "is_late",
+    )  # fmt: skip
+    state: ClassVar = {"dwz_index": np.nan, "is_lifted": False}
+    from_seat = ("fide_rating",)
+
+    def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
+        return players["rating"].fillna(players["fide_rating"].where(players["fide_rating"] > 0))  # 4.1.2
+
+    def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        return mark_all_played(games, edition)
+
+    def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        found = _ratings_met(players, games[games["counted"]], edition)
+        players, stage = players.assign(**found), found["stage"]
+        own, theirs = (of_players(stage, games[side]) for side in ("person", "other"))
+        # 3.4.2: whoever gets no rating stores the games against established players and those of stage 1.
+        to_store = of_players(players["start"].fillna(players["counts_as"].where(stage == 1)), games["other"])
+        games = games.assign(stored_at=to_store.where(games["counted"] & own.isna()))
+        players, games = without_games(
+            players,
+            games,
+            (theirs.isna(), Message("dwz.opponent-waits")),
+            (own.isna(), Message("dwz.too-few")),
+            (games["stored_at"].notna(), Message("dwz.stored")),
+        )
+        difference = (games["rating"] - of_players(players["counts_as"], games["other"])).where(games["counted"])
+        expected = pd.Series(100 * expectation(difference.to_numpy()), games.index)
+        players = _changed(players.assign(expected=expected.groupby(games["person"]).sum(min_count=1)), edition)
+        return players, games.assign(
+            difference=(games["rating"] - games["opponent_rating"]).where(games["counted"]),
+            difference_used=difference,
+            expected=expected,
+            change=of_players(players["k"], games["person"]) * (games["score"] - expected),
+        )
+
+    def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        rules, by_k, reached = edition.constants, players["k"].notna(), players["rating_reached"]
+        in_points = {key: players[key] / 100 for key in ("score", "expected")}
+        first = {key: players[key] for key in ("stage", "games", "estimate", "iterated")}
+        factors = {"base": players["base_k"], "brake": players["brake"], "extra": players["extra_k"]}
+        floor, is_special = rules.get("lowest_rating"), players["counts_as"] > players["start"]
+        sentences = [
+            each("dwz.working", by_k, start=players["start"], k=players["k"], reached=reached, **in_points),
+            each("dwz.k-working", by_k, **factors, highest=rules["highest_k"])
+            if rules["reformed"]
+            else each("dwz.e-working", by_k, e=players["e"], games=players["games"]),
+            each("dwz.floored", by_k & (reached == floor), floor=floor),
+            each("dwz.special", is_special, performance=players["counts_as"], above=rules["special_above"]),
+            each("dwz.first", players["stage"] > 0, **first, stored=players["stored_count"], reached=reached),
+        ]
+        return list(joined(sentences))
+
+    def method(self, edition: Edition) -> dict[str, Text]:
+        year = 2026 if edition.constants["reformed"] else 2016
+        codes = {step: step for step in ("games", "expected")}
+        codes |= {step: f"{step}-{year}" for step in ("first", "special", "change")}
+        return {f"dwz.{step}-step": Message(f"dwz.{code}", **edition.constants) for step, code in codes.items()}
+
+    def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
+        results = _unlapsed(standing.results, _last_day(edition) or start)
+        results = results[results["person"].isin(players.index)]
+        pairs = results[["opponent_total", "score"]].to_numpy(float)
+        rows = results.groupby("person").indices
+        stored = objects([pairs[rows[one]].tolist() if one in rows else [] for one in players.index])
+        return players.assign(stored=stored, is_late=players["is_lifted"] & (not edition.constants["reformed"]))
+
+    def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
+        super().carry(standing, rated, games, month, edition)
+        new = games[games["stored_at"].notna() & games["person"].isin(rated.index)]
+        columns = {"person": new["person"], "score": new["score"], "opponent_total": new["stored_at"]}
+        alike = {"games": 1, "month": month, "day": edition.constants.get("last_day", 0)}
+        added = frame(EARLY_RESULTS, len(new), {key: column.to_numpy() for key, column in columns.items()})
+        results = pd.concat([standing.results, added.assign(**alike)], ignore_index=True)
+        standing.results = results[standing.players["rating"].isna().to_numpy()[results["person"]]]
+
+    def before_day(self, standing: Standing, since: date, day: date, edition: Edition) -> Findings:
+        standing.results = _unlapsed(standing.results, day)
+        if not edition.lift_on or not since < edition.lift_on <= day:
+            return {}
+        before = standing.players["rating"]
+        after = pd.Series(lifted(before.to_numpy()))
+        risen = before.index[after > before]
+        standing.update(risen, rating=after[risen], dwz_index=standing.players["dwz_index"][risen] + 1)
+        standing.update(before.index, is_lifted=True)
+        standing.note(risen, each("dwz.lifted", after > before, before=before, after=after)[risen])
+        return {Message("fact-assumed", what=Message("dwz.lift-assumed")): risen} if len(risen) else {}
+
+
+def _rounded(values: Any, places: int = 0) -> Any:
+    """Halves go up, also those that a float holds a hair too low."""
+    return np.floor(values * 10**places + 0.5 + 1e-9) / 10**places
+
+
+@cache
+def _tables() -> tuple[np.ndarray, np.ndarray]:
+    """P for every whole difference, and D for every thousandth."""
+    shares = np.clip(np.arange(1001) / 1000, 0.005, 0.995)
+    expected = [_CURVE.cdf(difference) for difference in range(-_WIDEST, _WIDEST + 1)]
+    return np.array(expected), np.round([_CURVE.inv_cdf(share) for share in shares])
+
+
+def expectation(difference: np.ndarray) -> np.ndarray:
+    """3.3."""
+    return np.interp(difference, np.arange(-_WIDEST, _WIDEST + 1), _tables()[0])
+
+
+def _difference(share: np.ndarray) -> np.ndarray:
+    return np.interp(_rounded(1000 * share), np.arange(1001), _tables()[1])
+
+
+def lifted(rating: np.ndarray) -> np.ndarray:
+    """Appendix 4 of 2026."""
+    return np.where(rating < 1000, rating + 400, np.maximum(rating, _rounded(0.64 * rating + 760)))
+
+
+def _last_day(edition: Edition) -> date | None:
+    return date.fromordinal(int(edition.constants["last_day"])) if "last_day" in edition.constants else None
+
+
+def _two_years_before(day: date) -> int:
+    return (pd.Timestamp(day) - pd.DateOffset(years=2)).toordinal()
+
+
+def _unlapsed(results: pd.DataFrame, day: date) -> pd.DataFrame:
+    """4.1.1."""
+    return results[results["day"] >= _two_years_before(day)] if len(results) else results
+
+
+def _ratings_met(players: pd.DataFrame, played: pd.DataFrame, edition: Edition) -> dict[str, np.ndarray]:
+    """Each player's stage (0 if established, NaN if left unrated), and the rating that the opponents meet."""
+    start, is_reformed = players["start"].to_numpy(float), bool(edition.constants["reformed"])
+    person, other = (played[side].to_numpy(np.intp) for side in ("person", "other"))
+    here = _Sides(person, other, np.full(len(played), np.nan), played["score"].to_numpy() / 100, len(players))
+    stored = players.get("stored", pd.Series(dtype=object)).explode().dropna()
+    pairs = np.array(stored.tolist(), dtype=float).reshape(-1, 2)
+    sides = here.plus(stored.index.to_numpy(np.intp), pairs[:, 0], pairs[:, 1] / 100).of(np.isnan(start))
+
+    stage = np.where(np.isnan(start), np.nan, 0)
+    for number in (1, 2):  # 3.4.1
+        usable = sides.against(stage < number)
+        share = usable.mean(usable.score)
+        is_admitted = (usable.count() >= _ENOUGH_GAMES) & (share > 0) & (is_reformed | (share < 1))
+        stage[np.isnan(stage) & is_admitted & (here.count() > 0)] = number
+    sides = sides.of(stage > 0).against(stage >= 0)
+    found = _first_ratings(sides, stage, start, edition)
+    met = np.where(stage > 0, found["counts_as"], start)
+    performance, swings = _performances(here.of(stage == 0).against(stage >= 0), met, is_reformed)
+    start = np.where(performance - start > edition.constants["special_above"], performance, start)  # 3.6
+    if not is_reformed:
+        found = _first_ratings(sides, stage, start, edition)
+    return found | {
+        "stage": stage,
+        "counts_as": np.where(stage > 0, found["counts_as"], start),
+        "dwz_performance": performance,
+        "stored_count": sides.only(sides.other < 0).count(),
+        "swings": found["swings"] | swings,
+    }
+
+
+def _first_ratings(sides: _Sides, stage: np.ndarray, ratings: np.ndarray, edition: Edition) -> dict[str, np.ndarray]:
+    """3.4.4."""
+    for number in (1, 2):
+        ratings = np.where(stage == number, sides.against(stage < number).estimate(ratings), ratings)
+    iterated, swings = sides.with_draws(ratings).iterated(ratings)
+    iterated = np.where(stage > 0, iterated.clip(0), np.nan)
+    if edition.constants["reformed"]:
+        share, floor = edition.constants["first_lift"], edition.constants["lowest_rating"]
+        low = floor + share * (2000 - floor) * iterated / floor
+        first = np.where(iterated < floor, low, iterated + share * (2000 - iterated).clip(0))
+    else:
+        first = np.where(iterated < 800, 700 + iterated / 8, iterated)
+    return {"estimate": ratings, "iterated": iterated, "counts_as": _rounded(first), "swings": swings}
+
+
+def _performances(sides: _Sides, ratings: np.ndarray, is_reformed: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Rh, for each player alone against fixed opponents, and whose has not come to rest."""
+    sides = sides.of(sides.count() >= _ENOUGH_GAMES)
+    sides = sides._replace(fixed=sides.faced(ratings), other=np.full(len(sides.other), -1))
+    share = sides.mean(sides.score)
+    solved = sides.of((share > 0) & (is_reformed | (share < 1))).with_draws(ratings)
+    performance, swings = solved.iterated(solved.estimate(ratings))
+    extreme = _rounded(sides.mean(sides.fixed)) + _OLD_EXTREME * (2 * share - 1)
+    return performance if is_reformed else np.where(np.isnan(performance), extreme, performance), swings
+
+
+def k_terms(rating: Any, index: Any, age: Any, surplus: Any, games: Any, edition: Edition) -> dict[str, Any]:
+    """K and what it is made of, for arrays of players. `surplus` is the score less the expected score, in points."""
+    rules, gained = edition.constants, surplus >= 0
+    if not rules["reformed"]:  # appendix 1.2
+        base = (rating / 1000) ** 4 + np.select([age <= 20, age < _ADULT], [5, 10], 15)
+        speed = np.where(gained & (age <= 20), np.clip(rating / 2000, 0.5, 1), 1)
+        brake = np.where(~gained & (rating < 1300), np.exp((1300 - rating) / 150) - 1, 0)
+        e = np.clip(_rounded(base * speed + brake), 5, np.where(brake > 0, 150, np.minimum(30, 5 * index)))
+        return {"k": 800 / (e + games), "e": e, "base_k": np.nan, "brake": np.nan, "extra_k": np.nan}
+    row = np.select([(age < _ADULT) & (rating < 2200), (age >= _ADULT) & (rating < 2000)], [0, 1], 2)
+    base = _BASE_K[row, np.clip(index, 1, _SETTLED_INDEX).astype(int) - 1]
+    older = np.where(age < _ADULT, rules["success_to_25"], rules["success_from_26"]) * (rating < 1600)
+    extra = gained * np.where(age <= 20, np.maximum(2000 - rating, 0) / rules["junior_divisor"], older)
+    brake = np.where(gained, 1, np.minimum((rating + rules["brake_offset"]) / (1600 + rules["brake_offset"]), 1))
+    k = np.minimum(_rounded(base * brake + extra, 1), rules["highest_k"])
+    return {"k": k, "e": np.nan, "base_k": base, "brake": brake, "extra_k": extra}
+
+
+def _changed(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+    """3.5.2, and the first ratings."""
+    rules, start, last_day = edition.constants, players["start"], _last_day(edition)
+    is_first, is_foreign = players["stage"] > 0, players["rating"].isna() & start.notna()
+    by_k, surplus = start.notna() & (players["games"] > 0), (players["score"] - players["expected"]) / 100
+    age = (last_day.year if last_day else players["year"]) - players["born"]  # 3.2
+    index = players["dwz_index"].where(players["dwz_index"] > 0).mask(is_foreign, rules["foreign_index"])
+    for_k = index.mask(is_foreign & (not rules["reformed"]), 1).fillna(_SETTLED_INDEX)
+    terms = k_terms(*(one.to_numpy() for one in (start, for_k, age.fillna(_ADULT), surplus, players["games"])), edition)
+    k = pd.Series(terms.pop("k"), players.index).where(by_k)
+    changed = _rounded(start + k * surplus).clip(lower=rules.get("lowest_rating", 0))
+    reached = changed.fillna(players["counts_as"].where(is_first)).fillna(players["rating"])
+    knows_stored = last_day is not None and players.get("known_since", np.inf) <= _two_years_before(last_day)
+    return players.drop(columns="swings").assign(
+        **terms,
+        k=k,
+        k_reason=chosen((by_k, Message("dwz.by-table" if rules["reformed"] else "dwz.by-e"))),
+        dwz_index=(index + by_k).mask(is_first, 1).where(reached.notna()),
+        change=100 * (changed - start),
+        rating_reached=reached,
+        new_rating=reached,
+        first_rating_note=each("dwz.waits", players["stage"].isna()),
+        assumed=all_assumed(
+            (by_k & index.isna(), Message("dwz.no-index")),
+            (by_k & age.isna(), Message("dwz.no-age")),
+            (is_foreign, Message("dwz.foreign")),
+            (players["rating"] >= 2400, Message("dwz.master")),
+            (is_first & np.logical_not(knows_stored), Message("dwz.no-stored")),
+            (players["swings"], Message("dwz.swings")),
+            (by_k & players.get("is_late", False), Message("dwz.late")),
+        ),
+    )
+
+
+SYSTEM = DWZ()
