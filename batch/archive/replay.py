@@ -136,7 +136,7 @@ class Replay:
             self._reached = day
 
     def _events_in_order(self, games: pd.DataFrame) -> Iterator[tuple[date, date, str, pd.DataFrame]]:
-        """By their last day, each with its first and last. Games that go by their own date make an event of each day."""
+        """By their last day, each with its first and last. Games that go by their date make an event of each day."""
         events, start = self.events.iloc[games["event"]], games["start"].to_numpy()
         whole = (start == events["start"].to_numpy()) & ~events["by_game_date"].to_numpy()
         is_split = pd.Series(~whole).groupby(games["event"].to_numpy()).transform("any").to_numpy()

@@ -52,11 +52,11 @@ class _Sides(NamedTuple):
     def faced(self, ratings: np.ndarray) -> np.ndarray:
         return np.where(self.other < 0, self.fixed, ratings[self.other])
 
-    def count(self) -> np.ndarray:
+    def games(self) -> np.ndarray:
         return np.bincount(self.person, minlength=self.size)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
-        count = self.count()
+        count = self.games()
         return np.bincount(self.person, values, self.size) / np.where(count > 0, count, np.nan)
 
     def estimate(self, ratings: np.ndarray) -> np.ndarray:
@@ -69,13 +69,16 @@ class _Sides(NamedTuple):
         return self.plus(perfect, _rounded(self.mean(self.faced(ratings)))[perfect], np.full(len(perfect), 0.5))
 
     def iterated(self, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Appendix 1.1: the ratings at which expected scores meet the scores, and whose are still moving."""
+        """Appendix 1.1: the ratings at which expected scores meet the scores, and whose move by over a point."""
+        step = np.zeros(self.size)
         for _ in range(_MOST_STEPS):
             surplus = self.mean(self.score - expectation(ratings[self.person] - self.faced(ratings)))
-            ratings = ratings + (step := np.nan_to_num(_difference(0.5 + surplus)))
-            if not step.any():
+            last, step = step, np.nan_to_num(_difference(0.5 + surplus))
+            ratings = ratings + step
+            if not step.any() or not (last + step).any():
                 break
-        return ratings, step != 0
+        # Rounded steps often swing between two neighbours. The one published case has the higher.
+        return np.maximum(ratings, ratings - step), np.abs(step) > 1
 
 
 class DWZ(System):
@@ -136,7 +139,7 @@ class DWZ(System):
 
     def method(self, edition: Edition) -> dict[str, Text]:
         year = 2026 if edition.constants["reformed"] else 2016
-        codes = {step: step for step in ("games", "expected")}
+        codes = {step: step for step in ("games", "expected", "iteration")}
         codes |= {step: f"{step}-{year}" for step in ("first", "special", "change")}
         return {f"dwz.{step}-step": Message(f"dwz.{code}", **edition.constants) for step, code in codes.items()}
 
@@ -223,8 +226,8 @@ def _ratings_met(players: pd.DataFrame, played: pd.DataFrame, edition: Edition) 
     for number in (1, 2):  # 3.4.1
         usable = sides.against(stage < number)
         share = usable.mean(usable.score)
-        is_admitted = (usable.count() >= _ENOUGH_GAMES) & (share > 0) & (is_reformed | (share < 1))
-        stage[np.isnan(stage) & is_admitted & (here.count() > 0)] = number
+        is_admitted = (usable.games() >= _ENOUGH_GAMES) & (share > 0) & (is_reformed | (share < 1))
+        stage[np.isnan(stage) & is_admitted & (here.games() > 0)] = number
     sides = sides.of(stage > 0).against(stage >= 0)
     found = _first_ratings(sides, stage, start, edition)
     met = np.where(stage > 0, found["counts_as"], start)
@@ -236,7 +239,7 @@ def _ratings_met(players: pd.DataFrame, played: pd.DataFrame, edition: Edition) 
         "stage": stage,
         "counts_as": np.where(stage > 0, found["counts_as"], start),
         "dwz_performance": performance,
-        "stored_count": sides.only(sides.other < 0).count(),
+        "stored_count": sides.only(sides.other < 0).games(),
         "swings": found["swings"] | swings,
     }
 
@@ -258,7 +261,7 @@ def _first_ratings(sides: _Sides, stage: np.ndarray, ratings: np.ndarray, editio
 
 def _performances(sides: _Sides, ratings: np.ndarray, is_reformed: bool) -> tuple[np.ndarray, np.ndarray]:
     """Rh, for each player alone against fixed opponents, and whose has not come to rest."""
-    sides = sides.of(sides.count() >= _ENOUGH_GAMES)
+    sides = sides.of(sides.games() >= _ENOUGH_GAMES)
     sides = sides._replace(fixed=sides.faced(ratings), other=np.full(len(sides.other), -1))
     share = sides.mean(sides.score)
     solved = sides.of((share > 0) & (is_reformed | (share < 1))).with_draws(ratings)
@@ -293,7 +296,7 @@ def _changed(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     age = (last_day.year if last_day else players["year"]) - players["born"]  # 3.2
     index = players["dwz_index"].where(players["dwz_index"] > 0).mask(is_foreign, rules["foreign_index"])
     for_k = index.mask(is_foreign & (not rules["reformed"]), 1).fillna(_SETTLED_INDEX)
-    terms = k_terms(*(one.to_numpy() for one in (start, for_k, age.fillna(_ADULT), surplus, players["games"])), edition)
+    terms = k_terms(start, for_k, age.fillna(_ADULT), surplus, players["games"], edition)
     k = pd.Series(terms.pop("k"), players.index).where(by_k)
     changed = _rounded(start + k * surplus).clip(lower=rules.get("lowest_rating", 0))
     reached = changed.fillna(players["counts_as"].where(is_first)).fillna(players["rating"])

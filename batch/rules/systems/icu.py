@@ -73,7 +73,7 @@ class _Event:
         self.bonus, self.raised = np.where(earns, bonus, self.bonus), np.where(earns, plain + bonus, self.raised)
 
     def _faced_in_turn(self) -> np.ndarray:
-        """From version 1.2 a raised value is renewed at its player's turn, and those who come later meet the new one."""
+        """From version 1.2 a raised value is renewed at its player's turn, and later players meet the new one."""
         before, earners = self._values(), np.flatnonzero(self.bonus)
         for one in earners[self.turn[earners].argsort()]:
             own = self.person == one
@@ -208,10 +208,11 @@ def _k(players: pd.DataFrame, age: pd.Series, years: pd.Series, is_full: pd.Seri
         (is_full & bool(edition.default_k), edition.default_k, Message("icu.k-default")),
     ]
     masks = [applies.to_numpy() for applies, _, _ in rules]
+    unknown = Message("k.assumed-as", why=Message("icu.k-unknown"))
     return {
         "k": np.select(masks, [k for _, k, _ in rules], np.where(years < _SENIOR_YEARS, 32.0, 24.0)),
         "k_assumed": ~np.any(masks, axis=0),
-        "k_reason": chosen(*((applies, why) for applies, _, why in rules), (is_full, Message("icu.k-assumed"))),
+        "k_reason": chosen(*((applies, why) for applies, _, why in rules), (is_full, unknown)),
     }
 
 

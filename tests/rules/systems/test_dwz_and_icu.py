@@ -81,10 +81,10 @@ def test_the_figures_of_the_dsbs_server(shared):
 
 
 def test_the_old_editions_cards(shared):
-    """They give no ages: the first is a junior's, and the others are taken as adults'."""
+    """They give no ages, so all are taken as adults'."""
     rows = answers(shared, "dwz-old-cards")
     card = {key: np.array([float(row[key]) for row in rows]) for key in rows[0] if key != "source"}
-    surplus, age = card["points"] - card["expected"], np.where(card["card"] == 1, 12, 40)
+    surplus, age = card["points"] - card["expected"], np.full(len(rows), 40)
     k = dwz.k_terms(card["rating"], card["index"], age, surplus, card["games"], load_edition("dwz-2016"))["k"]
     assert np.floor(card["rating"] + k * surplus + 0.5).tolist() == card["new_rating"].tolist()
 
@@ -206,6 +206,19 @@ def test_the_irish_k(rating, facts, k, is_assumed):
     arguments = (one_player(rating, "2200:1", **facts), *ICU, "--date", "2025-06-01")
     assert players(*arguments)["Hero"]["k"] == k
     assert ("k-assumed" in problems(*arguments)) == is_assumed
+
+
+def test_the_present_version_gives_41_of_the_figures_of_version_1_0(shared):
+    same = 0
+    for _, group in groupby(answers(shared, "icu-official"), lambda row: row["event"]):
+        found = irish(rows := list(group), "1.3")
+        same += sum(found[f"P{row['player']}"]["new_rating"] == row["new_rating"] != "" for row in rows)
+    assert same == 41
+
+
+@pytest.mark.parametrize("rules", ["dwz", "icu"])
+def test_the_reports_are_written(rules):
+    ratingdesk("rate", one_player(1500, "1500:1 1600:0 0:1"), "--rules", rules)
 
 
 def test_the_irish_bonus():
