@@ -74,8 +74,9 @@ def _new(folder: Path, start: Start) -> Settings:
     settings = Settings(folder, {}, **start.chosen)
     if settings.id_pattern and not PATTERN.fullmatch(settings.id_pattern):
         raise Refusal(problem("bad-id-pattern", pattern=settings.id_pattern, why=Message("members.pattern")))
-    usual = edition_for(settings.rules, start.speed, None, None).cutoff_days
-    return replace(settings, cutoff_days=start.chosen.get("cutoff_days", usual))
+    edition = edition_for(settings.rules, start.speed, None, None)
+    usual = {"cutoff_days": edition.cutoff_days, "ids": "national" * bool(edition.constants.get("national_ids"))}
+    return Settings(folder, {}, **usual | dict(start.chosen))
 
 
 def _unchanged(folder: Path, start: Start) -> Settings:

@@ -29,7 +29,9 @@ from batch.cli import archive_options, options, output
     help="An event must end this long before a list.  [default: 3 under FIDE's rules, else 0]",
 )
 @click.option(
-    "--ids", type=click.Choice(["fide", "national"]), help="Which ID a player goes by, of two.  [default: fide]"
+    "--ids",
+    type=click.Choice(["fide", "national"]),
+    help="Which of two IDs a player goes by.  [default: national under DWZ and ICU, else fide]",
 )
 @click.option("--id-pattern", metavar="PATTERN", help="Give newcomers national IDs like this; # is a digit: HCU####.")
 @options.column_option
