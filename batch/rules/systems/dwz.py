@@ -138,10 +138,12 @@ class DWZ(System):
         return list(joined(sentences))
 
     def method(self, edition: Edition) -> dict[str, Text]:
-        year = 2026 if edition.constants["reformed"] else 2016
-        codes = {step: step for step in ("games", "expected", "iteration")}
-        codes |= {step: f"{step}-{year}" for step in ("first", "special", "change")}
-        return {f"dwz.{step}-step": Message(f"dwz.{code}", **edition.constants) for step, code in codes.items()}
+        steps = ("games", "expected", "first", "iteration", "special", "change")
+        if edition.constants["reformed"]:
+            own = {"first": "dwz.first-2026", "special": "dwz.special-2026", "change": "dwz.change-2026"}
+        else:
+            own = {"first": "dwz.first-2016", "special": "dwz.special-2016", "change": "dwz.change-2016"}
+        return {f"dwz.{step}-step": Message(own.get(step, f"dwz.{step}"), **edition.constants) for step in steps}
 
     def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
         results = _unlapsed(standing.results, _last_day(edition) or start)
