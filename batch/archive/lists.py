@@ -17,7 +17,6 @@ from batch.model.event import was_played
 from batch.model.lists import RatingList
 from batch.model.problems import Problem, problem
 from batch.model.reasons import objects
-from batch.rules.elo.lists import pooled
 
 STATUSES = ("active", "inactive", "new", "dropped")
 
@@ -67,7 +66,7 @@ def rating_list(archive: Opened, replay: Replay, month: int, annotated: bool = T
     made = replace(made, left_out=archive.left_out, hidden=archive.hidden, fees=fees, non_members=strangers)
     if not annotated:
         return made
-    games, totals = replay.games_of(month), pooled(record.results, record.edition)
+    games, totals = replay.games_of(month), replay.system.waiting(record.results, record.edition)
     so_far = {"games": totals["games"], "score": totals["score"] / 100, "notes": totals["first_rating_note"]}
     made = replace(made, events=_events(archive, games), waiting=_who(replay, totals.index).assign(**so_far))
     return replace(made, file_differences=_file_differences(replay, games, month), official_differences=official)

@@ -81,7 +81,7 @@ rules_option = click.option(
     metavar="NAME|FILE",
     callback=_rules,
     help="fide (the default: date and speed choose the edition), a named edition, elo, uschess, "
-    "glicko, glicko2, or your own TOML file.",
+    "dwz, icu, glicko, glicko2, or your own TOML file.",
 )
 column_option = click.option(
     "--column",

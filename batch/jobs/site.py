@@ -18,7 +18,6 @@ from batch.jobs.titles import titles
 from batch.model.lists import Frozen, Publication, RatingList
 from batch.model.problems import Refusal, problem
 from batch.model.reasons import objects
-from batch.rules.elo.lists import pooled
 from batch.rules.systems import system_of
 
 
@@ -73,7 +72,7 @@ def _standing(replay: Replay, month: int) -> pd.DataFrame:
 
 def _waiting(replay: Replay, month: int) -> pd.DataFrame:
     record = replay.months[month]
-    totals = pooled(record.results, record.edition).reset_index()
+    totals = replay.system.waiting(record.results, record.edition).reset_index()
     return totals[["person", "games"]].assign(
         speed=replay.speed, score=totals["score"] / 100, notes=totals["first_rating_note"]
     )

@@ -75,7 +75,10 @@ def _new(folder: Path, start: Start) -> Settings:
     if settings.id_pattern and not PATTERN.fullmatch(settings.id_pattern):
         raise Refusal(problem("bad-id-pattern", pattern=settings.id_pattern, why=Message("members.pattern")))
     edition = edition_for(settings.rules, start.speed, None, None)
-    usual = {"cutoff_days": edition.cutoff_days, "ids": "national" * bool(edition.constants.get("national_ids"))}
+    usual: dict[str, Any] = {
+        "cutoff_days": edition.cutoff_days,
+        "ids": "national" * bool(edition.constants.get("national_ids")),
+    }
     return Settings(folder, {}, **usual | dict(start.chosen))
 
 

@@ -179,7 +179,7 @@ def _assumptions(info: EventInfo, by_date: bool) -> Iterator[Problem]:
         yield found("date-assumed", start=info.start, origin=info.date_source.message)
     if info.speed_is_assumed and edition.is_fide:
         yield found("speed-assumed", speed=info.speed, origin=info.speed_source.message)
-    in_force = edition_in_force(edition.family, info.speed, info.start)
+    in_force = edition_in_force(edition.family, info.speed, info.start, info.end)
     if in_force.name != edition.name and not info.date_is_assumed:
         yield found("other-edition", asked=edition.name, in_force=in_force.name)
     elif by_date and info.day_for_rules and edition.in_force and info.day_for_rules < edition.in_force:

@@ -127,7 +127,8 @@ def test_the_next_id(pattern, known, fresh):
 
 
 def test_germanys_list_opens_an_archive_by_its_own_ids():
-    rows = "NU0000017|20001|4|A|Oak,Ada|W|D|1987|202517|1710-44|1802||2500017|GER\nNU0000018|20001|5|A|Elm,Bo|M||2011||0-0||||\n"
+    rows = "NU0000017|20001|4|A|Oak,Ada|W|D|1987|202517|1710-44|1802||2500017|GER\n"
+    rows += "NU0000018|20001|5|A|Elm,Bo|M||2011||0-0||||\n"
     ratingdesk("init", "other", "--opening", write("SPIELER.TXT", rows), "--month", "2026-07", "--rules", "dwz")
     found = [pick(row, "id", "fide_id", "rating", "dwz_index") for row in printed("list", "other", command="list")]
     assert found == [("NU0000017", "2500017", "1710", "44")]

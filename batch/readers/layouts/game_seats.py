@@ -14,7 +14,7 @@ from batch.model.names import fold
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, frame
 from batch.readers import values
 from batch.readers.languages.headings import SIDES
-from batch.readers.tables.players import id_column, player_columns, rating_columns
+from batch.readers.tables.players import id_column, player_columns, rating_columns, with_index_columns
 from batch.readers.tables.table import Table, codes_of
 from batch.readers.values.notation import NO_PLAYER
 
@@ -47,6 +47,7 @@ def side_ratings(sides: list[Table]) -> dict[str, np.ndarray]:
 
 
 def seats_of(sides: list[Table], event: np.ndarray, ratings: dict[str, np.ndarray]) -> Seats:
+    sides = [with_index_columns(side) for side in sides]
     sides = [replace(side, columns=[c for c in side.columns if c.field not in RATING_COLUMNS]) for side in sides]
     spelling, first = _spellings(sides, event)
     white, black = (_facts(side.only(first[first % 2 == at] // 2), side) for at, side in enumerate(sides))

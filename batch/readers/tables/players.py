@@ -60,6 +60,7 @@ _IN_NAME_CELLS = {
 
 def player_columns(table: Table) -> dict[str, Any]:
     """Name, ID, and the ratings and other facts that the table has, for every row. Faults go to its problems."""
+    table = with_index_columns(table)
     parsers = _PARSERS | {key: _KINDS[fact["kind"]] for key, fact in facts_of_systems().items()}
     columns = {
         key: table.parse(column, parser, blank, code, key)
@@ -68,7 +69,7 @@ def player_columns(table: Table) -> dict[str, Any]:
     }
     if status := table.find("status"):
         columns["inactive"] = table.parse(status, values.inactive, math.nan)
-    columns |= _indices(table, columns) | rating_columns(table)
+    columns |= rating_columns(table)
     columns |= {"id": _ids(table, id_column(table)), "row": table.rows}
     columns |= _ids_by_kind(table, columns["id"])
     columns["name"], titles = _names(table)
@@ -82,13 +83,15 @@ def player_columns(table: Table) -> dict[str, Any]:
     return columns
 
 
-def _indices(table: Table, columns: Mapping[str, Any]) -> dict[str, np.ndarray]:
-    """The index in a rating such as 1887-44, which goes before a column of its own."""
+def with_index_columns(table: Table) -> Table:
+    """Gives a column to the index in a rating such as 1887-44, which goes before one that is written apart."""
     column = table.find("national_rating", "rating", "standard")
-    if column is None or np.isnan(index := table.parse(column, values.rating_index, math.nan)).all():
-        return {}
+    if column is None or not any(map(values.rating_index, codes_of(column.cells)[1])):
+        return table
+    index = table.parse(column, values.rating_index, "")
     keys = [key for key, fact in facts_of_systems().items() if fact["kind"] == "index"]
-    return {key: np.where(np.isnan(index), columns.get(key, np.nan), index) for key in keys}
+    added = [replace(column, field=key, cells=np.where(index == "", table.texts(key), index)) for key in keys]
+    return replace(table, columns=[*(own for own in table.columns if own.field not in keys), *added])
 
 
 def _two_titles(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

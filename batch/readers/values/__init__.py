@@ -20,7 +20,7 @@ _OTHER_SPELLINGS = {
 _AUSTRALIAN_STATES = {"ACT", "NSW", "NT", "QLD", "SA", "TAS", "VIC", "WA"}
 _DATE = re.compile(r"[0-9]{4}([-/.])[01]?[0-9]\1[0-3]?[0-9](?: .*)?|[0-3]?[0-9]([-/.])[0-3]?[0-9]\2(?:19|20)?[0-9]{2}")
 _WITH_INDEX = re.compile("([0-9]{3,4}) ?- ?([1-9][0-9]{0,2})")  # a DWZ and the count of its evaluations
-_UNRATED = {"unr", "unrated", "ur", "nr", "none", "new", "ng", "ungraded", "n/a", "na"}
+_UNRATED = {"unr", "unrated", "ur", "nr", "none", "new", "ng", "ungraded", "n/a", "na", "0-0"}
 _FEMALE = {"f", "w", "female", "woman", "women", "girl", "v", "k", "ж", "weiblich"}
 _MALE = {"m", "male", "man", "men", "boy", "h", "м", "männlich"}
 # Dashes, and what ½ becomes when a file is read in a neighbouring code page.
@@ -99,10 +99,10 @@ def rating(text: str) -> float:
     return value
 
 
-def rating_index(text: str) -> float:
-    """44 from "1887-44"; NaN from any other rating."""
+def rating_index(text: str) -> str:
+    """The 44 of "1887-44"; nothing from any other rating."""
     indexed = _WITH_INDEX.fullmatch(plain(text).strip(" *"))
-    return float(indexed[2]) if indexed else math.nan
+    return indexed[2] if indexed else ""
 
 
 def is_seeding(text: str) -> bool:

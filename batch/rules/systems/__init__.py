@@ -16,6 +16,7 @@ from batch.model.messages import Message, Text, code_of
 from batch.model.reasons import objects, overlaid
 from batch.model.results import Formulas
 from batch.rules.eligibility import mark_counted
+from batch.rules.elo.lists import pooled
 from batch.rules.standing import Standing
 
 Frames = tuple[pd.DataFrame, pd.DataFrame]  # players and games
@@ -120,6 +121,10 @@ class System(ABC):
     def before_day(self, standing: Standing, since: date, day: date, edition: Edition) -> Findings:
         """What falls due after `since`, and before the events that end on `day`. Only where `per` is "event"."""
         return {}
+
+    def waiting(self, results: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        """By person, of the results that are kept towards a first rating: `games`, `score`, `first_rating_note`."""
+        return pooled(results, edition)
 
     def published(self, ratings: np.ndarray, edition: Edition) -> np.ndarray:
         """What a list shows for these whole ratings."""

@@ -162,6 +162,10 @@ class DWZ(System):
         results = pd.concat([standing.results, added.assign(**alike)], ignore_index=True)
         standing.results = results[standing.players["rating"].isna().to_numpy()[results["person"]]]
 
+    def waiting(self, results: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+        totals = super().waiting(results, edition)
+        return totals.assign(first_rating_note=objects([Message("dwz.waits")] * len(totals)))
+
     def before_day(self, standing: Standing, since: date, day: date, edition: Edition) -> Findings:
         standing.results = _unlapsed(standing.results, day)
         if not edition.lift_on or not since < edition.lift_on <= day:

@@ -106,6 +106,12 @@ def test_the_last_day_chooses_the_edition(days, new):
     file = one_player("1800-44", "1800:1", Born=1980)
     write(file, f"Date: {days}\n" + file.read_text())
     assert pick(players(file, *DWZ)["Hero"], "rating", "new_rating", "dwz_index") == ("1800", new, "45")
+    assert "other-edition" not in problems(file, *DWZ)
+
+
+def test_a_game_list_gives_the_index_in_the_rating_or_apart():
+    file = write("games.csv", "White,WhiteElo,Black,BlackElo,Black Index,Result\nA,1800-44,B,1800,3,1-0\n")
+    assert [row["dwz_index"] for row in players(file, *DWZ).values()] == ["45", "4"]
 
 
 def test_the_age_is_that_of_the_year_in_which_the_event_ends():
