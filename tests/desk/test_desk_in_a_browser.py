@@ -15,12 +15,14 @@ OPENING = "Name,Rating,K\nAbel,2100,20\nBérénice Smith,2000,20\nČapek,1900,20
 
 
 def go(page, tab):
-    page.locator("nav").get_by_role("link", name=tab).click()
+    with page.expect_navigation():
+        page.locator("nav").get_by_role("link", name=tab).click()
     settled(page)
 
 
 def settled(page):
-    page.wait_for_selector("body:not([data-busy]) #status[hidden]", state="attached")
+    page.wait_for_selector("body:not([data-busy]) #said", state="attached", timeout=120_000)
+    page.wait_for_load_state()
     assert cut_off(page) == []
 
 
@@ -37,7 +39,9 @@ def send(page, path, field="[multiple]"):
 
 
 def test_from_an_empty_folder_to_a_published_site(desk):
-    desk.click("text=Start a list")
+    with desk.expect_navigation():
+        desk.click("text=Start a list")
+    settled(desk)
     desk.get_by_label("The name of your club").fill("Harbour Chess")
     desk.get_by_label("The list, as Excel").set_input_files(write("list.csv", OPENING))
     desk.get_by_role("button", name="Start", exact=True).click()
@@ -50,7 +54,9 @@ def test_from_an_empty_folder_to_a_published_site(desk):
     write("post/invoice.pdf", "%PDF")
     send(desk, "post", "[webkitdirectory]")
     assert Path("home/Harbour Chess/events/post/May/quad.csv").exists()
-    desk.get_by_role("link", name="Quad").click()
+    with desk.expect_navigation():
+        desk.get_by_role("link", name="Quad").click()
+    settled(desk)
     assert desk.locator("mark").all_inner_texts() == ["2w½"]
     assert "Check the score sheet" in desk.inner_text(".fault")
     desk.click("text=Copy the letter")
@@ -86,7 +92,9 @@ def test_from_an_empty_folder_to_a_published_site(desk):
     assert "1918" in site.value.inner_text("#hits li")
 
     go(desk, "Players")
-    desk.get_by_role("link", name="Abel").click()
+    with desk.expect_navigation():
+        desk.get_by_role("link", name="Abel").click()
+    settled(desk)
     assert all(text in desk.inner_text("main") for text in ("+7.20", "quad.csv, H5", "The score sheet says 1-0"))
     # The commands see the same archive.
     ratings = {row["name"]: row["rating"] for row in printed("list", "home/Harbour Chess", command="list")}
@@ -94,8 +102,12 @@ def test_from_an_empty_folder_to_a_published_site(desk):
 
     go(desk, "Decisions")
     press(desk, "Undo")
-    desk.click(".brand")
-    desk.get_by_role("link", name="Harbour Chess").click()
+    with desk.expect_navigation():
+        desk.click(".brand")
+    settled(desk)
+    with desk.expect_navigation():
+        desk.get_by_role("link", name="Harbour Chess").click()
+    settled(desk)
     assert desk.locator(".steps .now").inner_text().startswith(("Files", "Questions"))
 
 
@@ -106,7 +118,9 @@ def test_one_dropped_event_gets_its_reports_and_names_stay_text(desk):
         desk.dispatch_event("main", "drop", {"dataTransfer": desk.evaluate_handle(make, text)})
     settled(desk)
     go(desk, "Files")
-    desk.click("td a")
+    with desk.expect_navigation():
+        desk.click("td a")
+    settled(desk)
     assert (desk.inner_text("h1"), desk.locator("main img").count()) == (HOSTILE[0], 0)
     go(desk, "Reports")
     press(desk, "TRF16")
@@ -137,7 +151,6 @@ def test_the_sample_in_another_language(desk, language):
     with speaking(language):
         press(desk, say("desk.try-sample"))
         for tab in ("files", "questions", "publish", "reports", "decisions", "settings"):
-            desk.locator("nav").get_by_role("link", name=say(f"desk.{tab}")).click()
-            settled(desk)
+            go(desk, say(f"desk.{tab}"))
             assert desk.inner_text("h1") == say(f"desk.{tab}") != tab.capitalize()
             assert desk.locator("nav").bounding_box()["height"] < 50  # one line

@@ -8,6 +8,7 @@ from desk import SAMPLES
 from invented_event import FORMATS, save
 
 from batch.archive.opened import open_archive, replayed
+from batch.editions import facts_of_systems
 from batch.inbox.post import sort_post
 from batch.jobs.one_event import prepared_in, rate_event
 from batch.jobs.period import contribution
@@ -19,7 +20,7 @@ from batch.readers.options import ReadOptions
 from batch.rules.systems import system_of
 
 SYSTEMS = ("fide", "uschess", "glicko2")
-OF_SYSTEMS = ("personal_floor", "cfc", "rd", "volatility", "floor")
+OF_SYSTEMS = tuple(facts_of_systems())
 
 
 def fits(column, kind):

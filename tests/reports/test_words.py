@@ -73,7 +73,7 @@ def test_no_words_are_left_over():
     keys = TEXTS | {node.arg for node in NODES if isinstance(node, ast.keyword)} | set(Origin)
     keys |= set(re.findall(r"#([\w-]+)", str(templates())))
     keys = {key.lower().replace("_", "-") for key in keys if key}
-    free = ("heading", "meaning", "cure", "step", "brief", "locked", "linked")
+    free = ("heading", "meaning", "cure", "step", "brief", "locked", "linked", "-2016", "-2026")
     left = [
         code
         for code in templates()

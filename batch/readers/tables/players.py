@@ -15,7 +15,7 @@ from batch.model.problems import NOTE
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
-from batch.readers.tables.table import Column, Table
+from batch.readers.tables.table import Column, Table, codes_of
 from batch.readers.values import members
 from batch.readers.values.notation import NO_PLAYER
 
