@@ -11,6 +11,7 @@ from batch.desk.pages import go, page, state, upload, uploads
 from batch.editions import families, rule_names
 from batch.jobs.start import Start
 from batch.jobs.workplaces import Workplace
+from batch.model.edition import FIDE
 from batch.model.event import SPEEDS
 from batch.model.problems import Refusal, problem
 from batch.reports.formats.html.render import render
@@ -24,9 +25,9 @@ _WHOLE_NUMBERS = {"period_months": range(1, 13), "cutoff_days": range(61), "defa
 
 
 def rule_choices() -> dict[str, str]:
-    """Each system once: the date chooses its edition."""
+    """Each system once: the date chooses its edition. FIDE's come first, as the default."""
     names = (name for name in rule_names() if name in families() or name.partition("-")[0] not in families())
-    return {name: say(f"rules.{name}") if f"rules.{name}" in templates() else name for name in names}
+    return {name: say(f"rules.{name}") if f"rules.{name}" in templates() else name for name in (FIDE, *names)}
 
 
 def whole_number(key: str) -> int | None:
