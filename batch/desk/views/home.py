@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from batch.archive.months import parse_month
 from batch.desk.pages import go, page, state, upload, uploads
-from batch.editions import families, rule_names
+from batch.editions import rule_names
 from batch.jobs.start import Start
 from batch.jobs.workplaces import Workplace
 from batch.model.edition import FIDE
@@ -26,7 +26,9 @@ _WHOLE_NUMBERS = {"period_months": range(1, 13), "cutoff_days": range(61), "defa
 
 def rule_choices() -> dict[str, str]:
     """Each system once: the date chooses its edition. FIDE's come first, as the default."""
-    names = (name for name in rule_names() if name in families() or name.partition("-")[0] not in families())
+    names = (
+        name for name in rule_names() if name.rpartition("-")[0] not in rule_names() and not name.startswith(f"{FIDE}-")
+    )
     return {name: say(f"rules.{name}") if f"rules.{name}" in templates() else name for name in (FIDE, *names)}
 
 
