@@ -27,13 +27,25 @@ from batch.model.event import SPEEDS
 from batch.model.problems import Problem, Refusal, problem
 from batch.prepare.desk import Options
 from batch.readers.options import ReadOptions
-from batch.reports.style import Style, read_logo
+from batch.reports.style import Logo, Style, read_logo
 
 LISTS, REPORTS = "lists", "reports"
 _SINGLE, _RECENT, _OWN = "single-events", ".ratingdesk-recent", "settings"
 _SAMPLES, _SAMPLE_MONTH = "ratingdesk_samples", "2026-03"
 _PATIENCE = 2  # seconds, for another decision to be written
 Upload = tuple[str, bytes]
+
+
+def _keep_one(folder: Path, upload: Upload) -> Path:
+    """Directly in the folder, and even if its name would hide it."""
+    return keep_uploads(folder, [(safe_name(upload[0]).lstrip("_"), upload[1])])[0]
+
+
+def _logo(path: Path) -> Logo:
+    try:
+        return read_logo(path)
+    except ValueError as fault:
+        raise Refusal(problem("desk-refused.logo", why=str(fault))) from None
 
 
 @dataclass(frozen=True)
@@ -78,10 +90,7 @@ class Workplace:
 
     def style(self) -> Style:
         kept = self.settings()
-        try:
-            logo = read_logo(self.folder / kept["logo"]) if kept.get("logo") else None
-        except ValueError as fault:
-            raise Refusal(problem("desk-refused.logo", why=str(fault))) from None
+        logo = _logo(self.folder / kept["logo"]) if kept.get("logo") else None
         style = Style(logo=logo, **{key: kept[key] for key in remembered.STYLE if key in kept and key != "logo"})
         return replace(style, formats=tuple(kept.get("format") or (*style.formats, *["html"] * (not self.is_archive))))
 
@@ -103,14 +112,10 @@ class Workplace:
 
     def keep(self, upload: Upload, part: str = _OWN) -> str:
         """A file that settings or an answer will name, as they are to name it."""
-        kept = keep_uploads(self.folder / part, [(safe_name(upload[0]).lstrip("_"), upload[1])])
-        return kept[0].relative_to(self.folder).as_posix()
+        return _keep_one(self.folder / part, upload).relative_to(self.folder).as_posix()
 
     def keep_logo(self, upload: Upload) -> str:
-        try:
-            read_logo(self.folder / (name := self.keep(upload)))
-        except ValueError as fault:
-            raise Refusal(problem("desk-refused.logo", why=str(fault))) from None
+        _logo(self.folder / (name := self.keep(upload)))
         return name
 
     def receive(self, uploads: Iterable[Upload]) -> int:
@@ -135,10 +140,7 @@ class Workplace:
     def start(self, start: Start, opening: Upload | None, rules: Upload | None = None) -> list[Problem]:
         """The archive, or a further list in it. Returns any warnings about the opening list."""
         with TemporaryDirectory() as scratch:
-            opening_path, rules_path = (
-                upload and keep_uploads(Path(scratch), [(safe_name(upload[0]).lstrip("_"), upload[1])])[0]
-                for upload in (opening, rules)
-            )
+            opening_path, rules_path = (upload and _keep_one(Path(scratch), upload) for upload in (opening, rules))
             chosen = {**start.chosen, "rules": str(rules_path)} if rules_path else start.chosen
             return start_archive(self.folder, replace(start, opening=opening_path, chosen=chosen))[1]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from batch.desk.pages import MANY, facts, page, place, questions, surveyed, upload
+from batch.desk.pages import MANY, page, place, questions, surveyed, upload
 from batch.facts.answers import Change, answers_in, decided, fields_of
 from batch.facts.layout import NEW_PLAYER, SHEETS, SUGGESTIONS
 from batch.jobs.workplaces import LISTS
@@ -28,11 +28,8 @@ def open_ones() -> str:
 @views.get("/decisions")
 def made() -> str:
     """From the workbook alone, so that a decision which stops everything can still be undone."""
-    rows, first = (
-        list(decided(place().facts() if place().facts_path.exists() else facts())),
-        request.args.get("from", 0, int),
-    )
-    rows = sorted(rows, key=lambda row: row[1].get("decided", ""))[::-1]
+    first = request.args.get("from", 0, int)
+    rows = sorted(decided(place().facts()), key=lambda row: row[1].get("decided", ""))[::-1]
     shown = [(sheet, cells, answers_in(sheet, cells)) for sheet, cells in rows[first:][: 4 * MANY]]
     return page(
         "decisions.html",
