@@ -13,6 +13,7 @@ from batch.archive.months import parse_month
 from batch.editions.choice import is_built_in
 from batch.editions.titles import title_rules
 from batch.jobs.explain import explain_history
+from batch.jobs.health import Request, check_health, compare_rules
 from batch.jobs.lists import Choice, make_lists, status
 from batch.jobs.publish import bars_publishing, publish
 from batch.jobs.rate import Output, run
@@ -80,8 +81,6 @@ def rate(
     Reports are written only if `out` is given, and a facts workbook is used only if `facts` is. A fault in
     a file never raises: it makes `ok` false. A wrong argument raises ValueError. No settings file is read.
     """
-    if rules and not is_built_in(str(rules)) and not Path(rules).is_file():
-        raise ValueError(f"rules must name built-in rules or a TOML file, not {rules!r}")
     if tau is not None and not 0.01 <= tau <= 10:
         raise ValueError("tau must be from 0.01 to 10")
     _check("speed", [speed], SPEEDS)
@@ -92,7 +91,7 @@ def rate(
     options = Options(
         lists=_paths(lists),
         facts=Path(facts) if facts else None,
-        rules=str(rules) if rules else None,
+        rules=_rules(rules) if rules else None,
         default_k=default_k,
         tau=tau,
         date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
@@ -155,6 +154,22 @@ class Archive:
         with _refusals():
             return history_table(explain_history(self.path, self._facts, str(player), _choice(month, speed), event))
 
+    def health(self, *, speed: str | None = None, skip_faulty: bool = False) -> pd.DataFrame:
+        """The table `health`: how well the list predicts results, and how it drifts. Writes nothing."""
+        _check("speed", [speed], SPEEDS)
+        with _refusals():
+            return check_health(Request(self.path, self._facts, speed, skip_faulty)).table()
+
+    def compare(
+        self, *rules: PathLike | Iterable[PathLike], speed: str | None = None, skip_faulty: bool = False
+    ) -> pd.DataFrame:
+        """The table `compare`, for names and TOML files. One alone is compared with the archive's own rules."""
+        _check("speed", [speed], SPEEDS)
+        if not (named := [_rules(one) for given in rules for one in _paths(given)]):
+            raise ValueError("give the rules to compare")
+        with _refusals():
+            return compare_rules(Request(self.path, self._facts, speed, skip_faulty), named).table()
+
     def publish(
         self,
         month: str | None = None,
@@ -206,6 +221,12 @@ def _style(
     _check("language", [language], tuple(language_codes()))
     _check("formats", formats, known)
     return Style(formats, semicolon, federation, read_logo(Path(logo)) if logo else None, public, language)
+
+
+def _rules(rules: PathLike) -> str:
+    if not is_built_in(str(rules)) and not Path(rules).is_file():
+        raise ValueError(f"rules must name built-in rules or a TOML file, not {rules!r}")
+    return str(rules)
 
 
 def _meaning(text: str) -> str:

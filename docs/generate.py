@@ -21,6 +21,8 @@ _PRINTED = {
     "list": "An archive's rating list, from the highest rating down.",
     "titles": "Each title that a player of an archive has a norm for, or has reached by rating.",
     "corrections": "Each published figure that an archive's files no longer give.",
+    "health": "A row for each [measure of a list's health](health.md#the-table).",
+    "compare": "A row for each set of rules compared.",
     "status": "An archive's problems, from `Archive.status()`.",
     "history": "A player's games and each list's sum, from `Archive.explain()`.",
 }

@@ -32,6 +32,7 @@ folder_argument = click.argument("folder", metavar="DIR", type=options.FILE)
 facts_option = click.option(
     "--facts", type=options.EXISTING_FILE, help="The facts workbook.  [default: facts.xlsx in the archive]"
 )
+skip_faulty_option = click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
 list_options = options.together(click.option("--speed", type=options.SPEED, help="Only this list."), facts_option)
 
 

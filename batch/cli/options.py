@@ -83,6 +83,14 @@ rules_option = click.option(
     help="fide (the default: date and speed choose the edition), a named edition, elo, uschess, "
     "dwz, icu, glicko, glicko2, or your own TOML file.",
 )
+several_rules_option = click.option(
+    "--rules",
+    metavar="NAME|FILE",
+    multiple=True,
+    required=True,
+    callback=lambda context, option, values: tuple(_rules(context, option, value) for value in values),
+    help="Rules to compare, named as for rate. Repeatable; one alone is compared with the archive's own.",
+)
 column_option = click.option(
     "--column",
     "columns",
@@ -173,7 +181,7 @@ def options_of(given: dict[str, Any]) -> "Options":
     return Options(**given)
 
 
-def formats_option(known: tuple[str, ...]) -> Decorator:
+def formats_option(known: tuple[str, ...], default: str = "xlsx,csv") -> Decorator:
     def split(_context: click.Context, _option: click.Parameter, value: str) -> tuple[str, ...]:
         chosen = tuple(dict.fromkeys(part.strip().lower() for part in value.split(",") if part.strip()))
         if not chosen or set(chosen) - set(known):
@@ -184,7 +192,7 @@ def formats_option(known: tuple[str, ...]) -> Decorator:
         "--format",
         "formats",
         metavar="LIST",
-        default="xlsx,csv",
+        default=default,
         show_default=True,
         callback=split,
         help=f"Any of {', '.join(known)}.",
@@ -231,10 +239,13 @@ def language_option(expose_value: bool = True) -> Decorator:
     )
 
 
-style_options = together(
+letterhead_options = together(
     language_option(),
     click.option("--federation", metavar="NAME", default="", help="The name that heads the reports."),
     click.option("--logo", type=EXISTING_FILE, help="A PNG or JPEG picture to go beside that name."),
+)
+style_options = together(
+    letterhead_options,
     click.option(
         "--public/--no-public", help="Leave out what is only for the officer: problems, source cells, hashes."
     ),

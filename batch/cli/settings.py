@@ -10,7 +10,7 @@ from batch.jobs.remembered import FILE, KEYS, STYLE, lines, read
 # An archive's figures must follow from its own files alone.
 _KEYS_OF = {
     **dict.fromkeys(("rate", "check", "explain", "audit", "convert", "forms"), tuple(KEYS)),
-    **dict.fromkeys(("init", "list", "publish", "status"), STYLE),
+    **dict.fromkeys(("init", "list", "publish", "status", "health", "compare"), STYLE),
 }
 
 

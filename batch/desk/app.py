@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from batch.desk import pages
 from batch.desk.bench import Bench, problems_of
-from batch.desk.views import decisions, files, home, players, publishing, settings
+from batch.desk.views import decisions, files, health, home, players, publishing, settings
 from batch.jobs.workplaces import Home
 from batch.model.problems import Refusal, problem
 from batch.readers.options import LIMITS, past_limit
@@ -33,7 +33,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
     within.url_value_preprocessor(lambda _, values: g.setdefault("key", (values or {}).pop("key")))
     within.url_defaults(_with_key)
     within.before_request(_find_bench)
-    for views in (files, decisions, publishing, players, settings):
+    for views in (files, decisions, publishing, players, health, settings):
         within.register_blueprint(views.views)
     for blueprint in (home.views, within):
         app.register_blueprint(blueprint)

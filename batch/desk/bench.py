@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from batch.inbox.memory import Memory
 from batch.jobs.survey import Survey, stamp_of_files, survey
@@ -31,7 +31,8 @@ class Bench:
         self.done: Done | None = None
         self._language, self._task, self._files = "", "", (0, 0)
         self._worker, self._turn = ThreadPoolExecutor(1), threading.Lock()
-        self._work: Future[None] | None = None
+        self._work: Future[Any] | None = None
+        self._derived: dict[str, tuple[str, Future[Any]]] = {}
 
     @property
     def is_busy(self) -> bool:
@@ -58,6 +59,15 @@ class Bench:
                 raise Refusal(problem("archive-busy", self.place.folder))
             self._task, self.done = task, None
             self._work = self._worker.submit(self._do, work, language)
+
+    def derive(self, name: str, stamp: str, work: Callable[[], Any]) -> Future[Any]:
+        """What takes long to work out from the survey with that stamp. It is done once."""
+        with self._turn:
+            if name not in self._derived or self._derived[name][0] != stamp:
+                self._work = self._worker.submit(work)
+                self._derived[name] = stamp, self._work
+                wait([self._work], _MOMENT)
+            return self._derived[name][1]
 
     def _advance(self, done: int, total: int) -> None:
         self._files = done, total

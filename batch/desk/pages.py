@@ -1,6 +1,7 @@
 """What every view needs: the desk's state, filled templates, and the parts of a request."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 import jinja2
 from flask import Response, current_app, g, jsonify, request, url_for
 
-from batch.desk.bench import Bench
+from batch.desk.bench import Bench, Done
 from batch.facts.answers import fields_of
 from batch.facts.layout import Facts, label_of
 from batch.jobs.questions import Question, still_open
@@ -19,7 +20,7 @@ from batch.model.problems import ERROR, Refusal
 from batch.readers.options import LIMITS
 from batch.reports.formats.html.render import environment
 from batch.reports.formats.terminal import grouped
-from batch.reports.words import cure, day_text, spoken
+from batch.reports.words import cure, day_text, speaking, spoken
 from batch.reports.words.languages import language_codes, name_of_language
 
 MANY = 50  # questions or decisions on a page
@@ -53,6 +54,21 @@ def surveyed(fresh: bool = False) -> Survey:
     if (made := g.survey) is None or (fresh and g.is_busy):
         raise NotYet
     return made
+
+
+def worked_out(name: str, work: Callable[[], Any]) -> Any:
+    """The result of long work on the survey, which is done in the background. Raises NotYet."""
+    if not (result := bench().derive(name, g.stamp, work)).done():
+        g.is_busy = True
+        raise NotYet
+    return result.result()
+
+
+def start(task: str, work: Callable[[], Done]) -> Response:
+    """Its outcome is shown with the reports."""
+    language = spoken()
+    bench().start(task, speaking(language)(work), language)
+    return go("at.publishing.reports")
 
 
 def facts() -> Facts:

@@ -148,10 +148,24 @@ STATUS = table("status", *PROBLEMS.values(), ("blocks", "text", 8))
 HISTORY = table(
     "history", EVENTS["speed"], LIST["month"], ("listed", "whole", 9), *HISTORY_GAMES.values(), SHOWN["working"],
 )
+HEALTH = table("measures", ("measure", "text", 24), ("group", "text", 24), ("value", "fine", 12), ("games", "whole", 9))
+COMPARE = table(
+    "compared", ("rules", "text", 24), HEALTH["games"], ("log_loss", "fine", 11), ("brier", "fine", 11),
+    ("mean_change", "figure", 10),
+)
+# What the reports on health and on compared rules show.
+OF_HEALTH = table(
+    "measured", ("group", "text", 30), ("gap", "text", 16), ("players", "whole", 9), HEALTH["games"],
+    ("expected", "figure", 11), ("score", "figure", 10), ("surplus", "change", 12), ("margin", "figure", 10),
+    ("points", "shift", 10), ("outside", "figure", 11), ("mean", "whole", 10), ("drift", "shift", 11),
+    ("entry", "text", 36), ("total", "shift", 12), ("behind", "fine", 11), ("chance", "fine", 11),
+    ("first", "whole", 12), ("second", "whole", 12), ("gain", "shift", 12),
+    *_from(LIST, "month id name born rating"), *COMPARE.values(),
+)
 TABLES = {
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "entries": ENTRIES, "status": STATUS, "history": HISTORY,
-    "files": FILES, "titles": TITLES, "fees": FEES, "non-members": NON_MEMBERS,
+    "files": FILES, "titles": TITLES, "fees": FEES, "non-members": NON_MEMBERS, "health": HEALTH, "compare": COMPARE,
 }
 # fmt: on
 EXPLAINED, UNEXPLAINED, OTHER_INPUT, NOT_FOUND = "explained", "unexplained", "other input", "not found"

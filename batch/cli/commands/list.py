@@ -20,7 +20,7 @@ from batch.reports.words import say
     is_flag=True,
     help="Take each first suggestion that nothing speaks against.",
 )
-@click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
+@archive_options.skip_faulty_option
 @archive_options.list_options
 @options.out_option
 @options.print_option("list", "corrections", "titles", "fees", "non-members", "problems")

@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -11,7 +10,7 @@ from flask import Blueprint, Response, abort, g, request, send_file, send_from_d
 
 from batch.archive.months import parse_month
 from batch.desk.bench import Done
-from batch.desk.pages import bench, go, page, place, surveyed, upload
+from batch.desk.pages import bench, page, place, start, surveyed, upload
 from batch.desk.views.players import linked
 from batch.jobs.audit import audit_event
 from batch.jobs.convert import convert_events
@@ -26,18 +25,11 @@ from batch.reports.documents.audit import audit_lines
 from batch.reports.documents.list_tables import list_title, list_warning
 from batch.reports.documents.preview import changes, oddities
 from batch.reports.style import ARBITERS_FORMATS
-from batch.reports.words import speaking, spoken
 
 views = Blueprint("publishing", __name__)
 # A report holds its own script, and is kept from reaching the desk.
 _OF_REPORTS = "default-src 'self' data: 'unsafe-inline'; connect-src 'none'; form-action 'none'; frame-ancestors 'none'"
 _MOST_SHOWN = 60
-
-
-def _start(task: str, work: Callable[[], Done]) -> Response:
-    language = spoken()
-    bench().start(task, speaking(language)(work), language)
-    return go(".reports")
 
 
 @views.get("/publish")
@@ -85,7 +77,7 @@ def publish_lists() -> Response:
             lines,
         )
 
-    return _start("desk.publishing", work)
+    return start("desk.publishing", work)
 
 
 @views.post("/draft")
@@ -97,7 +89,7 @@ def draft() -> Response:
         outcome = make_lists(own.folder, None, choice, own.reports, style, skip_faulty=True, opener=memory)
         return Done([one for one in outcome.problems if one.severity == ERROR], outcome.written)
 
-    return _start("desk.writing", work)
+    return start("desk.writing", work)
 
 
 @views.post("/arbiters-lists")
@@ -112,7 +104,7 @@ def arbiters_lists() -> Response:
         # The files themselves have no place to say that a list is provisional.
         return Done(problems, outcome.written, list(dict.fromkeys(filter(None, map(list_warning, outcome.lists)))))
 
-    return _start("desk.writing", work)
+    return start("desk.writing", work)
 
 
 @views.post("/paperwork")
@@ -128,7 +120,7 @@ def paperwork() -> Response:
             written, problems, _ = convert_events([own.events], kind, options, own.reports, style.semicolon)
         return Done([one for one in problems if one.severity in (ERROR, WARNING)], written)
 
-    return _start("desk.writing", work)
+    return start("desk.writing", work)
 
 
 @views.post("/audit")
@@ -136,7 +128,7 @@ def audit() -> Response:
     if not (sent := upload("against")):
         raise Refusal(problem("desk-refused.no-file"))
     own, options, against = place(), place().options(), place().folder / place().keep(sent, LISTS)
-    return _start(
+    return start(
         "desk.calculating",
         lambda: Done([], (), ["\n".join(audit_lines(audit_event(own.events, against, options), against.name))]),
     )

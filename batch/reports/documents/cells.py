@@ -26,6 +26,15 @@ class Table(NamedTuple):
     links: Links | None = None
 
 
+class Chart(NamedTuple):
+    """Of a table's columns: a line, or with a `margin` a bar for each row."""
+
+    caption: str
+    label: Column
+    value: Column
+    margin: Column | None = None
+
+
 def number_text(value: float, kind: str, places: int = 2) -> str:
     """`places` is the number of decimals of an expected score."""
     if kind == "whole":

@@ -13,7 +13,7 @@ from batch.model.lists import RatingList
 from batch.model.problems import Problem
 from batch.model.results import Period
 from batch.reports.documents import list_tables
-from batch.reports.documents.cells import Table
+from batch.reports.documents.cells import Chart, Table
 from batch.reports.documents.layout import filled_columns
 from batch.reports.documents.phrases import PROGRAM, provisional, without_folders
 from batch.reports.documents.tables import in_words, list_table, problems_table, published
@@ -34,6 +34,9 @@ class Overview:
     warning: str = ""
     findings: Lines = ()
     method: Lines = ()
+    verdicts: Lines = ()
+    remarks: Mapping[str, str] = field(default_factory=dict)  # by a table's heading
+    charts: Mapping[str, Sequence[Chart]] = field(default_factory=dict)  # likewise
     # The rest is for a workbook, whose first sheet is the summary.
     kind: str = ""
     cure: str = ""

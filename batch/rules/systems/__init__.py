@@ -15,6 +15,7 @@ from batch.model.edition import Edition
 from batch.model.messages import Message, Text, code_of
 from batch.model.reasons import objects, overlaid
 from batch.model.results import Formulas
+from batch.rules.curves import CURVES
 from batch.rules.eligibility import mark_counted
 from batch.rules.elo.lists import pooled
 from batch.rules.standing import Standing
@@ -129,6 +130,10 @@ class System(ABC):
     def published(self, ratings: np.ndarray, edition: Edition) -> np.ndarray:
         """What a list shows for these whole ratings."""
         return ratings
+
+    def forecast(self, own: pd.DataFrame, other: pd.DataFrame, edition: Edition) -> np.ndarray:
+        """The expected score, from the two players' `rating` and state on a list. A cap limits changes, not this."""
+        return CURVES[edition.expectancy](own["rating"].to_numpy() - other["rating"].to_numpy())
 
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
         """Takes over the outcome of `rate` for the members."""

@@ -120,6 +120,9 @@ class DWZ(System):
             change=of_players(players["k"], games["person"]) * (games["score"] - expected),
         )
 
+    def forecast(self, own: pd.DataFrame, other: pd.DataFrame, edition: Edition) -> np.ndarray:
+        return 100 * expectation(own["rating"].to_numpy() - other["rating"].to_numpy())
+
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
         rules, by_k, reached = edition.constants, players["k"].notna(), players["rating_reached"]
         in_points = {key: players[key] / 100 for key in ("score", "expected")}

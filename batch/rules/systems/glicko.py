@@ -11,6 +11,7 @@ from batch.model.edition import Edition
 from batch.model.event import of_players
 from batch.model.messages import Message, Text
 from batch.model.reasons import each
+from batch.rules.curves import logistic_expectancy
 from batch.rules.systems import Frames, System
 
 Q = np.log(10) / 400
@@ -33,6 +34,11 @@ class Glicko(System):
         widened = np.hypot(players["rd"], edition.constants["rd_growth"])
         return players.assign(rd=widened.clip(upper=edition.constants["new_rd"]))
 
+    def forecast(self, own: pd.DataFrame, other: pd.DataFrame, edition: Edition) -> np.ndarray:
+        """Before a game both ratings are uncertain, so both deviations weigh the difference."""
+        rd = np.hypot(*(side["rd"].fillna(edition.constants["new_rd"]).to_numpy() for side in (own, other)))
+        return logistic_expectancy(_weight(rd) * (own["rating"].to_numpy() - other["rating"].to_numpy()))
+
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
         figures = {key: players[key] for key in ("start", "rd_before", "rating_reached", "rd")}
         in_points = {key: players[key] / 100 for key in ("score", "expected", "change")}
@@ -43,11 +49,16 @@ class Glicko(System):
         return {f"glicko.{step}-step": Message(f"glicko.{step}", **edition.constants) for step in steps}
 
 
+def _weight(rd: np.ndarray) -> np.ndarray:
+    """The paper's g."""
+    return 1 / np.sqrt(1 + 3 * (Q * rd / np.pi) ** 2)
+
+
 def evidence(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
     """What the games say: `information` (1/d²) and `surprise` for each player, in rating points."""
     is_new = players["rating"].isna()
     rd = players["rd"].mask(is_new).fillna(edition.constants["new_rd"])
-    weight = 1 / np.sqrt(1 + 3 * (Q * of_players(rd, games["other"]) / np.pi) ** 2)
+    weight = _weight(of_players(rd, games["other"]))
     difference = (games["rating"] - games["opponent_rating"]).where(games["counted"])
     expected = 1 / (1 + np.exp(-Q * weight * difference))
     games = games.assign(

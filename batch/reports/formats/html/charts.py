@@ -1,4 +1,4 @@
-"""Where the marks of an event's charts go, for the templates to draw; and a player's graph."""
+"""Where the marks of a report's charts go, for the templates to draw; and a player's graph."""
 
 import math
 from collections.abc import Sequence
@@ -8,11 +8,12 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup, escape
 
+from batch.reports.documents.cells import Chart, cell_texts
 from batch.reports.documents.phrases import halves
 from batch.reports.words import say
 
 _PERFORMERS, _MOST_NAMED = 14, 500
-_HEIGHT, _TALLEST_ROW = 290, 29
+_HEIGHT, _TALLEST_ROW, _ROW = 290, 29, 24
 _LONGEST_NAME = 20
 _MOST_VALUES = 8
 
@@ -78,7 +79,7 @@ def performance_chart(players: pd.DataFrame) -> dict[str, Any] | None:
     bars = [
         {
             "y": row_height * place + 12,
-            "name": row.name if len(row.name) <= _LONGEST_NAME else row.name[: _LONGEST_NAME - 1] + "…",
+            "name": _shortened(row.name),
             "low": x(row.performance_exact - row.performance_error),
             "x": x(row.performance_exact),
             "high": x(row.performance_exact + row.performance_error),
@@ -87,7 +88,36 @@ def performance_chart(players: pd.DataFrame) -> dict[str, Any] | None:
         }
         for place, row in enumerate(shown.itertuples())
     ]
-    return {"x": x, "bars": bars, "bottom": row_height * len(bars) + 4}
+    said = {"label": say("page.performance-chart"), "caption": say("page.performance-caption")}
+    return {"x": x, "bars": bars, "bottom": row_height * len(bars) + 4, "par": None, **said}
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def table_chart(chart: Chart, rows: pd.DataFrame) -> dict[str, Any]:
+    """The table beside it has the same figures for those who cannot see it."""
+    rows = rows.dropna(subset=(chart.margin or chart.value).key)
+    names, values = rows[chart.label.key].tolist(), rows[chart.value.key].astype(float)
+    texts = [f"{name}: {value}" for name, value in zip(names, cell_texts(chart.value, rows), strict=True)]
+    said = {"label": f"{chart.caption} {texts[0]} … {texts[-1]}", "caption": chart.caption}
+    if not chart.margin:
+        x, y = (
+            Scale(0, len(rows) - 1, math.ceil(len(rows) / 5), 62, 392),
+            scale_for(values.min(), values.max(), 170, 10),
+        )
+        points = " ".join(f"{x(at)},{y(value)}" for at, value in enumerate(values))
+        return {"x": x, "y": y, "names": names, "points": points, **said}
+    margins = rows[chart.margin.key]
+    reach = (values.abs() + margins).max()
+    x = scale_for(-reach, reach, 140, 402)
+    bars = [
+        {"y": _ROW * at + 12, "name": _shortened(name), "x": x(value), "rating": None, "text": text}
+        | {"low": x(value - margin), "high": x(value + margin)}
+        for at, (name, value, margin, text) in enumerate(zip(names, values, margins, texts, strict=True))
+    ]
+    return {"x": x, "bars": bars, "bottom": _ROW * len(bars), "par": x(0), **said}
 
 
 def rating_graph(months: Sequence[str], ratings: Sequence[int]) -> Markup:

@@ -1,6 +1,9 @@
 """The page of a report that is mostly tables."""
 
+from typing import Any
+
 from batch.reports.documents.overviews import Overview
+from batch.reports.formats.html.charts import table_chart
 from batch.reports.formats.html.render import render
 from batch.reports.style import Style
 
@@ -8,10 +11,20 @@ _MINOR = frozenset((
     "id", "federation", "file", "title", "events", "score", "expected", "born", "previous", "k", "k_reason", "end",
     "change_at_k40", "rules", "basis", "assumed_k", "needed", "fide_id", "club", "region",
 ))  # fmt: skip
+_MINOR_IN = {"health": ("id", "born", "expected", "score"), "compare": ("id", "born", "games", "brier")}
 
 
-def overview_page(report: Overview, style: Style) -> bytes:
+def sections(report: Overview) -> dict[str, Any]:
+    """What `sections.html` needs."""
     shown = report.filled_tables()
     speeds = {speed for table in shown for speed in table.frame.get("speed", ())}
     minor = _MINOR | ({"speed"} if len(speeds) < 2 else set()) | ({"games"} if report.name == "period" else set())
-    return render("tables.html", style, None, **vars(report), shown=shown, minor=minor)
+    charts = {
+        table.heading: [table_chart(chart, table.frame) for chart in report.charts.get(table.heading, ())]
+        for table in shown
+    }
+    return vars(report) | {"shown": shown, "minor": _MINOR_IN.get(report.name, minor), "charts": charts}
+
+
+def overview_page(report: Overview, style: Style) -> bytes:
+    return render("tables.html", style, None, **sections(report))

@@ -1,13 +1,16 @@
 """The workbook of a report that is mostly tables."""
 
+import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
 from batch.model.columns import Column
 from batch.reports.documents.cells import Table
 from batch.reports.documents.overviews import Overview
-from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, MOST_ROWS, Book, Cells
+from batch.reports.formats.xlsx import charts
+from batch.reports.formats.xlsx.book import AMBER, AMBER_FILL, FIRST_ROW, GREY, MOST_ROWS, Book, Cells
 from batch.reports.formats.xlsx.event import write_problems
 from batch.reports.formats.xlsx.summary import open_summary
 from batch.reports.style import Style
@@ -21,6 +24,18 @@ def _within_sheets(tables: list[Table]) -> Iterator[tuple[str, Sequence[Column],
     for heading, columns, rows, _ in tables:
         for number, first in enumerate(range(0, max(len(rows), 1), MOST_ROWS), 1):
             yield f"{heading[:26]} ({number})" if first else heading, columns, rows[first : first + MOST_ROWS]
+
+
+def _below_table(book: Book, sheet: Any, report: Overview, table: Table) -> None:
+    row = FIRST_ROW + len(table.frame) + 1
+    if remark := report.remarks.get(table.heading):
+        look = book.look(font_color=GREY, text_wrap=True, valign="top")
+        sheet.merge_range(row, 0, row, len(table.columns) - 1, "", look)
+        book.text(sheet, row, 0, remark, look)
+        sheet.set_row(row, 15 * math.ceil(len(remark) / (8 * len(table.columns)) + 0.5))
+    for at, chart in enumerate(report.charts.get(table.heading, ())):
+        charts.add_chart(book, sheet, row + 1 + at * charts.ROWS, chart, table.columns, len(table.frame))
+        sheet.fit_to_pages(1, 1 + len(table.frame) // 50)
 
 
 def overview_workbook(report: Overview, style: Style) -> bytes:
@@ -39,6 +54,7 @@ def overview_workbook(report: Overview, style: Style) -> bytes:
         book.table(sheet, columns, rows, {"k": k}, frozen=int(columns[0].key == "event"))
         if rows.empty:
             sheet.write_string(FIRST_ROW, 0, say("workbook.none"), book.look(italic=True))
+        _below_table(book, sheet, report, Table(heading, columns, rows))
     if report.problems is not None:
         write_problems(book, report.problems)
     return book.close()

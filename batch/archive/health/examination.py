@@ -1,0 +1,64 @@
+"""Every measure of one list's health, and what is found."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from batch.archive.health.careers import Careers
+from batch.archive.health.forecasts import accuracy, both_sides, forecast, played_games
+from batch.archive.health.groups import favourites, groups_of_players
+from batch.archive.health.islands import islands
+from batch.archive.health.players import far_from_rating
+from batch.archive.health.pool import drift, ledger
+from batch.archive.months import first_day
+from batch.archive.opened import Opened
+from batch.archive.replay import Replay
+from batch.model.health import FEWEST_GAMES, Finding, Health
+from batch.model.messages import Message
+
+# Together, the risk that a report on a sound list finds anything by chance.
+_RISK_OF_GROUPS, _RISK_OF_PLAYERS = 0.04, 0.01
+_MOST_ISLANDS = 3
+
+
+def examine(archive: Opened, replay: Replay) -> Health:
+    played, careers, last = played_games(replay), Careers(replay), max(replay.months)
+    games = played.assign(expected=forecast(replay, played)).dropna()
+    sides, is_enough = careers.described(both_sides(games)), len(games) >= FEWEST_GAMES
+    ratings = replay.figure_in("rating", sides["basis"].to_numpy(), sides["person"].to_numpy())
+    splits, drifted = [favourites(sides, ratings), *groups_of_players(sides)], drift(careers)
+    people = archive.people.table.join(archive.people.membership.in_month(last)[["club", "region"]])
+    apart = islands(sides[: len(sides) * is_enough], people)
+    far, tested = far_from_rating(sides[: len(sides) * is_enough], _RISK_OF_PLAYERS)
+    far = far.join(people).join(replay.months[last].standing["rating"])
+
+    risk = _RISK_OF_GROUPS / (1 + sum(int(split.table["margin"].count()) for split in splits))
+    findings = [*drifted.findings(risk), *(found for split in splits for found in split.findings(risk))]
+    findings += _by_name(apart, far, tested)
+    notes = [*_lacking(sides, len(played) - len(games)), *[Message("health.ageless")] * (not drifted.has_ages)]
+    notes += [Message("health.official")] * (len(replay.lists) > 1)
+    tables = {split.measure: split.table for split in splits}
+    tables |= {"drift": drifted.lists, "ledger": ledger(replay), "islands": apart, "players": far}
+    overall = accuracy(games) | {"drift": drifted.yearly, "drift_margin": drifted.margin, "players_tested": tested}
+    span, rules = (first_day(replay.calendar.opening), first_day(last)), replay.months[last].edition.title
+    found = findings if is_enough else []
+    return Health(replay.speed, *span, len(games), found, notes, archive.left_out, tables, rules, overall)
+
+
+def _by_name(apart: pd.DataFrame, far: pd.DataFrame, tested: int) -> Iterator[Finding]:
+    for one in apart.head(_MOST_ISLANDS).itertuples():
+        message = Message("health.island", group=one.group, players=one.players, games=one.games, share=one.outside)
+        yield Finding("islands", one.group, one.outside, one.games, message)
+    if len(far):
+        message = Message("health.far", count=len(far), tested=tested)
+        yield Finding("players", Message("health.all"), len(far), far["games"].sum(), message)
+
+
+def _lacking(sides: pd.DataFrame, unpredicted: int) -> Iterator[Message]:
+    if unpredicted:
+        yield Message("health.unpredicted", games=unpredicted)
+    unknown = {"age": sides["age"].isna(), "experience": sides["career"].isna(), "region": sides["region"] == ""}
+    for measure, lacks in unknown.items():
+        if players := len(np.unique(sides["person"][lacks])):
+            yield Message(f"health-lacks.{measure}", count=players, of=sides["person"].nunique())

@@ -1,0 +1,94 @@
+"""Expected against actual score, for favourites and for groups of players."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from batch.archive.health.careers import NEW_BELOW, UNKNOWN, Grouping, banded, by_age
+from batch.archive.health.chance import critical, is_beyond_chance, means, offsets
+from batch.model.health import Finding
+from batch.model.messages import Message, Text
+from batch.model.reasons import objects
+
+# In percent of the score. Ratings are noisy, so even a sound list's favourites fall short by about 2.
+_MATTERS, _MATTERS_FOR_FAVOURITES = 3, 4
+_MOST_FOUND = 3
+
+
+@dataclass
+class Split:
+    """The games that speak for each group, from its side."""
+
+    measure: str
+    games: pd.DataFrame  # with `group`, and the opponent's as `against`
+    names: list[Text]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        games, group, size = self.games, self.games["group"].to_numpy(), len(self.names)
+        table = means(games, 100 * (games["score"] - games["expected"]).to_numpy(), group, size)
+        table = table.rename(columns={"mean": "surplus"}).assign(
+            group=objects(self.names),
+            margin=critical(0.05, table["weight"]) * table["error"],
+            points=offsets(games, group, size)[0],
+        )
+        return table.join(100 * games.groupby("group")[["expected", "score"]].mean())[table["games"] > 0]
+
+    def _clear(self, risk: float, matters: float) -> pd.DataFrame:
+        table = self.table[self.table["group"] != UNKNOWN]
+        return table[is_beyond_chance(table["surplus"], table["error"], table["weight"], risk, matters)]
+
+    def findings(self, risk: float) -> Iterator[Finding]:
+        """What one group gains its opponents lose, so a further group must stand out without those games too."""
+        if self.measure == "gap":
+            clear = self._clear(risk, _MATTERS_FOR_FAVOURITES)
+            yield from map(self._finding, (clear["surplus"].abs() / clear["error"]).nlargest(1).index)
+            return
+        clear, rest = self._clear(risk, _MATTERS), self
+        for _ in range(_MOST_FOUND):
+            if (still := clear[clear.index.isin(rest._clear(risk, _MATTERS).index)]).empty:
+                return
+            # Of two groups that mirror each other, the one that is rated too low.
+            at = (still["surplus"].abs() + 1e-6 * still["surplus"]).idxmax()
+            yield self._finding(at)
+            apart = (rest.games["group"] != at) & (rest.games["against"] != at)
+            rest = Split(self.measure, rest.games[apart], self.names)
+
+    def _finding(self, at: int) -> Finding:
+        row = self.table.loc[at]
+        code = "health.scored-more" if row["surplus"] > 0 else "health.scored-less"
+        who = Message(f"health-who.{self.measure}", group=row["group"])
+        message = Message(code, who=who, points=abs(row["points"]), **row[["games", "score", "expected"]])
+        return Finding(self.measure, row["group"], row["surplus"], row["games"], message)
+
+
+def favourites(sides: pd.DataFrame, ratings: np.ndarray) -> Split:
+    """Each game from the higher rated side: in its band, and in the row for all."""
+    lead = ratings - _opposite(ratings)
+    is_higher = (lead > 0) | ((lead == 0) & (sides["person"] < sides["other"]))
+    group, names = banded(lead[is_higher], (50, 100, 200, 300, 400))
+    games = sides.loc[is_higher, ["person", "other", "score", "expected"]]
+    twice = pd.concat([games.assign(group=group), games.assign(group=len(names))])
+    return Split("gap", twice, [*names, Message("health.all")])
+
+
+def groups_of_players(sides: pd.DataFrame) -> Iterator[Split]:
+    """Within a group the points only change hands, so it is judged by its games against the others."""
+    region, regions = pd.factorize(sides["region"].to_numpy(), sort=True)
+    groupings: dict[str, Grouping] = {
+        "age": by_age(sides["age"].to_numpy()),
+        "experience": banded(sides["career"].to_numpy(), (NEW_BELOW, 100)),
+        "region": (region, [name or UNKNOWN for name in regions] or [UNKNOWN]),
+        "newcomers": (sides["came"].to_numpy(), [Message("health.first"), Message("health.brought")]),
+    }
+    for measure, (group, names) in groupings.items():
+        games = sides[["person", "other", "score", "expected"]].assign(group=group, against=_opposite(group))
+        yield Split(measure, games[(group >= 0) & (group != games["against"])], names)
+
+
+def _opposite(values: np.ndarray) -> np.ndarray:
+    """The opponent's, for each row of `both_sides`."""
+    return np.roll(values, len(values) // 2)

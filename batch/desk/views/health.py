@@ -1,0 +1,58 @@
+"""Whether the ratings are any good, and whether other rules would do better."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from flask import Blueprint, Response, abort, request
+
+from batch.desk.bench import Done
+from batch.desk.pages import bench, page, place, start, surveyed, upload, worked_out
+from batch.desk.views.home import rule_choices
+from batch.jobs.health import Request, Studied, check_health, compare_rules, health_in
+from batch.model.messages import Message
+from batch.reports.documents.health import finding_lines, study_overview
+from batch.reports.formats.html.overview import sections
+
+views = Blueprint("health", __name__)
+
+
+@views.get("/health")
+def show() -> str:
+    survey = surveyed(fresh=True)
+    if survey.archive is None:
+        return page("stopped.html", problems=survey.problems)
+    if (speed := request.args.get("speed", next(iter(survey.replays)))) not in survey.replays:
+        abort(404)
+    report = study_overview(worked_out(f"health {speed}", partial(health_in, survey, speed)))
+    rules = {name: text for name, text in rule_choices().items() if name != survey.archive.settings.rules}
+    return page("health.html", **sections(report), speed=speed, speeds=list(survey.replays), rules=rules)
+
+
+def _start(job: Callable[[Request], Studied]) -> Response:
+    own, style = place(), replace(place().style(), formats=("xlsx", "html"))
+    asked = Request(own.folder, None, request.form["speed"], True, own.reports, style, bench().memory)
+
+    def work() -> Done:
+        done = job(asked)
+        return Done(
+            done.problems,
+            done.written,
+            [Message("sentences", parts=[text]) for _, text in finding_lines(done.studies[0])],
+        )
+
+    return start("desk.calculating", work)
+
+
+@views.post("/health")
+def write() -> Response:
+    return _start(check_health)
+
+
+@views.post("/compare")
+def compare() -> Response:
+    if sent := upload("own_rules"):
+        rules = str(place().folder / place().keep(sent, place().reports.name))
+    elif (rules := request.form["rules"]) not in rule_choices():
+        abort(400)
+    return _start(partial(compare_rules, rules=[rules]))

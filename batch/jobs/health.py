@@ -1,0 +1,102 @@
+"""How good an archive's ratings are, and how other rules would do. Neither job changes the archive."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from batch.archive.health.comparison import compare
+from batch.archive.health.examination import examine
+from batch.archive.opened import Opened, replayed
+from batch.archive.replay import Replay
+from batch.disk.folder import ReportFolder
+from batch.disk.site import MANIFEST
+from batch.editions.choice import edition_for, is_built_in
+from batch.inbox.post import Opener, open_in_turn
+from batch.jobs.lists import Choice, chosen_months, opened
+from batch.jobs.survey import Survey
+from batch.model.event import SPEEDS
+from batch.model.health import Health, Study
+from batch.model.problems import ERROR, Problem, Refusal, problem, refuse_errors
+from batch.reports.documents.health import study_overview, study_table
+from batch.reports.files import overview_files
+from batch.reports.style import Style
+from batch.reports.words import speaking
+from batch.reports.words.languages import ENGLISH
+
+
+@dataclass(frozen=True)
+class Request:
+    """Without `out` nothing is written, and only one list is studied: by default the first."""
+
+    folder: Path
+    facts: Path | None = None
+    speed: str | None = None
+    skip_faulty: bool = False
+    out: Path | None = None
+    style: Style = field(default_factory=Style)
+    opener: Opener = open_in_turn
+
+
+@dataclass
+class Studied:
+    studies: list[Study] = field(default_factory=list)  # one for each list
+    problems: list[Problem] = field(default_factory=list)  # the errors of the events that are left out
+    written: list[Path] = field(default_factory=list)
+
+    @speaking(ENGLISH)
+    def table(self) -> pd.DataFrame:
+        return study_table(self.studies[0])
+
+
+def check_health(request: Request) -> Studied:
+    """Raises Refusal."""
+    return _study(request, "health", examine)
+
+
+def compare_rules(request: Request, rules: Sequence[str]) -> Studied:
+    """Files are taken from the working folder. One alone is compared with the archive's own. Raises Refusal."""
+    for one in rules:
+        edition_for(one, SPEEDS[0], None, None)  # a faulty file is refused before the long work
+
+    def study(archive: Opened, own: Replay) -> Study:
+        return compare(archive, own, dict(_named(rules, archive)))
+
+    return _study(request, "compare", study)
+
+
+def health_in(survey: Survey, speed: str) -> Health:
+    assert survey.archive is not None
+    return examine(survey.archive, survey.replays[speed])
+
+
+def _named(rules: Sequence[str], archive: Opened) -> Iterator[tuple[str, str]]:
+    """As they were given, without repeats."""
+    given, own, folder = dict.fromkeys(rules), archive.settings.rules, archive.settings.folder
+    if len(given) < 2:
+        path = own if is_built_in(own) else str(folder / own)
+        if path in given:
+            raise Refusal(problem("same-rules", folder, rules=own))
+        yield path if own in given else own, path
+    yield from zip(given, given, strict=True)
+
+
+@speaking(ENGLISH)
+def _study(request: Request, name: str, study: Callable[[Opened, Replay], Study]) -> Studied:
+    out, done = request.out, Studied()
+    if out and any((folder / MANIFEST).exists() for folder in (out.resolve(), *out.resolve().parents)):
+        raise Refusal(problem("cannot-write.on-site", out))
+    with opened(request.folder, request.facts, request.opener) as archive:
+        archive, replays = replayed(archive)
+    done.problems = [found for found in archive.problems if found.severity == ERROR]
+    refuse_errors([] if request.skip_faulty else done.problems)
+    chosen = chosen_months(archive, replays, Choice(speed=request.speed))
+    done.studies = [study(archive, replay) for replay, _ in (chosen if out else chosen[:1])]
+    if out:
+        folder = ReportFolder(out, [archive.desk.facts.path])
+        for one in done.studies:
+            files = overview_files(partial(study_overview, one), request.style, done.problems)
+            done.written += folder.write(f"{name}-{one.speed}", f"{name}-{one.speed}", files)
+    return done
