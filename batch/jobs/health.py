@@ -1,6 +1,6 @@
 """How good an archive's ratings are, and how other rules would do. Neither job changes the archive."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from batch.archive.health.comparison import compare
 from batch.archive.health.examination import examine
 from batch.archive.opened import Opened, replayed
 from batch.archive.replay import Replay
+from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.site import MANIFEST
 from batch.editions.choice import edition_for, is_built_in
@@ -56,31 +57,21 @@ def check_health(request: Request) -> Studied:
     return _study(request, "health", examine)
 
 
-def compare_rules(request: Request, rules: Sequence[str]) -> Studied:
-    """Files are taken from the working folder. One alone is compared with the archive's own. Raises Refusal."""
-    for one in rules:
-        edition_for(one, SPEEDS[0], None, None)  # a faulty file is refused before the long work
-
-    def study(archive: Opened, own: Replay) -> Study:
-        return compare(archive, own, dict(_named(rules, archive)))
-
-    return _study(request, "compare", study)
+def compare_rules(request: Request, rules: Sequence[str], within: Path = Path()) -> Studied:
+    """Files are taken from `within`. One alone is compared with the archive's own. Raises Refusal."""
+    settings = read_settings(request.folder)
+    given = [(settings.rules, settings.folder)] * (len(rules) < 2) + [(one, within) for one in rules]
+    found = [(one, one if is_built_in(one) else str((folder / one).absolute())) for one, folder in given]
+    if found[0][0] == found[1][0] and found[0][1] != found[1][1]:  # two files of one name
+        found[0] = (str(settings.folder / settings.rules), found[0][1])
+    for one, folder in given:
+        edition_for(one, SPEEDS[0], None, None, folder)  # a faulty file is refused before the long work
+    return _study(request, "compare", partial(compare, rules=found))
 
 
 def health_in(survey: Survey, speed: str) -> Health:
     assert survey.archive is not None
     return examine(survey.archive, survey.replays[speed])
-
-
-def _named(rules: Sequence[str], archive: Opened) -> Iterator[tuple[str, str]]:
-    """As they were given, without repeats."""
-    given, own, folder = dict.fromkeys(rules), archive.settings.rules, archive.settings.folder
-    if len(given) < 2:
-        path = own if is_built_in(own) else str(folder / own)
-        if path in given:
-            raise Refusal(problem("same-rules", folder, rules=own))
-        yield path if own in given else own, path
-    yield from zip(given, given, strict=True)
 
 
 @speaking(ENGLISH)

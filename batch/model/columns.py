@@ -158,7 +158,7 @@ OF_HEALTH = table(
     "measured", ("group", "text", 30), ("gap", "text", 16), ("players", "whole", 9), HEALTH["games"],
     ("expected", "figure", 11), ("score", "figure", 10), ("surplus", "change", 12), ("margin", "figure", 10),
     ("points", "shift", 10), ("outside", "figure", 11), ("mean", "whole", 10), ("drift", "shift", 11),
-    ("entry", "text", 36), ("total", "shift", 12), ("behind", "fine", 11), ("chance", "fine", 11),
+    ("entry", "text", 36), ("total", "whole", 12), ("behind", "fine", 11), ("chance", "fine", 11),
     ("first", "whole", 12), ("second", "whole", 12), ("gain", "shift", 12),
     *_from(LIST, "month id name born rating"), *COMPARE.values(),
 )

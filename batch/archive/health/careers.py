@@ -28,7 +28,12 @@ def arrivals(record: Month) -> np.ndarray:
 def banded(values: np.ndarray, limits: tuple[int, ...]) -> Grouping:
     """The last group is of the unknown."""
     between = [f"{low}-{high - 1}" for low, high in pairwise(limits)]
-    names = [Message("health.below", limit=limits[0]), *between, Message("health.from", limit=limits[-1]), UNKNOWN]
+    names: list[Text] = [
+        Message("health.below", limit=limits[0]),
+        *between,
+        Message("health.from", limit=limits[-1]),
+        UNKNOWN,
+    ]
     return np.where(np.isnan(values), len(limits) + 1, np.searchsorted(limits, values, "right")), names
 
 

@@ -18,7 +18,7 @@ from batch.model.health import FEWEST_GAMES, Finding, Health
 from batch.model.messages import Message
 
 # Together, the risk that a report on a sound list finds anything by chance.
-_RISK_OF_GROUPS, _RISK_OF_PLAYERS = 0.04, 0.01
+_RISK_OF_DRIFT, _RISK_OF_GROUPS, _RISK_OF_PLAYERS = 0.02, 0.015, 0.015
 _MOST_ISLANDS = 3
 
 
@@ -33,8 +33,8 @@ def examine(archive: Opened, replay: Replay) -> Health:
     far, tested = far_from_rating(sides[: len(sides) * is_enough], _RISK_OF_PLAYERS)
     far = far.join(people).join(replay.months[last].standing["rating"])
 
-    risk = _RISK_OF_GROUPS / (1 + sum(int(split.table["margin"].count()) for split in splits))
-    findings = [*drifted.findings(risk), *(found for split in splits for found in split.findings(risk))]
+    risk = _RISK_OF_GROUPS / max(sum(int(split.table["margin"].count()) for split in splits), 1)
+    findings = [*drifted.findings(_RISK_OF_DRIFT), *(found for split in splits for found in split.findings(risk))]
     findings += _by_name(apart, far, tested)
     notes = [*_lacking(sides, len(played) - len(games)), *[Message("health.ageless")] * (not drifted.has_ages)]
     notes += [Message("health.official")] * (len(replay.lists) > 1)

@@ -9,12 +9,13 @@ import pandas as pd
 
 from batch.archive.health.careers import NEW_BELOW, UNKNOWN, Grouping, banded, by_age
 from batch.archive.health.chance import critical, is_beyond_chance, means, offsets
+from batch.archive.health.forecasts import hedged
 from batch.model.health import Finding
 from batch.model.messages import Message, Text
 from batch.model.reasons import objects
 
-# In percent of the score. Ratings are noisy, so even a sound list's favourites fall short by about 2.
-_MATTERS, _MATTERS_FOR_FAVOURITES = 3, 4
+_MATTERS = 3  # percentage points of the score
+_NOISE = 60  # rating points by which a sound list may be off for a player
 _MOST_FOUND = 3
 
 
@@ -23,7 +24,7 @@ class Split:
     """The games that speak for each group, from its side."""
 
     measure: str
-    games: pd.DataFrame  # with `group`, and the opponent's as `against`
+    games: pd.DataFrame  # with `group`; and the opponent's as `against`, or else a favourite's usual `shortfall`
     names: list[Text]
 
     @cached_property
@@ -37,19 +38,22 @@ class Split:
         )
         return table.join(100 * games.groupby("group")[["expected", "score"]].mean())[table["games"] > 0]
 
-    def _clear(self, risk: float, matters: float) -> pd.DataFrame:
+    def _clear(self, risk: float) -> pd.DataFrame:
         table = self.table[self.table["group"] != UNKNOWN]
-        return table[is_beyond_chance(table["surplus"], table["error"], table["weight"], risk, matters)]
+        beyond = table["surplus"]
+        if "shortfall" in self.games:
+            usual = 100 * self.games.groupby("group")["shortfall"].mean()[table.index]
+            beyond = beyond.where(beyond > 0, (beyond + usual).clip(upper=0))
+        return table[is_beyond_chance(beyond, table["error"], table["weight"], risk, _MATTERS)]
 
     def findings(self, risk: float) -> Iterator[Finding]:
         """What one group gains its opponents lose, so a further group must stand out without those games too."""
-        if self.measure == "gap":
-            clear = self._clear(risk, _MATTERS_FOR_FAVOURITES)
+        clear, rest = self._clear(risk), self
+        if "against" not in self.games:
             yield from map(self._finding, (clear["surplus"].abs() / clear["error"]).nlargest(1).index)
             return
-        clear, rest = self._clear(risk, _MATTERS), self
         for _ in range(_MOST_FOUND):
-            if (still := clear[clear.index.isin(rest._clear(risk, _MATTERS).index)]).empty:
+            if (still := clear[clear.index.isin(rest._clear(risk).index)]).empty:
                 return
             # Of two groups that mirror each other, the one that is rated too low.
             at = (still["surplus"].abs() + 1e-6 * still["surplus"]).idxmax()
@@ -71,6 +75,10 @@ def favourites(sides: pd.DataFrame, ratings: np.ndarray) -> Split:
     is_higher = (lead > 0) | ((lead == 0) & (sides["person"] < sides["other"]))
     group, names = banded(lead[is_higher], (50, 100, 200, 300, 400))
     games = sides.loc[is_higher, ["person", "other", "score", "expected"]]
+    # Regression to the mean: part of each gap is noise, and the more so where the players are evenly matched.
+    real = max(1 - 2 * _NOISE**2 / max(lead @ lead / max(len(lead), 1), 1), 0)
+    expected = hedged(games["expected"].to_numpy())
+    games = games.assign(shortfall=expected - 1 / (1 + (1 / expected - 1) ** real))
     twice = pd.concat([games.assign(group=group), games.assign(group=len(names))])
     return Split("gap", twice, [*names, Message("health.all")])
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from batch.archive.months import first_day
 from batch.archive.opened import Opened
 from batch.archive.period import RatingsUsed
 from batch.archive.replay import Replay
-from batch.editions.choice import edition_for, is_built_in
+from batch.editions.choice import edition_for
 from batch.facts.layout import Facts
 from batch.facts.players import default_k, k_typed_for_list
 from batch.model.edition import Edition
@@ -34,12 +33,11 @@ def _states_k(archive: Opened, own: Replay) -> bool:
 
 
 def replay_under(archive: Opened, own: Replay, rules: str) -> Replay:
-    """`rules` is a built-in name, or a file from the working folder. Raises Refusal.
+    """`rules` is a built-in name, or a file's absolute path. Raises Refusal.
 
     Official lists and adjustments would put the same ratings over those of any rules, and a stated K would overrule
     theirs. So the first two are left out, and a stated K is kept only for rules that choose K as the archive's do.
     """
-    rules = rules if is_built_in(rules) else str(Path(rules).absolute())
     settings, facts, people = replace(archive.settings, rules=rules), archive.desk.facts, archive.people
     lists = [listed for listed in people.lists if listed.month == settings.lists[listed.speed].month]
     # Any rules may give a starting rating to one who has none.

@@ -11,7 +11,7 @@ _MONTHS, _FEWEST_GAMES = 12, 10
 # In rating points: an established rating's usual error, that of one game as a measure, and what is worth a look.
 _USUAL_ERROR, _ERROR_OF_A_GAME, _MATTERS = 50, 330, 150
 _HALVED_AFTER = 40  # games, by which the lists have mended half of an error
-_LEAST_SPREAD = 0.5
+_LEAST_SPREAD, _FINEST, _LARGE_POOL = 0.5, 0.85, 100
 _MEDIAN_MISS = NormalDist().inv_cdf(0.75)
 
 
@@ -35,6 +35,7 @@ def far_from_rating(sides: pd.DataFrame, risk: float) -> tuple[pd.DataFrame, int
     # By the likelihood ratio, which unlike a plain standard error holds near 0% and 100%.
     luck = points**2 * spread / (2 * np.maximum(saved, 1e-9))
     miss = np.abs(points) / np.sqrt(luck + table["doubt"] ** 2)
-    miss /= max(miss.median() / _MEDIAN_MISS, 1)  # where all ratings are rough, one must stand out from those
+    # Where all ratings are rough, one must stand out from those. Only a large pool can show that they are finer.
+    miss /= max(miss.median() / _MEDIAN_MISS, _FINEST if len(table) >= _LARGE_POOL else 1)
     is_far = (miss > NormalDist().inv_cdf(1 - risk / 2 / len(table))) & (np.abs(points) >= _MATTERS)
     return table[is_far].sort_values("points", ascending=False), len(table)

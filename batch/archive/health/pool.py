@@ -119,4 +119,4 @@ def drift(careers: Careers) -> Drift:
         "mean": [ratings.mean() for ratings in active],
         "drift": np.cumsum(steps) if players else np.nan,
     }
-    return Drift(pd.DataFrame(lists), yearly, error, players, games, has_ages)
+    return Drift(pd.DataFrame(lists), yearly, error, int(players), games, bool(has_ages))

@@ -10,6 +10,7 @@ from batch.desk.bench import Done
 from batch.desk.pages import bench, page, place, start, surveyed, upload, worked_out
 from batch.desk.views.home import rule_choices
 from batch.jobs.health import Request, Studied, check_health, compare_rules, health_in
+from batch.jobs.workplaces import REPORTS
 from batch.model.messages import Message
 from batch.reports.documents.health import finding_lines, study_overview
 from batch.reports.formats.html.overview import sections
@@ -52,7 +53,9 @@ def write() -> Response:
 @views.post("/compare")
 def compare() -> Response:
     if sent := upload("own_rules"):
-        rules = str(place().folder / place().keep(sent, place().reports.name))
-    elif (rules := request.form["rules"]) not in rule_choices():
+        # Among the reports, where it is no part of the archive.
+        file = place().folder / place().keep(sent, f"{REPORTS}/rules")
+        return _start(partial(compare_rules, rules=[file.name], within=file.parent))
+    if request.form["rules"] not in rule_choices():
         abort(400)
-    return _start(partial(compare_rules, rules=[rules]))
+    return _start(partial(compare_rules, rules=[request.form["rules"]]))

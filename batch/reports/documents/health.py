@@ -32,7 +32,7 @@ _OF_COMPARISON = {
 _MOST_BARS = 30
 
 
-def _measures(health: Health) -> Iterator[tuple[str, Any, float, float]]:
+def _measures(health: Health) -> Iterator[tuple[Any, ...]]:
     tables, everyone, blank = health.tables, Message("health.all"), float("nan")
     overall = {"enough_games": health.games >= FEWEST_GAMES, "findings": len(health.findings), **health.overall}
     yield from ((measure, everyone, value, health.games) for measure, value in overall.items())

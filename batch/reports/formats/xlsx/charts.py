@@ -1,12 +1,12 @@
 """Native charts of a table on its own sheet."""
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from batch.model.columns import Column
-from batch.reports.documents.cells import Chart
+from batch.reports.documents.cells import Chart, Table
 from batch.reports.formats.xlsx.book import FIRST_ROW, GREY, HEADER_ROW, LINE, Book
 from batch.reports.words import words
 
@@ -14,16 +14,21 @@ ROWS = 16  # that a chart covers
 _BLUE = "#2F5597"
 
 
-def add_chart(book: Book, sheet: Any, row: int, chart: Chart, columns: Sequence[Column], size: int) -> None:
-    """At that row. The table has `size` rows."""
+def add_chart(book: Book, sheet: Any, at: tuple[int, int], chart: Chart, table: Table) -> None:
+    """`at` is a row and a column."""
+    columns, rows = table.columns, table.frame
 
     def cells(column: Column) -> str:
         place = columns.index(column)
-        return f"={quote_sheetname(sheet.name)}!{xl_range_abs(FIRST_ROW, place, HEADER_ROW + size, place)}"
+        return f"={quote_sheetname(sheet.name)}!{xl_range_abs(FIRST_ROW, place, HEADER_ROW + len(rows), place)}"
 
     drawn = book.workbook.add_chart({"type": "column" if chart.margin else "line"})
     series: dict[str, Any] = {"categories": cells(chart.label), "values": cells(chart.value)}
+    axis: dict[str, Any] = {"num_format": "General", "major_gridlines": {"visible": True, "line": {"color": LINE}}}
     if chart.margin:
+        # Not every program makes room for the error bars by itself.
+        farthest = 2 * math.ceil((rows[chart.value.key].abs() + rows[chart.margin.key].fillna(0)).max() / 2)
+        axis |= {"min": -farthest, "max": farthest}
         reach = {"type": "custom", "plus_values": cells(chart.margin), "minus_values": cells(chart.margin)}
         series |= {"fill": {"color": "#B4C4E2"}, "gap": 120, "y_error_bars": reach | {"line": {"color": _BLUE}}}
     else:
@@ -31,8 +36,8 @@ def add_chart(book: Book, sheet: Any, row: int, chart: Chart, columns: Sequence[
     drawn.add_series(series | {"name": words(chart.value.heading)})
     drawn.set_title({"name": chart.caption, "name_font": {"size": 10, "bold": False, "color": GREY}})
     drawn.set_x_axis({"label_position": "low", "line": {"color": GREY}})
-    drawn.set_y_axis({"num_format": "General", "major_gridlines": {"visible": True, "line": {"color": LINE}}})
+    drawn.set_y_axis(axis)
     drawn.set_legend({"none": True})
     drawn.set_chartarea({"border": {"none": True}})
     drawn.set_size({"width": 620, "height": 20 * ROWS - 10})
-    sheet.insert_chart(row, 0, drawn, {"description": chart.caption, "object_position": 3})
+    sheet.insert_chart(*at, drawn, {"description": chart.caption, "object_position": 3})

@@ -26,7 +26,7 @@ def _within_sheets(tables: list[Table]) -> Iterator[tuple[str, Sequence[Column],
             yield f"{heading[:26]} ({number})" if first else heading, columns, rows[first : first + MOST_ROWS]
 
 
-def _below_table(book: Book, sheet: Any, report: Overview, table: Table) -> None:
+def _add_remark_and_charts(book: Book, sheet: Any, report: Overview, table: Table) -> None:
     row = FIRST_ROW + len(table.frame) + 1
     if remark := report.remarks.get(table.heading):
         look = book.look(font_color=GREY, text_wrap=True, valign="top")
@@ -34,8 +34,10 @@ def _below_table(book: Book, sheet: Any, report: Overview, table: Table) -> None
         book.text(sheet, row, 0, remark, look)
         sheet.set_row(row, 15 * math.ceil(len(remark) / (8 * len(table.columns)) + 0.5))
     for at, chart in enumerate(report.charts.get(table.heading, ())):
-        charts.add_chart(book, sheet, row + 1 + at * charts.ROWS, chart, table.columns, len(table.frame))
-        sheet.fit_to_pages(1, 1 + len(table.frame) // 50)
+        # A line's table grows with the years, so its chart goes beside it.
+        place = (row + 1, 0) if chart.margin else (FIRST_ROW + at * charts.ROWS, len(table.columns) + 1)
+        charts.add_chart(book, sheet, place, chart, table)
+        sheet.set_portrait() if chart.margin else sheet.set_landscape()
 
 
 def overview_workbook(report: Overview, style: Style) -> bytes:
@@ -54,7 +56,7 @@ def overview_workbook(report: Overview, style: Style) -> bytes:
         book.table(sheet, columns, rows, {"k": k}, frozen=int(columns[0].key == "event"))
         if rows.empty:
             sheet.write_string(FIRST_ROW, 0, say("workbook.none"), book.look(italic=True))
-        _below_table(book, sheet, report, Table(heading, columns, rows))
+        _add_remark_and_charts(book, sheet, report, Table(heading, columns, rows))
     if report.problems is not None:
         write_problems(book, report.problems)
     return book.close()
