@@ -50,8 +50,8 @@ def means(games: pd.DataFrame, values: np.ndarray, group: np.ndarray, size: int)
 
 
 def is_beyond_chance(value: Any, error: Any, weight: Any, risk: float, matters: float) -> Any:
-    """Whether it is large enough to matter, and surely over half of that, which a sound list may show too."""
-    return (np.abs(value) >= matters) & (np.abs(value) - matters / 2 > critical(risk, weight) * error)
+    """And large enough to matter: with very many games, a trifle is beyond chance too."""
+    return (np.abs(value) >= matters) & (np.abs(value) > critical(risk, weight) * error)
 
 
 def offsets(games: pd.DataFrame, group: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -60,5 +60,7 @@ def _lacking(sides: pd.DataFrame, unpredicted: int) -> Iterator[Message]:
         yield Message("health.unpredicted", games=unpredicted)
     unknown = {"age": sides["age"].isna(), "experience": sides["career"].isna(), "region": sides["region"] == ""}
     for measure, lacks in unknown.items():
-        if players := len(np.unique(sides["person"][lacks])):
+        if len(lacks) and lacks.all():
+            yield Message("health.none-known", what=Message(f"health-table.{measure}.heading"))
+        elif players := len(np.unique(sides["person"][lacks])):
             yield Message(f"health-lacks.{measure}", count=players, of=sides["person"].nunique())

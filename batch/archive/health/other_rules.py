@@ -66,5 +66,14 @@ def caveats(archive: Opened, own: Replay, replays: dict[str, Replay]) -> Iterato
             is_kept = _chooses_k_alike(own, replay.settings.rules)
             yield Message("compare.k-kept" if is_kept else "compare.k-dropped", rules=name)
         findings = (found for record in replay.months.values() for found in record.findings)
-        for what in dict.fromkeys(found.params["what"] for found in findings if found.code == "fact-assumed"):
+        assumed = (found.params["what"] for found in findings if found.code == "fact-assumed")
+        if what := list(dict.fromkeys(part for one in assumed for part in _singly(one))):
             yield Message("compare.assumed", rules=name, what=what)
+
+
+def _singly(assumed: Message) -> list[Message]:
+    return (
+        [one for part in assumed.params.values() for one in _singly(part)]
+        if assumed.code == "assumed.both"
+        else [assumed]
+    )
