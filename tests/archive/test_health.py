@@ -72,9 +72,10 @@ def test_ratings_that_exaggerate_the_gaps_are_found():
     assert {measure for measure, _ in findings(health())} == {"gap"}
 
 
-def test_a_group_apart_is_found_with_just_its_players():
-    pool = Pool(island=30, travel=0.005, months=12, newcomers=0).write()
-    sides = [sum(player >= 170 for player in game[1:3]) for game in pool.games]
+@pytest.mark.parametrize("players", [200, 3000])
+def test_a_group_apart_is_found_with_just_its_players(players):
+    pool = Pool(1, players, island=30, travel=0.005, months=12, rounds=3, newcomers=0).write()
+    sides = [sum(player >= players - 30 for player in game[1:3]) for game in pool.games]
     [(share, games)] = health().loc["island_outside"].to_numpy()
     assert games == len(sides) - sides.count(0)
     assert share == pytest.approx(100 * sides.count(1) / games)

@@ -12,11 +12,12 @@ _FEWEST_PLAYERS, _FEWEST_GAMES, _FEWEST_LISTS = 10, 100, 3
 _MOST_ROUNDS, _MOST_SHOWN, _NAMED = 20, 50, 3
 
 
-def _most_met(own: np.ndarray, other: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each of `own`, the `other` that it met most for that one's size; -1 if none."""
-    pairs, games = np.unique(own * len(sizes) + other, return_counts=True)
-    own, other = np.divmod(pairs, len(sizes))
-    pull, most, best = games / sizes[other], np.zeros(len(sizes)), np.full(len(sizes), -1)
+def _most_met(own: np.ndarray, other: np.ndarray, size: int) -> np.ndarray:
+    """For each of `own`, the `other` that it met most; -1 if none."""
+    pairs, games = np.unique(own * size + other, return_counts=True)
+    own, other = np.divmod(pairs, size)
+    # Ties go by lot, the same every time. By position, the last players would draw everybody to them.
+    pull, most, best = games + np.random.default_rng(0).random(len(pairs)), np.zeros(size), np.full(size, -1)
     np.maximum.at(most, own, pull)
     np.maximum.at(best, own, np.where(pull == most[own], other, -1))
     return best
@@ -40,11 +41,11 @@ def _circles(person: np.ndarray, other: np.ndarray, size: int) -> np.ndarray:
         if not is_open.any():
             break
         leaves = is_open[own] & (own != faced)
-        circle = _roots(np.where(is_open, _most_met(own[leaves], faced[leaves], games), everyone))[circle]
+        circle = _roots(np.where(is_open, _most_met(own[leaves], faced[leaves], size), everyone))[circle]
         # One stray game may have led a player astray. Half move at a time, or two would swap for ever.
         for half in (0, 1) if turn else ():
             moves = person % 2 == half
-            home = _most_met(person[moves], circle[other[moves]], np.ones(size))
+            home = _most_met(person[moves], circle[other[moves]], size)
             circle = np.where(home < 0, circle, home)
     return circle
 

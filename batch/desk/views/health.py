@@ -36,11 +36,10 @@ def _start(job: Callable[[Request], Studied]) -> Response:
 
     def work() -> Done:
         done = job(asked)
-        return Done(
-            done.problems,
-            done.written,
-            [Message("sentences", parts=[text]) for _, text in finding_lines(done.studies[0])],
-        )
+        [study] = done.studies
+        # A plain text would be shown as a listing.
+        found = [Message("sentences", parts=[text]) for _, text in finding_lines(study)]
+        return Done(done.problems, done.written, [*found, *study.notes])
 
     return start("desk.calculating", work)
 

@@ -11,7 +11,7 @@ _MINOR = frozenset((
     "id", "federation", "file", "title", "events", "score", "expected", "born", "previous", "k", "k_reason", "end",
     "change_at_k40", "rules", "basis", "assumed_k", "needed", "fide_id", "club", "region",
 ))  # fmt: skip
-_MINOR_IN = {"health": ("id", "born", "expected", "score"), "compare": ("id", "born", "games", "brier")}
+_MINOR_IN = {"health": ("id", "born", "players", "expected", "score"), "compare": ("id", "born", "games", "brier")}
 
 
 def sections(report: Overview) -> dict[str, Any]:

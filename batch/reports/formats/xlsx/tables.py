@@ -37,7 +37,7 @@ def _add_remark_and_charts(book: Book, sheet: Any, report: Overview, table: Tabl
         # A line's table grows with the years, so its chart goes beside it.
         place = (row + 1, 0) if chart.margin else (FIRST_ROW + at * charts.ROWS, len(table.columns) + 1)
         charts.add_chart(book, sheet, place, chart, table)
-        sheet.set_portrait() if chart.margin else sheet.set_landscape()
+        sheet.set_portrait()
 
 
 def overview_workbook(report: Overview, style: Style) -> bytes:
