@@ -7,16 +7,17 @@ from pathlib import Path
 from batch.archive.months import month_of, parse_month
 from batch.archive.published import published_months
 from batch.archive.settings import EVENTS, Opening, Settings
-from batch.inbox.post import Opener, Post, sort_post
+from batch.inbox.opening import Progress
+from batch.inbox.post import Post, sort_post
 from batch.model.book import Book
 from batch.model.event import SPEEDS, EventInfo, Origin
 from batch.model.post import Role
 from batch.prepare.desk import Desk
 
 
-def post_of(settings: Settings, desk: Desk, opener: Opener) -> Post:
+def post_of(settings: Settings, desk: Desk, progress: Progress | None) -> Post:
     folder = settings.folder / EVENTS
-    post = sort_post([folder], desk, opener) if folder.is_dir() else Post([], [], [])
+    post = sort_post([folder], desk, progress) if folder.is_dir() else Post([], [], [])
     for found in post.kept if not settings.adds_lists else ():
         if (info := found.info).is_one_of_speeds and info.speed not in settings.lists:
             found.problems = [info.source.problem("other-speed.no-list", speed=info.speed, event=info.name)]

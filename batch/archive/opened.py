@@ -24,7 +24,9 @@ from batch.facts.layout import DEFAULT_NAME
 from batch.facts.privacy import hidden, privacy_problems
 from batch.facts.questions import MOST_ASKED_FOR_SPEED
 from batch.inbox.copies import sort_copies
-from batch.inbox.post import Opener, Post, open_in_turn
+from batch.inbox.items import book_of
+from batch.inbox.opening import Progress
+from batch.inbox.post import Post
 from batch.inbox.sketch import sketches
 from batch.model.book import Book
 from batch.model.event import SPEEDS, Origin
@@ -112,7 +114,7 @@ class Opened:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
 
-def open_archive(folder: Path, facts_path: Path | None = None, opener: Opener = open_in_turn) -> Opened:
+def open_archive(folder: Path, facts_path: Path | None = None, progress: Progress | None = None) -> Opened:
     """Raises Refusal for an error that is no one event's."""
     settings = read_settings(folder)
     desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings))
@@ -127,7 +129,7 @@ def open_archive(folder: Path, facts_path: Path | None = None, opener: Opener = 
         replace(read_listed(path, SPEEDS[0], month, desk.reading, national=True, keeps_decimals=True), speed=MEMBERS)
         for path, month in member_files(settings)
     ]
-    return _assembled(_Sources(settings, desk, lists, members, post_of(settings, desk, opener)))
+    return _assembled(_Sources(settings, desk, lists, members, post_of(settings, desk, progress)))
 
 
 def _kind_of_ratings(settings: Settings, desk: Desk) -> tuple[bool, bool]:
@@ -153,7 +155,7 @@ def _with_errors(refusal: Refusal, post: Post) -> Refusal:
 
 def _attempt(sources: _Sources) -> Opened | None:
     desk, post = sources.desk, sources.post
-    book = prepare(Book.joined([parcel.book() for parcel in post.parcels()]), desk)
+    book = prepare(book_of(post.parcels()), desk)
     settings = with_added_lists(sources.settings, book)
     events = place(book, settings)
     if _refuse_faulty(post, _forgiven(book.problems, book, settings)):

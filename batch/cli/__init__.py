@@ -13,6 +13,7 @@ import click
 
 from batch.cli import commands, settings
 from batch.cli.output import show_problems
+from batch.inbox.workers import every_core
 from batch.jobs import remembered
 from batch.model.problems import Refusal, problem
 from batch.model.version import __version__
@@ -50,6 +51,7 @@ def main(context: click.Context, /, no_settings: bool) -> None:
         # A Windows console or a redirected file may lack the letters of a name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    context.with_resource(every_core())
     if not no_settings and (name := context.invoked_subcommand):
         context.default_map = {name: settings.defaults_for(name, main.commands[name])}
 

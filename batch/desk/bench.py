@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
-from batch.inbox.memory import Memory
 from batch.jobs.survey import Survey, stamp_of_files, survey
 from batch.jobs.workplaces import Workplace
 from batch.model.messages import Message, Text
@@ -25,7 +24,7 @@ class Done(NamedTuple):
 
 class Bench:
     def __init__(self, place: Workplace) -> None:
-        self.place, self.memory = place, Memory(self._advance)
+        self.place = place
         self.survey: Survey | None = None
         self.stamp = ""  # of the files from which the survey was made
         self.done: Done | None = None
@@ -59,8 +58,8 @@ class Bench:
             self._task, self.done = task, None
             self._work = self._worker.submit(self._do, work, language)
 
-    def _advance(self, done: int, total: int) -> None:
-        self._files = done, total
+    def advance(self, done: int, total: int) -> None:
+        self._files = (done, total) if done < total else (0, 0)
 
     def _do(self, work: Callable[[], Done], language: str) -> None:
         try:
@@ -74,7 +73,7 @@ class Bench:
         """Again and again, while the files change under it."""
         while (language, stamp := stamp_of_files(self.place)) != (self._language, self.stamp):
             try:
-                made = survey(self.place, self.memory, language)
+                made = survey(self.place, self.advance, language)
             except Exception as fault:
                 made = Survey(list(problems_of(fault, self.place.folder)))
             self.survey, self.stamp, self._language, self._files = made, stamp, language, (0, 0)

@@ -1,6 +1,5 @@
 """A site's folder, which may be the officer's web root. Only what has changed is written, and only ours deleted."""
 
-import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from batch.disk.atomic import clear_drafts, holds, patiently, why_unwritten, write_together
+from batch.disk.stamps import stamp_of
 from batch.model.problems import Refusal, problem
 
 # Each line is a file of ours: the stamp of what it was made from, its size and its name.
@@ -23,11 +23,6 @@ class Pages(NamedTuple):
 
     stamps: Mapping[str, str]  # by name
     make: Callable[[list[str]], Iterable[tuple[str, bytes]]]
-
-
-def stamp_of(*parts: object) -> str:
-    data = b"\0".join(part if isinstance(part, bytes) else repr(part).encode() for part in parts)
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def ready(files: Mapping[str, bytes]) -> Pages:

@@ -11,6 +11,7 @@ import numpy as np
 
 from batch.inbox.items import Found, Item
 from batch.inbox.sketch import overlap
+from batch.model.book import Book
 from batch.model.event import EventInfo, Origin
 from batch.model.messages import Message
 from batch.model.names import name_key
@@ -236,9 +237,9 @@ def _take_facts(found: Found, pages: list[Item]) -> None:
 
 def _date_rounds(found: Found, days: dict[int, date]) -> None:
     """Only with days that lie within the event, since a schedule is often left over from another."""
-    info, book = found.info, found.packed.unpack()
+    info = found.info
     if info.start and info.end and all(info.start <= days[number] <= info.end for number in found.games.rounds):
-        book = book.only([found.at])
+        book = Book.joined([found.packed.unpack()]).only([found.at])
         ordinals = {number: day.toordinal() for number, day in days.items()}
         book.games["day"] = book.games["round"].map(ordinals).fillna(info.end.toordinal()).astype(np.int32)
         found.packed, found.at = Packed(book), 0

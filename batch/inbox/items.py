@@ -3,22 +3,22 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 
 from batch.inbox.files import Entry
-from batch.inbox.sketch import Sketch, sketches
+from batch.inbox.sketch import Sketch
 from batch.model.book import Book
+from batch.model.draft import Draft
 from batch.model.event import EventInfo
-from batch.model.messages import Message, Text
+from batch.model.messages import Text
 from batch.model.packed import Packed
 from batch.model.post import Role
-from batch.model.problems import ERROR, Problem, internal_error, problem
+from batch.model.problems import ERROR, Problem
 from batch.prepare import examine
 from batch.prepare.desk import Desk
-from batch.readers.events import Reading, read_events
+from batch.readers.events import Reading
 
-# Pairing programs' own files, and archives that we cannot open.
-_CLOSED = re.compile(r"\.(?:tu[nmtr]x?|swt|veg[ax]?|papi|sjson|s[0-9]{1,2}[a-z]|cbv|rar|7z|gz|tgz|tar)", re.IGNORECASE)
 _MAY_BE_EVENT = re.compile(r"\.(?:trf\w*|pgn|csv|tsv|txt|xls\w?|ods|html?|php|md|dbf|sco|trn|zip|dat)", re.IGNORECASE)
 
 
@@ -27,7 +27,7 @@ class Found:
     """An event in the post. Its `info` and `problems` are what the sorting has added to the book's."""
 
     info: EventInfo
-    packed: Packed[Book]
+    packed: Packed[Book | Draft]
     at: int
     sketch: Sketch | None  # None where there is nothing to compare it with
     role: Role = Role.EVENT
@@ -62,7 +62,7 @@ class Found:
 class Parcel:
     """Events of one book, in a form that can travel between processes."""
 
-    packed: Packed[Book]
+    packed: Packed[Book | Draft]
     positions: list[int]
     infos: list[EventInfo]
     problems: list[list[Problem]]
@@ -73,9 +73,18 @@ class Parcel:
         return cls(events[0].packed, positions, infos, [one.problems for one in events])
 
     def book(self) -> Book:
-        book = self.packed.unpack().only(self.positions)
-        problems = [[*read, *added] for read, added in zip(book.problems, self.problems, strict=True)]
-        return replace(book, infos=list(self.infos), problems=problems)
+        return book_of([self])
+
+
+def book_of(parcels: Sequence[Parcel]) -> Book:
+    """All their events. Changing it leaves the parcels as they are."""
+    books = [parcel.packed.unpack() for parcel in parcels]
+    firsts = accumulate((len(book.infos) for book in books), initial=0)
+    wanted = [first + at for parcel, first in zip(parcels, firsts, strict=False) for at in parcel.positions]
+    book = Book.joined(books).only(wanted)
+    added = (own for parcel in parcels for own in parcel.problems)
+    problems = [[*read, *own] for read, own in zip(book.problems, added, strict=True)]
+    return replace(book, infos=[info for parcel in parcels for info in parcel.infos], problems=problems)
 
 
 @dataclass(eq=False)
@@ -104,23 +113,3 @@ class Item:
 
     def set_aside(self, role: Role, reason: Text, of_event: str = "") -> None:
         self.role, self.reason, self.of_event = role, reason, of_event
-
-
-def open_item(entry: Entry, desk: Desk, among_others: bool, squeeze: bool) -> Item:
-    """`squeeze` keeps its events compressed."""
-    path = entry.path
-    if entry.is_noise:
-        return Item(entry, Reading(), role=Role.IGNORED, reason=Message("post.kind", kind=path.suffix or path.name))
-    if entry.fault or (_CLOSED.fullmatch(path.suffix) and not entry.is_named):
-        return Item(entry, Reading(problems=list(entry.fault) or [problem("misplaced-file.unreadable", path)]))
-    try:
-        reading = read_events(path, desk.reading)
-        if not reading.books:
-            return Item(entry, reading)
-        book, is_compared = reading.book, among_others or len(reading.books) > 1 or bool(reading.tables)
-        drawn: Sequence[Sketch | None] = sketches(book) if is_compared else [None] * len(book.infos)
-    except Exception as fault:  # our own fault with one file must name it, and must not lose the others
-        return Item(entry, Reading(problems=[internal_error(fault, path)]))
-    packed = Packed(book, squeeze)
-    events = [Found(info, packed, at, drawn[at]) for at, info in enumerate(book.infos)]
-    return Item(entry, replace(reading, books=[]), events)

@@ -1,6 +1,6 @@
 """Sorts the post: which files are events, companions, copies or noise. Every command that reads events starts here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -11,15 +11,14 @@ from batch.facts.layout import HOLD
 from batch.facts.questions import EventQuestion
 from batch.inbox.companions import absorb_pages, attach_companions
 from batch.inbox.copies import sort_copies
-from batch.inbox.files import Entry, find_files
-from batch.inbox.items import Found, Item, Parcel, open_item
+from batch.inbox.files import find_files
+from batch.inbox.items import Found, Item, Parcel
+from batch.inbox.opening import Progress, open_items
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
 from batch.model.messages import Message
 from batch.model.post import Filed, Role
 from batch.model.problems import ERROR, Problem, problem
 from batch.prepare.desk import Desk
-
-Opener = Callable[[Sequence[Entry], Desk], Iterable[Item]]
 
 
 @dataclass
@@ -68,15 +67,11 @@ def _filed(item: Item, error: Problem | None) -> Filed:
     return Filed(file, first.role, names, first.reason or item.events[events.index(first)].reason)
 
 
-def open_in_turn(entries: Sequence[Entry], desk: Desk) -> Iterator[Item]:
-    return (open_item(entry, desk, len(entries) > 1, squeeze=False) for entry in entries)
-
-
 def sort_post(
-    paths: Iterable[Path], desk: Desk, opener: Opener = open_in_turn, not_events: Iterable[Path] = ()
+    paths: Iterable[Path], desk: Desk, progress: Progress | None = None, not_events: Iterable[Path] = ()
 ) -> Post:
     entries, problems = find_files(paths, [*desk.files, *not_events])
-    items = list(opener(entries, desk))
+    items = open_items(entries, desk, progress)
     _mark_parts_of_others(items)
     events = [found for item in items if item.role is None for found in item.events]
     number_rounds(events)

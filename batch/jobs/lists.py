@@ -20,7 +20,7 @@ from batch.disk.folder import ReportFolder
 from batch.disk.lock import locked
 from batch.facts.decisions import accept_suggestions
 from batch.facts.questions import ask as ask_officer
-from batch.inbox.post import Opener, open_in_turn
+from batch.inbox.opening import Progress
 from batch.model.columns import CORRECTIONS, TITLES
 from batch.model.lists import RatingList
 from batch.model.post import Filed
@@ -73,10 +73,10 @@ class Outcome:
 
 
 @contextmanager
-def opened(path: Path, facts: Path | None, opener: Opener = open_in_turn) -> Iterator[Opened]:
+def opened(path: Path, facts: Path | None, progress: Progress | None = None) -> Iterator[Opened]:
     read_settings(path)  # so that no other folder gets a lock
     with locked(path):
-        yield open_archive(path, facts, opener)
+        yield open_archive(path, facts, progress)
 
 
 def chosen_months(archive: Opened, replays: dict[str, Replay], choice: Choice) -> list[tuple[Replay, int]]:
@@ -159,10 +159,10 @@ def make_lists(
     accept: bool = False,
     skip_faulty: bool = False,
     with_titles: bool = False,
-    opener: Opener = open_in_turn,
+    progress: Progress | None = None,
 ) -> Outcome:
     """Without `out` nothing is written, unless suggestions are accepted. An event's error leaves it without lists."""
-    with opened(path, facts, opener) as archive:
+    with opened(path, facts, progress) as archive:
         outcome = Outcome(facts=archive.desk.facts.path)
         if accept:
             outcome.accepted = accept_suggestions(archive.people.doubts, archive.desk.facts)

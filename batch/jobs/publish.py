@@ -17,7 +17,7 @@ from batch.archive.replay import Replay
 from batch.disk.atomic import clear_drafts, write_together
 from batch.disk.folder import ReportFolder
 from batch.disk.site import update_site
-from batch.inbox.post import Opener, open_in_turn
+from batch.inbox.opening import Progress
 from batch.jobs.lists import (
     Choice,
     Outcome,
@@ -63,7 +63,7 @@ def publish(
     out: Path,
     style: Style,
     reissue: bool = False,
-    opener: Opener = open_in_turn,
+    progress: Progress | None = None,
 ) -> Outcome:
     """With `reissue`, a published list that the files no longer give gets a revision. Raises Refusal."""
 
@@ -71,7 +71,7 @@ def publish(
         is_barred = archive.unsettled or has_error(archive.problems)
         return None if is_barred else ~archive.people.table["pending"].to_numpy()
 
-    with opened(path, facts, opener) as archive:
+    with opened(path, facts, progress) as archive:
         archive, replays = replayed(archive, choice.month, everyone)
         outcome = Outcome(facts=archive.desk.facts.path)
         add_questions(outcome, archive, replays.values(), style.language)

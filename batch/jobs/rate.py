@@ -1,7 +1,7 @@
 """A whole run: many files in, their reports and the period's summary out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -11,12 +11,11 @@ import pandas as pd
 
 from batch.disk.folder import ReportFolder
 from batch.facts.questions import EventQuestion, PlayerQuestion, Questions, ask
-from batch.inbox.files import Entry
-from batch.inbox.items import Found, Item, open_item
+from batch.inbox.items import Found, Parcel
 from batch.inbox.post import sort_post
+from batch.inbox.workers import spread, worker_count
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted, process_parcel
 from batch.jobs.period import Contribution, total_period
-from batch.jobs.workers import spread
 from batch.model.event import EventInfo
 from batch.model.packed import Packed
 from batch.model.post import Filed
@@ -32,6 +31,7 @@ from batch.reports.words import speaking
 from batch.reports.words.languages import ENGLISH
 
 _MOST_ASKED_FOR_K = 200  # a large open's; for more, an officer would rather name a list or a default
+_LARGEST_SHARED_LIST = 200_000  # every worker holds its own copy
 _Questions = tuple[EventInfo, bool, Packed[list[PlayerQuestion]]]  # whether about the event, and about its players
 Progress = Callable[[Iterator[FileOutput], int], Iterable[FileOutput]]
 
@@ -76,7 +76,7 @@ class Run:
 
 @speaking(ENGLISH)
 def run(paths: Iterable[Path], options: Options, output: Output, progress: Progress | None = None) -> Run:
-    """Bad input never raises: it is in `problems`. With `progress`, all cores are used."""
+    """Bad input never raises: it is in `problems`."""
     result = Run()
     try:
         if output.folder:
@@ -84,14 +84,7 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         desk = open_desk(options)
     except Refusal as refusal:
         return Run(list(refusal.problems))
-    parallel = progress is not None
-
-    def open_all(entries: Sequence[Entry], desk: Desk) -> Iterator[Item]:
-        return spread(
-            partial(open_item, among_others=len(entries) > 1, squeeze=len(entries) > 1), entries, desk, parallel
-        )
-
-    post = sort_post(paths, desk, open_all)
+    post = sort_post(paths, desk)
     parcels, result.problems = post.parcels(), by_severity(post.problems)
     folder = ReportFolder(output.folder, [*(item.path for item in post.items), *desk.files]) if output.folder else None
     wanted = Wanted(
@@ -102,7 +95,7 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         totals=bool(folder) or "period" in output.tables or output.checking,
         public=output.style.public,
     )
-    outputs = spread(partial(process_parcel, wanted=wanted), parcels, desk, parallel)
+    outputs = _worked(partial(process_parcel, wanted=wanted), parcels, desk)
 
     contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
     for_ruling = post.questions()
@@ -131,6 +124,12 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     result.files = post.files(one for one in result.problems if one.code != "cannot-write")
     result.problems = list(dict.fromkeys(result.problems))
     return result
+
+
+def _worked(work: Callable[[Parcel, Desk], FileOutput], parcels: list[Parcel], desk: Desk) -> Iterator[FileOutput]:
+    if sum(map(len, desk.lists)) <= _LARGEST_SHARED_LIST and (workers := worker_count(len(parcels))):
+        return spread(work, parcels, workers, partial(open_desk, desk.options))
+    return (work(parcel, desk) for parcel in parcels)
 
 
 def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 from batch.archive.lists import rating_list
 from batch.archive.opened import Opened, Replays, open_archive, replayed
 from batch.archive.questions import questions_of
-from batch.disk.site import stamp_of
+from batch.disk.stamps import stamp_of
 from batch.inbox.items import Found
-from batch.inbox.post import Opener
+from batch.inbox.opening import Progress
 from batch.jobs import remembered
 from batch.jobs.lists import state_of
 from batch.jobs.publish import bars_publishing
@@ -61,16 +61,16 @@ def stamp_of_files(place: Workplace) -> str:
 
 
 @speaking(ENGLISH)
-def survey(place: Workplace, opener: Opener, language: str) -> Survey:
+def survey(place: Workplace, progress: Progress | None, language: str) -> Survey:
     """Of an archive it writes nothing, and so needs no lock; single events get their reports."""
     try:
-        return _of_archive(place, opener, language) if place.is_archive else _of_events(place, language)
+        return _of_archive(place, progress, language) if place.is_archive else _of_events(place, language)
     except Refusal as refusal:
         return Survey(list(refusal.problems))
 
 
-def _of_archive(place: Workplace, opener: Opener, language: str) -> Survey:
-    archive = open_archive(place.folder, opener=opener)
+def _of_archive(place: Workplace, progress: Progress | None, language: str) -> Survey:
+    archive = open_archive(place.folder, progress=progress)
     archive, replays = replayed(archive, keep=lambda archive: ~archive.people.table["pending"].to_numpy())
     state, found = state_of(archive, replays), archive.post.events
     with speaking(language):

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
-from batch.model.event import Event, EventInfo, games_frame, of_players, players_frame
+from batch.model.draft import Draft, plain_columns, stacked
+from batch.model.event import Event, EventInfo, of_players
 from batch.model.messages import Message
 from batch.model.problems import Problem
 from batch.model.reasons import overlaid
-from batch.model.schemas import NOBODY
+from batch.model.schemas import ENTRANTS, NOBODY, SIDES
 
 
 @dataclass
@@ -25,27 +25,25 @@ class Book:
     problems: list[list[Problem]]
 
     @classmethod
-    def of(cls, event: Event) -> "Book":
-        return cls([event.info], event.players, event.games, [list(event.problems)])
-
-    @classmethod
-    def joined(cls, books: Sequence["Book"]) -> "Book":
-        if not books:
-            return cls([], players_frame({"name": []}), games_frame({"outcome": []}), [])
-        if len(books) == 1:
-            return books[0]
-        players, games = (_stacked([getattr(book, name) for book in books]) for name in ("players", "games"))
-
-        def before(sizes: list[int], name: str) -> np.ndarray:
-            return np.repeat(np.cumsum([0, *sizes[:-1]], dtype=np.int32), [len(getattr(b, name)) for b in books])
-
-        events, shift = [len(book.infos) for book in books], before([len(book.players) for book in books], "games")
-        players["event"] += before(events, "players")
-        games["event"] += before(events, "games")
-        games["player"] += shift
-        games["opponent"] += shift * (games["opponent"] != NOBODY)
+    def joined(cls, books: Sequence["Book | Draft"]) -> "Book":
+        """Changing it leaves them as they are."""
+        if len(books) == 1 and isinstance(books[0], Book):
+            return books[0].only(range(len(books[0].infos)))
+        drafts = [book.draft() if isinstance(book, Book) else book for book in books]
+        seats, sides = [len(one.players["name"]) for one in drafts], [len(one.games["outcome"]) for one in drafts]
+        players = stacked([one.players for one in drafts], seats, ENTRANTS)
+        games = stacked([one.games for one in drafts], sides, SIDES)
+        if len(drafts) > 1:
+            event, seat = (np.cumsum([0, *own[:-1]], dtype=np.int32) for own in ([len(b.infos) for b in books], seats))
+            players["event"] += np.repeat(event, seats)
+            games["event"] += np.repeat(event, sides)
+            games["player"] += (shift := np.repeat(seat, sides))
+            games["opponent"] += shift * (games["opponent"] != NOBODY)
         infos = [info for book in books for info in book.infos]
-        return cls(infos, players, games, [own for book in books for own in book.problems])
+        return cls(infos, players, games, [list(own) for book in books for own in book.problems])
+
+    def draft(self) -> Draft:
+        return Draft(self.infos, plain_columns(self.players, ENTRANTS), plain_columns(self.games, SIDES), self.problems)
 
     def only(self, events: Sequence[int]) -> "Book":
         """A book of those events, in their order here. Changing it leaves this one as it is."""
@@ -114,16 +112,6 @@ def looked_up(table: Any, positions: np.ndarray) -> np.ndarray:
 
 def by_player(games: pd.DataFrame) -> pd.DataFrame:
     return games.take(np.lexsort((games["round"], games["player"])))
-
-
-def _stacked(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    coded = [key for key in ("left_out", "text") if key in frames[0]]
-    rows = pd.concat([part.drop(columns=coded) for part in frames], ignore_index=True)
-    for key in coded:
-        joined = union_categoricals([part[key] for part in frames])
-        # The union would make its texts `str`, and could then not be joined to others.
-        rows[key] = pd.Categorical.from_codes(joined.codes, joined.categories.astype(object), validate=False)
-    return rows
 
 
 def mixed(*columns: Any) -> np.ndarray:

@@ -162,14 +162,24 @@ STANDING = _schema(
 EARLY_RESULTS = _schema(("person month games score opponent_total", int, "An unrated player's result in one event."))
 
 
+def plain_type(kind: Any) -> np.dtype:
+    """Of a column's cells, or of its codes."""
+    is_coded = kind is CODED or isinstance(kind, pd.CategoricalDtype)
+    return np.dtype(np.int8 if is_coded else object if kind is str else kind)
+
+
+def blank_cell(kind: Any) -> Any:
+    """What stands for "unknown", or its code."""
+    return -1 if kind is CODED else {"O": "", "f": np.nan}.get(plain_type(kind).kind, 0)
+
+
 def _blank(kind: Any, size: int) -> Any:
+    cell, plain = blank_cell(kind), plain_type(kind)
+    cells = np.zeros(size, dtype=plain) if cell == 0 else np.full(size, cell, dtype=plain)  # zeros take no memory
     if kind is CODED:
-        return pd.Categorical.from_codes(np.full(size, -1, dtype=np.int8), pd.Index([], dtype=object), validate=False)
-    if isinstance(kind, pd.CategoricalDtype):
-        return pd.Categorical.from_codes(np.zeros(size, dtype=np.int8), dtype=kind, validate=False)
-    if kind in (str, object):
-        return np.full(size, "", dtype=object)
-    return np.full(size, np.nan, dtype=kind) if np.dtype(kind).kind == "f" else np.zeros(size, dtype=kind)
+        return pd.Categorical.from_codes(cells, pd.Index([], dtype=object), validate=False)
+    is_coded = isinstance(kind, pd.CategoricalDtype)
+    return pd.Categorical.from_codes(cells, dtype=kind, validate=False) if is_coded else cells
 
 
 def _typed(values: Any, kind: Any) -> Any:
@@ -180,7 +190,7 @@ def _typed(values: Any, kind: Any) -> Any:
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
     if isinstance(kind, pd.CategoricalDtype):
         return pd.Categorical(values, dtype=kind)
-    return np.require(values, np.dtype(object if kind is str else kind), ["W", "E"])
+    return np.require(values, plain_type(kind), ["W", "E"])
 
 
 def frame(schema: Schema, size: int, columns: Mapping[str, Any] | None = None) -> pd.DataFrame:

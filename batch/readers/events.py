@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from batch.model.book import Book
-from batch.model.event import Event, EventInfo, Origin
+from batch.model.draft import Draft
+from batch.model.event import EventInfo, Origin
 from batch.model.names import name_key
 from batch.model.problems import Problem, Refusal, problem
 from batch.readers.containers.content import Content, unpack
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.opening import read_bytes
-from batch.readers.languages.headings import Headings, is_game_header, is_sides_header
+from batch.readers.languages.headings import Headings, headings_with, is_game_header, is_sides_header
 from batch.readers.layouts.crosstable import read_crosstable
 from batch.readers.layouts.databases import Siblings, plain_grids
 from batch.readers.layouts.game_list import read_game_list
@@ -38,20 +39,20 @@ from batch.readers.values.time_control import speed_named_in
 _FIDE_LIST = re.compile(r"\s*(?:ID Number +Name |(?:<\?xml[^>]*>\s*)?<playerslist)", re.IGNORECASE)
 _PAGE_TOP = re.compile(r'\s*<\?php include "([\w-]+\.php)"')  # where Vega's team pages keep their title and dates
 _ROWS_ABOUT = 60
-Reader = Callable[[], Event | Book]
+Reader = Callable[[], Book | Draft]
 
 
 @dataclass
 class Reading:
     """A file's events. `problems` are those of no event: refused sections and skipped sheets."""
 
-    books: list[Book] = field(default_factory=list)
+    books: list[Book | Draft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)  # of players, without games
     about: EventInfo | None = None  # what a file without an event says of one
     round_days: dict[int, date] = field(default_factory=dict)
     mentions: frozenset[str] = frozenset()  # the keys of such a page's cells, among which may be players' names
-    used: list[Path] = field(default_factory=list)  # other files that were read with it
+    used: list[Path] = field(default_factory=list)  # other files that were read with it, or looked for
     sha256: str = ""
     is_noise: bool = False  # it was read, and shows no sign of chess
 
@@ -60,14 +61,15 @@ class Reading:
         return Book.joined(self.books)
 
 
-def read_events(path: Path, options: ReadOptions) -> Reading:
+def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> Reading:
+    """`data` are the file's bytes, if they are at hand."""
     reading = Reading()
     try:
-        content = unpack(read_bytes(path), str(path), options)
+        content = unpack(data or read_bytes(path), str(path), options)
         reading.problems, reading.sha256 = list(content.damaged_sheets), content.sha256
         for reader in _readers(content, options, reading):
             try:
-                reading.books.append(read if isinstance(read := reader(), Book) else Book.of(read))
+                reading.books.append(reader())
             except Refusal as refusal:
                 reading.problems += refusal.problems
     except Refusal as refusal:
@@ -86,7 +88,7 @@ def read_events(path: Path, options: ReadOptions) -> Reading:
 def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterator[Reader]:
     if _FIDE_LIST.match(content.text[:500]):
         raise Refusal(problem("not-an-event.fide-list", content.file))
-    headings, siblings = Headings(options.columns), Siblings(Path(content.file), options, reading.used)
+    headings, siblings = headings_with(options.columns), Siblings(Path(content.file), options, reading.used)
     if (included := _PAGE_TOP.match(content.text)) and (page_top := siblings.content(included[1])):
         content = replace(content, text=page_top.text + content.text)
     if is_trf(content.text):
@@ -129,7 +131,7 @@ def _grid_readers(grid: Grid, headings: Headings, speed: str | None, without_gam
     return [partial(reader, table) for table in tables if (reader := _reader_of(table))]
 
 
-def _reader_of(table: Table) -> Callable[[Table], Event | Book] | None:
+def _reader_of(table: Table) -> Callable[[Table], Book | Draft] | None:
     if is_game_header(table.fields):
         return read_game_list
     return read_crosstable if table.rounds else read_sides if is_sides_header(table.fields) else None

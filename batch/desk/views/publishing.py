@@ -63,9 +63,9 @@ def preview() -> str:
 
 @views.post("/publish")
 def publish_lists() -> Response:
-    own, memory, choice, reissue = (
+    own, progress, choice, reissue = (
         place(),
-        bench().memory,
+        bench().advance,
         Choice(parse_month(request.form.get("month", ""))),
         "reissue" in request.form,
     )
@@ -74,7 +74,7 @@ def publish_lists() -> Response:
     style = own.style()
 
     def work() -> Done:
-        outcome = publish(own.folder, None, choice, own.reports, style, reissue, memory)
+        outcome = publish(own.folder, None, choice, own.reports, style, reissue, progress)
         lines = [
             Message("desk.published", title=list_title(made))
             for made in sorted(outcome.lists, key=lambda made: made.month, reverse=True)
@@ -90,11 +90,11 @@ def publish_lists() -> Response:
 
 @views.post("/draft")
 def draft() -> Response:
-    own, memory, style = place(), bench().memory, place().style()
+    own, progress, style = place(), bench().advance, place().style()
     choice = Choice(parse_month(request.form.get("month", "")))
 
     def work() -> Done:
-        outcome = make_lists(own.folder, None, choice, own.reports, style, skip_faulty=True, opener=memory)
+        outcome = make_lists(own.folder, None, choice, own.reports, style, skip_faulty=True, progress=progress)
         return Done([one for one in outcome.problems if one.severity == ERROR], outcome.written)
 
     return _start("desk.writing", work)
@@ -102,12 +102,12 @@ def draft() -> Response:
 
 @views.post("/arbiters-lists")
 def arbiters_lists() -> Response:
-    own, memory, style = place(), bench().memory, replace(place().style(), formats=ARBITERS_FORMATS)
+    own, progress, style = place(), bench().advance, replace(place().style(), formats=ARBITERS_FORMATS)
     if not own.is_archive:
         abort(400)
 
     def work() -> Done:
-        outcome = make_lists(own.folder, None, Choice(), own.reports, style, opener=memory)
+        outcome = make_lists(own.folder, None, Choice(), own.reports, style, progress=progress)
         problems = [one for one in outcome.problems if one.severity == ERROR or one.code == "does-not-fit"]
         # The files themselves have no place to say that a list is provisional.
         return Done(problems, outcome.written, list(dict.fromkeys(filter(None, map(list_warning, outcome.lists)))))

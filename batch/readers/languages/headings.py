@@ -3,13 +3,13 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from batch.editions import facts_of_systems
 from batch.model.names import fold
-from batch.readers.values import BadValue
+from batch.readers.values import BadValue, remembered
 from batch.readers.values.dates import FIDE_MONTH
 
 IGNORE = "ignore"
@@ -28,6 +28,7 @@ ROUND_PARTS = ("opponent", "colour", "result")
 _RIVALS = {"fide_rating", "national_rating"}
 
 
+@remembered
 def heading_key(text: str) -> str:
     return re.sub(r"[^\w#]|_", "", fold(text))
 
@@ -94,6 +95,7 @@ def column_meaning(text: str) -> str:
     return meaning
 
 
+@remembered
 def round_of(field: str) -> int:
     """3 for "round 3"; 0 for any other field."""
     return int(field[6:]) if field.startswith("round ") else 0
@@ -105,6 +107,7 @@ class Headings:
     def __init__(self, own: Mapping[str, str] | None = None) -> None:
         self._own = {heading_key(heading): field for heading, field in (own or {}).items()}
         self._meanings = _built_in() | self._own
+        self.field = remembered(self._field)
 
     def fields(self, row: Sequence[str]) -> list[str]:
         fields = self._in_company(row)
@@ -134,7 +137,7 @@ class Headings:
             return [next(own[key], "") if key in own else field for key, field in zip(keys, fields, strict=True)]
         return fields
 
-    def field(self, heading: str) -> str:
+    def _field(self, heading: str) -> str:
         """The field, "round N" or "opponent N" for a numbered column, or "" for an unknown heading."""
         if not heading or len(heading) > 60:
             return ""
@@ -161,6 +164,16 @@ class Headings:
             words = {"result"}
         kinds = words - {"round"} or words
         return f"{min(map(str, kinds))} {int(parts[2])}" if len(kinds) == 1 and kinds <= {"round", *ROUND_PARTS} else ""
+
+
+def headings_with(own: Mapping[str, str]) -> Headings:
+    """The same one for every file of a run, so that each word is looked up once."""
+    return _headings_with(*own.items())
+
+
+@lru_cache(maxsize=4)
+def _headings_with(*own: tuple[str, str]) -> Headings:
+    return Headings(dict(own))
 
 
 def is_game_header(fields: Sequence[str]) -> bool:

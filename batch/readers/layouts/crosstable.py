@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from batch.model.event import Event, players_frame
+from batch.model.draft import Draft
 from batch.model.names import fold
 from batch.model.problems import Refusal
 from batch.model.reasons import objects
@@ -29,7 +31,7 @@ _UNREADABLE = Cell(outcome="unreadable")
 Entry = tuple[int, int, int, Column, Cell]
 
 
-def read_crosstable(table: Table) -> Event:
+def read_crosstable(table: Table) -> Draft:
     info, problems = read_preamble(table.preamble, table.source, table.titles, table.caption)
     table = unpack_name_cells(table)
     if info.pairing_ratings:  # Vega heads its start numbers "ID"
@@ -50,12 +52,12 @@ def read_crosstable(table: Table) -> Event:
         table.report("unreadable-name.row", position, full_names(table))
     columns |= {"no": numbers, "start_no": table.parse(table.find("no"), values.place, math.nan)}
     columns["printed_points"] = table.parse(table.find("points"), values.number, math.nan, "unreadable-detail", "total")
-    players = players_frame(columns | {"rank": ranks(table, numbers), "rating_doubt": objects(doubts)})
+    columns |= {"rank": ranks(table, numbers), "rating_doubt": objects(doubts)}
     # A dummy entrant named "Bye" evens up the field; a game against it is a bye.
     is_dummy = np.array([fold(name).strip("()") in BYE_NAMES for name in columns["name"]], dtype=bool)
     games, scoring = scored_games(_game_columns(table, numbers, entries, is_dummy), table.source)
-    players = players[~is_dummy].reset_index(drop=True)
-    return Event(with_rating_columns(info, table, columns), players, games, (*problems, *table.problems, *scoring))
+    players = {key: cells[~is_dummy] for key, cells in columns.items()}
+    return Draft.of(with_rating_columns(info, table, columns), players, games, (*problems, *table.problems, *scoring))
 
 
 def _notation(table: Table, texts: set[str]) -> str:
@@ -119,10 +121,10 @@ def _swiss_entries(table: Table, notation: str) -> tuple[np.ndarray, list[Entry]
     if not opponents.any() and not table.problems:
         raise Refusal(table.source.problem("no-games.no-opponents", table.header_row))
     entries = [
-        (position, round_of(column.field), round_of(column.field), column, cell)
+        (position, number, number, column, cell)
         for column, parsed in zip(rounds, cells, strict=True)
-        if any(column.cells)  # a round still to be paired
-        for position, cell in enumerate(parsed)
+        if any(column.cells) and (number := round_of(column.field))  # an empty one is still to be paired
+        for position, cell in enumerate(parsed.tolist())
     ]
     # US Chess writes a round robin as a grid, and still names the opponent in each cell.
     if any(map(is_diagonal, rounds[0].cells)) and all(cell.opponent in (0, own) for _, own, *_, cell in entries):
@@ -163,19 +165,33 @@ def _pair_up_meetings(entries: list[Entry], numbers: np.ndarray) -> list[Entry]:
 
 
 def _game_columns(table: Table, numbers: np.ndarray, entries: list[Entry], is_dummy: np.ndarray) -> dict[str, Any]:
-    kept_position = np.cumsum(~is_dummy) - 1
-    position_of = dict(zip(numbers[~is_dummy][::-1], kept_position[~is_dummy][::-1], strict=True))
-    dummies = set(numbers[is_dummy])
-    rows = []
-    for position, round_number, slot, column, cell in sorted(entries, key=lambda entry: entry[0]):
-        if cell.opponent in dummies:
-            won = cell.outcome == "forfeit win" or cell.points >= 1
-            cell = Cell(outcome="full bye" if won else "half bye" if cell.points == 0.5 else "not paired")
-        if not is_dummy[position]:
-            place = (column.cells[position], table.rows[position], column.number)
-            rows.append(
-                (kept_position[position], position_of.get(cell.opponent, NOBODY), round_number, slot, *cell, *place)
-            )
-    keys = ("player", "opponent", "round", "slot", "opponent_no", "colour", "outcome", "points")
-    keys_of_place = ("text", "row", "column")
-    return {key: [row[place] for row in rows] for place, key in enumerate(keys + keys_of_place)}
+    """By player, and for each in the order of the entries."""
+    position_of = dict(zip(numbers[~is_dummy][::-1].tolist(), range((~is_dummy).sum() - 1, -1, -1), strict=True))
+    if dummies := set(numbers[is_dummy].tolist()):
+        entries = [(*entry[:4], _as_bye(entry[4])) if entry[4].opponent in dummies else entry for entry in entries]
+        entries = [entry for entry in entries if not is_dummy[entry[0]]]
+    positions, rounds, slots, columns, cells = _unzipped(sorted(entries, key=itemgetter(0)), 5)
+    named, colours, outcomes, points = _unzipped(cells, 4)
+    rows = np.array(positions, dtype=np.intp)
+    return {
+        "player": (np.cumsum(~is_dummy) - 1)[rows],
+        "opponent": [position_of.get(number, NOBODY) for number in named],
+        "round": rounds,
+        "slot": slots,
+        "opponent_no": named,
+        "colour": colours,
+        "outcome": outcomes,
+        "points": points,
+        "text": [column.cells[position] for column, position in zip(columns, positions, strict=True)],
+        "row": table.rows[rows],
+        "column": [column.number for column in columns],
+    }
+
+
+def _as_bye(cell: Cell) -> Cell:
+    won = cell.outcome == "forfeit win" or cell.points >= 1
+    return Cell(outcome="full bye" if won else "half bye" if cell.points == 0.5 else "not paired")
+
+
+def _unzipped(rows: Sequence[Any], width: int) -> list[Any]:
+    return list(zip(*rows, strict=True)) or [()] * width

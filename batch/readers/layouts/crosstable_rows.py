@@ -17,6 +17,7 @@ from batch.readers.values.notation import ABSENCES, choose_notation, grid_cell, 
 _SUMMARY_ROW = re.compile(r"(?:grand )?(?:totals?|sum|summe|average|avg|mean|gesamt|totale|totaal|итого):?")
 
 
+@values.remembered
 def _is_result(text: str) -> bool:
     try:
         return is_swiss_cell(text) or bool(grid_cell(text))
@@ -24,22 +25,24 @@ def _is_result(text: str) -> bool:
         return text in ABSENCES or bool(choose_notation([text]))
 
 
+@values.remembered
+def _says_total(text: str) -> bool:
+    return bool(_SUMMARY_ROW.fullmatch(text.lower()))
+
+
 def summary_rows(table: Table) -> np.ndarray:
     """Those that say Total, Average or the like."""
-    said = (table.parse(c, lambda text: bool(_SUMMARY_ROW.fullmatch(text.lower())), False) for c in table.columns)
-    return np.logical_or.reduce(list(said))
+    return table.rows_with(table.columns, _says_total)
 
 
 def player_rows(table: Table) -> Table:
     """Drops footers, totals and notes. A row that names an opponent always stays."""
     names = full_names(table)
     named = names.cells != "" if names else np.zeros(len(table), dtype=bool)
-    numbered, has_result, has_opponent = (np.zeros(len(table), dtype=bool) for _ in range(3))
+    numbered = np.zeros(len(table), dtype=bool)
     for column in filter(None, map(table.find, ("no", "rank", *RATING_COLUMNS))):
         numbered |= ~np.isnan(table.parse(column, values.place, math.nan))
-    for column in table.rounds:
-        has_result |= table.parse(column, _is_result, False).astype(bool)
-        has_opponent |= table.parse(column, is_swiss_cell, False).astype(bool)
+    has_result, has_opponent = (table.rows_with(table.rounds, test) for test in (_is_result, is_swiss_cell))
     is_summary = summary_rows(table)
     players = table.only(has_opponent | (((named & (numbered | has_result)) | (numbered & has_result)) & ~is_summary))
     if not len(players):
@@ -53,7 +56,7 @@ def fold_second_rows(table: Table) -> Table:
     if not others:
         return table
     blank = np.logical_and.reduce([column.cells == "" for column in others])
-    has_results = np.logical_or.reduce([table.parse(c, _is_result, False).astype(bool) for c in table.rounds])
+    has_results = table.rows_with(table.rounds, _is_result)
     second = np.flatnonzero(blank[1:] & has_results[1:] & ~blank[:-1]) + 1
     if len(second) < 2:
         return table

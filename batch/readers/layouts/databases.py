@@ -22,16 +22,15 @@ _OF_PLAYERS = {
 
 
 class Siblings:
-    """The files beside one, noting those that are read."""
+    """The files beside one, noting those that are asked for."""
 
     def __init__(self, path: Path, options: ReadOptions, used: list[Path]) -> None:
         self.path, self.options, self.used = path, replace(options, sheet=None), used
 
     def content(self, name: str) -> Content | None:
-        if (path := beside(self.path, name)) is None:
-            return None
-        self.used += [path] * (path != self.path)
-        return unpack(read_bytes(path), str(path), self.options)
+        path = beside(self.path, name)
+        self.used += [path or self.path.parent / name] * (path != self.path)
+        return unpack(read_bytes(path), str(path), self.options) if path else None
 
     def rows(self, name: str) -> list[dict[str, str]]:
         content = self.content(name)

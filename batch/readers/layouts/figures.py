@@ -12,7 +12,7 @@ from batch.readers import values
 from batch.readers.containers.content import unpack
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.opening import read_bytes
-from batch.readers.languages.headings import Headings
+from batch.readers.languages.headings import Headings, headings_with
 from batch.readers.options import ReadOptions
 
 # Lower case, without spaces and underscores. Of several in one table, the first here is taken.
@@ -50,7 +50,7 @@ class Figures:
 def read_figures(path: Path, options: ReadOptions) -> Figures:
     """Raises Refusal if the file has no such table."""
     content = unpack(read_bytes(path), str(path), options)
-    headings, found = Headings(options.columns), Figures(problems=list(content.problems))
+    headings, found = headings_with(options.columns), Figures(problems=list(content.problems))
     for grid in content.grids(headings):
         found.rows += _rows(grid, headings, found)
     if not found.rows:

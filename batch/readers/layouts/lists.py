@@ -22,7 +22,7 @@ from batch.readers.containers.grid import clean
 from batch.readers.containers.opening import read_bytes
 from batch.readers.containers.workbook import cell_text
 from batch.readers.events import read_events
-from batch.readers.languages.headings import Headings, is_game_header, is_sides_header
+from batch.readers.languages.headings import headings_with, is_game_header, is_sides_header
 from batch.readers.layouts.crosstable_rows import summary_rows
 from batch.readers.layouts.fide_list import open_fide_list
 from batch.readers.layouts.trf import is_trf
@@ -136,7 +136,7 @@ def read_list(path: Path, options: ReadOptions, whole: bool = False) -> list[Pla
     if fide := open_fide_list(data, str(path)):
         return [PlayerList(fide.info, fide.ids, fide.names, fide.rows)]
     content = unpack(data, str(path), replace(options, sheet=None))
-    content, headings = replace(content, text=with_quotes_opened(content.text)), Headings(options.columns)
+    content, headings = replace(content, text=with_quotes_opened(content.text)), headings_with(options.columns)
     if (large := open_large(content, headings)) and (found := _from_large(large, content, whole)):
         return [found]
     grids = [] if is_trf(content.text) else content.grids(headings)

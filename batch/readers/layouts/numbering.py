@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,13 +27,13 @@ def swiss_numbers(table: Table, opponents: Numbers) -> Numbers:
     def mutual(numbers: Numbers) -> int:
         pairs = {
             (own, other, slot)
-            for own, row in zip(numbers, opponents, strict=True)
+            for own, row in zip(numbers.tolist(), opponents.tolist(), strict=True)
             for slot, other in enumerate(row)
             if other and other != own
         }
         return sum((other, own, slot) in pairs for own, other, slot in pairs)
 
-    return _best(table, candidates, [mutual(numbers) for numbers in candidates])
+    return _best(table, candidates, mutual)
 
 
 def grid_numbers(table: Table) -> Numbers:
@@ -61,7 +62,7 @@ def grid_numbers(table: Table) -> Numbers:
             for (own, other), score in found.items()
         )
 
-    return _best(table, candidates, [agreement(numbers) for numbers in candidates])
+    return _best(table, candidates, agreement)
 
 
 def _candidates(table: Table) -> list[Numbers]:
@@ -76,8 +77,9 @@ def _candidates(table: Table) -> list[Numbers]:
     return candidates
 
 
-def _best(table: Table, candidates: list[Numbers], merits: list[int]) -> Numbers:
-    numbers = candidates[merits.index(max(merits))]
+def _best(table: Table, candidates: list[Numbers], merit: Callable[[Numbers], int]) -> Numbers:
+    numbers, *rivals = {numbers.tobytes(): numbers for numbers in candidates}.values()
+    numbers = max([numbers, *rivals], key=merit) if rivals else numbers
     seen: set[int] = set()
     for position, number in enumerate(numbers):
         if number in seen:
@@ -89,7 +91,7 @@ def _best(table: Table, candidates: list[Numbers], merits: list[int]) -> Numbers
 def _ties_counted_on(written: NDArray[np.float64], keep_repeats: bool) -> Numbers:
     """A tied row has a blank or repeated rank, yet is referred to by its place."""
     numbers, last_written = [0], math.nan
-    for value in written:
+    for value in written.tolist():
         tied = math.isnan(value) or (value == last_written and not keep_repeats)
         numbers.append(numbers[-1] + 1 if tied else int(value))
         last_written = last_written if math.isnan(value) else value
@@ -98,9 +100,9 @@ def _ties_counted_on(written: NDArray[np.float64], keep_repeats: bool) -> Number
 
 def _told_by_opponents(written: NDArray[np.float64], opponents: Numbers) -> Numbers:
     """In a re-sorted table a tied row has lost its place, but its opponents' cells still give it."""
-    counts = Counter(written)
-    numbers = np.array([0 if math.isnan(value) or counts[value] > 1 else int(value) for value in written])
-    for _ in range(3):
+    counts = Counter(places := written.tolist())
+    numbers = np.array([0 if math.isnan(value) or counts[value] > 1 else int(value) for value in places])
+    for _ in range(0 if numbers.all() else 3):
         row_of = {number: row for row, number in enumerate(numbers) if number}
         for row in np.flatnonzero(numbers == 0):
             votes = Counter(

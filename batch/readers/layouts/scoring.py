@@ -6,23 +6,26 @@ import numpy as np
 import pandas as pd
 
 from batch.model.book import first_rows
-from batch.model.event import PLAYED, USUAL_POINTS, Source, games_frame
+from batch.model.event import PLAYED, USUAL_POINTS, Source
 from batch.model.problems import Problem, Refusal
-from batch.model.schemas import OUTCOME
+from batch.model.schemas import COLOUR, POINTS
 from batch.readers.tables.table import Table
 from batch.readers.values.notation import Cell, is_marked_unplayed
 
 # In French, Spanish, Italian, Portuguese, Polish, Czech and Turkish, b is White.
 _BLACK_BESIDE_WHITE_B = {"n", "p", "c", "č", "s"}
 _SIGNS_ONLY = 8
+# By their codes, with a game that has yet to be scored.
+_OUTCOMES = {outcome: code for code, outcome in enumerate((*POINTS, "played"))}
+_COLOURS = COLOUR.categories.tolist()
 
 
-def scored_games(columns: dict[str, Any], source: Source) -> tuple[pd.DataFrame, list[Problem]]:
-    """A crosstable's games, with "played" turned into win, draw or loss, and colours into w and b."""
+def scored_games(columns: dict[str, Any], source: Source) -> tuple[dict[str, Any], list[Problem]]:
+    """A crosstable's columns for a Draft, with "played" turned into win, draw or loss, and colours into w and b."""
     size = len(columns["outcome"])
     outcome, points, problems = _scored(columns, np.zeros(size, dtype=int), np.ones(size), source)
-    scored = {"outcome": pd.Categorical.from_codes(outcome, dtype=OUTCOME), "points": points}
-    return games_frame(columns | scored | {"colour": colours_of(columns["colour"])}), [found for _, found in problems]
+    scored = {"outcome": outcome, "points": points, "colour": colours_of(columns["colour"])}
+    return columns | scored, [found for _, found in problems]
 
 
 def scored_sides(
@@ -49,8 +52,11 @@ def _scored(
     cells: dict[str, Any], event: np.ndarray, counts: np.ndarray, source: Source
 ) -> tuple[np.ndarray, np.ndarray, list[tuple[int, Problem]]]:
     """Each cell's outcome as a code, and its points. A cell stands `counts` times in its event."""
-    outcome, points = np.array(cells["outcome"], dtype=object), np.array(cells["points"], dtype=np.float32)
-    texts, played = np.asarray(cells["text"], dtype=object), outcome == "played"
+    outcome = np.fromiter(map(_OUTCOMES.__getitem__, cells["outcome"]), np.int8)
+    points, texts = np.array(cells["points"], dtype=np.float32), np.asarray(cells["text"], dtype=object)
+    played, given, lost, agreed = (
+        outcome == _OUTCOMES[name] for name in ("played", "forfeit win", "forfeit loss", "unplayed draw")
+    )
 
     def total(mask: np.ndarray) -> np.ndarray:
         return np.bincount(event, counts * mask)
@@ -60,7 +66,7 @@ def _scored(
         return source.problem(code, cells["row"][first], cells["column"][first], **params)
 
     problems: list[tuple[Any, Problem]] = []
-    forfeit = (outcome == "forfeit win") | (outcome == "forfeit loss")
+    forfeit = given | lost
     for at in np.flatnonzero((total(forfeit) >= _SIGNS_ONLY) & (total(played & (points != 0.5)) == 0)):
         signs = forfeit & (event == at)
         # Only a draw written "=" shows that the signs are a notation of their own.
@@ -68,14 +74,15 @@ def _scored(
             raise Refusal(at_first(signs, "unknown-scoring.signs"))
         problems.append((at, at_first(signs, "signs-as-results")))
         signs[signs] = [not is_marked_unplayed(text) for text in texts[signs]]
-        points[signs], played[signs] = outcome[signs] == "forfeit win", True
+        points[signs], played[signs] = given[signs], True
     wins = np.ones(len(total(played)))
     for value in (2, 3):  # 2-1-0 or 3-1-0, if every loss has such a win to match it
-        won, others = total(played & (points == value)), total(played & ~np.isin(points, (value, 1, 0)))
-        wins[(won > 0) & (others == 0) & (won == total(played & (points == 0)))] = value
+        if (won := total(played & (points == value))).any():
+            others = total(played & ~np.isin(points, (value, 1, 0)))
+            wins[(won > 0) & (others == 0) & (won == total(played & (points == 0)))] = value
     problems += [(at, source.problem("other-scoring", win=wins[at])) for at in np.flatnonzero(wins > 1)]
     win, draw = wins[event], np.where(wins[event] > 1, 1, 0.5)
-    points = np.select([outcome == "forfeit win", outcome == "unplayed draw"], [win, draw], points)
+    points = np.where(given, win, np.where(agreed, draw, points))
     odd = played & (points != win) & (points != draw) & (points != 0)
     for at in np.flatnonzero(total(odd) > np.maximum(2, total(played) // 5)):
         scores = [f"{value:g}" for value in sorted(set(points[played & (event == at)]), reverse=True)]
@@ -84,13 +91,15 @@ def _scored(
         (event[at], source.problem("unreadable-result.score", cells["row"][at], cells["column"][at], text=texts[at]))
         for at in np.flatnonzero(odd & (counts > 0))
     ]
-    outcome[played] = np.select([points == win, points == draw, points == 0], PLAYED, "unreadable")[played]
-    codes = pd.Categorical(outcome, dtype=OUTCOME).codes
-    return codes, np.where(np.isnan(points) | odd, USUAL_POINTS[codes], points).astype(np.float32), problems
+    for name, is_it in zip((*PLAYED, "unreadable"), (points == win, points == draw, points == 0, odd), strict=True):
+        outcome[played & is_it] = _OUTCOMES[name]
+    return outcome, np.where(np.isnan(points) | odd, USUAL_POINTS[outcome], points).astype(np.float32), problems
 
 
 def colours_of(letters: Any) -> np.ndarray:
-    codes, distinct = pd.factorize(np.asarray(letters, dtype=object))
-    b_is_white = "w" not in distinct and bool(_BLACK_BESIDE_WHITE_B & set(distinct))
+    """As the codes of COLOUR."""
+    distinct = set(letters)
+    b_is_white = "w" not in distinct and bool(_BLACK_BESIDE_WHITE_B & distinct)
     white = {"w", "v", "h", "б"} | ({"b"} if b_is_white else set())
-    return np.array(["" if not letter else "w" if letter in white else "b" for letter in distinct], dtype=object)[codes]
+    codes = {letter: _COLOURS.index(letter and ("w" if letter in white else "b")) for letter in distinct}
+    return np.fromiter(map(codes.__getitem__, letters), np.int8)

@@ -8,6 +8,7 @@ import pandas as pd
 from batch.model.book import Book
 from batch.model.names import name_key
 from batch.model.reasons import objects
+from batch.model.schemas import COLOUR
 from batch.readers import values
 from batch.readers.languages.headings import SIDE_FIELDS
 from batch.readers.layouts.game_list import read_game_list, without_colours
@@ -29,7 +30,8 @@ def read_sides(table: Table) -> Book:
     result = table.find("result") or table.column("points")
     marks = objects([_MARKS.get(text, text) for text in map(values.plain, result.cells)])
     mirror = _mirrors(table, names, opponents, marks)
-    colours = colours_of([values.plain(text)[:1].strip("-") for text in table.texts("colour")])
+    letters = [values.plain(text)[:1].strip("-") for text in table.texts("colour")]
+    colours = COLOUR.categories.to_numpy()[colours_of(letters)]
     has_opponent = np.array([name_key(text) not in NO_PLAYER for text in opponents], dtype=bool)
     is_black = (colours == "b") & has_opponent
     own = {"": replace(table.column("name"), cells=names)}

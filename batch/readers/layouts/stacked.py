@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from batch.model.event import BYES, Event, players_frame
+from batch.model.draft import Draft
+from batch.model.event import BYES
 from batch.model.schemas import NOBODY
 from batch.readers import values
 from batch.readers.containers.grid import Grid
@@ -71,7 +72,7 @@ def is_source_report(grid: Grid) -> bool:
     return any(row[:2] == _FIDE_SUBHEADER for row in grid.rows)
 
 
-def read_source_report(grid: Grid) -> Event:
+def read_source_report(grid: Grid) -> Draft:
     """A player's row (ID, name, federation, titles, rating, total), a sub-header, then a row a round."""
     heads = [index - 1 for index, row in enumerate(grid.rows) if row[:2] == _FIDE_SUBHEADER and index]
     info, problems = read_preamble(grid.rows[: heads[0] if heads else 0], grid.source, grid.titles)
@@ -79,23 +80,21 @@ def read_source_report(grid: Grid) -> Event:
     columns = [Column("", "", place + 1, cells[:, place]) for place in range(7)]
     table = Table(grid.source, columns, np.array(grid.numbers), problems=problems)
     entrants = table.only(np.array(heads, dtype=int))
-    players = players_frame(
-        {
-            "no": range(1, len(heads) + 1),
-            **{key: cells[heads, place] for place, key in enumerate(("id", "name", "federation"))},
-            "title": [values.title((cells[head][3] or cells[head][4]).lstrip("#")) for head in heads],
-            "fide_rating": entrants.parse(entrants.columns[5], values.rating, math.nan, "unreadable-rating"),
-            "printed_points": entrants.parse(entrants.columns[6], values.number, math.nan, "unreadable-result"),
-            "row": entrants.rows,
-        }
-    )
+    players = {
+        "no": range(1, len(heads) + 1),
+        **{key: cells[heads, place] for place, key in enumerate(("id", "name", "federation"))},
+        "title": [values.title((cells[head][3] or cells[head][4]).lstrip("#")) for head in heads],
+        "fide_rating": entrants.parse(entrants.columns[5], values.rating, math.nan, "unreadable-rating"),
+        "printed_points": entrants.parse(entrants.columns[6], values.number, math.nan, "unreadable-result"),
+        "row": entrants.rows,
+    }
     games, days = _report_games(table, cells, heads)
-    frame, scoring = scored_games(games, grid.source)
+    games, scoring = scored_games(games, grid.source)
     known = [day for day in read_dates(sorted(set(days)), orders=("ymd",))[0] if day]
     if known and info.start:
         info = replace(info, end=max(*known, info.start))
     info = replace(info, rating_headings={"fide_rating": "Rating"}, cell_columns={"fide_rating": 6, "points": 7})
-    return Event(info, players, frame, (*problems, *scoring))
+    return Draft.of(info, players, games, (*problems, *scoring))
 
 
 def _report_games(table: Table, cells: np.ndarray, heads: list[int]) -> tuple[dict[str, Any], list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from batch.model.event import Source
 from batch.model.problems import Problem
+from batch.model.reasons import objects
 from batch.readers.languages.headings import round_of
 from batch.readers.values import BadValue
 
@@ -40,7 +42,7 @@ class Table:
     def fields(self) -> list[str]:
         return [column.field for column in self.columns]
 
-    @property
+    @cached_property
     def rounds(self) -> list[Column]:
         """The numbered columns, in order."""
         return sorted((c for c in self.columns if round_of(c.field)), key=lambda column: round_of(column.field))
@@ -81,6 +83,11 @@ class Table:
                 self.report(code, position, column, why=faults[codes[position]])
         return values[codes]
 
+    def rows_with(self, columns: Sequence[Column], test: Callable[[str], bool]) -> NDArray[np.bool_]:
+        """Whether some cell of each row passes the test."""
+        rows = zip(*(column.cells.tolist() for column in columns), strict=True)
+        return np.fromiter((any(map(test, row)) for row in rows), dtype=bool, count=len(self))
+
     def report(self, code: str, position: Any = None, column: Column | None = None, **params: Any) -> None:
         row = self.header_row if position is None else self.rows[position]
         self.problems.append(self.source.problem(code, row, column.number if column else 0, **params))
@@ -89,7 +96,10 @@ class Table:
 def codes_of(cells: Any) -> tuple[NDArray[Any], NDArray[np.object_]]:
     """Each cell's position among the distinct texts, and those texts."""
     if not isinstance(cells, pd.Categorical):
-        return pd.factorize(cells)
+        # pandas takes longer to begin than this takes over the column of an ordinary event.
+        position: dict[str, int] = {}
+        codes = [position.setdefault(text, len(position)) for text in cells.tolist()]
+        return np.array(codes, dtype=np.intp), objects(list(position))
     used = np.zeros(len(cells.categories), dtype=bool)
     used[cells.codes] = True
     texts = cells.categories.to_numpy(dtype=object)

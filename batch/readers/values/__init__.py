@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any
 
 from batch.model.messages import Message
@@ -26,6 +27,8 @@ _MALE = {"m", "male", "man", "men", "boy", "h", "м", "männlich"}
 # Dashes, and what ½ becomes when a file is read in a neighbouring code page.
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("˝Ѕœ«\ufffd", "½"))
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÀ-ÝА-Я/0_.¡¿]{2,}[!?]?|#+)|Err:\d+")
+# For the parsers of cells that stand in one file after another.
+remembered = lru_cache(maxsize=1 << 14)
 
 
 class BadValue(ValueError):
@@ -53,6 +56,7 @@ def text_value(text: str) -> str:
     return text
 
 
+@remembered
 def number(text: str) -> float:
     """6.5 from "6,5", "6½" or "6 1/2". NaN from a blank or a dash."""
     written = plain(text_value(text)).removeprefix("=").strip()
@@ -79,12 +83,14 @@ def positive(text: str) -> float:
     return value or math.nan
 
 
+@remembered
 def place(text: str) -> float:
     """A start number or a rank; the first place of a tie such as "3-5" or "=3"."""
     tie = re.fullmatch(r"[=t#]?([0-9]{1,6})\.?(?: ?[-/] ?[0-9]{1,6}\.?|=|st|nd|rd|th|\))?", plain(text))
     return float(tie[1]) if tie else whole(text.strip("="))
 
 
+@remembered
 def rating(text: str) -> float:
     """0 where the text says "unrated", NaN where it says nothing."""
     written = plain(text_value(text)).strip(" *")
@@ -99,6 +105,7 @@ def rating(text: str) -> float:
     return value
 
 
+@remembered
 def rating_index(text: str) -> str:
     """The 44 of "1887-44"; nothing from any other rating."""
     indexed = _WITH_INDEX.fullmatch(plain(text).strip(" *"))
@@ -153,6 +160,7 @@ def title(text: str) -> str:
     return _OTHER_SPELLINGS.get(written, written)
 
 
+@remembered
 def federation(text: str) -> str:
     written = unicodedata.normalize("NFKC", text_value(text)).strip(" .-")
     return "" if written.upper() in _AUSTRALIAN_STATES else written.upper() if len(written) <= 3 else written

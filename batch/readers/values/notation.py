@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from batch.model.event import BYES
-from batch.readers.values import BadValue, number, plain, text_value
+from batch.readers.values import BadValue, number, plain, remembered, text_value
 
 
 class Cell(NamedTuple):
@@ -82,6 +84,7 @@ def score(text: str) -> float:
     return 0.5 if text == "=" else number(text)
 
 
+@remembered
 def is_swiss_cell(text: str) -> bool:
     """Whether a text can be nothing but a round's result."""
     return bool(_STRONG.fullmatch(plain(text).replace(" ", "")))
@@ -89,18 +92,19 @@ def is_swiss_cell(text: str) -> bool:
 
 def choose_notation(texts: Iterable[str]) -> str:
     """The notation that most cells follow, or "" if none names an opponent."""
-    written = [plain(text) for text in texts]
+    fits = Counter(chain.from_iterable(map(_notations_of, texts)))
+    return max(NOTATIONS, key=fits.__getitem__) if fits else ""
+
+
+@remembered
+def _notations_of(text: str) -> tuple[str, ...]:
     # -1 and -0 are byes as well, so they are no evidence.
-    telling = [text for text in written if not re.fullmatch(r"-[0-3]", text)]
-    fits = {}
-    for name, (patterns, _) in NOTATIONS.items():
-        fits[name] = sum(any(re.fullmatch(pattern, text) for pattern in patterns) for text in telling)
-        if fits[name] == len(telling):
-            break
-    best = max(fits, key=lambda name: fits[name])
-    return best if fits[best] else ""
+    if re.fullmatch(r"-[0-3]", written := plain(text)):
+        return ()
+    return tuple(name for name, (patterns, _) in NOTATIONS.items() if any(re.fullmatch(p, written) for p in patterns))
 
 
+@remembered
 def swiss_cell(text: str, notation: str) -> Cell:
     written = plain(text_value(text))
     patterns, played_marks = NOTATIONS[notation]
@@ -147,6 +151,7 @@ def is_marked_unplayed(text: str) -> bool:
     return bool(match and match["unplayed"])
 
 
+@remembered
 def is_diagonal(text: str) -> bool:
     return bool(re.fullmatch(r"[*x×х■█♔-♟#\\/• ]+", plain(text)))
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from batch.model.names import fold
+from batch.readers.values import remembered
 
 _SPEED_WORDS = {
     "rapid": r"\brapid(?!s\b| city)|schnell|\bactive\b|szybk|быстр|рапид|\bnopea",
@@ -59,6 +60,7 @@ def speed_of(minutes: float) -> str:
     return "blitz" if minutes <= 10 else "rapid" if minutes < 60 else "standard"
 
 
+@remembered
 def read_time_control(text: str, in_seconds: bool = False) -> TimeControl:
     """PGN and TRF's record 222 count `in_seconds`, though people type `90+30` there too."""
     words = fold(re.sub("[’′´`']", "\0", re.sub("[”″]", '"', text[:300]))).replace("\0", "'")

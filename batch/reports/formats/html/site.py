@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from batch.disk.site import Pages, ready, stamp_of
+from batch.disk.site import Pages, ready
+from batch.disk.stamps import stamp_of, stamp_of_program
 from batch.model.columns import CORRECTIONS, LIST, LIST_EVENTS, NORMS
 from batch.model.lists import Frozen, Publication, RatingList
 from batch.reports.documents.cells import Table
 from batch.reports.documents.list_tables import list_columns, list_subtitle, list_title, list_warning, top_lists
-from batch.reports.documents.phrases import PROGRAM
 from batch.reports.documents.site import Site, site_of
 from batch.reports.documents.tables import list_table
 from batch.reports.documents.worded import worded_list
@@ -61,11 +60,8 @@ def site_pages(source: Publication, style: Style) -> list[Pages]:
 
 def _look(style: Style) -> str:
     """A new release, a corrected translation or another heading has every page made again."""
-    package, language = Path(__file__).parents[2], language_of(spoken())
-    code = (file.read_bytes() for kind in ("py", "html") for file in sorted(package.rglob(f"*.{kind}")))
-    return stamp_of(
-        PROGRAM, style.federation, style.logo and style.logo.kind, language.templates, language.terms, *code
-    )
+    language, logo = language_of(spoken()), style.logo and style.logo.kind
+    return stamp_of(stamp_of_program(), style.federation, logo, language.templates, language.terms)
 
 
 def _stem(month: str, speed: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from batch.disk.site import Pages, stamp_of
+from batch.disk.site import Pages
+from batch.disk.stamps import stamp_of
 from batch.model.columns import EVENTS, HISTORY_GAMES, LIST, LIST_EVENTS, ON_SITE, PLAYERS
 from batch.model.schemas import POINTS
 from batch.reports.documents.careers import marks, whens

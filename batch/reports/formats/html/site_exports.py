@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from batch.disk.site import Pages, stamp_of
+from batch.disk.site import Pages
+from batch.disk.stamps import stamp_of
 from batch.model.lists import RatingList
 from batch.reports.exports.arbiters_lists import LAYOUTS, arbiters_files
 from batch.reports.exports.list_fields import listed

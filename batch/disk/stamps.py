@@ -1,0 +1,25 @@
+"""Short marks that change when something does."""
+
+import hashlib
+import os
+from functools import cache
+from pathlib import Path
+
+from batch.model.version import __version__
+
+
+def stamp_of(*parts: object) -> str:
+    data = b"\0".join(part if isinstance(part, bytes) else repr(part).encode() for part in parts)
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+@cache
+def stamp_of_program() -> str:
+    """Of the code and its data too, since not every change has a new version number."""
+    files = (
+        Path(folder, name).read_bytes()
+        for folder, _, names in sorted(os.walk(Path(__file__).parents[1]))
+        for name in sorted(names)
+        if name.endswith((".py", ".html", ".toml"))
+    )
+    return stamp_of(__version__, *files)

@@ -1,0 +1,117 @@
+"""Opens the files of the post: from an archive's cache where it has them, and the rest on every core."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from batch.inbox.cache import Cache, key_of
+from batch.inbox.files import Entry
+from batch.inbox.items import Found, Item
+from batch.inbox.sketch import Sketch, sketches
+from batch.inbox.stored import as_bytes, from_bytes
+from batch.inbox.workers import batches, spread, worker_count
+from batch.model.book import Book
+from batch.model.messages import Message
+from batch.model.packed import Packed
+from batch.model.post import Role
+from batch.model.problems import Refusal, internal_error, problem
+from batch.prepare.desk import Desk
+from batch.readers.containers.opening import read_bytes
+from batch.readers.events import Reading, read_events
+from batch.readers.options import MEGABYTE, ReadOptions
+
+Progress = Callable[[int, int], None]  # how many files have been read, and of how many
+# Pairing programs' own files, and archives that we cannot open.
+_CLOSED = re.compile(r"\.(?:tu[nmtr]x?|swt|veg[ax]?|papi|sjson|s[0-9]{1,2}[a-z]|cbv|rar|7z|gz|tgz|tar)", re.IGNORECASE)
+_LARGEST_CACHED = 10 * MEGABYTE  # beyond that it is a game list, which is read about as fast as it could be loaded
+_BYTES_A_TASK, _LEAST_BYTES = 80_000, 10_000  # any file costs about as much to read as that many bytes
+_SIDES_AT_ONCE = 100_000
+_OUT_OF_MEMORY = "too-large.memory"
+
+
+def open_items(entries: Sequence[Entry], desk: Desk, progress: Progress | None = None) -> list[Item]:
+    items = [_unopened(entry) for entry in entries]
+    waiting = {item.path: item for item in items if item.role is None and not item.reading.problems}
+
+    def read() -> Iterator[Item]:
+        for path, reading in _readings(list(waiting), desk, progress):
+            waiting[path].reading = reading
+            yield waiting[path]
+
+    for batch in batches(read(), lambda item: sum(len(b.games["outcome"]) for b in item.reading.books), _SIDES_AT_ONCE):
+        _find_events([item for item in batch if item.reading.books], desk, among_others=len(entries) > 1)
+    return items
+
+
+def _unopened(entry: Entry) -> Item:
+    path = entry.path
+    if entry.is_noise:
+        return Item(entry, Reading(), role=Role.IGNORED, reason=Message("post.kind", kind=path.suffix or path.name))
+    if entry.fault or (_CLOSED.fullmatch(path.suffix) and not entry.is_named):
+        return Item(entry, Reading(problems=list(entry.fault) or [problem("misplaced-file.unreadable", path)]))
+    return Item(entry, Reading())
+
+
+def _readings(paths: list[Path], desk: Desk, progress: Progress | None) -> Iterator[tuple[Path, Reading]]:
+    cache, unread = Cache(desk.keeping.folder, desk.reading) if desk.keeping else None, []
+    for path in paths:
+        if cache and (data := _cacheable(path)) and (stored := cache.get(key_of(path, data))):
+            yield path, from_bytes(stored)
+        else:
+            unread.append(path)
+    tasks = list(batches(unread, _effort, _BYTES_A_TASK))
+    read, workers = partial(_read_some, options=desk.reading, for_cache=bool(cache)), worker_count(len(tasks))
+    outputs = chain.from_iterable(spread(read, tasks, workers) if workers else map(read, tasks))
+    for done, (path, output) in enumerate(zip(unread, outputs, strict=True), 1):
+        if progress:
+            progress(done, len(unread))
+        if cache and not isinstance(output, Reading):
+            cache.put(*output)
+        yield path, output if isinstance(output, Reading) else from_bytes(output[1])
+    if cache:
+        cache.save()
+
+
+def _effort(path: Path) -> int:
+    return _LEAST_BYTES + (path.stat().st_size if os.path.isfile(path) else 0)  # noqa: PTH113
+
+
+def _cacheable(path: Path) -> bytes | None:
+    with suppress(Refusal):
+        return data if len(data := read_bytes(path, _LARGEST_CACHED)) < _LARGEST_CACHED else None
+    return None
+
+
+def _read_some(paths: list[Path], options: ReadOptions, for_cache: bool) -> list[Reading | tuple[str, bytes]]:
+    return [_read(path, options, _cacheable(path) if for_cache else None) for path in paths]
+
+
+def _read(path: Path, options: ReadOptions, data: bytes | None) -> Reading | tuple[str, bytes]:
+    """Given the file's bytes, it returns a key and what to cache under it, if the reading rests on those alone."""
+    try:
+        reading = read_events(path, options, data)
+    except Exception as fault:  # our own fault with one file must name it, and must not lose the others
+        return Reading(problems=[internal_error(fault, path)])
+    if not data or reading.used or any(found.message.code == _OUT_OF_MEMORY for found in reading.problems):
+        return reading
+    drafts = [book.draft() if isinstance(book, Book) else book for book in reading.books]
+    stored = as_bytes(replace(reading, books=list(drafts)))
+    return (key_of(path, data), stored) if stored else reading
+
+
+def _find_events(items: list[Item], desk: Desk, among_others: bool) -> None:
+    """Their events are sketched together, which costs little more than one would."""
+    books = [book for item in items for book in item.reading.books]
+    drawn: Iterator[Sketch] = iter(())
+    if books and (among_others or len(books) > 1 or items[0].reading.tables):
+        drawn = iter(sketches(Book.joined(books)))
+    for item in items:
+        book = item.reading.books[0] if len(item.reading.books) == 1 else item.reading.book
+        packed = Packed(book, squeeze=among_others and not desk.keeping)  # an archive needs them all at once
+        item.events = [Found(info, packed, at, next(drawn, None)) for at, info in enumerate(book.infos)]
+        item.reading.books = []
