@@ -99,7 +99,7 @@ def _series(info: EventInfo, title: str, desk: Desk) -> tuple[Any, ...]:
     path = Path(info.source.file)
     if not info.is_titled:
         return name_key(title), path.parent, info.speed
-    folders = path.relative_to(desk.keeping.events).parts[:-1] if desk.keeping else ()
+    folders = desk.keeping.folders_of(info.source.file) if desk.keeping else ()
     placing = [name for name in folders if re.fullmatch("[0-9]{4}-[0-9]{1,2}", name)]
     return name_key(title), *placing, *filter(None, map(speed_named_in, folders)), info.speed
 

@@ -76,6 +76,13 @@ class Book:
         """How many of those players or games each event has."""
         return np.bincount(rows["event"].to_numpy()[mask], minlength=len(self.infos))
 
+    def last_rounds(self) -> np.ndarray:
+        """Each event's; 0 if its rounds are unknown."""
+        last = np.zeros(len(self.infos), dtype=self.games["round"].dtype)
+        if (rounds := self.games["round"].to_numpy()).any():
+            np.maximum.at(last, self.games["event"].to_numpy(), rounds)
+        return last
+
     def spread(self, by_event: Any, rows: pd.DataFrame | None = None) -> np.ndarray:
         """Each player's value, or each of `rows`', from a value for each event."""
         return np.asarray(by_event)[(self.players if rows is None else rows)["event"].to_numpy()]

@@ -175,6 +175,16 @@ class EventInfo:
     as_it_stands: bool = False  # the officer has ruled that it is rated though unfinished
     companions: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each of its own lists, by file name
 
+    def but(self, **changes: Any) -> "EventInfo":
+        """As `dataclasses.replace`, which is slow over so many fields: for steps that every event goes through."""
+        other = object.__new__(EventInfo)
+        vars(other).update(vars(self), **changes)
+        return other
+
+    @property
+    def days(self) -> int:
+        return max(((self.end or self.start) - self.start).days, 0) + 1 if self.start else 1
+
     @property
     def names(self) -> tuple[str, ...]:
         return self.name, *self.aliases
@@ -259,9 +269,8 @@ def most_rounds_a_day(games: pd.DataFrame, info: EventInfo) -> tuple[int, int]:
     games = games[(games["opponent"] != NOBODY) & (games["round"] > 0)]
     if games.empty or info.date_is_assumed or not info.start:
         return 0, 0
-    days = ((info.end or info.start) - info.start).days + 1
     if games["day"].all() and games["day"].nunique() > 1:
         # A postponed game does not make another round of its day.
         rounds = games.groupby("round")["day"].min().value_counts()
         return int(rounds.max()), int(rounds.idxmax())
-    return (-(-games["round"].nunique() // days), 0) if days > 1 or info.speed != "standard" else (0, 0)
+    return (-(-games["round"].nunique() // info.days), 0) if info.days > 1 or info.speed != "standard" else (0, 0)

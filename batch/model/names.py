@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -31,6 +32,7 @@ def name_words(name: str) -> list[str]:
     return _SEPARATORS.sub(" ", fold(name)).split()
 
 
+@lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """Equal for "Müller, Jörg" and "JORG MULLER"."""
     return " ".join(sorted(name_words(name)))

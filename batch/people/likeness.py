@@ -59,4 +59,4 @@ def could_be_one_name(one: str, other: str) -> bool:
 
 def other_federations(one: str, other: str) -> bool:
     """A state's or a province's two letters are none."""
-    return len({code for code in (one, other) if len(code) > 2} - {"FID"}) > 1
+    return one != other and all(len(code) > 2 and code != "FID" for code in (one, other))

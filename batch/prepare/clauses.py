@@ -18,6 +18,8 @@ def apply_clauses(book: Book) -> None:
     barred: list[tuple[slice | pd.Index, Message]] = []
     minutes = np.full(len(book.infos), np.nan, dtype=np.float32)
     is_match = matches(_between_people(book), len(book.infos))
+    last_rounds = book.last_rounds()
+    is_dated = book.count(book.games, book.games["day"].to_numpy() > 0 if last_rounds.any() else slice(0)) > 0
     for at, info in enumerate(book.infos):
         if not info.edition.is_fide:
             continue
@@ -28,7 +30,7 @@ def apply_clauses(book: Book) -> None:
             minutes[at] = info.minutes
         if is_match[at] and WHOLE_MATCH not in info.approved:
             barred += _after_the_decision(book, at)
-        _check_rounds_a_day(book, at)
+        _check_rounds_a_day(book, at, last_rounds[at] / (1 if is_dated[at] else info.days))
     if barred:
         codes = np.full(len(book.games), -1)
         for code, (rows, _) in enumerate(barred):
@@ -79,12 +81,11 @@ def _after_the_decision(book: Book, at: int) -> list[tuple[pd.Index, Message]]:
     return [(rows, Message("game.match-decided", article=article))] if is_stated and len(rows) else []
 
 
-def _check_rounds_a_day(book: Book, at: int) -> None:
-    """A file's dates are often rough, so the games still count."""
+def _check_rounds_a_day(book: Book, at: int, at_worst: float) -> None:
+    """A file's dates are often rough, so the games still count. `at_worst` spares a look at most events."""
     info, edition = book.infos[at], book.infos[at].edition
     most = edition.rounds_a_day.get(info.speed) or int(30 * edition.hours_a_day / (info.minutes or np.inf))
-    span = book.span(book.games, at)
-    if most and TIME_CONTROL not in info.approved and most < book.games["round"].to_numpy()[span].max(initial=0):
+    if 0 < most < at_worst and TIME_CONTROL not in info.approved:
         rounds, day = most_rounds_a_day(book.games_of(at), info)
         if rounds > most:
             when = date.fromordinal(day) if day else Message("game.one-day")

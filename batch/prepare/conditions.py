@@ -23,6 +23,7 @@ def check_conditions(book: Book, desk: Desk) -> None:
         book.count(players, mask) for mask in (slice(None), is_rated, is_rated & ~players["settled"].to_numpy())
     )
     low = dict(list(players[rating < book.spread([info.edition.floor for info in book.infos])].groupby("event")))
+    too_fast = _games_too_fast(book)
     for at, info in enumerate(book.infos):
         edition = info.edition
         if not rated[at] and not any(found.code == "unreadable-rating" for found in book.problems[at]):
@@ -38,7 +39,7 @@ def check_conditions(book: Book, desk: Desk) -> None:
             who = [f"{one.name} {one.rating:g}" for one in low[at].itertuples()]
             book.report(at, "below-floor", low[at]["row"].iloc[0], floor=edition.floor, players=len(who), who=who)
         if rated[at] and edition.is_fide:
-            _check_fides_conditions(book, at, desk, has_unrated=rated[at] < sizes[at])
+            _check_fides_conditions(book, at, desk, too_fast[at], has_unrated=rated[at] < sizes[at])
 
 
 def _no_ratings(info: EventInfo, has_lists: bool) -> Problem:
@@ -59,7 +60,7 @@ def _check_kind_of_ratings(book: Book, at: int) -> None:
         book.report(at, "not-fide-ratings.heading", heading=heading)
 
 
-def _check_fides_conditions(book: Book, at: int, desk: Desk, has_unrated: bool) -> None:
+def _check_fides_conditions(book: Book, at: int, desk: Desk, too_fast: int, has_unrated: bool) -> None:
     info, edition = book.infos[at], book.infos[at].edition
     if info.rated_internationally is False:
         book.report(at, "not-rated-internationally")
@@ -76,24 +77,30 @@ def _check_fides_conditions(book: Book, at: int, desk: Desk, has_unrated: bool) 
         and is_round_robin(book.games_of(at), len(book.players_of(at)))
     ):
         book.report(at, "old-round-robin")
-    if "minutes" in book.games:
-        _check_time_control(book, at)
+    if too_fast:
+        lowest = next(rating for rating, needed in edition.minutes_by_rating if needed > (info.minutes or 0))
+        stated = {"control": info.time_control, "minutes": info.minutes, "article": edition.cite("time")}
+        code = "time-too-short.rated" if lowest else "time-too-short.standard"
+        book.report(at, code, lowest=lowest, games=too_fast // 2, **stated)
     if edition.borrows_standard and has_unrated:
         _ask_for_standard_ratings(book, at, desk)
 
 
-def _check_time_control(book: Book, at: int) -> None:
-    info, games, rating = book.infos[at], book.games_of(at), book.players["rating"].to_numpy()
-    games = games[was_played(games) & games["left_out"].isna()]
-    own, other = (
-        games.get(then, rating[games[side]])
-        for then, side in (("rating_then", "player"), ("opponent_then", "opponent"))
-    )
-    if short := np.count_nonzero(is_too_fast(own, other, games["minutes"], info.edition)):
-        lowest = next(rating for rating, needed in info.edition.minutes_by_rating if needed > (info.minutes or 0))
-        stated = {"control": info.time_control, "minutes": info.minutes, "article": info.edition.cite("time")}
-        code = "time-too-short.rated" if lowest else "time-too-short.standard"
-        book.report(at, code, lowest=lowest, games=short // 2, **stated)
+def _games_too_fast(book: Book) -> list[int]:
+    """How many sides of each event's games are, for their players' ratings."""
+    games, rating = book.games, book.players["rating"].to_numpy()
+    is_short = np.zeros(len(games), dtype=bool)
+    if "minutes" in games:
+        own, other = (
+            games.get(then, rating[games[side]])
+            for then, side in (("rating_then", "player"), ("opponent_then", "opponent"))
+        )
+        scales = [info.edition.minutes_by_rating for info in book.infos]
+        for scale, info in dict(zip(scales, book.infos, strict=True)).items():
+            is_under = book.spread([one == scale for one in scales], games)
+            is_short |= is_under & is_too_fast(own, other, games["minutes"], info.edition)
+        is_short &= was_played(games) & games["left_out"].isna().to_numpy()
+    return book.count(games, is_short).tolist()
 
 
 def _ask_for_standard_ratings(book: Book, at: int, desk: Desk) -> None:

@@ -1,6 +1,7 @@
 """The officer's choices for a run, and what is loaded once for all its events."""
 
 import datetime
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -52,6 +53,10 @@ class Keeping:
     rules: str
     speeds: Sequence[str]  # of its lists, the usual one first
     has_one_list: bool  # and takes no other
+
+    def folders_of(self, file: str) -> list[str]:
+        """Those between the events' own folder and the file."""
+        return file[len(str(self.events)) + 1 :].split(os.sep)[:-1]  # noqa: PTH206
 
 
 @dataclass(frozen=True)

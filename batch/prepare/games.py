@@ -144,9 +144,9 @@ def _check_totals(book: Book, faulty: np.ndarray) -> None:
 def _check_finished(book: Book) -> None:
     games = book.games
     waiting = dict(list(by_player(games[games["outcome"] == "unfinished"]).groupby("event")))
-    for at, info in enumerate(book.infos):
+    for at, (info, last) in enumerate(zip(book.infos, book.last_rounds(), strict=True)):
         if at in waiting:
             first = waiting[at].iloc[0]
             book.report(at, "unfinished", first["row"], first["column"], games=(len(waiting[at]) + 1) // 2)
-        elif info.rounds and 0 < (last := games["round"].to_numpy()[book.span(games, at)].max(initial=0)) < info.rounds:
+        elif 0 < last < info.rounds:
             book.report(at, "unfinished.rounds", last=last, rounds=info.rounds)

@@ -1,7 +1,6 @@
 """Which of a table's ratings to use: the one that fits the rules and the speed."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -68,7 +67,7 @@ def take_file_ratings(book: Book, desk: Desk) -> None:
     for at, info in enumerate(book.infos):
         filled = [key for key in RATING_COLUMNS if has[key][at]]
         key = choose_column(filled, info.speed, desk.wants_national(info.edition))
-        book.infos[at] = replace(info, rating_key=key)
+        book.infos[at] = info.but(rating_key=key)
         if key and (others := set(filled) & set(info.rating_headings) - {key, "standard"}):
             code = "rating-column"
             if key == NATIONAL:

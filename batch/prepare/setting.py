@@ -32,8 +32,7 @@ def settle(book: Book, desk: Desk) -> None:
         dated = _with_details(with_dates(info, options.date, answer), answer)
         book.problems[at] += _date_rounds(book, at, answer, desk)
         book.problems[at] += _date_conflict(info, dated)
-        info = replace(
-            _with_speed(dated, desk, answer),
+        info = _with_speed(dated, desk, answer).but(
             name=answer.name or info.name,
             is_titled=info.is_titled or bool(answer.name),
             aliases=info.names if answer.name else info.aliases,
@@ -60,13 +59,13 @@ def settle(book: Book, desk: Desk) -> None:
         adapted = partial(with_overrides, cap_underdog=options.cap_underdog, tau=options.tau, default_k=k)
         months = [] if desk.keeping else _months_apart(book, at, info)
         monthly = [(day, adapted(edition_of(rules, info.speed or "standard", day, day, folder))) for day in months]
-        book.infos[at] = _under(replace(info, monthly_editions=tuple(monthly)), adapted(edition), by_date)
+        book.infos[at] = _under(info.but(monthly_editions=tuple(monthly)), adapted(edition), by_date)
         _choose_dual_rated_list(book, at, desk.keeping.speeds if desk.keeping else ())
         book.problems[at] += _assumptions(book.infos[at], by_date) if edition.family else []
 
 
 def _with_details(info: EventInfo, answer: EventAnswer) -> EventInfo:
-    info = replace(info, **{key: text for key in _DETAILS if (text := getattr(answer, key))})
+    info = info.but(**{key: text for key in _DETAILS if (text := getattr(answer, key))})
     return with_time_control(info, answer.time_control) if answer.time_control else info
 
 
@@ -118,7 +117,7 @@ def _with_speed(info: EventInfo, desk: Desk, answer: EventAnswer) -> EventInfo:
     if speed := desk.options.speed or answer.speed:
         return replace(info, speed=speed, speed_source=Origin.SPEED_OPTION if desk.options.speed else Origin.FACTS)
     keeping, is_stated = desk.keeping, bool(info.speed) and not info.speed_is_assumed
-    folders = Path(info.source.file).relative_to(keeping.events).parts[:-1] if keeping else ()
+    folders = keeping.folders_of(info.source.file) if keeping else ()
     in_folder = next(filter(None, map(speed_named_in, folders)), "")
     if in_folder and (not is_stated or info.speed_source == Origin.TITLE):
         return replace(info, speed=in_folder, speed_source=Origin.ARCHIVE)
@@ -147,7 +146,7 @@ def _under(info: EventInfo, edition: Edition, by_date: bool) -> EventInfo:
     if not info.speed:
         speed = edition.speeds[0] if edition.speeds else "standard"
         info = replace(info, speed=speed, speed_source=Origin.ASSUMED if by_date else Origin.RULES)
-    return replace(info, edition=edition)
+    return info.but(edition=edition)
 
 
 def _choose_dual_rated_list(book: Book, at: int, speeds: Sequence[str]) -> None:

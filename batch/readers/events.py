@@ -76,7 +76,7 @@ def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> 
         return replace(reading, books=[], problems=[*reading.problems, *refusal.problems])
     except MemoryError:
         return Reading(problems=[problem("too-large.memory", path)])
-    infos = [with_guesses(replace(info, sha256=content.sha256)) for book in reading.books for info in book.infos]
+    infos = [with_guesses(info.but(sha256=content.sha256)) for book in reading.books for info in book.infos]
     named = iter(_named(infos, path))
     for book in reading.books:
         book.infos = [next(named) for _ in book.infos]
@@ -147,7 +147,7 @@ def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
     seen: Counter[str] = Counter()
     renamed = []
     for name, info, is_titled in zip(names, infos, titled, strict=True):
-        sheet, info = info.source.sheet, replace(info, is_titled=is_titled)
+        sheet, info = info.source.sheet, info.but(is_titled=is_titled)
         seen[name] += 1
         if shared[name] > 1 and sheet and sheets[name, sheet] == 1:
             name += f" - {sheet}"
@@ -157,5 +157,5 @@ def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
             name += f" - section {seen[name]}"
         if not info.speed and (speed := speed_named_in(name)):
             info = replace(info, speed=speed, speed_source=Origin.NAME)
-        renamed.append(replace(info, name=name))
+        renamed.append(info.but(name=name))
     return renamed

@@ -147,8 +147,7 @@ def with_rating_columns(info: EventInfo, table: Table, ratings: Mapping[str, Any
     found = {key: column for key in RATING_COLUMNS if (column := table.find(key))}
     if "national_rating" not in found and found and "national_rating" in ratings:
         found["national_rating"] = next(iter(found.values()))
-    return replace(
-        info,
+    return info.but(
         rating_headings={key: column.heading for key, column in found.items()},
         cell_columns={column.field: column.number for column in reversed(table.columns)}
         | {key: column.number for key, column in found.items()},

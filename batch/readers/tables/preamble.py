@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import takewhile
 from typing import Any
@@ -201,18 +200,17 @@ def with_dates(
         end = start
     if start is None:
         return info, problems
-    return replace(info, start=start, end=end, date_source=Origin.FILE, date_doubt=doubt), problems
+    return info.but(start=start, end=end, date_source=Origin.FILE, date_doubt=doubt), problems
 
 
 def with_time_control(info: EventInfo, text: str, named: str = "", read: TimeControl | None = None) -> EventInfo:
     """A speed that the file names outranks the one that its time control implies."""
     read = read if read and read.minutes else read_time_control(text)
     if speed := speed_named_in(named) or speed_named_in(text):
-        info = replace(info, speed=speed, speed_source=Origin.FILE)
+        info = info.but(speed=speed, speed_source=Origin.FILE)
     elif read.minutes:
-        info = replace(info, speed=speed_of(read.minutes), speed_source=Origin.TIME_CONTROL)
-    return replace(
-        info,
+        info = info.but(speed=speed_of(read.minutes), speed_source=Origin.TIME_CONTROL)
+    return info.but(
         time_control=text,
         minutes=read.minutes,
         first_moves=read.first_moves,
@@ -223,7 +221,7 @@ def with_time_control(info: EventInfo, text: str, named: str = "", read: TimeCon
 
 def with_guesses(info: EventInfo) -> EventInfo:
     """Fills a missing date and speed from weaker signs."""
-    info = replace(info, stated_start=info.start)
+    info = info.but(stated_start=info.start)
     if info.start is None:
         in_title = date_in_title(info.name)
         day: date | None
@@ -232,10 +230,10 @@ def with_guesses(info: EventInfo) -> EventInfo:
             day, why = info.last_update, Origin.LAST_UPDATE
         else:
             day, why = in_title, Origin.NAME
-        info = replace(info, start=day, end=day, date_source=why) if day else replace(info, year=year)
+        info = info.but(start=day, end=day, date_source=why) if day else info.but(year=year)
     if not info.speed and (speed := speed_named_in(info.heading) or speed_named_in(info.name)):
-        info = replace(info, speed=speed, speed_source=Origin.TITLE)
+        info = info.but(speed=speed, speed_source=Origin.TITLE)
     lists = set(info.rating_headings)
     if not info.speed and lists - {"national_rating"} in ({"rapid"}, {"blitz"}):
-        info = replace(info, speed=min(lists - {"national_rating"}), speed_source=Origin.RATING_COLUMN)
+        info = info.but(speed=min(lists - {"national_rating"}), speed_source=Origin.RATING_COLUMN)
     return info
