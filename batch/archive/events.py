@@ -12,7 +12,7 @@ from batch.inbox.post import Post, sort_post
 from batch.model.book import Book
 from batch.model.event import SPEEDS, EventInfo, Origin
 from batch.model.post import Role
-from batch.prepare.desk import Desk
+from batch.prepare.desk import Desk, folders_within
 
 
 def post_of(settings: Settings, desk: Desk, progress: Progress | None) -> Post:
@@ -52,7 +52,7 @@ def _month_before(info: EventInfo, settings: Settings) -> int | None:
 
 
 def folder_month(info: EventInfo, settings: Settings) -> int | None:
-    folders = Path(info.source.file).relative_to(settings.folder / EVENTS).parts[:-1]
+    folders = folders_within(settings.folder / EVENTS, info.source.file)
     return next((month for month in map(parse_month, folders) if month is not None), None)
 
 

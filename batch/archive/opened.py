@@ -18,6 +18,7 @@ from batch.archive.placing import UNFINISHED, place
 from batch.archive.published import events_on, is_on_list, published_months
 from batch.archive.replay import Replay
 from batch.archive.settings import EVENTS, Settings, read_settings
+from batch.disk.cache import Cache
 from batch.editions.choice import edition_for
 from batch.facts.decisions import adjustments
 from batch.facts.layout import DEFAULT_NAME
@@ -117,7 +118,7 @@ class Opened:
 def open_archive(folder: Path, facts_path: Path | None = None, progress: Progress | None = None) -> Opened:
     """Raises Refusal for an error that is no one event's."""
     settings = read_settings(folder)
-    desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings))
+    desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings), Cache(folder))
     speeds = [speed for speed in SPEEDS if speed in settings.lists or (settings.adds_lists and speed == SPEEDS[0])]
     keeping = Keeping(folder, folder / EVENTS, settings.rules, speeds, len(speeds) == 1 and not settings.adds_lists)
     desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))

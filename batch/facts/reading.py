@@ -3,11 +3,15 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from msgspec import msgpack
+
+from batch.disk.cache import Cache, key_of
 from batch.facts.layout import ABOUT, FORMAT_VERSION, SHEETS, VERSION_LABEL, Facts, Field, Row
 from batch.model.event import PLAYED
 from batch.model.problems import Problem, Refusal, problem
@@ -81,13 +85,11 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def read_facts(path: Path) -> Facts:
+def read_facts(path: Path, cache: Cache | None = None) -> Facts:
     """No answers if there is no such file. Every bad answer is refused, since it was meant to count."""
     if not path.exists():
         return Facts(path)
-    data = read_bytes(path)
-    grids = workbook_grids(data, str(path)) if data.startswith(ZIP_SIGNATURE) else []
-    by_name = {grid.source.sheet.casefold(): grid for grid in grids}
+    by_name = {grid.source.sheet.casefold(): grid for grid in _grids(path, cache)}
     _check_version(by_name.get(ABOUT.casefold()), path)
     problems: list[Problem] = []
     sheets = {
@@ -98,6 +100,17 @@ def read_facts(path: Path) -> Facts:
     if problems:
         raise Refusal(*problems)
     return Facts(path, sheets)
+
+
+def _grids(path: Path, cache: Cache | None) -> list[Grid]:
+    key = key_of(path, data := read_bytes(path))
+    if cache and (stored := cache.get(key)):
+        return msgpack.decode(stored, type=list[Grid])
+    grids = workbook_grids(data, str(path)) if data.startswith(ZIP_SIGNATURE) else []
+    if cache:
+        with suppress(UnicodeError):  # a path that is no Unicode
+            cache.put(key, msgpack.encode(grids))
+    return grids
 
 
 def _check_version(about: Grid | None, path: Path) -> None:

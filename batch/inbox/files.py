@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,17 +34,18 @@ class Entry(NamedTuple):
 
 def find_files(paths: Iterable[Path], not_events: Iterable[Path] = ()) -> tuple[list[Entry], list[Problem]]:
     """Each file once, folders in name order. `not_events` are the run's lists and its facts workbook."""
-    known = {path.resolve() for path in not_events}
+    resolved = cache(Path.resolve)
+    known = set(map(resolved, not_events))
     entries: dict[Path, Entry] = {}
     problems = []
     for given in paths:
         within = files_within(given)
         files = [Entry(given, True)] if within is None else [Entry(file, False) for file in within]
-        found = [one for entry in files if entry.is_named or entry.path.resolve() not in known for one in _open(entry)]
+        found = [one for entry in files if entry.is_named or resolved(entry.path) not in known for one in _open(entry)]
         if all(entry.is_noise for entry in found):
             problems.append(problem("no-files", given))
         for entry in found:
-            entries.setdefault(entry.path.resolve(), entry)
+            entries.setdefault(resolved(entry.path), entry)
     return list(entries.values()), problems
 
 

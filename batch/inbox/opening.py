@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from batch.inbox.cache import Cache, key_of
+from batch.disk.cache import key_of
 from batch.inbox.files import Entry
 from batch.inbox.items import Found, Item
 from batch.inbox.sketch import Sketch, sketches
@@ -58,9 +58,9 @@ def _unopened(entry: Entry) -> Item:
 
 
 def _readings(paths: list[Path], desk: Desk, progress: Progress | None) -> Iterator[tuple[Path, Reading]]:
-    cache, unread = Cache(desk.keeping.folder, desk.reading) if desk.keeping else None, []
+    cache, unread = desk.cache, []
     for path in paths:
-        if cache and (data := _cacheable(path)) and (stored := cache.get(key_of(path, data))):
+        if cache and (data := _cacheable(path)) and (stored := cache.get(key_of(path, data, desk.reading))):
             yield path, from_bytes(stored)
         else:
             unread.append(path)
@@ -101,7 +101,7 @@ def _read(path: Path, options: ReadOptions, data: bytes | None) -> Reading | tup
         return reading
     drafts = [book.draft() if isinstance(book, Book) else book for book in reading.books]
     stored = as_bytes(replace(reading, books=list(drafts)))
-    return (key_of(path, data), stored) if stored else reading
+    return (key_of(path, data, options), stored) if stored else reading
 
 
 def _find_events(items: list[Item], desk: Desk, among_others: bool) -> None:

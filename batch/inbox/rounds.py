@@ -21,7 +21,7 @@ from batch.model.names import name_key
 from batch.model.packed import Packed
 from batch.model.post import Role
 from batch.model.schemas import RATING_COLUMNS
-from batch.prepare.desk import Desk
+from batch.prepare.desk import Desk, folders_within
 from batch.prepare.setting import with_dates
 from batch.readers.values.time_control import speed_named_in
 
@@ -99,7 +99,7 @@ def _series(info: EventInfo, title: str, desk: Desk) -> tuple[Any, ...]:
     path = Path(info.source.file)
     if not info.is_titled:
         return name_key(title), path.parent, info.speed
-    folders = desk.keeping.folders_of(info.source.file) if desk.keeping else ()
+    folders = folders_within(desk.keeping.events, info.source.file) if desk.keeping else ()
     placing = [name for name in folders if re.fullmatch("[0-9]{4}-[0-9]{1,2}", name)]
     return name_key(title), *placing, *filter(None, map(speed_named_in, folders)), info.speed
 

@@ -32,7 +32,7 @@ class Directory:
 
     @property
     def keys(self) -> list[str]:
-        for person in range(len(self._keys), len(self)):
+        for person in range(len(self._keys), len(self.names)):
             self._keys.append("" if person in self.pending else name_key(self.names[person]))
             self._by_name.setdefault(self._keys[-1], []).append(person)
         return self._keys

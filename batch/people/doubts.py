@@ -72,12 +72,13 @@ class Examiner:
         return abs(known["born"][person] - seat.born) > 1 or self._together(seat, person)
 
     def _conflict(self, seat: Any, person: int) -> Text:
-        known_id, federation, born = (self.register.facts[key][person] for key in ("id", "federation", "born"))
-        if seat.id and known_id:
+        known = self.register.facts
+        if seat.id and known["id"][person]:
             return Message("doubt.other-id")
-        if abs(seat.born - born) > 0:
+        if abs(seat.born - known["born"][person]) > 0:
             return Message("doubt.other-born")
-        return Message("doubt.other-federation") if other_federations(seat.federation, federation) else ""
+        is_abroad = other_federations(seat.federation, known["federation"][person])
+        return Message("doubt.other-federation") if is_abroad else ""
 
     def _together(self, seat: Any, person: int) -> bool:
         """Two names that played in one event are two people, however alike: siblings are common."""

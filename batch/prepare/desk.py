@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from batch.disk.cache import Cache
 from batch.editions.choice import is_built_in
 from batch.editions.own import load_own_rules
 from batch.facts.layout import DEFAULT_NAME, Facts, Row
@@ -54,9 +55,10 @@ class Keeping:
     speeds: Sequence[str]  # of its lists, the usual one first
     has_one_list: bool  # and takes no other
 
-    def folders_of(self, file: str) -> list[str]:
-        """Those between the events' own folder and the file."""
-        return file[len(str(self.events)) + 1 :].split(os.sep)[:-1]  # noqa: PTH206
+
+def folders_within(top: Path, file: str) -> list[str]:
+    """Those on the way from the top one to a file in it."""
+    return file[len(str(top)) + 1 :].split(os.sep)[:-1]  # noqa: PTH206
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Desk:
     lists: tuple[PlayerList, ...] = ()
     keeping: Keeping | None = None
     k_lists: tuple[tuple[Row, PlayerList], ...] = ()  # those that rows of the sheet Defaults name
+    cache: Cache | None = None
 
     @property
     def files(self) -> list[Path]:
@@ -79,11 +82,11 @@ class Desk:
         return self.options.ratings == "national" or (self.options.ratings is None and not edition.is_fide)
 
 
-def open_desk(options: Options) -> Desk:
+def open_desk(options: Options, cache: Cache | None = None) -> Desk:
     """Raises Refusal: with a list or the answers unread, no event could be trusted."""
     if options.rules and not is_built_in(options.rules):
         load_own_rules(Path(options.rules))
-    facts = read_facts(options.facts) if options.facts else Facts(Path())
+    facts = read_facts(options.facts, cache) if options.facts else Facts(Path())
     reading = ReadOptions(options.encoding, options.sheet, options.speed, facts.columns | dict(options.columns))
     # --encoding is meant for the events; a list that is plainly UTF-8 must not be garbled by it.
     for_lists = replace(reading, encoding=None, fallback_encoding=options.encoding)
@@ -93,4 +96,4 @@ def open_desk(options: Options) -> Desk:
         if not (path := facts.path.parent / row["k_file"].strip('"')).is_file():
             raise Refusal(facts.problem("Defaults", row["row"], "bad-facts.k-file", name=row["k_file"]))
         k_lists += [(row, found) for found in read_list(path, for_lists)]
-    return Desk(options, reading, facts, lists, k_lists=tuple(k_lists))
+    return Desk(options, reading, facts, lists, k_lists=tuple(k_lists), cache=cache)

@@ -17,7 +17,7 @@ from batch.model.book import Book
 from batch.model.edition import FIDE, Edition
 from batch.model.event import LONGEST_EVENT_DAYS, EventInfo, Origin
 from batch.model.problems import Problem, Refusal
-from batch.prepare.desk import Desk
+from batch.prepare.desk import Desk, folders_within
 from batch.readers.tables.preamble import with_time_control
 from batch.readers.values.time_control import speed_named_in
 
@@ -117,7 +117,7 @@ def _with_speed(info: EventInfo, desk: Desk, answer: EventAnswer) -> EventInfo:
     if speed := desk.options.speed or answer.speed:
         return replace(info, speed=speed, speed_source=Origin.SPEED_OPTION if desk.options.speed else Origin.FACTS)
     keeping, is_stated = desk.keeping, bool(info.speed) and not info.speed_is_assumed
-    folders = keeping.folders_of(info.source.file) if keeping else ()
+    folders = folders_within(keeping.events, info.source.file) if keeping else ()
     in_folder = next(filter(None, map(speed_named_in, folders)), "")
     if in_folder and (not is_stated or info.speed_source == Origin.TITLE):
         return replace(info, speed=in_folder, speed_source=Origin.ARCHIVE)

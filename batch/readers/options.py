@@ -7,6 +7,7 @@ from batch.model.messages import Message
 from batch.model.problems import Refusal, problem
 
 MEGABYTE = 1_000_000
+WIDEST_SHEET = 16_384
 LIMITS = {
     "bytes": 1_000 * MEGABYTE,
     "unpacked": 500 * MEGABYTE,
@@ -33,6 +34,12 @@ class ReadOptions:
 def check_limit(what: str, amount: int, file: str) -> None:
     if amount > LIMITS[what]:
         raise past_limit(what, file)
+
+
+def check_width(cells: int, file: str) -> None:
+    """Of a row, before its cells are looked at. A spreadsheet may pad a row, or have a stray cell, up to its edge."""
+    if cells > WIDEST_SHEET:
+        raise past_limit("columns", file)
 
 
 def past_limit(what: str, file: str) -> Refusal:

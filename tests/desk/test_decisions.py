@@ -6,13 +6,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from archives import answer, archive, event, ratings, rows_of
+from archives import answer, archive, event, files_read, ratings, rows_of
 from desk import contents, ratingdesk, write
 from publishing_events import QUAD
 
 from batch.disk.lock import locked
 from batch.facts.layout import SHEETS, label_of
-from batch.inbox import memory
 from batch.reports.words import words
 
 FACTS = Path("archive/facts.xlsx")
@@ -121,12 +120,7 @@ def test_publishing_is_of_what_was_shown(officer):
 
 
 def test_a_decision_reads_no_event_again_and_gives_what_a_fresh_desk_shows(officer, monkeypatch):
-    opened, open_item = [], memory.open_item
-    monkeypatch.setattr(
-        memory,
-        "open_item",
-        lambda entry, *more, **given: opened.append(entry.path.name) or open_item(entry, *more, **given),
-    )
+    opened = files_read(monkeypatch)
     write(
         "archive/events/open/table.csv",
         "Event: Open\nDate: 2025-01-20\nNo,Name,R1\n1,Bo Birch,2w1\n2,Gus Guest,1b0\n3,Cy,\n",

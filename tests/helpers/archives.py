@@ -3,6 +3,8 @@
 import openpyxl
 from desk import printed, ratingdesk, write
 
+from batch.inbox import opening
+
 GAMES = "Date,Event,WhiteID,BlackID,Result,WhiteElo,BlackElo\n"
 
 
@@ -15,6 +17,13 @@ def event(name, day, games, header="White,Black,Result", folder=""):
     """`games` are rows under `header`, with | between them."""
     rows = "".join(f"{day},{name},{game.strip()}\n" for game in games.split("|"))
     return write(f"archive/events/{folder}/{name}.csv", f"Date,Event,{header}\n{rows}")
+
+
+def files_read(monkeypatch):
+    """Collects the names of the files that are read in this process, and not taken from the cache."""
+    names, read = [], opening.read_events
+    monkeypatch.setattr(opening, "read_events", lambda path, *more: names.append(path.name) or read(path, *more))
+    return names
 
 
 def listed(*options, key="name"):

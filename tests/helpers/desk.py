@@ -21,7 +21,8 @@ def write(name, text, encoding="utf-8"):
 
 
 def contents(folder=".", *, hidden=True):
-    paths = Path(folder).rglob("*" if hidden else "[!.]*")
+    """Without an archive's cache, which any command may write."""
+    paths = (path for path in Path(folder).rglob("*" if hidden else "[!.]*") if path.parent.name != ".ratingdesk-cache")
     return {path.relative_to(folder): path.read_bytes() for path in paths if path.is_file()}
 
 

@@ -37,6 +37,10 @@ REFUSED = {
     "rows": (lambda: as_csv(crosstable()) + b"x\n" * 2_000_001, "too-large"),
     "cells": (lambda: as_csv(crosstable()) + b"," * 20_000_001, "too-large"),
     "columns": (lambda: as_csv([["No", "Name", *range(1, 3000)], [1, "Ann", "2w1"]]), "too-large"),
+    "one line": (lambda: b",".join(b"%d" % number for number in range(2_000_000)), "too-large"),
+    "one line below a header": (lambda: b"White;Black;Result\nA;B;1-0" + b";x" * 2_000_000, "too-large"),
+    "one spaced line": (lambda: b"No  Name  Rating" + b"  R1x" * 2_000_000, "too-large"),
+    "one row of a page": (lambda: b"<table><tr>" + b"<td>x" * 100_000, "too-large"),
     "rounds": (lambda: as_trf()[:-1] + b"  0000 - Z" * 300, "too-large"),
     "opponent": (lambda: as_csv(crosstable()).replace(b"4w1", b"4000000000w1"), "no-such-opponent"),
 }

@@ -10,7 +10,7 @@ from batch.model.event import Source
 from batch.readers.containers.grid import Grid, clean
 from batch.readers.containers.spaced import spaced_grid
 from batch.readers.languages.headings import Headings, is_header
-from batch.readers.options import check_limit
+from batch.readers.options import WIDEST_SHEET, check_limit, check_width
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$", re.MULTILINE)
@@ -22,6 +22,7 @@ HEADER_WITHIN_LINES = 300
 def text_grid(text: str, file: str, headings: Headings) -> Grid:
     check_limit("rows", text.count("\n"), file)
     check_limit("cells", max(map(text.count, _DELIMITERS)), file)
+    check_widths(text, file)
     if front := _FRONT_MATTER.match(text):
         text = re.sub(r"(?m)^(?!title:).*$", "", front[0]) + text[front.end() :]
     lines = ["" if len(line) < 500 and _RULE.match(line) else line for line in text.split("\n")]
@@ -36,6 +37,15 @@ def text_grid(text: str, file: str, headings: Headings) -> Grid:
         if not (row and row[0].lower().startswith("sep=")):
             grid.add(number, [clean(cell) for cell in row])
     return grid
+
+
+def check_widths(text: str, file: str) -> None:
+    """A line with too many cells is longer than a step, so one of the steps ends in it."""
+    at = 0
+    while (at := at + WIDEST_SHEET) < len(text):
+        start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+        line, at = text[start : end if end >= 0 else None], end if end >= 0 else len(text)
+        check_width(max(*map(line.count, _DELIMITERS), len(_GAP.split(line, maxsplit=WIDEST_SHEET))), file)
 
 
 def find_delimiter(lines: list[str], headings: Headings) -> str | None:

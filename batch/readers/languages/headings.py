@@ -25,12 +25,13 @@ _PLAYER_FACTS = {
 }  # fmt: skip
 _OF_EVENTS = {"rank", "result", "round", "opponent", *SIDES}
 ROUND_PARTS = ("opponent", "colour", "result")
+_NOT_OF_KEY, _MORE_THAN_WORDS = re.compile(r"[^\w#]|_"), re.compile(r"[\d(\[（]")
 _RIVALS = {"fide_rating", "national_rating"}
 
 
 @remembered
 def heading_key(text: str) -> str:
-    return re.sub(r"[^\w#]|_", "", fold(text))
+    return _NOT_OF_KEY.sub("", fold(text))
 
 
 @cache
@@ -142,6 +143,8 @@ class Headings:
         if not heading or len(heading) > 60:
             return ""
         key = heading_key(heading)
+        if not _MORE_THAN_WORDS.search(heading + key):  # as most cells are, which are names
+            return self._meanings.get(key, "")
         if key not in self._own and (number := re.fullmatch(r"[X#]?([0-9]{1,4})(?:[.,]0*|[ab])?", heading)):
             return f"round {int(number[1])}"
         if key in self._meanings:

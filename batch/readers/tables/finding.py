@@ -50,15 +50,10 @@ def find_tables(grid: Grid, headings: Headings) -> list[Table]:
 
 
 def _headers(grid: Grid, headings: Headings) -> dict[int, list[str]]:
-    meanings: dict[str, str] = {}
     found = {}
     for index, row in enumerate(grid.rows):
-        if len(row) < 2:
-            continue
-        for cell in row:
-            if cell not in meanings:
-                meanings[cell] = "" if cell[:1].isdigit() else headings.field(cell)
-        if any(meanings[cell] for cell in row) and is_header(fields := headings.fields(row)):
+        has_heading = len(row) > 1 and any(not cell[:1].isdigit() and headings.field(cell) for cell in row)
+        if has_heading and is_header(fields := headings.fields(row)):
             found[index] = fields
     return found
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from batch.model.reasons import coded, objects
 from batch.readers.containers.content import Content
-from batch.readers.containers.delimited import HEADER_WITHIN_LINES, find_delimiter, split_line, text_grid
+from batch.readers.containers.delimited import HEADER_WITHIN_LINES, check_widths, find_delimiter, split_line, text_grid
 from batch.readers.containers.grid import clean
 from batch.readers.languages.headings import Headings, is_game_header
 from batch.readers.tables.finding import find_tables
@@ -143,6 +143,7 @@ def open_large(content: Content, headings: Headings) -> LargeFile | None:
     text = content.text
     if len(text) < LARGE_FROM_CHARACTERS or content.is_page:
         return None
+    check_widths(text, content.file)
     head = text[:200_000].split("\n")[:-1][:HEADER_WITHIN_LINES]
     delimiter = find_delimiter(head, headings)
     tables = find_tables(text_grid("\n".join(head), content.file, headings), headings) if delimiter else []

@@ -34,7 +34,7 @@ _PARSERS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
     "peak": (values.rating, math.nan, "unreadable-rating"),
 }
 # The kinds of fact that a rating system may ask for.
-_KINDS = {
+_KINDS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
     "positive": (values.positive, math.nan, "unreadable-number"),
     "whole": (values.whole, math.nan, "unreadable-number"),
     "rating": (values.rating, math.nan, "unreadable-rating"),

@@ -96,6 +96,8 @@ class Table:
 def codes_of(cells: Any) -> tuple[NDArray[Any], NDArray[np.object_]]:
     """Each cell's position among the distinct texts, and those texts."""
     if not isinstance(cells, pd.Categorical):
+        if len(cells) > 100:
+            return pd.factorize(cells)
         # pandas takes longer to begin than this takes over the column of an ordinary event.
         position: dict[str, int] = {}
         codes = [position.setdefault(text, len(position)) for text in cells.tolist()]

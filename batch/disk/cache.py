@@ -4,41 +4,42 @@ import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
 from batch.disk.atomic import write_together
 from batch.disk.stamps import stamp_of, stamp_of_program
 from batch.model.problems import Refusal
-from batch.readers.options import ReadOptions
 
 FOLDER = ".ratingdesk-cache"
 _OURS = re.compile(r"[0-9a-f]{16}\.msgpack")
 _FILES_KEPT = 3  # messages name files as the archive was named, so the desk and the commands may each have one
-_CHECK = hashlib.sha256().digest_size
+_CHECK = 4  # bytes
 
 
-def key_of(path: Path, data: bytes) -> str:
-    return hashlib.sha256(ascii(str(path)).encode() + data).hexdigest()
+def key_of(path: Path, data: bytes, settings: object = None) -> str:
+    """For what is made of a file with those bytes."""
+    return hashlib.sha256(ascii((str(path), settings)).encode() + data).hexdigest()
 
 
 class Cache:
     """It holds the files of one run: those that the next run does not ask for are dropped."""
 
-    def __init__(self, archive: Path, options: ReadOptions) -> None:
+    def __init__(self, archive: Path) -> None:
         # The libraries' folder changes when one is upgraded, and a new one may read a file another way.
         libraries = Path(msgspec.__file__).parents[1].stat().st_mtime_ns
-        name = stamp_of(stamp_of_program(), libraries, options, str(archive))
+        name = stamp_of(stamp_of_program(), libraries, str(archive))
         self._path = archive / FOLDER / f"{name}.msgpack"
         self._found: dict[str, bytes] = {}
         self._wanted: dict[str, bytes] = {}
         with suppress(OSError, msgspec.DecodeError):
-            data = self._path.read_bytes()
+            data = memoryview(self._path.read_bytes())
             if data[:_CHECK] == self._check(data[_CHECK:]):
                 self._found = msgspec.msgpack.decode(data[_CHECK:], type=dict[str, bytes])
 
-    def _check(self, data: bytes) -> bytes:
-        return hashlib.sha256(self._path.name.encode() + data).digest()
+    def _check(self, data: bytes | memoryview) -> bytes:
+        return crc32(data, crc32(self._path.name.encode())).to_bytes(_CHECK)
 
     def get(self, key: str) -> bytes | None:
         if data := self._found.get(key):
