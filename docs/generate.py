@@ -1,4 +1,4 @@
-"""Rewrites the manual's pages on commands, columns and problems from the code: python docs/generate.py."""
+"""Rewrites the reference pages on commands, columns and problems from the code: python docs/generate.py."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -106,7 +106,7 @@ def problems() -> list[str]:
 
 
 def pages() -> dict[str, str]:
-    return {f"{page.__name__}.md": "\n".join(page()) for page in (commands, columns, problems)}
+    return {f"reference/{page.__name__}.md": "\n".join(page()) for page in (commands, columns, problems)}
 
 
 if __name__ == "__main__":

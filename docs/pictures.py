@@ -1,4 +1,4 @@
-"""Takes the tutorial's pictures by following it: python docs/pictures.py. It needs the extra `test` and Chromium."""
+"""Takes the manual's pictures of the desk: python docs/pictures.py. It needs the extra `test` and Chromium."""
 
 import io
 import shutil

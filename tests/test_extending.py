@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from desk import ROOT, write
 
-PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/architecture.md").read_text(encoding="utf-8")
 NOTATION, EDITION, SYSTEM_DATA, SYSTEM_CODE = re.findall(r"^```\w+\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 EVENT = """
     Date: {date}

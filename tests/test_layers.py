@@ -8,7 +8,7 @@ import sys
 from desk import ROOT
 
 PACKAGE = ROOT / "batch"
-# From the top down, as in docs/architecture.md. The folders of one layer do not import one another.
+# From the top down, as in docs/reference/architecture.md. The folders of one layer do not import one another.
 LAYERS = [
     "__main__", "__init__", "api cli", "desk", "jobs", "archive", "inbox", "prepare", "facts", "people",
     "readers rules reports", "editions", "disk", "model",
@@ -42,7 +42,7 @@ def test_no_import_points_up_or_across():
 
 
 def test_the_architecture_page_has_the_same_layers():
-    rows = re.findall(r"^\| ((?:`\w+(?:/|\.py)`,? )+)\|", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| ((?:`\w+(?:/|\.py)`,? )+)\|", (ROOT / "docs/reference/architecture.md").read_text(), re.MULTILINE)
     assert [" ".join(re.findall(r"`(\w+)", row)) for row in rows] == LAYERS[2:]
 
 

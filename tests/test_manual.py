@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from desk import ROOT, SAMPLES, ratingdesk
 
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
 def blocks(page, language):
@@ -33,7 +33,7 @@ def test_the_python_examples_run(capsys):
     shutil.copytree(SAMPLES, "sample_data")
     ratingdesk("init", "archive", "--opening", "sample_data/ratings.csv", "--month", "2026-03")
     shutil.copy("sample_data/events/harbour-open.xlsx", "archive/events")
-    exec("".join(blocks(ROOT / "docs/python.md", "python")))
+    exec("".join(blocks(ROOT / "docs/reference/python.md", "python")))
     assert "Harbour Open" in capsys.readouterr().out
     assert Path("archive/published/2026-04-standard.csv").is_file()
 
@@ -46,7 +46,8 @@ def test_the_readme_has_cis_test_command_and_a_main_job_that_runs():
 
 
 def test_the_manual_shows_the_example_federation_as_shipped():
-    assert blocks(ROOT / "docs/other-systems.md", "toml") == [(SAMPLES / "federation.toml").read_text(encoding="utf-8")]
+    shipped = (SAMPLES / "federation.toml").read_text(encoding="utf-8")
+    assert blocks(ROOT / "docs/reference/other-systems.md", "toml") == [shipped]
 
 
 def test_the_generated_pages_are_fresh():

@@ -70,5 +70,5 @@ def test_zip_bomb():
 
 
 def test_the_manual_states_every_limit():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8").lower()
+    page = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8").lower()
     assert all(f"| {say(f'limit.{what}')} | {amount:,} |" in page for what, amount in LIMITS.items())
