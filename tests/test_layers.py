@@ -42,7 +42,8 @@ def test_no_import_points_up_or_across():
 
 
 def test_the_architecture_page_has_the_same_layers():
-    rows = re.findall(r"^\| ((?:`\w+(?:/|\.py)`,? )+)\|", (ROOT / "docs/reference/architecture.md").read_text(), re.MULTILINE)
+    page = (ROOT / "docs/reference/architecture.md").read_text()
+    rows = re.findall(r"^\| ((?:`\w+(?:/|\.py)`,? )+)\|", page, re.MULTILINE)
     assert [" ".join(re.findall(r"`(\w+)", row)) for row in rows] == LAYERS[2:]
 
 

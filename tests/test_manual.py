@@ -1,5 +1,6 @@
 """The manual is true: its commands run, and its reference pages match the code."""
 
+import csv
 import re
 import runpy
 import shlex
@@ -10,10 +11,27 @@ import pytest
 from desk import ROOT, SAMPLES, ratingdesk
 
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
+README, INDEX = ROOT / "README.md", ROOT / "docs/reference/README.md"
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """The file and the anchor of each link and picture."""
+    found = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """Those that GitHub makes of the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
@@ -39,7 +57,7 @@ def test_the_python_examples_run(capsys):
 
 
 def test_the_readme_has_cis_test_command_and_a_main_job_that_runs():
-    main_job, tests = (block.strip() for block in blocks(ROOT / "README.md", "sh"))
+    main_job, tests = (block.strip() for block in blocks(README, "sh"))
     assert tests in (ROOT / ".ci/run").read_text()
     shutil.copytree(SAMPLES, "sample_data")
     assert "PROVISIONAL" not in ratingdesk(*main_job.partition("bin/ratingdesk ")[2].split()).output.upper()
@@ -50,18 +68,34 @@ def test_the_manual_shows_the_example_federation_as_shipped():
     assert blocks(ROOT / "docs/reference/other-systems.md", "toml") == [shipped]
 
 
+def test_the_manuals_own_rules_start_an_archive():
+    (rules,) = blocks(ROOT / "docs/members.md", "toml")
+    Path("rules.toml").write_text(rules, encoding="utf-8")
+    ratingdesk("init", "club", "--rules", "rules.toml")
+    shutil.copy(SAMPLES / "events/harbour-open.xlsx", "club/events")
+    listed = csv.DictReader(ratingdesk("list", "club", "--print", "list").stdout.splitlines())
+    assert "24" in {row["k"] for row in listed}
+
+
 def test_the_generated_pages_are_fresh():
     for name, text in runpy.run_path(ROOT / "docs/generate.py")["pages"]().items():
         assert (ROOT / "docs" / name).read_text(encoding="utf-8") == text, "run: python docs/generate.py"
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
-    links = {
-        page: [page.parent / link for link in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))]
-        for page in (*PAGES, ROOT / "README.md")
-    }
-    assert [link for found in links.values() for link in found if not link.exists()] == []
-    assert set(PAGES) <= set(links[ROOT / "README.md"])
+def test_links_lead_to_a_file_and_a_heading():
+    broken = [
+        (page, file, anchor)
+        for page in (README, *PAGES)
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
+
+
+def test_the_readme_lists_the_manual_and_the_index_lists_the_reference():
+    reference = {page for page in PAGES if page.parent == INDEX.parent} - {INDEX}
+    assert reference <= {file for file, _ in links(INDEX)}
+    assert set(PAGES) - reference <= {file for file, _ in links(README)}
 
 
 def test_the_example_report_is_what_the_program_writes():
