@@ -1,7 +1,7 @@
 """Times whole processes side by side: python benchmarks/run.py [NAME ...]. Linux and macOS only.
 
 Each comparison runs its commands in turn, several times over, and reports the medians and their ratio.
-ratingdesk keeps no cache, and its reports and facts workbook are removed before every run.
+Reports and the facts workbook are removed before every run, and so is an archive's cache unless the name says "warm".
 """
 
 import compileall
@@ -26,6 +26,7 @@ HERE = Path(__file__).resolve().parent
 SEASON = HERE.parent.parent / "shared/exports/trf/bel_interclubs_season_headerless.trf"
 RATINGDESK = (sys.executable, "-m", "batch")
 FIRST_RELEASE = "9a84549"
+IMPORT_PANDAS = (sys.executable, "-c", "import pandas")
 PEERS = (sys.executable, HERE / "peers.py")
 Command = tuple[object, ...]
 
@@ -36,7 +37,9 @@ class Cost(NamedTuple):
     cores: float
 
 
-def once(command: Command) -> Cost:
+def once(command: Command, is_warm: bool = False) -> Cost:
+    for cache in [] if is_warm else Path().glob("*/.ratingdesk-cache"):
+        shutil.rmtree(cache)
     shutil.rmtree("reports", ignore_errors=True)
     Path("facts.xlsx").unlink(missing_ok=True)
     with Path("output").open("wb") as output, Path("messages").open("wb") as messages:
@@ -51,8 +54,12 @@ def once(command: Command) -> Cost:
     return Cost(seconds, kilobytes / 1024, (usage.ru_utime + usage.ru_stime) / seconds)
 
 
-def side_by_side(commands: dict[str, Command], times: int) -> dict[str, Cost]:
-    runs = [{name: once(command) for name, command in commands.items()} for _ in range(times)]
+def side_by_side(commands: dict[str, Command], times: int, before: Callable[[int], object] = int) -> dict[str, Cost]:
+    """`before` is called with the number of each turn."""
+    runs = []
+    for turn in range(times):
+        before(turn)
+        runs.append({name: once(command, "warm" in name) for name, command in commands.items()})
     costs = {name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True))) for name in commands}
     for name, cost in costs.items():
         print(f"  {name:28}{cost.seconds:8.2f} s{cost.megabytes:7.0f} MB{cost.cores:5.1f} cores")
@@ -73,6 +80,16 @@ def generate(code: str) -> None:
         env=os.environ | {"PYTHONPATH": str(HERE)},
         check=True,
     )
+
+
+def first_release() -> Command:
+    """The command of that release."""
+    if not Path("release").exists():
+        stored = ("git", "-C", HERE.parent, "archive", FIRST_RELEASE, "batch")
+        with tarfile.open(fileobj=io.BytesIO(subprocess.run(stored, capture_output=True, check=True).stdout)) as files:
+            files.extractall("release", filter="data")
+        compileall.compile_dir("release", quiet=1)
+    return "env", "PYTHONPATH=release", sys.executable, "-P", "-m", "batch"
 
 
 def make_archive(name: str, players: int, games: int) -> tuple[Command, Command]:
@@ -106,7 +123,7 @@ def event() -> None:
     generate("crosstable(rating_list(100), Path('event.xlsx'))")
     commands = {
         "ratingdesk": (*RATINGDESK, "rate", "event.xlsx"),
-        "import pandas": (sys.executable, "-c", "import pandas"),
+        "import pandas": IMPORT_PANDAS,
     }
     ratio(side_by_side(commands, 11), "ratingdesk", "import pandas", "at most 2.0")
 
@@ -127,7 +144,9 @@ def season() -> None:
 def folder() -> None:
     """rate on folders of 100 and 500 events, reports written"""
     generate("folder_of_events(Path('100'), 100); folder_of_events(Path('500'), 500)")
-    costs = side_by_side({f"{count} events": (*RATINGDESK, "rate", count) for count in (100, 500)}, 1)
+    ours = {f"{count} events": (*RATINGDESK, "rate", count) for count in (100, 500)}
+    costs = side_by_side(ours | {FIRST_RELEASE: (*first_release(), "rate", 500)}, 1)
+    ratio(costs, FIRST_RELEASE, "500 events", "at least 3")
     print(
         f"  memory, 500 / 100: {costs['500 events'].megabytes / costs['100 events'].megabytes:.2f} (target: no growth,"
         f" on all {os.cpu_count()} cores)"
@@ -151,12 +170,7 @@ def site() -> None:
     """publish: 50,000 players and 500,000 games in 12 months; then a month in which 2% play; then nothing new"""
     make_archive("federation", 50_000, 500_000)
     shutil.copytree("federation", "before")
-    release = subprocess.run(
-        ["git", "-C", HERE.parent, "archive", FIRST_RELEASE, "batch"], capture_output=True, check=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(release.stdout)) as files:
-        files.extractall("release", filter="data")
-    old = ("env", "PYTHONPATH=release", sys.executable, "-P", "-m", "batch", "publish", "before", "--out", "old")
+    old = (*first_release(), "publish", "before", "--out", "old")
     ours = (*RATINGDESK, "publish", "federation", "--out", "new")
     costs = side_by_side({FIRST_RELEASE: old, "first": ours}, 1)
     sizes = [sum(file.stat().st_size for file in Path(out, "site").rglob("*.*")) / 1e6 for out in ("new", "old")]
@@ -164,13 +178,13 @@ def site() -> None:
         "game_list(rating_list(50_000)[::50].reset_index(), 2500).assign(Date='2026-02-10')"
         ".to_csv('federation/events/more.csv', index=False)"
     )
-    for name in ("a month", "nothing new"):
+    for name in ("a month, warm", "nothing new, warm"):
         began = time.time()
         costs |= side_by_side({name: ours}, 1)
         print(f"    files written: {sum(file.stat().st_mtime > began for file in Path('new').rglob('*.*'))}")
     ratio(costs, "first", FIRST_RELEASE, "at most 0.2, under 1,000 MB")
     print(f"  size: {sizes[0]:.0f} MB / {sizes[1]:.0f} MB: {sizes[0] / sizes[1]:.2f} (target: at most 0.33)")
-    ratio(costs, "a month", "first", "at most 0.2")
+    ratio(costs, "a month, warm", "first", "at most 0.2")
 
 
 def page() -> None:
@@ -182,10 +196,39 @@ def page() -> None:
     )
 
 
-def make_year(name: str, *options: str) -> None:
+def make_year(name: str, *options: str, program: Command = RATINGDESK) -> Command:
+    """The command that lists it."""
     generate("rating_list(5000).to_csv('members.csv', index=False)")
-    once((*RATINGDESK, "init", name, "--opening", "members.csv", "--month", "2025-01", *options))
+    once((*program, "init", name, "--opening", "members.csv", "--month", "2025-01", *options))
     generate(f"year_of_events(Path('{name}/events'), 1000)")
+    return *program, "list", name, "--print", "list"
+
+
+def year() -> None:
+    """list --print list: 1,000 CSV crosstables of 30 players, 5,000 members, 12 months; then with its cache"""
+    ours, old = make_year("year"), make_year("year-before", program=first_release())
+    ratio(side_by_side({FIRST_RELEASE: old, "no cache": ours}, 3), FIRST_RELEASE, "no cache", "at least 10")
+    warm = {
+        "one more event, warm": ours,
+        "status, warm": (*RATINGDESK, "status", "year"),
+        "explain, warm": (*RATINGDESK, "explain", "year", "--player", 1_000_007),
+    }
+
+    def one_more(turn: int) -> None:
+        players = f"rating_list(5000).sample(30, random_state={2000 + turn})"
+        generate(f"crosstable({players}, Path('year/events/late-{turn}.csv'), {2000 + turn}, 7, 12)")
+
+    costs = side_by_side(warm | {"import pandas": IMPORT_PANDAS}, 7, one_more)
+    for name in warm:
+        ratio(costs, name, "import pandas", "at most 4")
+
+
+def systems() -> None:
+    """The same 1,000 events under other rules, with no cache"""
+    commands = {rules: make_year(rules, "--rules", rules) for rules in ("fide", "uschess", "dwz", "icu")}
+    costs = side_by_side(commands, 3)
+    for rules in list(commands)[1:]:
+        ratio(costs, rules, "fide", "at most 3")
 
 
 def desk() -> None:
@@ -223,7 +266,7 @@ def desk() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    run.__name__: run for run in (archive, scale, event, season, folder, long_list, site, page, desk)
+    run.__name__: run for run in (year, systems, archive, scale, event, season, folder, long_list, site, page, desk)
 }
 
 

@@ -28,18 +28,7 @@ def everything():
     """What the commands print and write. A workbook records when it was made, so the other formats stand for it."""
     shutil.rmtree("reports", ignore_errors=True)
     commands = [
-        (
-            "list",
-            "archive",
-            "--all",
-            "--skip-faulty",
-            "--format",
-            "csv,html",
-            "--out",
-            "reports",
-            "--print",
-            "problems",
-        ),
+        ("list", "archive", "--all", "--skip-faulty", "--format", "csv,html"),
         ("status", "archive", "--print", "files"),
     ]
     said = [ratingdesk(*command, status=1).output for command in commands]

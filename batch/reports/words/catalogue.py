@@ -97,7 +97,7 @@ def updated(code: str) -> Catalog:
     """With the new messages, empty; and with a changed one's old translation, marked as fuzzy."""
     old = read_catalogue(code) if code in language_codes() else Catalog(code)
     by_code = {entry.context: entry for entry in old if entry.context != TERM}
-    comment = "# Model-written. To correct it, see docs/languages.md."
+    comment = "# Model-written. To correct it, see docs/reference/languages.md."
     new = Catalog(code, header_comment=old.header_comment if len(old) else comment, project="ratingdesk", fuzzy=False)
     new.mime_headers = [("Plural-Forms", old.plural_forms)]
     new.creation_date = new.revision_date = datetime(2000, 1, 1)  # so that only the words make a difference
