@@ -1,4 +1,4 @@
-"""Rewrites the manual's pages on commands, columns and problems from the code: python docs/generate.py."""
+"""Rewrites the reference pages on commands, columns and problems from the code: python docs/generate.py."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -21,7 +21,7 @@ _PRINTED = {
     "list": "An archive's rating list, from the highest rating down.",
     "titles": "Each title that a player of an archive has a norm for, or has reached by rating.",
     "corrections": "Each published figure that an archive's files no longer give.",
-    "health": "A row for each [measure of a list's health](health.md#the-table).",
+    "health": "A row for each [measure of a list's health](../health.md#the-table).",
     "compare": "A row for each set of rules compared.",
     "status": "An archive's problems, from `Archive.status()`.",
     "history": "A player's games and each list's sum, from `Archive.explain()`.",
@@ -108,7 +108,7 @@ def problems() -> list[str]:
 
 
 def pages() -> dict[str, str]:
-    return {f"{page.__name__}.md": "\n".join(page()) for page in (commands, columns, problems)}
+    return {f"reference/{page.__name__}.md": "\n".join(page()) for page in (commands, columns, problems)}
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.site import MANIFEST
 from batch.editions.choice import edition_for, is_built_in
-from batch.inbox.post import Opener, open_in_turn
+from batch.inbox.opening import Progress
 from batch.jobs.lists import Choice, chosen_months, opened
 from batch.jobs.survey import Survey
 from batch.model.event import SPEEDS
@@ -38,7 +38,7 @@ class Request:
     skip_faulty: bool = False
     out: Path | None = None
     style: Style = field(default_factory=Style)
-    opener: Opener = open_in_turn
+    progress: Progress | None = None
 
 
 @dataclass
@@ -79,7 +79,7 @@ def _study(request: Request, name: str, study: Callable[[Opened, Replay], Study]
     out, done = request.out, Studied()
     if out and any((folder / MANIFEST).exists() for folder in (out.resolve(), *out.resolve().parents)):
         raise Refusal(problem("cannot-write.on-site", out))
-    with opened(request.folder, request.facts, request.opener) as archive:
+    with opened(request.folder, request.facts, request.progress) as archive:
         archive, replays = replayed(archive)
     done.problems = [found for found in archive.problems if found.severity == ERROR]
     refuse_errors([] if request.skip_faulty else done.problems)

@@ -32,7 +32,7 @@ def show() -> str:
 
 def _start(job: Callable[[Request], Studied]) -> Response:
     own, style = place(), replace(place().style(), formats=("xlsx", "html"))
-    asked = Request(own.folder, None, request.form["speed"], True, own.reports, style, bench().memory)
+    asked = Request(own.folder, None, request.form["speed"], True, own.reports, style, bench().advance)
 
     def work() -> Done:
         done = job(asked)
