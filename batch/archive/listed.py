@@ -18,7 +18,6 @@ from batch.model.problems import Problem, Refusal, has_error, problem
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.listing import doubtful_careers, speed_of_list
 from batch.prepare.rating_columns import (
-    NATIONAL,
     choose_column,
     doubts_of_kind,
     filled_ratings,
@@ -69,8 +68,6 @@ def read_listed(
         problems += (
             [] if national else doubtful_careers(parts[-1], info) + doubts_of_kind(info, key, parts[-1]["rating"])
         )
-        if key == NATIONAL and not national:
-            problems.append(info.source.problem("not-fide-ratings.list", name=path.name))
         if speed != "standard" == speed_of_list(info, players) and key != speed:
             problems.append(info.source.problem("list-speed.standard", name=path.name, speed=speed))
         ids = id_keys(players["id"])

@@ -115,10 +115,14 @@ class Opened:
         return max([replay.newest, *published_months(self.settings, replay.speed)])
 
 
-def open_archive(folder: Path, facts_path: Path | None = None, progress: Progress | None = None) -> Opened:
+def open_archive(
+    folder: Path, facts_path: Path | None = None, progress: Progress | None = None, may_cache: bool = True
+) -> Opened:
     """Raises Refusal for an error that is no one event's."""
     settings = read_settings(folder)
-    desk = open_desk(Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings), Cache(folder))
+    desk = open_desk(
+        Options(facts=facts_path or folder / DEFAULT_NAME, ratings=settings.ratings), Cache(folder, may_cache)
+    )
     speeds = [speed for speed in SPEEDS if speed in settings.lists or (settings.adds_lists and speed == SPEEDS[0])]
     keeping = Keeping(folder, folder / EVENTS, settings.rules, speeds, len(speeds) == 1 and not settings.adds_lists)
     desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))

@@ -26,11 +26,11 @@ def key_of(path: Path, data: bytes, settings: object = None) -> str:
 class Cache:
     """It holds the files of one run: those that the next run does not ask for are dropped."""
 
-    def __init__(self, archive: Path) -> None:
+    def __init__(self, archive: Path, may_write: bool = True) -> None:
         # The libraries' folder changes when one is upgraded, and a new one may read a file another way.
         libraries = Path(msgspec.__file__).parents[1].stat().st_mtime_ns
         name = stamp_of(stamp_of_program(), libraries, str(archive))
-        self._path = archive / FOLDER / f"{name}.msgpack"
+        self._path, self._may_write = archive / FOLDER / f"{name}.msgpack", may_write
         self._found: dict[str, bytes] = {}
         self._wanted: dict[str, bytes] = {}
         with suppress(OSError, msgspec.DecodeError):
@@ -50,7 +50,7 @@ class Cache:
         self._wanted[key] = data
 
     def save(self) -> None:
-        if self._wanted.keys() == self._found.keys():
+        if not self._may_write or self._wanted.keys() == self._found.keys():
             return
         data, ignore = msgspec.msgpack.encode(self._wanted), self._path.with_name(".gitignore")
         with suppress(OSError, Refusal):

@@ -79,7 +79,7 @@ def _study(request: Request, name: str, study: Callable[[Opened, Replay], Study]
     out, done = request.out, Studied()
     if out and any((folder / MANIFEST).exists() for folder in (out.resolve(), *out.resolve().parents)):
         raise Refusal(problem("cannot-write.on-site", out))
-    with opened(request.folder, request.facts, request.progress) as archive:
+    with opened(request.folder, request.facts, request.progress, may_cache=False) as archive:
         archive, replays = replayed(archive)
     done.problems = [found for found in archive.problems if found.severity == ERROR]
     refuse_errors([] if request.skip_faulty else done.problems)

@@ -73,10 +73,12 @@ class Outcome:
 
 
 @contextmanager
-def opened(path: Path, facts: Path | None, progress: Progress | None = None) -> Iterator[Opened]:
+def opened(
+    path: Path, facts: Path | None, progress: Progress | None = None, may_cache: bool = True
+) -> Iterator[Opened]:
     read_settings(path)  # so that no other folder gets a lock
     with locked(path):
-        yield open_archive(path, facts, progress)
+        yield open_archive(path, facts, progress, may_cache)
 
 
 def chosen_months(archive: Opened, replays: dict[str, Replay], choice: Choice) -> list[tuple[Replay, int]]:

@@ -107,9 +107,10 @@ def _publish(
     folder.clear_drafts(lambda owner: owner.startswith(("list-", "corrections")))
     months = chosen_months(archive, replays, replace(choice, every_month=True))
     give_ids(archive, months)
+    waiting = {replay.speed: unpublished(archive, replay) for replay in replays.values()}
     for replay, month in months:
         revision = latest_revision(settings, replay.speed, month)
-        if month in unpublished(archive, replay):
+        if month in waiting[replay.speed]:
             _freeze(outcome, archive, replay, month, 1, folder, style)
         elif reissue and choice.month in (None, month) and is_outdated(archive, replay, month):
             _freeze(outcome, archive, replay, month, revision + 1, folder, style)

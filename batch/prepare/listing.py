@@ -120,9 +120,7 @@ def _take_list(
 
 def _other_kind(source: PlayerList, info: EventInfo, key: str, event: EventInfo, may_be_own: bool) -> list[Problem]:
     """The event's own low ratings are reported anyway. Those of the rest of a list can tell that it is not FIDE's."""
-    if key == NATIONAL:
-        return [info.source.problem("not-fide-ratings.list", name=Path(info.source.file).name)]
-    if not event.edition.is_fide:
+    if not event.edition.is_fide and key != NATIONAL:
         return []
     ratings = pd.Series(dtype=float)
     if key == "rating" and not may_be_own:

@@ -1,6 +1,7 @@
 """Which of a table's ratings to use: the one that fits the rules and the speed."""
 
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,9 @@ def choose_column(filled: Collection[str], speed: str, national: bool) -> str:
 
 
 def doubts_of_kind(info: EventInfo, key: str, ratings: pd.Series, floor: float = _LOWEST_OF_FIDE) -> list[Problem]:
-    """Why the ratings of that column may not be FIDE's, though its heading does not call them national."""
+    """Why the ratings of that column may not be FIDE's."""
+    if key == NATIONAL:
+        return [info.source.problem("not-fide-ratings.list", name=Path(info.source.file).name)]
     heading = info.rating_headings.get(key, "")
     if may_be_national(heading):
         return [info.source.problem("not-fide-ratings.heading", heading=heading)]

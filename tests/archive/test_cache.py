@@ -42,7 +42,7 @@ def test_a_cold_a_warm_and_a_damaged_cache_give_the_same_bytes(monkeypatch):
     ratingdesk("status", "archive", status=1)  # which adds its questions
     shutil.rmtree(CACHE)
     with monkeypatch.context() as without:
-        without.setattr("batch.archive.opened.Cache", lambda _: None)
+        without.setattr("batch.archive.opened.Cache", lambda *_: None)
         expected = everything()
     assert expected[2] and not CACHE.exists()
     assert everything() == expected

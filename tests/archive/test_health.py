@@ -126,6 +126,7 @@ def test_compare_agrees_with_a_plain_replay_whatever_the_official_lists_and_chan
     assert "Official lists" in said
     ratingdesk("health", "archive")
     assert contents("archive") == before
+    assert not Path("archive/.ratingdesk-cache").exists()
     ratingdesk("compare", "archive", "--rules", "k32.toml", "--format", "html")
     page = Path("reports/compare-standard.html")
     assert (

@@ -49,6 +49,13 @@ def test_a_slip_in_one_rows_round_does_not_count_the_game_twice(slip):
     assert figures(put("games.csv", as_csv(rows))) == FIGURES
 
 
+@pytest.mark.parametrize("row", range(1, len(sides())))
+def test_a_result_left_blank_on_one_row_is_the_other_rows(row):
+    rows = sides()
+    rows[row][-1] = ""
+    assert figures(put("games.csv", as_csv(rows))) == FIGURES
+
+
 def test_two_rows_of_one_game_must_agree():
     rows = sides()
     rows[1][-1] = "0"

@@ -34,10 +34,15 @@ def loose_problems() -> list[Problem]:
 @views.get("/")
 def next_step() -> str:
     survey = surveyed()
-    has_site = (place().reports / "site" / "index.html").exists()
+    has_reports = any(place().reports.glob("[!.]*"))
     held = sum(one.role == Role.HELD for one in survey.files)
     return page(
-        "next.html", survey=survey, events=len(survey.rated), held=held, has_site=has_site, problems=loose_problems()
+        "next.html",
+        survey=survey,
+        events=len(survey.rated),
+        held=held,
+        has_reports=has_reports,
+        problems=loose_problems(),
     )
 
 

@@ -41,7 +41,10 @@ def read_sides(table: Table) -> Book:
         theirs = _of_opponents(table, column, names, opponents, mirror) if ending else opponents
         for side, swapped in (("white", is_black), ("black", ~is_black)):
             columns.append(replace(column, field=side + ending, cells=np.where(swapped, theirs, column.cells)))
-    answers = np.where(mirror >= 0, marks[mirror], objects([_ANSWERS.get(mark, "") for mark in marks]))
+    implied = objects([_ANSWERS.get(mark, "") for mark in marks])
+    answers = np.where((mirror >= 0) & (marks[mirror] != ""), marks[mirror], implied)
+    # Where one row has no result, the other's would stand alone, and be taken for White's.
+    marks = np.where((mirror >= 0) & (marks == ""), implied[mirror], marks)
     pairs = zip(np.where(is_black, answers, marks), np.where(is_black, marks, answers), has_opponent, strict=True)
     cells = [f"{white}:{black}" if white and black and met else white or black for white, black, met in pairs]
     games = replace(table, columns=[*columns, replace(result, field="result", cells=objects(cells))])
