@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 from xlsxwriter.utility import quote_sheetname
@@ -16,6 +17,7 @@ from batch.model.columns import Column
 from batch.model.event import column_letters
 from batch.reports.documents.cells import in_language
 from batch.reports.documents.phrases import PROGRAM
+from batch.reports.formats.xlsx.sheet import Sheet
 from batch.reports.style import Style
 from batch.reports.words import say, words
 
@@ -73,7 +75,7 @@ class Book:
         return self._formats[key]
 
     def sheet(self, name: str, landscape: bool = True) -> Any:
-        sheet = self.workbook.add_worksheet(_NOT_IN_SHEET_NAMES.sub(" ", name)[:31].strip("' "))
+        sheet = self.workbook.add_worksheet(_NOT_IN_SHEET_NAMES.sub(" ", name)[:31].strip("' "), Sheet)
         sheet.hide_gridlines(2)
         sheet.set_paper(_A4)
         sheet.set_landscape() if landscape else sheet.set_portrait()
@@ -102,8 +104,7 @@ class Book:
         return sheet
 
     def text(self, sheet: Any, row: int, place: int, text: str, look: Any) -> None:
-        # XlsxWriter passes a string like <r>...</r> into the file as markup.
-        sheet.write_string(row, place, (f"{text} " if text.startswith("<r>") else text)[:_LONGEST_TEXT], look)
+        sheet.write_string(row, place, _plain(text), look)
 
     def header_look(self, align: str, indent: int = 0) -> Any:
         return self.look(
@@ -131,25 +132,27 @@ class Book:
     ) -> None:
         """A header with filters, then a row for each of the frame's. Text is always written as text."""
         sheet.set_row(HEADER_ROW, 46)
-        lines, letters = [least_lines] * len(frame), 0
+        lines, letters = np.full(len(frame), least_lines), 0
         for place, column in enumerate(columns):
             values = frame[column.key].tolist()
             width = column.width
             longest_word = max(map(len, words(column.heading).split()))
             width = max(width, longest_word + 1)
             if column.kind == "text":
-                values = [in_language(column, value) if isinstance(value, str) else value for value in values]
-                width = max(longest_word + 3, min(width, max((len(str(value)) for value in values), default=0) + 1) + 2)
+                said = {value: in_language(column, value) for value in set(values) if isinstance(value, str)}
+                values = list(map(said.get, values, values))
+                lengths = list(map(len, map(str, values)))
+                width = max(longest_word + 3, min(width, max(lengths, default=0) + 1) + 2)
                 fitting = (width - 2) * (1.25 if column.key in _SMALL_PRINT else 1.05)
                 if column.width > _WRAPS_FROM:
-                    lines = list(map(max, lines, (math.ceil(len(str(value)) / fitting) for value in values)))
+                    lines = np.maximum(lines, np.ceil(np.array(lengths) / fitting))
             sheet.set_column(place, place, width)
             letters += width
             heading = self.header_look("left", indent=1) if column.kind == "text" else self.header_look("right")
             sheet.write_string(HEADER_ROW, place, words(column.heading), heading)
             self.column(sheet, place, column, values, (cells or {}).get(column.key, Cells()))
         # Not every program makes room for wrapped text by itself.
-        for index, count in enumerate(lines):
+        for index, count in enumerate(lines.tolist()):
             if count > 1:
                 sheet.set_row(FIRST_ROW + index, min(400, 14.5 * count))
         sheet.autofilter(HEADER_ROW, 0, HEADER_ROW + len(frame), len(columns) - 1)
@@ -168,21 +171,20 @@ class Book:
             sheet.repeat_columns(0, max(repeated, 1) - 1)
 
     def column(self, sheet: Any, place: int, column: Column, values: Sequence[Any], cells: Cells) -> None:
-        usual = self.cell_look(column)
-        looks = {id(extra): extra for extra in cells.looks.values()}  # many rows share one
-        made = {key: self.cell_look(column, **extra) for key, extra in looks.items()}
-        for index, value in enumerate(values):
-            row = FIRST_ROW + index
-            look = made[id(cells.looks[index])] if index in cells.looks else usual
-            blank = value is pd.NA or value is None or value == "" or (isinstance(value, float) and math.isnan(value))
-            if index in cells.formulas:
-                sheet.write_formula(row, place, f"={cells.formulas[index]}", look, "" if blank else value)
-            elif blank:
-                sheet.write_blank(row, place, None, look)
-            elif isinstance(value, str):
-                self.text(sheet, row, place, value, look)
-            else:
-                sheet.write_number(row, place, value, look)
+        looks = [self.cell_look(column)] * len(values)
+        extras = {id(extra): extra for extra in cells.looks.values()}  # many rows share one
+        made = {key: self.cell_look(column, **extra) for key, extra in extras.items()}
+        for index, extra in cells.looks.items():
+            looks[index] = made[id(extra)]
+        shown = [
+            _plain(value)
+            if isinstance(value, str)
+            else ""
+            if value is None or value is pd.NA or value != value
+            else value
+            for value in values
+        ]
+        sheet.write_down(FIRST_ROW, place, shown, looks, cells.formulas)
         for index, note in cells.notes.items():
             add_note(sheet, FIRST_ROW + index, place, note)
         if column.kind in ("change", "shift") and values:
@@ -231,6 +233,11 @@ class Form:
         self.row += 1
 
 
+def _plain(text: str) -> str:
+    """XlsxWriter passes a string like <r>...</r> into the file as markup."""
+    return (f"{text} " if text.startswith("<r>") else text)[:_LONGEST_TEXT]
+
+
 def add_note(sheet: Any, row: int, place: int, text: str) -> None:
     box = {"author": "ratingdesk", "width": 280, "height": 30 + 17 * (len(text) // 42), "font_size": 9}
     sheet.write_comment(row, place, text, box)
@@ -243,6 +250,5 @@ def addresses(columns: Sequence[Column]) -> dict[str, str]:
 
 def for_rows(template: str, wanted: Any) -> dict[int, str]:
     """The formula for each row where `wanted` is true."""
-    return {
-        index: template.replace("{row}", str(FIRST_ROW + index + 1)) for index, yes in enumerate(wanted.tolist()) if yes
-    }
+    parts = template.split("{row}")
+    return {index: str(FIRST_ROW + index + 1).join(parts) for index in np.flatnonzero(wanted).tolist()}

@@ -38,6 +38,6 @@ def write_method(book: Book, rated: RatedEvent) -> None:
     for place, heading, values, number_format, name in columns:
         sheet.write_string(form.row, place, heading, book.header_look("right"))
         look = book.look(num_format=number_format, align="right", bottom=1, bottom_color=LINE)
-        sheet.write_column(form.row + 1, place, values, look)
+        sheet.write_down(form.row + 1, place, values, [look] * len(values), {})
         if name:
             book.name_cells(name, sheet, place, form.row + 1, len(values))
