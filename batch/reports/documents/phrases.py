@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from batch.model.event import MARKS, EventInfo, Origin
@@ -71,42 +72,47 @@ def assumptions(rated: RatedEvent) -> list[Problem]:
     return [found for found in rated.problems if found.is_assumption]
 
 
+def _highest(figures: np.ndarray, among: np.ndarray, most: int = 1) -> list[int]:
+    """The positions of the highest figures under the mask. Of equal ones, the earlier come first."""
+    positions = np.flatnonzero(among)
+    return positions[np.argsort(-figures[positions], kind="stable")[:most]].tolist()
+
+
 def highlights(rated: RatedEvent) -> dict[str, str]:
+    # By position in single columns, since choosing rows of these wide frames takes milliseconds each time.
     players, games = rated.players, rated.games
-    found = {}
-    leaders = players[players["rank"] == players["rank"].min()]
-    if len(leaders) and leaders["points"].iloc[0] > 0:
+    names, found = players["name"].tolist(), {}
+    points, change, played, performed, first = (
+        players[key].to_numpy() for key in ("points", "change", "performance_games", "performance", "first_rating")
+    )
+    leaders = np.flatnonzero(players["rank"] == players["rank"].min())
+    if len(leaders) and points[leaders[0]] > 0:
         found[say("report.first-place")] = say(
-            "report.leaders", names=list(leaders["name"]), points=halves(leaders["points"].iloc[0])
+            "report.leaders", names=[names[at] for at in leaders], points=halves(points[leaders[0]])
         )
-    gains = players[players["change"] > 0].nlargest(3, "change")
-    if len(gains):
-        found[say("report.largest-gains")] = "; ".join(
-            f"{row.name} {figure(f'{row.change:+.2f}')}" for row in gains.itertuples()
-        )
+    if gains := _highest(change, change > 0, 3):
+        found[say("report.largest-gains")] = "; ".join(f"{names[at]} {figure(f'{change[at]:+.2f}')}" for at in gains)
     # A win in a single game would top any list.
-    regulars = players[players["performance_games"] * 2 >= players["performance_games"].max()]
-    best = regulars.dropna(subset="performance").nlargest(1, "performance")
-    for row in best.itertuples():
-        found[say("report.best-performance")] = say(
-            "report.best", name=row.name, figure=performance(row), games=row.performance_games
-        )
-    upsets = games[(games["score"] == 1) & (games["difference"] < 0)].nsmallest(1, "difference")
-    for row in upsets.itertuples():
-        found[say("report.biggest-upset")] = say(
-            "report.upset", name=row.name, rating=row.rating, opponent=row.opponent, opponent_rating=row.opponent_rating
-        )
+    for at in _highest(performed, (played * 2 >= played.max(initial=0)) & ~np.isnan(performed)):
+        best = _bounded(performed[at], players["performance_bound"].iloc[at])
+        found[say("report.best-performance")] = say("report.best", name=names[at], figure=best, games=played[at])
+    difference = games["difference"].to_numpy()
+    for at in _highest(-difference, (games["score"].to_numpy() == 1) & (difference < 0)):
+        upset = {key: games[key].iloc[at] for key in ("name", "rating", "opponent", "opponent_rating")}
+        found[say("report.biggest-upset")] = say("report.upset", **upset)
     if achieved := rated.norms_achieved:
         found[say("report.norms")] = say("report.norms-achieved", norms=achieved)
-    first = players.dropna(subset="first_rating")
-    if len(first):
-        figures = [f"{row.name} {row.first_rating:g}" for row in first.itertuples()]
+    if figures := [f"{names[at]} {first[at]:g}" for at in np.flatnonzero(~np.isnan(first))]:
         found[say("report.first-ratings")] = say("report.first-figures", figures=figures)
     return found
 
 
 def performance(player: Any) -> str:
-    return f"{term(player.performance_bound)} {player.performance:g}".strip()
+    return _bounded(player.performance, player.performance_bound)
+
+
+def _bounded(rating: float, bound: str) -> str:
+    return f"{term(bound)} {rating:g}".strip()
 
 
 def provenance(rated: RatedEvent) -> dict[str, str]:
@@ -127,10 +133,11 @@ _BYE_MARKS = {"pairing bye": "bye 1", "full bye": "bye 1", "half bye": "bye ½",
 
 def result_cells(games: pd.DataFrame, with_opponent: bool = True) -> list[str]:
     """Each game as a crosstable writes it: 12w1, 5b½, 9b+."""
+    byes, marks = ({result: term(mark) for result, mark in own.items()} for own in (_BYE_MARKS, _MARKS))
+    columns = (games[key].tolist() for key in ("result", "opponent_no", "colour"))
     return [
-        term(_BYE_MARKS.get(result, ""))
-        or (f"{opponent:.0f}{colour[:1] or ':'}" if with_opponent else "") + term(_MARKS[result])
-        for result, opponent, colour in zip(games["result"], games["opponent_no"], games["colour"], strict=True)
+        byes.get(result) or (f"{opponent:.0f}{colour[:1] or ':'}" if with_opponent else "") + marks[result]
+        for result, opponent, colour in zip(*columns, strict=True)
     ]
 
 
