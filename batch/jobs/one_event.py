@@ -28,6 +28,7 @@ from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
+_ASKED_WITH = ("name", "file_federation", "file_id", "no", "rating", "k_reason", "k_listed", "k_assumed")
 _LACKS_SEX, _LACKS_STANDARD = Message("question.sex"), Message("question.standard")
 
 
@@ -96,34 +97,38 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
 
 def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:
     info, players = rated.info, rated.players
-    lacking_sex = (
-        [] if rated.norms is None else [one.person for one in rated.norms.itertuples() if LACKS_SEX in one.lacks]
-    )
+    norms = () if rated.norms is None else zip(rated.norms["person"], rated.norms["lacks"], strict=True)
+    lacking_sex = [person for person, lacks in norms if LACKS_SEX in lacks]
     asks_k, doubt = (
         players["k_assumed"] & (players["change"].abs() > 0),
         players["list_doubt"].where(~players["listed"], ""),
     )
     if any(found.code == "standard-unknown" for found in rated.problems):
         doubt = doubt.mask((doubt == "") & may_have_standard(players), pd.Series(_LACKS_STANDARD, doubt.index))
-    asked = players.assign(asks_k=asks_k, doubt=doubt)[asks_k | (doubt != "") | players.index.isin(lacking_sex)]
+    asked = np.flatnonzero(asks_k | (doubt != "") | players.index.isin(lacking_sex))
+    asked = asked[players["name"].iloc[asked].array.argsort()]
+    columns = (asks_k, doubt, *(players[key] for key in _ASKED_WITH))
+    speed = list_name(info.speed, info.edition)
     return [
         PlayerQuestion(
-            one.name,
-            one.file_federation,
-            one.file_id,
+            name,
+            federation,
+            own_id,
             info.name,
-            one.no,
+            no,
             info.start,
-            list_name(info.speed, info.edition),
-            one.rating,
-            what_is_unknown(one.k_reason) if one.asks_k else one.doubt or _LACKS_SEX,
-            one.k_listed if one.k_assumed else np.nan,
+            speed,
+            rating,
+            what_is_unknown(k_reason) if needs_k else why or _LACKS_SEX,
+            k if is_assumed else np.nan,
         )
-        for one in asked.sort_values("name").itertuples()
+        for needs_k, why, name, federation, own_id, no, rating, k_reason, k, is_assumed in zip(
+            *(column.to_numpy()[asked].tolist() for column in columns), strict=True
+        )
     ]
 
 
 def has_questions(rated: RatedEvent) -> bool:
     """Whether the event itself is to be asked about: its date or speed, or its kind or host for a norm."""
-    hangs_on_event = rated.norms is not None and any(map(may_be_waived, rated.norms.itertuples()))
+    hangs_on_event = rated.norms is not None and any(map(may_be_waived, rated.norms["checks"], rated.norms["lacks"]))
     return bool(rated.edition.family) and (rated.info.date_is_assumed or rated.info.speed_is_assumed or hangs_on_event)

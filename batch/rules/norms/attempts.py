@@ -1,5 +1,6 @@
 """Each candidate's games as a row of a table, so that all candidates are judged at once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -8,9 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from batch.editions.titles import TitleRules
-from batch.model.event import of_players
 from batch.model.schemas import NOBODY
-from batch.rules.norms.circumstances import NO_FLAG, Circumstances, pairing_byes
+from batch.rules.norms.circumstances import NO_FLAG, Circumstances, has_outcome, pairing_byes
 
 # Federations are numbered afresh in each row: the candidate's own, the FID flag, then the foreign ones.
 OWN, FLAGLESS, FIRST_FOREIGN = 0, 1, 2
@@ -18,6 +18,7 @@ FEWEST_GAMES_SHOWN = 7
 MOST_GAMES = 40  # beyond this it is a season's list, not a tournament
 _OUTSIDE_FIDE = "NON"
 Array = NDArray[Any]
+Columns = Mapping[str, Any]  # of one length; a single value stands for every row
 
 
 @dataclass(frozen=True)
@@ -45,104 +46,129 @@ class Attempts:
         return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
 
 
-def norm_games(players: pd.DataFrame, games: pd.DataFrame, event: Circumstances) -> pd.Series:
+def per_player(players: pd.DataFrame, games: pd.DataFrame, mask: Array) -> Array:
+    """How many of those games each person has."""
+    return np.bincount(games["person"].to_numpy()[mask], minlength=len(players))
+
+
+def norm_games(players: pd.DataFrame, games: pd.DataFrame, event: Circumstances) -> Array:
     """The games that may enter a norm (1.4.2)."""
-    barred = players["federation"] == _OUTSIDE_FIDE
+    barred, played = players["federation"].to_numpy(dtype=object) == _OUTSIDE_FIDE, games["played"].to_numpy()
     if event.cycles:
-        against_rated = games["score"].where(games["played"] & games["opponent_rating"].notna(), 0)
-        barred |= players["rating"].isna() & (against_rated.groupby(games["player"]).sum().reindex(players.index) == 0)
-    return games["played"] & ~of_players(barred, games["opponent"], False)
+        scored = played & games["opponent_rating"].notna().to_numpy() & (games["score"].to_numpy() > 0)
+        player = games["player"].to_numpy()
+        barred |= players["rating"].isna().to_numpy() & ~np.isin(players.index, player[scored])
+    return played & ~np.append(barred, False)[games["opponent"].to_numpy()]
 
 
 def attempts_of(
     players: pd.DataFrame,
     games: pd.DataFrame,
-    counted: pd.Series,
+    counted: Array,
     event: Circumstances,
     rules: TitleRules,
-    shown: pd.Series,
+    shown: Array,
 ) -> Attempts:
     """An attempt for each player in `shown`, and a second where a last-round forfeit may count as a loss.
 
     `counted` marks the `norm_games`.
     """
-
-    def per_player(mask: pd.Series) -> pd.Series:
-        return mask.groupby(games["person"]).sum().reindex(players.index, fill_value=0)
-
-    played = per_player(counted)
+    played = per_player(players, games, counted)
     usual = (event.kind and event.kind.games) or rules.games
-    heads = pd.DataFrame(
-        {
-            "person": players.index,
-            "fewest": usual,
-            "credited_as": (event.kind and event.kind.credited_as) or rules.games,
-            "basis": event.kind.article if event.kind and event.kind.games else "",
-        }
-    )
-    shown = shown & played.between(1, MOST_GAMES)
-    one_short = played == usual - 1
-    forfeit_win = (games["outcome"] == "forfeit win") & games["left_out"].isna()
-    last_forfeit = forfeit_win & (games["round"] == event.rounds)
-    second = heads[shown & one_short & (per_player(last_forfeit) > 0)].assign(basis="1.4.2c")
+    fewest = np.full(len(players), usual)
+    basis = np.full(len(players), event.kind.article if event.kind and event.kind.games else "", dtype=object)
+    shown, one_short = shown & (played >= 1) & (played <= MOST_GAMES), played == usual - 1
+    forfeit_win = has_outcome(games, "forfeit win") & games["left_out"].array.isna()
+    last_forfeit = forfeit_win & (games["round"].to_numpy() == event.rounds)
     if event.rounds == usual == rules.games:
-        sure = one_short & (per_player(forfeit_win | pairing_byes(games)) > 0)
-        doubtful = one_short & ~sure & (per_player(games["outcome"] == "full bye") > 0)
-        heads.loc[sure | doubtful, "fewest"] = usual - 1
-        heads["basis"] = heads["basis"].mask(sure, "1.4.1c").mask(doubtful, "1.4.1c?")
-    heads = pd.concat([heads[shown], second], ignore_index=True)
+        sure = one_short & (per_player(players, games, forfeit_win | pairing_byes(games)) > 0)
+        doubtful = one_short & ~sure & (per_player(players, games, has_outcome(games, "full bye")) > 0)
+        fewest[sure | doubtful] = usual - 1
+        basis[sure], basis[doubtful] = "1.4.1c", "1.4.1c?"
+    first = np.flatnonzero(shown)
+    second = np.flatnonzero(shown & one_short & (per_player(players, games, last_forfeit) > 0))
 
-    kept = games.assign(game=games.index, score=games["score"].fillna(0), if_forfeit=last_forfeit)[
-        counted | last_forfeit
-    ]
-    rows = heads[["person", "basis"]].reset_index(names="attempt").merge(kept, on="person")
-    rows = rows[~rows["if_forfeit"] | (rows["basis"] == "1.4.2c")]
-    in_order = ((rows["round"] > 0) | (rows["day"] > 0)).groupby(rows["attempt"]).all().to_numpy()
-    rows = rows.assign(when=rows["round"].where(in_order[rows["attempt"]] & (rows["round"] > 0).all(), rows["day"]))
-    rows = rows.sort_values(["attempt", "when", "round", "slot"])
-    return laid_out(players, heads.assign(may_stop=in_order & (not event.is_fixed)), rows, event, rules)
+    rows, in_order = _games_of(games, [(first, counted), (second, counted | last_forfeit)])
+    heads = {
+        "person": np.append(first, second),
+        "fewest": np.append(fewest[first], np.full(len(second), usual)),
+        "credited_as": (event.kind and event.kind.credited_as) or rules.games,
+        "basis": np.append(basis[first], np.full(len(second), "1.4.2c", dtype=object)),
+        "may_stop": in_order & (not event.is_fixed),
+    }
+    return laid_out(players, heads, rows, event, rules)
+
+
+def _games_of(games: pd.DataFrame, groups: list[tuple[Array, Array]]) -> tuple[Columns, Array]:
+    """The rows for `laid_out`, and whether each attempt's games are known to be in the order of play.
+
+    A group is some people, in ascending order, and the mask of the games that count in their attempts.
+    """
+    person, rounds, day, slot = (games[key].to_numpy() for key in ("person", "round", "day", "slot"))
+    attempts, positions, size = [], [], 0
+    for people, counts in groups:
+        positions.append(np.flatnonzero(counts & np.isin(person, people)))
+        attempts.append(size + people.searchsorted(person[positions[-1]]))
+        size += len(people)
+    attempt, at = np.concatenate(attempts), np.concatenate(positions)
+    when = rounds if (rounds[at] > 0).all() else day
+    order = np.lexsort((slot[at], rounds[at], when[at], attempt))
+    attempt, at = attempt[order], at[order]
+    rows = {key: games[key].to_numpy()[at] for key in ("opponent", "score", "opponent_then") if key in games}
+    rows |= {"attempt": attempt, "game": games.index.to_numpy()[at], "score": np.nan_to_num(rows["score"])}
+    return rows, np.bincount(attempt[(rounds[at] <= 0) & (day[at] <= 0)], minlength=size) == 0
 
 
 def whole_field(players: pd.DataFrame, event: Circumstances, rules: TitleRules) -> Attempts:
     """Each player of a round robin against all the others, played or not (1.4.1f)."""
-    pairs = pd.MultiIndex.from_product(
-        [event.field, event.field, range(event.cycles)], names=["attempt", "opponent", "cycle"]
-    )
-    rows = pairs.to_frame(index=False).query("attempt != opponent").assign(game=NOBODY, score=0)
-    heads = pd.DataFrame({"person": players.index, "fewest": 0, "credited_as": 0, "basis": "", "may_stop": False})
-    return laid_out(players, heads, rows, event, rules)
+    field = np.array(event.field, dtype=int)
+    own, other = np.repeat(field[np.argwhere(field[:, None] != field)], event.cycles, axis=0).T
+    heads = {"person": players.index, "fewest": 0, "credited_as": 0, "basis": "", "may_stop": False}
+    return laid_out(players, heads, {"attempt": own, "opponent": other, "game": NOBODY, "score": 0}, event, rules)
 
 
-def laid_out(
-    players: pd.DataFrame, heads: pd.DataFrame, rows: pd.DataFrame, event: Circumstances, rules: TitleRules
-) -> Attempts:
-    """`rows` has `attempt` (a position in `heads`), `game`, `opponent` and `score`."""
-    opponent = of_players(players["person"], rows["opponent"], 0)
-    own_flag = players["federation"].to_numpy(dtype=object)[heads["person"]]
-    flag = of_players(players["federation"], opponent, "")
-    # An unknown federation is taken as one of its own, the most hopeful case; the verdict is then unknown.
-    distinct = pd.Series(pd.factorize(flag.mask(flag == "", opponent.astype(str)))[0], index=rows.index)
-    foreign = distinct.groupby(rows["attempt"]).rank(method="dense").astype(int) - 1 + FIRST_FOREIGN
-    federation = foreign.mask((flag == own_flag[rows["attempt"]]) & (flag != ""), OWN).mask(flag == NO_FLAG, FLAGLESS)
-    column = rows.groupby("attempt").cumcount().to_numpy()
+def laid_out(players: pd.DataFrame, heads: Columns, rows: Columns, event: Circumstances, rules: TitleRules) -> Attempts:
+    """`rows` has `attempt` (a position in `heads`, in ascending order), `game`, `opponent` and `score`."""
+    person, flags = np.asarray(heads["person"]), players["federation"].to_numpy(dtype=object)
+    opponent = np.append(players["person"].to_numpy(), 0)[np.asarray(rows["opponent"], dtype=int)]
+    attempt = np.broadcast_to(rows["attempt"], len(opponent))
+    column = np.arange(len(attempt)) - attempt.searchsorted(attempt)
+    rating = np.asarray(rows.get("opponent_then", players["rating"].to_numpy()[opponent]))
+    titles = np.where(players["title_known"].to_numpy(), players["title"].to_numpy(dtype=object), "?").astype("U4")
+
+    def head(key: str, kind: type) -> Array:
+        return np.full(len(person), heads[key], dtype=kind)
 
     def table(values: Any, blank: Any) -> Array:
-        cells = np.full((len(heads), column.max(initial=0) + 1), blank, dtype=type(blank) if blank != "" else "U4")
-        cells[rows["attempt"], column] = values
+        cells = np.full((len(person), column.max(initial=0) + 1), blank, dtype=type(blank) if blank != "" else "U4")
+        cells[attempt, column] = values
         return cells
 
     return Attempts(
-        **{key: heads[key].to_numpy() for key in ("person", "fewest", "credited_as", "basis")},
-        exempt=_exemptions(own_flag, event),
-        may_stop=heads["may_stop"].to_numpy(dtype=bool),
+        person=person,
+        fewest=head("fewest", int),
+        credited_as=head("credited_as", int),
+        basis=head("basis", object),
+        exempt=_exemptions(flags[person], event),
+        may_stop=head("may_stop", bool),
         present=table(True, False),
         game=table(rows["game"], NOBODY),
         opponent=table(opponent, NOBODY),
-        rating=table(rows.get("opponent_then", of_players(players["rating"], opponent)).fillna(rules.unrated_as), 0),
+        rating=table(np.where(np.isnan(rating), rules.unrated_as, rating), 0),
         score=table(rows["score"], 0),
-        title=table(of_players(players["title"].where(players["title_known"], "?"), opponent, ""), ""),
-        federation=table(federation, FLAGLESS),
+        title=table(titles[opponent], ""),
+        federation=table(_federations(flags, attempt, person[attempt], opponent), FLAGLESS),
     )
+
+
+def _federations(flags: Array, attempt: Array, person: Array, opponent: Array) -> Array:
+    """The number of each opponent's federation within its attempt."""
+    flag = flags[opponent]
+    # An unknown federation is taken as one of its own, the most hopeful case; the verdict is then unknown.
+    distinct, names = pd.factorize(np.where(flag == "", opponent, flag))
+    met, rank = np.unique(attempt * len(names) + distinct, return_inverse=True)
+    foreign = rank - met.searchsorted(attempt * len(names)) + FIRST_FOREIGN
+    return np.select([flag == NO_FLAG, (flag == flags[person]) & (flag != "")], [FLAGLESS, OWN], foreign)
 
 
 def _exemptions(own_flag: Array, event: Circumstances) -> Array:

@@ -3,14 +3,16 @@
 import operator
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from batch.editions.titles import EventKind, TitleRules
-from batch.model.event import PLAYED, EventInfo, most_rounds_a_day, of_players
+from batch.model.event import PLAYED, EventInfo, most_rounds_a_day
 from batch.model.messages import Message, Text
-from batch.model.schemas import NOBODY
+from batch.model.schemas import NOBODY, OUTCOME
+from batch.rules.norms.holders import is_among
 
 NO_FLAG = "FID"
 _LARGEST_FIELD = 60  # of a round robin or a Scheveningen
@@ -42,25 +44,49 @@ class Circumstances:
         return self.cycles == 2
 
 
+class _Pairings(NamedTuple):
+    """A row for each side of a game. Arrays, since an event is small and each step on a frame has a fixed cost."""
+
+    player: np.ndarray
+    opponent: np.ndarray
+    round: np.ndarray
+    has_colour: np.ndarray
+
+    def only(self, rows: np.ndarray) -> "_Pairings":
+        return _Pairings(*(column[rows] for column in self))
+
+    def opponents(self) -> dict[int, set[int]]:
+        """Whom each player has met; nothing for a field that is too large to have fixed pairings."""
+        players = np.unique(self.player).tolist()
+        if len(players) > _LARGEST_FIELD:
+            return {}
+        return {player: set(self.opponent[self.player == player].tolist()) for player in players}
+
+
+def has_outcome(games: pd.DataFrame, *outcomes: str) -> np.ndarray:
+    return np.array([outcome in outcomes for outcome in OUTCOME.categories.tolist()])[games["outcome"].array.codes]
+
+
 def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules) -> Circumstances:
-    paired = games[(games["opponent"] != NOBODY) & games["left_out"].isna()]
-    so_far = int(max(paired["round"].max(), paired.groupby("player").size().max())) if len(paired) else 0
+    sides = _Pairings(*(games[key].to_numpy() for key in ("player", "opponent", "round")), games["colour"].array != "")
+    paired = sides.only((sides.opponent != NOBODY) & games["left_out"].array.isna())
+    pairings = np.bincount(paired.player, minlength=len(players))
+    so_far = int(max(paired.round.max(initial=0), pairings.max(initial=0)))
     # After two rounds of a round robin everybody has been paired.
-    field = tuple(players.index[players.index.isin(paired["player"]) | (so_far < 2)])
-    withdrawn = _withdrawn(paired)
-    stayed = paired[~paired["player"].isin(withdrawn) & ~paired["opponent"].isin(withdrawn)]
-    cycles = _cycles(paired, len(field), info.rounds) or _cycles(stayed, len(field) - len(withdrawn), 0) * bool(
-        withdrawn
-    )
+    field = tuple(np.flatnonzero((pairings > 0) | (so_far < 2)).tolist())
+    met = paired.opponents()
+    withdrawn = _withdrawn(met)
+    cycles = _cycles(paired, len(field), info.rounds)
+    if withdrawn and not cycles:
+        stayed = paired.only(~np.isin([paired.player, paired.opponent], list(withdrawn)).any(axis=0))
+        cycles = _cycles(stayed, len(field) - len(withdrawn), 0)
     cycles = cycles or int(not info.teams and _is_named_round_robin(info) and so_far <= len(field))
-    in_teams = not cycles and (bool(_TEAM_AGAINST_TEAM.search(info.system)) or _in_teams(paired))
+    in_teams = not cycles and (bool(_TEAM_AGAINST_TEAM.search(info.system)) or _in_teams(met))
     rounds = max(so_far, info.rounds)
     kind = rules.kinds.get(info.kind)
     if kind and kind.most_rounds and rounds > kind.most_rounds:
         kind = None
-    # A national championship's field shows whose it is.
-    federations = players["federation"][players["federation"] != ""]
-    host = info.federation or (federations.mode()[0] if kind and kind.waives_for and len(federations) else "")
+    host = info.federation or (_commonest_federation(players) if kind and kind.waives_for else "")
     is_swiss = not (cycles or in_teams) and _is_swiss(players, paired, info)
     large, lacks, counts = (False, "", ()) if is_swiss is False else _large_swiss(players, games, host, rules)
     if large and is_swiss is None:
@@ -69,86 +95,94 @@ def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, r
     return Circumstances(rounds, to_pair, cycles, field, kind, host, large, lacks, in_teams, withdrawn, a_day, counts)
 
 
+def _commonest_federation(players: pd.DataFrame) -> str:
+    """A national championship's field shows whose it is."""
+    federations = players["federation"][players["federation"] != ""]
+    return federations.mode()[0] if len(federations) else ""
+
+
 def _is_named_round_robin(info: EventInfo) -> bool:
     return bool(re.search("round.?robin|all.play.all|berger|rundenturnier", info.system, re.IGNORECASE))
 
 
-def _withdrawn(paired: pd.DataFrame) -> frozenset[int]:
+def _withdrawn(met: dict[int, set[int]]) -> frozenset[int]:
     """Those who lack some games, if they are few and all the others have met each other."""
-    met = paired.groupby("player")["opponent"].agg(set)
-    stayed = set(met.index)
-    for player in met.map(len).sort_values(kind="stable").index[: len(met) // 3] if len(met) <= _LARGEST_FIELD else ():
+    stayed = set(met)
+    for player in sorted(met, key=lambda own: len(met[own]))[: len(met) // 3]:
         if all(stayed - {own} <= met[own] for own in stayed):
             break
         stayed.discard(player)
     is_whole = len(stayed) > 5 and all(stayed - {own} <= met[own] for own in stayed)
-    return frozenset(set(met.index) - stayed if is_whole else ())
+    return frozenset(set(met) - stayed if is_whole else ())
 
 
-def _in_teams(paired: pd.DataFrame) -> bool:
+def _in_teams(met: dict[int, set[int]]) -> bool:
     """Whether the field falls into groups whose players meet only, and most of, the other groups' (1.4.2e)."""
-    if not 6 <= paired["player"].nunique() <= _LARGEST_FIELD:
+    if len(met) < 6:
         return False
-    met = paired.groupby("player")["opponent"].agg(set)
     groups: list[set[int]] = []
-    for player in met.map(len).sort_values(ascending=False, kind="stable").index:
+    for player in sorted(met, key=lambda own: -len(met[own])):
         if not any(player in group for group in groups):
-            groups.append(set(met.index).difference(met[player], *groups))
+            groups.append(set(met).difference(met[player], *groups))
     outsiders = sum(len(group) * (len(met) - len(group)) for group in groups)
     is_apart = all(len(group) >= 3 and not any(met[own] & group for own in group) for group in groups)
-    return is_apart and met.map(len).sum() >= 0.8 * outsiders
+    return is_apart and sum(map(len, met.values())) >= 0.8 * outsiders
 
 
-def _is_swiss(players: pd.DataFrame, paired: pd.DataFrame, info: EventInfo) -> bool | None:
+def _is_swiss(players: pd.DataFrame, paired: _Pairings, info: EventInfo) -> bool | None:
     """Teams may play all against all, in one group or in several. None where nothing tells."""
     if _is_named_round_robin(info):
         return False
     if not info.teams or re.search("swiss|suiz|suisse|schweiz|dutch", info.system, re.IGNORECASE):
         return True
-    sides = {side: of_players(players["club"], paired[side], "") for side in ("player", "opponent")}
-    if not all((side != "").all() for side in sides.values()):
+    own_team, other_team = players["club"].to_numpy(dtype=object)[[paired.player, paired.opponent]]
+    if (own_team == "").any() or (other_team == "").any():
         return None
-    met = sides["opponent"].groupby(sides["player"]).agg(set)
+    met = pd.Series(other_team).groupby(own_team).agg(set)
     # In a round robin, a team's opponents have met each other too.
     linked = [len(met.get(other, set()) & own) / max(len(own) - 1, 1) for own in met for other in own]
     return bool(np.mean(linked) < 0.8)
 
 
-def _cycles(paired: pd.DataFrame, players: int, planned_rounds: int) -> int:
+def _cycles(paired: _Pairings, players: int, planned_rounds: int) -> int:
     """Forfeits may be missing from a file, and later rounds from an unfinished one."""
-    meetings = paired.groupby(["player", "opponent"]).size()
-    if players < 3 or meetings.empty:
+    if players < 3 or not len(paired.player):
         return 0
-    opponents = meetings.groupby("player").size()
-    if 2 * opponents.median() < opponents.max():  # one candidate's games, cut from a larger event
+    size = int(paired.opponent.max()) + 1
+    pairs, meetings = np.unique(paired.player.astype(np.int64) * size + paired.opponent, return_counts=True)
+    _, opponents = np.unique(pairs // size, return_counts=True)
+    if 2 * np.median(opponents) < opponents.max():  # one candidate's games, cut from a larger event
         return 0
-    is_grid = not paired["round"].any() and (paired["colour"] == "").all() and players <= 30
+    is_grid = not paired.round.any() and not paired.has_colour.any() and players <= 30
     nearly_all = len(meetings) >= 0.8 * players * (players - 1) and opponents.max() == players - 1
     if not (nearly_all or is_grid or planned_rounds >= players - 1):
         return 0
-    return 2 if meetings.median() >= 2 or planned_rounds >= 2 * (players - 1) else 1
+    return 2 if np.median(meetings) >= 2 or planned_rounds >= 2 * (players - 1) else 1
 
 
-def pairing_byes(games: pd.DataFrame) -> pd.Series:
+def pairing_byes(games: pd.DataFrame) -> np.ndarray:
     """A crosstable has one sign for all full-point byes; a round's only one is the pairing's. TRF's F is not."""
-    unlabelled = (games["outcome"] == "full bye") & ~games["text"].astype(str).str.upper().str.endswith("F")
-    alone = unlabelled.groupby(games["round"]).transform("sum") == 1
-    return (games["outcome"] == "pairing bye") | (unlabelled & alone)
+    unlabelled, rounds = has_outcome(games, "full bye"), games["round"].to_numpy()
+    unlabelled[unlabelled] = [not str(text).upper().endswith("F") for text in games["text"].array[unlabelled]]
+    alone = np.bincount(rounds, unlabelled)[rounds] == 1
+    return has_outcome(games, "pairing bye") | (unlabelled & alone)
 
 
 def _large_swiss(
     players: pd.DataFrame, games: pd.DataFrame, host: str, rules: TitleRules
 ) -> tuple[bool | None, Text, tuple[int, ...]]:
     """1.4.3d; the fact that it hangs on if it cannot be told; and its counts if it holds."""
-    there = games["outcome"].isin((*PLAYED, "forfeit win", "unfinished")) | pairing_byes(games)
-    games = games[there & (games["round"] > 0)]
-    if games.empty:
+    rounds = games["round"].to_numpy()
+    there = (has_outcome(games, *PLAYED, "forfeit win", "unfinished") | pairing_byes(games)) & (rounds > 0)
+    if not there.any():
         return False, "", ()
-    present = np.zeros((len(players), games["round"].max()), dtype=bool)
-    present[of_players(players["person"], games["player"], 0), games["round"] - 1] = True
+    present = np.zeros((len(players), rounds[there].max()), dtype=bool)
+    present[games["person"].to_numpy()[there], rounds[there] - 1] = True
     federation = players["federation"].to_numpy(dtype=object)
-    regular = ((~present).sum(axis=1) <= 1) & players["rating"].notna().to_numpy() & ~np.isin(federation, ("", NO_FLAG))
-    titled = players["title"].isin(rules.large_swiss_titles).to_numpy()
+    regular = (
+        ((~present).sum(axis=1) <= 1) & ~np.isnan(players["rating"].to_numpy()) & ~np.isin(federation, ("", NO_FLAG))
+    )
+    titled = is_among(players["title"], rules.large_swiss_titles)
     codes, names = pd.factorize(federation[regular])
 
     def by_federation(counted: np.ndarray) -> np.ndarray:

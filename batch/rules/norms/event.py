@@ -1,14 +1,14 @@
 """Adds title norms to a rated standard event."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
 from batch.editions.titles import title_rules
 from batch.model.event import TIME_CONTROL, Event
-from batch.model.messages import Message, code_of
+from batch.model.messages import Message, Text, code_of
 from batch.model.problems import Problem
+from batch.model.results import Requirement
 from batch.rules.norms.verdicts import DOUBTFUL_BYE, norm_table
 
 _OF_THE_EVENT = ("norm.lacks-host", "norm.lacks-field-titles", "norm.lacks-system", "norm.format", "norm.time-control")
@@ -23,9 +23,9 @@ def norms_of(
         return None, []
     norms = norm_table(players, games, info, rules, list(_doubts(event, national)))
     problems = [
-        info.source.problem("norm-hangs-on-bye", norm=norm.norm, name=norm.name)
-        for norm in norms.itertuples()
-        if DOUBTFUL_BYE in norm.lacks
+        info.source.problem("norm-hangs-on-bye", norm=norm, name=name)
+        for norm, name, lacks in zip(norms["norm"], norms["name"], norms["lacks"], strict=True)
+        if DOUBTFUL_BYE in lacks
     ]
     if len(norms) and info.day_for_rules and info.day_for_rules < rules.in_force:
         problems.append(info.source.problem("later-title-rules", in_force=rules.in_force, title=rules.title))
@@ -50,8 +50,8 @@ def _doubts(event: Event, national: bool) -> Iterator[Message]:
         yield Message("norm.rounds-missing")
 
 
-def may_be_waived(norm: Any) -> bool:
+def may_be_waived(checks: Iterable[Requirement], lacks: Iterable[Text]) -> bool:
     """Whether the kind of event, its host or an approval may settle the one thing that stands against a norm."""
-    failed = {check.article for check in norm.checks if check.met is False}
-    hangs_on_field = any(code_of(fact) in _OF_THE_EVENT for fact in norm.lacks)
+    failed = {check.article for check in checks if check.met is False}
+    hangs_on_field = any(code_of(fact) in _OF_THE_EVENT for fact in lacks)
     return hangs_on_field or (bool(failed) and failed <= {"1.4.3", "1.4.4", "1.4.1f"})

@@ -9,7 +9,7 @@ import pandas as pd
 from batch.model.messages import Message, Text
 from batch.model.schemas import NOBODY
 from batch.rules.norms.attempts import FIRST_FOREIGN, OWN, Attempts, laid_out
-from batch.rules.norms.circumstances import Circumstances
+from batch.rules.norms.circumstances import Circumstances, has_outcome
 from batch.rules.norms.requirements import Goal, by_federation, mix_kept, result_kept
 
 _MOST_WAYS = 3
@@ -17,8 +17,12 @@ _MOST_WAYS = 3
 
 def games_to_come(players: pd.DataFrame, games: pd.DataFrame, event: Circumstances) -> dict[int, list[int]]:
     """For each player with games left, the opponents; NOBODY for a round that is still to be paired."""
-    waiting = games[games["outcome"] == "unfinished"]
-    coming = {person: rows["opponent"].tolist() for person, rows in waiting.groupby("person")}
+    coming: dict[int, list[int]] = {}
+    waiting = has_outcome(games, "unfinished")
+    for person, opponent in zip(
+        *(games[key].to_numpy()[waiting].tolist() for key in ("person", "opponent")), strict=True
+    ):
+        coming.setdefault(person, []).append(opponent)
     size = len(event.field)
     if event.cycles and not games["round"].max() >= event.cycles * (size - 1 + size % 2):
         met = games[games["opponent"] != NOBODY].groupby(["player", "opponent"]).size().to_dict()
@@ -34,8 +38,8 @@ def still_needed(players: pd.DataFrame, one: Attempts, coming: list[int], event:
     known = [opponent for opponent in coming if opponent != NOBODY]
     unpaired, present = len(coming) - len(known), one.present[0]
     opponents, scores = [*one.opponent[0, present], *known], [*one.score[0, present], *[0] * len(known)]
-    rows = pd.DataFrame({"attempt": 0, "game": NOBODY, "opponent": opponents, "score": scores})
-    heads = pd.DataFrame({key: getattr(one, key) for key in ("person", "fewest", "credited_as", "basis", "may_stop")})
+    rows = {"attempt": 0, "game": NOBODY, "opponent": opponents, "score": scores}
+    heads = {key: getattr(one, key) for key in ("person", "fewest", "credited_as", "basis", "may_stop")}
     field = laid_out(players, heads, rows, event, goal.rules)
     so_far = result_kept(field, field.present, goal)
     games, score, total = int(so_far.games[0]) + unpaired, int(so_far.score[0]), int(so_far.total[0])

@@ -16,12 +16,8 @@ def thresholds(opponents: Sequence[float], score: float, rules: TitleRules) -> p
     games = len(opponents)
     players = players_frame({"name": [""] * (games + 1), "rating": [rating or None for rating in (0, *opponents)]})
     players = players.assign(person=players.index, title_known=False)
-    heads = pd.DataFrame(
-        {"person": [0], "fewest": rules.games, "credited_as": rules.games, "basis": "", "may_stop": False}
-    )
-    rows = pd.DataFrame(
-        {"attempt": 0, "game": 0, "opponent": range(1, games + 1), "score": [round(100 * score), *[0] * (games - 1)]}
-    )
+    heads = {"person": [0], "fewest": rules.games, "credited_as": rules.games, "basis": "", "may_stop": False}
+    rows = {"attempt": 0, "game": 0, "opponent": range(1, games + 1), "score": [round(100 * score), *[0] * (games - 1)]}
     attempt = laid_out(players, heads, rows, Circumstances(games, 0, 0, (), None, "", False, ""), rules)
     table = {}
     for name, norm in rules.norms.items():

@@ -12,7 +12,15 @@ from batch.model.event import FAULTY, FORMAT, EventInfo
 from batch.model.messages import Message, Text, sentences
 from batch.model.results import Requirement
 from batch.model.schemas import NORM_ROWS
-from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN, Array, Attempts, attempts_of, norm_games, whole_field
+from batch.rules.norms.attempts import (
+    FEWEST_GAMES_SHOWN,
+    Array,
+    Attempts,
+    attempts_of,
+    norm_games,
+    per_player,
+    whole_field,
+)
 from batch.rules.norms.circumstances import Circumstances, circumstances
 from batch.rules.norms.holders import could_use, with_best_titles
 from batch.rules.norms.outlook import games_to_come, still_needed
@@ -21,6 +29,7 @@ from batch.rules.norms.search import best_choices
 
 NEAR_MISS = 100
 _FEWEST_GAMES_SO_FAR = 3
+_VERDICTS = ("achieved", "unknown", "missed")
 _BASES = {
     "1.4.1b": Message("norm.fewer-games"),
     "1.4.1c": Message("norm.eight-games"),
@@ -52,10 +61,8 @@ def norm_table(
         doubts = [*doubts, NEEDS_APPROVAL]
     coming = games_to_come(players, games, setting)
     counted = norm_games(players, games, setting)
-    played = counted.groupby(games["person"]).sum().reindex(players.index, fill_value=0)
-    left = pd.Series({person: len(opponents) for person, opponents in coming.items()}, dtype=int).reindex(
-        players.index, fill_value=0
-    )
+    played = per_player(players, games, counted)
+    left = np.array([len(coming.get(person, ())) for person in range(len(players))], dtype=int)
     shown = (played + left >= FEWEST_GAMES_SHOWN) & (played >= _FEWEST_GAMES_SO_FAR)
     rows: list[dict[str, Any]] = []
     if shown.any():
@@ -66,16 +73,19 @@ def norm_table(
         for norm in rules.norms.values():
             rows += _rows(
                 event,
-                attempts.only(could_use(players, rules.titles[norm.name]).to_numpy()[attempts.person]),
+                attempts.only(could_use(players, rules.titles[norm.name])[attempts.person]),
                 Goal(norm, rules, setting.is_double),
             )
-    table = pd.DataFrame(rows, columns=list(NORM_ROWS))
-    # Of a player's two ways to count a last-round forfeit, the better stands.
-    order = table["verdict"].map({"achieved": 0, "unknown": 1, "missed": 2})
-    table = table.assign(order=order).sort_values(["order", "merit"], ascending=[True, False], kind="stable")
-    return (
-        table.drop_duplicates(["person", "norm"]).sort_index().sort_values("order", kind="stable").drop(columns="order")
-    )
+    return pd.DataFrame(rows, columns=list(NORM_ROWS)).take(_in_order(rows))
+
+
+def _in_order(rows: list[dict[str, Any]]) -> list[int]:
+    """Their positions, by verdict. Of a player's two ways to count a last-round forfeit, the better stands."""
+    order = [_VERDICTS.index(row["verdict"]) for row in rows]
+    best: dict[tuple[int, str], int] = {}
+    for at in sorted(range(len(rows)), key=lambda at: (order[at], -rows[at]["merit"])):
+        best.setdefault((rows[at]["person"], rows[at]["norm"]), at)
+    return sorted(best.values(), key=lambda at: (order[at], at))
 
 
 def _at(mix: Mix, row: int) -> Mix:
@@ -88,11 +98,13 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
     keep = best_choices(attempts, goal)
     near = np.maximum(*(result_kept(attempts, kept, goal).performance for kept in (keep, attempts.present)))
     chosen = near >= goal.norm.performance - NEAR_MISS
+    if not chosen.any():
+        return
     attempts, keep = attempts.only(chosen), keep[chosen]
     result, (reached, needed) = result_kept(attempts, keep, goal), mix_kept(attempts, keep, goal)
     of_field = _field_checks(event, goal)
     people = {key: event.players[key].tolist() for key in ("no", "name", "sex", "federation")}
-    faulty = set(event.games["person"][event.games["left_out"].isin([FAULTY])])
+    faulty = set(event.games["person"].to_numpy()[event.games["left_out"].array.isin([FAULTY])].tolist())
     for row, person in enumerate(attempts.person.tolist()):
         one, kept = attempts.only([row]), keep[row]
         games, score, average, performance = (
