@@ -1,7 +1,8 @@
 """Takes events from their files to their figures."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from batch.facts.players import list_name
 from batch.facts.privacy import hidden
 from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
+from batch.model.book import Book
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.model.problems import Problem, by_severity, has_error, why_asked
@@ -28,30 +30,59 @@ from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
+_MOST_SIDES_JOINED = 10_000  # a larger book gains nothing from company
 _ASKED_WITH = ("name", "file_federation", "file_id", "no", "rating", "k_reason", "k_listed", "k_assumed")
 _LACKS_SEX, _LACKS_STANDARD = Message("question.sex"), Message("question.standard")
 
 
+def prepared_together(parcels: Sequence[Parcel], desk: Desk) -> Iterator[tuple[Iterable[Event], list[Problem]]]:
+    """Each parcel's events, with or without errors, and the problems that belong to none.
+
+    Small books are prepared as one, since that takes hardly longer than one of them alone.
+    """
+    for _, group in groupby([parcel.book() for parcel in parcels], _company):
+        books = list(group)
+        first = books[0]
+        # A report has a row for each game, which an archive's list has not.
+        if first.count(first.games).max() > 2 * LIMITS["rows"]:
+            yield (), list(past_limit("rows", first.infos[0].source.file).problems)
+            continue
+        events = iter(prepare(Book.joined(books), desk))
+        for book in books[:-1]:
+            yield list(islice(events, len(book.infos))), []
+        yield events, []
+
+
+def _company(book: Book) -> object:
+    """The same for books that may be joined. An event that came round by round may need a book of its own."""
+    if len(book.games) > min(_MOST_SIDES_JOINED, 2 * LIMITS["rows"]) or any(info.parts for info in book.infos):
+        return id(book)
+    return tuple(book.players), tuple(book.games)
+
+
 def prepared_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
     """Its events, with or without errors. A problem that belongs to none is added to `problems`."""
-    book = parcel.book()
-    # A report has a row for each game, which an archive's list has not.
-    if book.count(book.games).max() > 2 * LIMITS["rows"]:
-        problems += past_limit("rows", book.infos[0].source.file).problems
-    else:
-        yield from prepare(book, desk)
+    for events, own in prepared_together([parcel], desk):
+        problems += own
+        yield from events
 
 
-def rated_in(
-    parcel: Parcel,
+def rated_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[RatedEvent]:
+    """The parcel's events that have no error. The problems of all are added to `problems`."""
+    return rated_of(prepared_in(parcel, desk, problems), desk, problems)
+
+
+def rated_of(
+    events: Iterable[Event],
     desk: Desk,
     problems: list[Problem],
     checking: bool = False,
     tables: Collection[str] = TABLES_OF_EVENT,
     asked: list[EventQuestion] | None = None,
+    working: bool = True,
 ) -> Iterator[RatedEvent]:
-    """The parcel's events that have no error. The problems of all are added to `problems`, and questions to `asked`."""
-    for event in prepared_in(parcel, desk, problems):
+    """Those that have no error. The problems of all are added to `problems`, and questions to `asked`."""
+    for event in events:
         if checking:
             event = replace(event, problems=(*event.problems, *newcomers_without_year(event)))
         if asked is not None and (why := why_asked(event.problems)):
@@ -59,17 +90,17 @@ def rated_in(
         if has_error(event.problems):
             problems += event.problems
         else:
-            rated = rate_event(event, desk, tables)
+            rated = rate_event(event, desk, tables, working)
             problems += rated.problems
             yield rated
 
 
-def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
-    """`event` has been prepared and has no error. The players' sums are written out along with the table `games`."""
+def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVENT, working: bool = True) -> RatedEvent:
+    """`event` has been prepared and has no error. With `working` and the table `games`, the sums are written out."""
     info, options, edition = event.info, desk.options, event.info.edition
     system = system_of(edition)
     players, games = rate_games(event.players, event.games, edition, options.unrated_as, info.monthly_editions)
-    if "games" in tables:
+    if working and "games" in tables:
         players["working"] = system.working(players, edition)
     national = options.ratings == "national"
     norms, of_norms = norms_of(event, players, games, national) if "norms" in tables else (None, [])
@@ -78,13 +109,12 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
         problems.append(info.source.problem("k-assumed" if edition.is_fide else "k-assumed.own", players=assumed))
     for found, rows in system.findings(players, games, edition).items():
         problems.append(info.source.problem(found.code, count=len(rows), **found.params))
-    players = players.assign(
-        **{key: players[key] / 100 for key in (*_HUNDREDTHS, "change_at_k40", "performance_score")}
-    )
+    players = _in_points(players, *_HUNDREDTHS, "change_at_k40", "performance_score")
+    rank, points, no = (players[key].to_numpy() for key in ("rank", "points", "no"))
     return RatedEvent(
         info,
-        players.sort_values(["rank", "points", "no"], ascending=[True, False, True]),
-        games.assign(**{key: games[key] / 100 for key in _HUNDREDTHS}),
+        players.take(np.lexsort((no, -points, rank))),
+        _in_points(games, *_HUNDREDTHS),
         norms,
         tuple(by_severity([*problems, *of_norms])),
         system.formulas(edition),
@@ -93,6 +123,10 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
         {Path(found.info.source.file).name: found.info.sha256 for found in desk.lists} | dict(info.companions),
         tuple(players["person"][hidden(players, desk.facts)]),
     )
+
+
+def _in_points(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    return rows.assign(**{key: rows[key].to_numpy() / 100 for key in keys})
 
 
 def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:

@@ -1,13 +1,16 @@
-"""All that a run needs from one parcel of events, in a form that can travel between processes."""
+"""All that a run needs from its parcels of events, in a form that can travel between processes."""
 
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
-from batch.jobs.one_event import has_questions, player_questions, rated_in
+from batch.jobs.one_event import has_questions, player_questions, prepared_together, rated_of
 from batch.jobs.period import Contribution, contribution
+from batch.model.event import Event
 from batch.model.packed import Packed
 from batch.model.problems import Problem, internal_error
 from batch.model.results import Outline
@@ -17,6 +20,10 @@ from batch.reports.documents.worded import TABLES_OF_EVENT, worded
 from batch.reports.files import event_files
 from batch.reports.formats.terminal import LEADERS, OF_LEADERS
 from batch.reports.style import Style
+
+_MOST_IN_BATCH = 10  # a batch's reports are all held in memory
+_BATCHES_FOR_A_CORE = 4  # at least, so that the cores finish at about the same time
+_WITHOUT_WORKING = frozenset(("xlsx", "csv"))  # the formats that do not write out each player's sum
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,30 @@ class FileOutput:
     questions: list[EventQuestion] = field(default_factory=list)
 
 
-def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
-    output, path = FileOutput(), parcel.infos[0].source.file
-    tables = TABLES_OF_EVENT if wanted.style else wanted.tables
+def in_batches(parcels: Sequence[Parcel]) -> list[Sequence[Parcel]]:
+    size = max(1, min(_MOST_IN_BATCH, len(parcels) // (_BATCHES_FOR_A_CORE * (os.cpu_count() or 1))))
+    return [parcels[first : first + size] for first in range(0, len(parcels), size)]
+
+
+def process_parcels(parcels: Sequence[Parcel], desk: Desk, wanted: Wanted) -> list[FileOutput]:
+    """An output for each. Our own fault with one file must not lose the others' reports."""
+    paths = [parcel.infos[0].source.file for parcel in parcels]
     try:
-        worked = [*tables, *["norms"] * wanted.norms]
-        for rated in rated_in(parcel, desk, output.problems, wanted.checking, worked, output.questions):
+        prepared = list(prepared_together(parcels, desk))
+    except Exception as fault:
+        if len(parcels) == 1:
+            return [FileOutput(problems=[internal_error(fault, paths[0])])]
+        return [output for parcel in parcels for output in process_parcels([parcel], desk, wanted)]
+    return [_output(*own, path, desk, wanted) for own, path in zip(prepared, paths, strict=True)]
+
+
+def _output(events: Iterable[Event], problems: list[Problem], path: str, desk: Desk, wanted: Wanted) -> FileOutput:
+    output = FileOutput(problems=problems)
+    tables = TABLES_OF_EVENT if wanted.style else wanted.tables
+    worked = [*tables, *["norms"] * wanted.norms]
+    working = wanted.style is not None and not _WITHOUT_WORKING.issuperset(wanted.style.formats)
+    try:
+        for rated in rated_of(events, desk, output.problems, wanted.checking, worked, output.questions, working):
             shown = worded(rated, wanted.public, tables)
             made = EventOutput(
                 shown.info.name,
@@ -68,6 +93,6 @@ def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
                 contribution(rated, wanted.public) if wanted.totals else None,
             )
             output.events.append(made)
-    except Exception as fault:  # our own fault with one file must not lose the others' reports
+    except Exception as fault:
         output.problems.append(internal_error(fault, path))
     return output

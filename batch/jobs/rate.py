@@ -14,7 +14,7 @@ from batch.facts.questions import EventQuestion, PlayerQuestion, Questions, ask
 from batch.inbox.files import Entry
 from batch.inbox.items import Found, Item, open_item
 from batch.inbox.post import sort_post
-from batch.jobs.one_file import EventOutput, FileOutput, Wanted, process_parcel
+from batch.jobs.one_file import EventOutput, FileOutput, Wanted, in_batches, process_parcels
 from batch.jobs.period import Contribution, total_period
 from batch.jobs.workers import spread
 from batch.model.event import EventInfo
@@ -102,7 +102,8 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         totals=bool(folder) or "period" in output.tables or output.checking,
         public=output.style.public,
     )
-    outputs = spread(partial(process_parcel, wanted=wanted), parcels, desk, parallel)
+    batches = spread(partial(process_parcels, wanted=wanted), in_batches(parcels), desk, parallel)
+    outputs = (file for batch in batches for file in batch)
 
     contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
     for_ruling = post.questions()
