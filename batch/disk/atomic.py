@@ -107,5 +107,5 @@ def clear_drafts(folder: Path, is_wanted: Callable[[str], bool]) -> None:
     """What a killed run has left there, for the files of some names."""
     with contextlib.suppress(OSError):
         for name in os.listdir(folder):  # noqa: PTH208
-            if (draft := _DRAFT.fullmatch(name)) and is_wanted(draft[1]):
+            if name.startswith(".") and (draft := _DRAFT.fullmatch(name)) and is_wanted(draft[1]):
                 (folder / name).unlink()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from batch.model.columns import GAMES, PLAYERS, SHOWN, Column
@@ -37,8 +38,12 @@ def filled_columns(
     return [
         described[key]
         for key in dict.fromkeys(keys)
-        if key not in _ONLY_IF_FILLED | optional or (frame[key].notna() & (frame[key] != "")).any()
+        if key not in _ONLY_IF_FILLED | optional or _is_filled(frame[key].to_numpy())
     ]
+
+
+def _is_filled(values: np.ndarray) -> bool:
+    return bool((values[pd.notna(values)] != "").any())
 
 
 def _optional(rated: RatedEvent) -> frozenset[str]:

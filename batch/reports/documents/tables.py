@@ -19,9 +19,10 @@ _DECIMALS = {"points": 2, "expected": 4, "change": 2, "figure": 2, "fine": 6}
 
 def in_words(column: pd.Series, public: bool = False) -> pd.Series:
     """Any messages in a column as text, each distinct one worded once."""
-    if column.dtype != "category" and pd.api.types.infer_dtype(column, skipna=False) == "string":
+    is_coded = isinstance(column.dtype, pd.CategoricalDtype)
+    if not is_coded and pd.api.types.infer_dtype(column, skipna=False) == "string":
         return column
-    codes, distinct = pd.factorize(column.array if column.dtype == "category" else column.to_numpy(dtype=object))
+    codes, distinct = pd.factorize(column.array if is_coded else column.to_numpy(dtype=object))
     texts = [str(words(for_public(text) if public else text)) for text in distinct]
     return pd.Series(objects([*texts, ""])[codes], column.index, dtype=object)
 
@@ -29,14 +30,14 @@ def in_words(column: pd.Series, public: bool = False) -> pd.Series:
 def published(name: str, rows: pd.DataFrame | None = None, columns: dict[str, Column] | None = None) -> pd.DataFrame:
     """Without `rows`, the empty table."""
     columns = columns or TABLES[name]
-    rows = pd.DataFrame(columns=list(columns)) if rows is None else rows
     typed = {}
     for key, column in columns.items():
+        values = pd.Series(dtype=object) if rows is None else rows[key]
         if column.kind == "text":
-            texts = in_words(rows[key]).astype(str)
-            typed[key] = (texts.fillna("") if rows[key].dtype == "str" else texts).array
+            texts = pd.array(in_words(values).array, dtype="str")
+            typed[key] = texts.fillna("") if isinstance(values.dtype, pd.StringDtype) else texts
             continue
-        numbers = rows[key].to_numpy(float, na_value=np.nan)
+        numbers = values.to_numpy(float, na_value=np.nan)
         if column.kind in _DECIMALS:
             typed[key] = numbers.round(_DECIMALS[column.kind]) + 0.0  # no negative zero
         else:

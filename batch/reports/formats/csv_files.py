@@ -48,14 +48,14 @@ def _text_cells(cells: list[str], delimiter: str) -> list[str]:
 def csv_text(table: pd.DataFrame, name: str, semicolon: bool = False, line_end: str = "\n") -> str:
     """`table` is the published form of the table called `name`."""
     delimiter, columns = ";" if semicolon else ",", []
-    for key in table.columns:
-        if pd.api.types.is_numeric_dtype(table[key]):
+    for key, values in table.items():
+        if pd.api.types.is_numeric_dtype(values):
             kind = TABLES[name][key].kind if key in TABLES.get(name, ()) else "figure"
-            codes, distinct = pd.factorize(table[key].to_numpy(float, na_value=np.nan))
+            codes, distinct = pd.factorize(values.to_numpy(float, na_value=np.nan))
             texts = [_number(value, kind).replace(".", "," if semicolon else ".") for value in distinct.tolist()]
             columns.append(objects([*texts, ""])[codes].tolist())
         else:
-            columns.append(_text_cells(np.asarray(table[key], dtype=object).tolist(), delimiter))
+            columns.append(_text_cells(np.asarray(values, dtype=object).tolist(), delimiter))
     # Column by column, since the csv module takes five times as long over every cell of a large list.
     return line_end.join([delimiter.join(table.columns), *map(delimiter.join, zip(*columns, strict=True)), ""])
 

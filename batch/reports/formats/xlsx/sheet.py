@@ -44,6 +44,10 @@ class Sheet(Worksheet):  # type: ignore[misc]
             else:
                 self.write_string(first + at, place, value, look)
 
+    def _assemble_xml_file(self) -> None:
+        super()._assemble_xml_file()
+        self.table.clear()  # a workbook has cycles, so its cells would stay until the collector had gone through them
+
     def _write_cell(self, row: int, col: int, cell: Any) -> None:
         """The library would build and escape a list of attributes, though these are only an address and a number."""
         kind, look = type(cell), cell.format
