@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +11,7 @@ import pandas as pd
 from batch.facts.players import list_name
 from batch.facts.privacy import hidden
 from batch.facts.questions import EventQuestion, PlayerQuestion
-from batch.inbox.items import Parcel
-from batch.model.book import Book
+from batch.inbox.items import Parcel, book_of
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.model.problems import Problem, by_severity, has_error, why_asked
@@ -30,41 +29,31 @@ from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
-_MOST_SIDES_JOINED = 10_000  # a larger book gains nothing from company
 _ASKED_WITH = ("name", "file_federation", "file_id", "no", "rating", "k_reason", "k_listed", "k_assumed")
 _LACKS_SEX, _LACKS_STANDARD = Message("question.sex"), Message("question.standard")
 
 
-def prepared_together(parcels: Sequence[Parcel], desk: Desk) -> Iterator[tuple[Iterable[Event], list[Problem]]]:
+def prepared_together(parcels: Sequence[Parcel], desk: Desk) -> list[tuple[Iterable[Event], list[Problem]]]:
     """Each parcel's events, with or without errors, and the problems that belong to none.
 
-    Small books are prepared as one, since that takes hardly longer than one of them alone.
+    They are prepared as one book, which for small events takes hardly longer than one of them alone.
     """
-    for _, group in groupby([parcel.book() for parcel in parcels], _company):
-        books = list(group)
-        first = books[0]
-        # A report has a row for each game, which an archive's list has not.
-        if first.count(first.games).max() > 2 * LIMITS["rows"]:
-            yield (), list(past_limit("rows", first.infos[0].source.file).problems)
-            continue
-        events = iter(prepare(Book.joined(books), desk))
-        for book in books[:-1]:
-            yield list(islice(events, len(book.infos))), []
-        yield events, []
-
-
-def _company(book: Book) -> object:
-    """The same for books that may be joined. An event that came round by round may need a book of its own."""
-    if len(book.games) > min(_MOST_SIDES_JOINED, 2 * LIMITS["rows"]) or any(info.parts for info in book.infos):
-        return id(book)
-    return tuple(book.players), tuple(book.games)
+    book = book_of(parcels)
+    # A report has a row for each game, which an archive's list has not.
+    if book.count(book.games).max() > 2 * LIMITS["rows"]:
+        if len(parcels) == 1:
+            return [((), list(past_limit("rows", book.infos[0].source.file).problems))]
+        return [own for parcel in parcels for own in prepared_together([parcel], desk)]
+    events = iter(prepare(book, desk))
+    # The last parcel may be alone and have thousands, so its events are split off only as they are wanted.
+    return [*((list(islice(events, len(parcel.infos))), []) for parcel in parcels[:-1]), (events, [])]
 
 
 def prepared_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
     """Its events, with or without errors. A problem that belongs to none is added to `problems`."""
-    for events, own in prepared_together([parcel], desk):
-        problems += own
-        yield from events
+    [(events, own)] = prepared_together([parcel], desk)
+    problems += own
+    yield from events
 
 
 def rated_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[RatedEvent]:

@@ -1,13 +1,16 @@
 """All that a run needs from its parcels of events, in a form that can travel between processes."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import pandas as pd
 
 from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
+from batch.inbox.post import Post
+from batch.inbox.workers import batches
 from batch.jobs.one_event import has_questions, player_questions, prepared_together, rated_of
 from batch.jobs.period import Contribution, contribution
 from batch.model.event import Event
@@ -21,8 +24,9 @@ from batch.reports.files import event_files
 from batch.reports.formats.terminal import LEADERS, OF_LEADERS
 from batch.reports.style import Style
 
-_MOST_IN_BATCH = 10  # a batch's reports are all held in memory
-_BATCHES_FOR_A_CORE = 4  # at least, so that the cores finish at about the same time
+_GAMES_IN_BATCH = 2_500  # its reports are all held in memory
+_EMPTY_REPORT = 150  # takes as much memory as so many games do
+_BATCHES_FOR_A_WORKER = 4  # at least, so that all finish at about the same time
 _WITHOUT_WORKING = frozenset(("xlsx", "csv"))  # the formats that do not write out each player's sum
 
 
@@ -57,16 +61,26 @@ class FileOutput:
     questions: list[EventQuestion] = field(default_factory=list)
 
 
-def in_batches(parcels: Sequence[Parcel]) -> list[Sequence[Parcel]]:
-    size = max(1, min(_MOST_IN_BATCH, len(parcels) // (_BATCHES_FOR_A_CORE * (os.cpu_count() or 1))))
-    return [parcels[first : first + size] for first in range(0, len(parcels), size)]
+def in_batches(post: Post, workers: int) -> Iterator[list[Parcel]]:
+    """The parcels in their order. A large one is alone; so is one joined from rounds, which `prepare` requires."""
+    games = Counter[int]()
+    for found in post.kept:
+        is_alone = found.sketch is None or found.info.parts
+        games[id(found.packed)] += _GAMES_IN_BATCH if is_alone else max(len(found.games.one), _EMPTY_REPORT)
+
+    def size(parcel: Parcel) -> int:
+        return games[id(parcel.packed)]
+
+    enough = min(_GAMES_IN_BATCH, games.total() // (_BATCHES_FOR_A_WORKER * workers or 1))
+    for _, parcels in groupby(post.parcels(), lambda parcel: size(parcel) >= _GAMES_IN_BATCH):
+        yield from batches(parcels, size, enough)
 
 
 def process_parcels(parcels: Sequence[Parcel], desk: Desk, wanted: Wanted) -> list[FileOutput]:
     """An output for each. Our own fault with one file must not lose the others' reports."""
     paths = [parcel.infos[0].source.file for parcel in parcels]
     try:
-        prepared = list(prepared_together(parcels, desk))
+        prepared = prepared_together(parcels, desk)
     except Exception as fault:
         if len(parcels) == 1:
             return [FileOutput(problems=[internal_error(fault, paths[0])])]
