@@ -6,7 +6,7 @@ from dataclasses import replace
 from batch.model.problems import Problem, problem
 from batch.model.results import RatedEvent
 from batch.reports.documents.overviews import Overview
-from batch.reports.documents.tables import event_table
+from batch.reports.documents.tables import published_cells
 from batch.reports.documents.worded import worded
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.json_files import event_json, json_file
@@ -45,7 +45,8 @@ def event_files(
             problems += [replace(found, file=file) for found in warnings]
     if "csv" in style.formats:
         for name in ("players", "games", *["norms"] * (english.norms is not None)):
-            files[f"-{name}.csv"] = csv_file(event_table(english, name), name, style.semicolon)
+            cells = published_cells(getattr(english, name), english.columns(name))
+            files[f"-{name}.csv"] = csv_file(cells, name, style.semicolon)
     if "json" in style.formats:
         files[".json"] = event_json(english, style)
     return _in_order(files)

@@ -36,7 +36,7 @@ def crosstable(rated: RatedEvent, change_stands: str = "crosstable.under") -> Cr
         column, code = games["round"], "crosstable.round"
         numbers = sorted(map(int, column.unique()))
     else:
-        column, code = games.groupby("player").cumcount() + 1, "crosstable.game"
+        column, code = games["player"].groupby(games["player"].to_numpy()).cumcount() + 1, "crosstable.game"
         numbers = sorted(column.unique().tolist())
     place_of = {number: place for place, number in enumerate(numbers[:MOST_COLUMNS])}
     texts = result_cells(games, with_opponent=not is_grid)

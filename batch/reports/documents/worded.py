@@ -1,6 +1,6 @@
 """Results with their messages put into words, once for all formats. What is private is left out here."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from batch.reports.documents.tables import in_words
 from batch.reports.words import say, words
 
 TABLES_OF_EVENT = ("players", "games", "norms")
+_COLOURS = {"w": "white", "b": "black", "": ""}
 
 
 def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
@@ -39,30 +40,44 @@ def worded(rated: RatedEvent, public: bool = False, tables: Collection[str] = TA
 
 def _games(games: pd.DataFrame, standings: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
     """In the standings' order. A blank cell, which says only that the player was not there, has no row."""
-    games = games[(games["outcome"] != "not paired") | (games["text"] != "")]
-    games = games.iloc[np.argsort(standings.index.get_indexer(games["player"]), kind="stable")]
-    players = standings.sort_index()
+    kept = np.flatnonzero((games["outcome"].array != "not paired") | (games["text"].array != ""))
+    standing = standings.index.get_indexer(games["player"].to_numpy()[kept])
+    games = games.take(kept[np.argsort(standing, kind="stable")])
+    player, by_position = games["player"], np.argsort(standings.index)
+    names, numbers, sources, ratings = (
+        standings[key].to_numpy()[by_position] for key in ("name", "no", "rating_source", "rating")
+    )
     places = zip(games["row"].tolist(), games["column"].tolist(), strict=True)
-    rating_source = of_players(players["rating_source"], games["player"], "")
+    rating_source = of_players(sources, player, "")
     if "rating_then" in games and not public:
-        differs = games["rating_then"].fillna(0) != of_players(players["rating"], games["player"]).fillna(0)
+        differs = games["rating_then"].fillna(0) != of_players(ratings, player).fillna(0)
         rating_source[differs] = [words(source.at(row)) for row in games["row"][differs]]
+    rounds, opponent_no, counted = (games[key].to_numpy() for key in ("round", "opponent_no", "counted"))
     return _with_reasons(games, public).assign(
-        name=of_players(players["name"], games["player"], ""),
+        name=of_players(names, player, ""),
         rating_source=rating_source,
-        no=of_players(players["no"], games["player"], 0),
-        person_no=of_players(players["no"], games["person"], 0),
-        round=games["round"].where(games["round"] > 0),
-        colour=games["colour"].astype(str).map({"w": "white", "b": "black", "": ""}),
-        opponent_no=games["opponent_no"].where(games["opponent_no"] > 0),
+        no=of_players(numbers, player, 0),
+        person_no=of_players(numbers, games["person"], 0),
+        round=_if_known(rounds),
+        colour=_each_category(games["colour"], _COLOURS.get),
+        opponent_no=_if_known(opponent_no),
         opponent_position=games["opponent"],
-        opponent=of_players(players["name"], games["opponent"], ""),
-        result=games["outcome"].astype(str),
-        counts=games["counted"],
-        counted=np.where(games["counted"], "yes", "no"),
+        opponent=of_players(names, games["opponent"], ""),
+        result=_each_category(games["outcome"], str),
+        counts=counted,
+        counted=objects(["no", "yes"])[counted.astype(int)],
         source="" if public else [words(source.at(*place)) for place in places],
         source_text="" if public else games["text"].astype(str),
     )
+
+
+def _if_known(numbers: np.ndarray) -> np.ndarray:
+    """NaN for 0. They stay whole numbers if all are known."""
+    return numbers if (numbers > 0).all() else np.where(numbers > 0, numbers, np.nan)
+
+
+def _each_category(column: pd.Series, said: Callable[[str], str | None]) -> np.ndarray:
+    return objects(list(map(said, column.array.categories.tolist())))[column.array.codes]
 
 
 def remarks(reasons: pd.Series) -> pd.Categorical:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import BYES, FAULTY, PLAYED, Event
+from batch.model.event import BYES, FAULTY, Event, was_played
 from batch.model.problems import Problem, Refusal
 from batch.model.schemas import NOBODY, POINTS
 
@@ -43,10 +43,12 @@ def written_games(event: Event, problems: list[Problem]) -> pd.DataFrame:
 
 def has_rounds(games: pd.DataFrame) -> bool:
     """Whether each game has a round of its own, and the same one on both sides."""
-    played = games[games["outcome"].isin(PLAYED)]
-    sides = set(zip(played["player"], played["opponent"], played["round"], strict=True))
-    agree = all((other, own, number) in sides for own, other, number in sides)
-    return agree and bool((games["round"] > 0).all()) and not games.duplicated(["player", "round"]).any()
+    player, opponent, rounds = (games[key].to_numpy() for key in ("player", "opponent", "round"))
+    if not (rounds > 0).all() or len(set(zip(player.tolist(), rounds.tolist(), strict=True))) < len(games):
+        return False
+    played = was_played(games)
+    sides = set(zip(*(column[played].tolist() for column in (player, opponent, rounds)), strict=True))
+    return all((other, own, number) in sides for own, other, number in sides)
 
 
 def in_columns(event: Event, games: pd.DataFrame, problems: list[Problem]) -> pd.DataFrame:

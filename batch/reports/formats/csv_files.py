@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from batch.model.columns import TABLES
 from batch.model.reasons import objects
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+Cells = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 def as_text(text: str) -> str:
@@ -45,21 +46,21 @@ def _text_cells(cells: list[str], delimiter: str) -> list[str]:
     return objects(row[:-3].split("\0"))[codes].tolist()
 
 
-def csv_text(table: pd.DataFrame, name: str, semicolon: bool = False, line_end: str = "\n") -> str:
-    """`table` is the published form of the table called `name`."""
+def csv_text(table: Cells, name: str, semicolon: bool = False, line_end: str = "\n") -> str:
+    """`table` is the published form of the table called `name`, or its `published_cells`."""
     delimiter, columns = ";" if semicolon else ",", []
     for key, values in table.items():
-        if pd.api.types.is_numeric_dtype(values):
+        if pd.api.types.is_numeric_dtype(values.dtype):
             kind = TABLES[name][key].kind if key in TABLES.get(name, ()) else "figure"
-            codes, distinct = pd.factorize(values.to_numpy(float, na_value=np.nan))
+            codes, distinct = pd.factorize(np.asarray(values, dtype=float))
             texts = [_number(value, kind).replace(".", "," if semicolon else ".") for value in distinct.tolist()]
             columns.append(objects([*texts, ""])[codes].tolist())
         else:
             columns.append(_text_cells(np.asarray(values, dtype=object).tolist(), delimiter))
     # Column by column, since the csv module takes five times as long over every cell of a large list.
-    return line_end.join([delimiter.join(table.columns), *map(delimiter.join, zip(*columns, strict=True)), ""])
+    return line_end.join([delimiter.join(table), *map(delimiter.join, zip(*columns, strict=True)), ""])
 
 
-def csv_file(table: pd.DataFrame, name: str, semicolon: bool = False) -> bytes:
+def csv_file(table: Cells, name: str, semicolon: bool = False) -> bytes:
     """With the byte-order mark, without which Excel garbles accents."""
     return csv_text(table, name, semicolon, "\r\n").encode("utf-8-sig", errors="replace")

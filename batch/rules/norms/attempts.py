@@ -1,7 +1,7 @@
 """Each candidate's games as a row of a table, so that all candidates are judged at once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ class Attempts:
         return len(self.person)
 
     def only(self, rows: Any) -> "Attempts":
-        return replace(self, **{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+        return Attempts(*(cells[rows] for cells in vars(self).values()))
 
 
 def per_player(players: pd.DataFrame, games: pd.DataFrame, mask: Array) -> Array:

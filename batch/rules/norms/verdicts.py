@@ -49,6 +49,8 @@ class _Event:
     coming: dict[int, list[int]]
     doubts: Sequence[Message]
     remark: Text
+    people: dict[str, list[Any]]  # some of the players' columns
+    faulty: set[int]  # the people with a faulty game
 
 
 def norm_table(
@@ -68,7 +70,9 @@ def norm_table(
     if shown.any():
         older = info.day_for_rules is not None and info.day_for_rules < rules.in_force
         remark = Message("norm.older", year=rules.in_force.year) if older else ""
-        event = _Event(players, games, setting, coming, doubts, remark)
+        people = {key: players[key].tolist() for key in ("no", "name", "sex", "federation")}
+        faulty = set(games["person"].to_numpy()[games["left_out"].array == FAULTY].tolist())
+        event = _Event(players, games, setting, coming, doubts, remark, people, faulty)
         attempts = attempts_of(players, games, counted, setting, rules, shown)
         for norm in rules.norms.values():
             rows += _rows(
@@ -103,8 +107,7 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
     attempts, keep = attempts.only(chosen), keep[chosen]
     result, (reached, needed) = result_kept(attempts, keep, goal), mix_kept(attempts, keep, goal)
     of_field = _field_checks(event, goal)
-    people = {key: event.players[key].tolist() for key in ("no", "name", "sex", "federation")}
-    faulty = set(event.games["person"].to_numpy()[event.games["left_out"].array.isin([FAULTY])].tolist())
+    people = event.people
     for row, person in enumerate(attempts.person.tolist()):
         one, kept = attempts.only([row]), keep[row]
         games, score, average, performance = (
@@ -115,8 +118,8 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
             *of_field.get(person, []),
             *_schedule_checks(event.circumstances, goal),
         ]
-        lacks = _missing_facts(event, one, kept, people, checks, goal) + [Message("norm.lacks-games")] * (
-            person in faulty
+        lacks = _missing_facts(event, one, kept, checks, goal) + [Message("norm.lacks-games")] * (
+            person in event.faulty
         )
         verdict, reason = _verdict(event, one, checks, lacks, goal)
         if verdict == "missed" and goal.norm.women and not people["sex"][person]:
@@ -244,11 +247,9 @@ def _exemption_remark(one: Attempts, kept: Array, goal: Goal) -> Text:
     return Message("norm.exemption", article=one.exempt[0].rstrip("?"))
 
 
-def _missing_facts(
-    event: _Event, one: Attempts, kept: Array, people: dict[str, list[Any]], checks: list[Requirement], goal: Goal
-) -> list[Text]:
+def _missing_facts(event: _Event, one: Attempts, kept: Array, checks: list[Requirement], goal: Goal) -> list[Text]:
     """Also marks the federation checks as unknown, where they are."""
-    person, exempt = int(one.person[0]), one.exempt[0]
+    person, exempt, people = int(one.person[0]), one.exempt[0], event.people
     lacks: list[Text] = [Message("norm.lacks-titles")] * any(check.met is None for check in checks)
     if not all(people["federation"][at] for at in (person, *one.opponent[0, kept])) and (
         not exempt or exempt.endswith("?")
