@@ -65,8 +65,11 @@ class ReportFolder:
         register = "".join(f"{holder}\t{held}\t{file}\n" for file, (holder, held) in owners.items())
         # The register goes first: after a kill, a report that it lacked would pass for a stranger's.
         claim = {} if owners == self._owners else {self.path / REGISTER: register.encode()}
-        clear_drafts(self.path, {REGISTER, *(path.name for path in targets)}.__contains__)
-        write_together(claim | {path: data for path, data in targets.items() if not holds(path, data)})
+        changed = claim | {path: data for path, data in targets.items() if not holds(path, data)}
+        # `write_together` clears the drafts of what it writes, and a large folder is slow to list.
+        if unchanged := {path.name for path in (self.path / REGISTER, *targets) if path not in changed}:
+            clear_drafts(self.path, unchanged.__contains__)
+        write_together(changed)
         self._owners = owners
         return list(targets)
 
