@@ -1,0 +1,63 @@
+"""Small events are prepared together, which must change nothing for any of them."""
+
+from pathlib import Path
+
+import pytest
+from desk import contents, one_player, ratingdesk, write
+
+from batch.inbox.post import sort_post
+from batch.jobs import one_event, one_file
+from batch.prepare.desk import Options, open_desk
+
+SAMPLES = Path(__file__).parents[2] / "sample_data"
+CSV = ("--date", "2024-06-01", "--speed", "standard", "--k", "20", "--format", "csv")
+
+
+def events(*numbers):
+    for number in numbers:
+        one_player(2000 + number, f"{1900 + number}:1 {2100 - number}:0", name=f"in/open-{number:02}.csv")
+
+
+def batches(workers):
+    post = sort_post([Path("in")], open_desk(Options()))
+    return [[parcel.infos[0].name for parcel in batch] for batch in one_file.in_batches(post, workers)]
+
+
+def test_the_reports_are_the_same_as_one_by_one(monkeypatch):
+    folders = (str(SAMPLES / "events"), str(SAMPLES / "faulty"))
+    together = ratingdesk(
+        "rate", *folders, "--out", "together", "--facts", "together.xlsx", "--print", "problems", status=1
+    )
+    monkeypatch.setattr(one_file, "_GAMES_IN_BATCH", 1)
+    alone = ratingdesk("rate", *folders, "--out", "alone", "--facts", "alone.xlsx", "--print", "problems", status=1)
+    assert together.stdout == alone.stdout
+    assert contents("together") == contents("alone")
+
+
+@pytest.mark.parametrize("step", ["prepare", "rate_event"])
+def test_our_own_fault_loses_only_its_file(monkeypatch, step):
+    events(1, 2, 3)
+    real = getattr(one_event, step)
+
+    def fails_on_the_second(subject, *others):
+        if any("02" in info.source.file for info in getattr(subject, "infos", None) or [subject.info]):
+            raise ZeroDivisionError
+        return real(subject, *others)
+
+    monkeypatch.setattr(one_event, step, fails_on_the_second)
+    assert "open-02.csv" in ratingdesk("rate", "in", *CSV, status=1).stderr
+    assert sorted(path.name[:7] for path in Path("reports").glob("*-players.csv")) == ["open-01", "open-03"]
+
+
+def test_batches_are_bounded_and_enough_for_every_worker():
+    events(*range(40))
+    assert max(map(len, batches(0))) < 20
+    assert len(batches(4)) >= 12
+
+
+def test_a_large_event_is_alone(monkeypatch):
+    monkeypatch.setattr(one_file, "_EMPTY_REPORT", 1)
+    monkeypatch.setattr(one_file, "_GAMES_IN_BATCH", 10)
+    events(1, 2, 4)
+    write("in/open-03.csv", "White,Black,Result\n" + "".join(f"Ann Ash,Bea {'x' * at},1-0\n" for at in range(1, 12)))
+    assert list(map(len, batches(0))) == [2, 1, 1]
