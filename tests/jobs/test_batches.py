@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from desk import contents, one_player, ratingdesk, write
 
+from batch.cli import main
 from batch.inbox.post import sort_post
 from batch.jobs import one_event, one_file
 from batch.prepare.desk import Options, open_desk
@@ -45,7 +47,9 @@ def test_our_own_fault_loses_only_its_file(monkeypatch, step):
         return real(subject, *others)
 
     monkeypatch.setattr(one_event, step, fails_on_the_second)
-    assert "open-02.csv" in ratingdesk("rate", "in", *CSV, status=1).stderr
+    result = CliRunner().invoke(main, ["rate", "in", *CSV], catch_exceptions=False)
+    assert (result.exit_code, result.stderr.count("[internal-error]")) == (1, 1)
+    assert "open-02.csv" in result.stderr
     assert sorted(path.name[:7] for path in Path("reports").glob("*-players.csv")) == ["open-01", "open-03"]
 
 

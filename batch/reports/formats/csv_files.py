@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from batch.model.columns import TABLES
 from batch.model.reasons import objects
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-Cells = pd.DataFrame | Mapping[str, np.ndarray]
+Cells: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 def as_text(text: str) -> str:

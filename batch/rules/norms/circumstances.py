@@ -68,8 +68,9 @@ def has_outcome(games: pd.DataFrame, *outcomes: str) -> np.ndarray:
 
 
 def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, rules: TitleRules) -> Circumstances:
-    sides = _Pairings(*(games[key].to_numpy() for key in ("player", "opponent", "round")), games["colour"].array != "")
-    paired = sides.only((sides.opponent != NOBODY) & games["left_out"].array.isna())
+    player, opponent, number = (games[key].to_numpy() for key in ("player", "opponent", "round"))
+    sides = _Pairings(player, opponent, number, games["colour"].array != "")
+    paired = sides.only((opponent != NOBODY) & games["left_out"].array.isna())
     pairings = np.bincount(paired.player, minlength=len(players))
     so_far = int(max(paired.round.max(initial=0), pairings.max(initial=0)))
     # After two rounds of a round robin everybody has been paired.
@@ -78,7 +79,7 @@ def circumstances(players: pd.DataFrame, games: pd.DataFrame, info: EventInfo, r
     withdrawn = _withdrawn(met)
     cycles = _cycles(paired, len(field), info.rounds)
     if withdrawn and not cycles:
-        stayed = paired.only(~np.isin([paired.player, paired.opponent], list(withdrawn)).any(axis=0))
+        stayed = paired.only(~np.isin(paired.player, list(withdrawn)) & ~np.isin(paired.opponent, list(withdrawn)))
         cycles = _cycles(stayed, len(field) - len(withdrawn), 0)
     cycles = cycles or int(not info.teams and _is_named_round_robin(info) and so_far <= len(field))
     in_teams = not cycles and (bool(_TEAM_AGAINST_TEAM.search(info.system)) or _in_teams(met))
