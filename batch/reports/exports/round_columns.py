@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import BYES, FAULTY, Event, was_played
+from batch.model.event import BYES, FAULTY, PLAYED, Event
 from batch.model.problems import Problem, Refusal
 from batch.model.schemas import NOBODY, POINTS
 
@@ -46,7 +46,7 @@ def has_rounds(games: pd.DataFrame) -> bool:
     player, opponent, rounds = (games[key].to_numpy() for key in ("player", "opponent", "round"))
     if not (rounds > 0).all() or len(set(zip(player.tolist(), rounds.tolist(), strict=True))) < len(games):
         return False
-    played = was_played(games)
+    played = games["outcome"].isin(PLAYED).to_numpy()
     sides = set(zip(*(column[played].tolist() for column in (player, opponent, rounds)), strict=True))
     return all((other, own, number) in sides for own, other, number in sides)
 
