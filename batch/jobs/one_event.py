@@ -1,7 +1,8 @@
 """Takes events from their files to their figures."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from batch.facts.players import list_name
 from batch.facts.privacy import hidden
 from batch.facts.questions import EventQuestion, PlayerQuestion
-from batch.inbox.items import Parcel
+from batch.inbox.items import Parcel, book_of
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.model.problems import Problem, by_severity, has_error, why_asked
@@ -28,29 +29,49 @@ from batch.rules.rating import method_of, rate_games
 from batch.rules.systems import system_of
 
 _HUNDREDTHS = ["score", "expected", "change"]
+_ASKED_WITH = ("name", "file_federation", "file_id", "no", "rating", "k_reason", "k_listed", "k_assumed")
 _LACKS_SEX, _LACKS_STANDARD = Message("question.sex"), Message("question.standard")
+
+
+def prepared_together(parcels: Sequence[Parcel], desk: Desk) -> list[tuple[Iterable[Event], list[Problem]]]:
+    """Each parcel's events, with or without errors, and the problems that belong to none.
+
+    They are prepared as one book, which for small events takes hardly longer than one of them alone.
+    """
+    book = book_of(parcels)
+    # A report has a row for each game, which an archive's list has not.
+    if book.count(book.games).max() > 2 * LIMITS["rows"]:
+        if len(parcels) == 1:
+            return [((), list(past_limit("rows", book.infos[0].source.file).problems))]
+        return [own for parcel in parcels for own in prepared_together([parcel], desk)]
+    events = iter(prepare(book, desk))
+    # The last parcel may be alone and have thousands, so its events are split off only as they are wanted.
+    return [*((list(islice(events, len(parcel.infos))), []) for parcel in parcels[:-1]), (events, [])]
 
 
 def prepared_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[Event]:
     """Its events, with or without errors. A problem that belongs to none is added to `problems`."""
-    book = parcel.book()
-    # A report has a row for each game, which an archive's list has not.
-    if book.count(book.games).max() > 2 * LIMITS["rows"]:
-        problems += past_limit("rows", book.infos[0].source.file).problems
-    else:
-        yield from prepare(book, desk)
+    [(events, own)] = prepared_together([parcel], desk)
+    problems += own
+    yield from events
 
 
-def rated_in(
-    parcel: Parcel,
+def rated_in(parcel: Parcel, desk: Desk, problems: list[Problem]) -> Iterator[RatedEvent]:
+    """The parcel's events that have no error. The problems of all are added to `problems`."""
+    return rated_of(prepared_in(parcel, desk, problems), desk, problems)
+
+
+def rated_of(
+    events: Iterable[Event],
     desk: Desk,
     problems: list[Problem],
     checking: bool = False,
     tables: Collection[str] = TABLES_OF_EVENT,
     asked: list[EventQuestion] | None = None,
+    working: bool = True,
 ) -> Iterator[RatedEvent]:
-    """The parcel's events that have no error. The problems of all are added to `problems`, and questions to `asked`."""
-    for event in prepared_in(parcel, desk, problems):
+    """Those that have no error. The problems of all are added to `problems`, and questions to `asked`."""
+    for event in events:
         if checking:
             event = replace(event, problems=(*event.problems, *newcomers_without_year(event)))
         if asked is not None and (why := why_asked(event.problems)):
@@ -58,17 +79,17 @@ def rated_in(
         if has_error(event.problems):
             problems += event.problems
         else:
-            rated = rate_event(event, desk, tables)
+            rated = rate_event(event, desk, tables, working)
             problems += rated.problems
             yield rated
 
 
-def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVENT) -> RatedEvent:
-    """`event` has been prepared and has no error. The players' sums are written out along with the table `games`."""
+def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVENT, working: bool = True) -> RatedEvent:
+    """`event` has been prepared and has no error. With `working` and the table `games`, the sums are written out."""
     info, options, edition = event.info, desk.options, event.info.edition
     system = system_of(edition)
     players, games = rate_games(event.players, event.games, edition, options.unrated_as, info.monthly_editions)
-    if "games" in tables:
+    if working and "games" in tables:
         players["working"] = system.working(players, edition)
     national = options.ratings == "national"
     norms, of_norms = norms_of(event, players, games, national) if "norms" in tables else (None, [])
@@ -77,13 +98,12 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
         problems.append(info.source.problem("k-assumed" if edition.is_fide else "k-assumed.own", players=assumed))
     for found, rows in system.findings(players, games, edition).items():
         problems.append(info.source.problem(found.code, count=len(rows), **found.params))
-    players = players.assign(
-        **{key: players[key] / 100 for key in (*_HUNDREDTHS, "change_at_k40", "performance_score")}
-    )
+    players = _in_points(players, *_HUNDREDTHS, "change_at_k40", "performance_score")
+    rank, points, no = (players[key].to_numpy() for key in ("rank", "points", "no"))
     return RatedEvent(
         info,
-        players.sort_values(["rank", "points", "no"], ascending=[True, False, True]),
-        games.assign(**{key: games[key] / 100 for key in _HUNDREDTHS}),
+        players.take(np.lexsort((no, -points, rank))),
+        _in_points(games, *_HUNDREDTHS),
         norms,
         tuple(by_severity([*problems, *of_norms])),
         system.formulas(edition),
@@ -94,36 +114,44 @@ def rate_event(event: Event, desk: Desk, tables: Collection[str] = TABLES_OF_EVE
     )
 
 
+def _in_points(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    return rows.assign(**{key: rows[key].to_numpy() / 100 for key in keys})
+
+
 def player_questions(rated: RatedEvent) -> list[PlayerQuestion]:
     info, players = rated.info, rated.players
-    lacking_sex = (
-        [] if rated.norms is None else [one.person for one in rated.norms.itertuples() if LACKS_SEX in one.lacks]
-    )
+    norms = () if rated.norms is None else zip(rated.norms["person"], rated.norms["lacks"], strict=True)
+    lacking_sex = [person for person, lacks in norms if LACKS_SEX in lacks]
     asks_k, doubt = (
         players["k_assumed"] & (players["change"].abs() > 0),
         players["list_doubt"].where(~players["listed"], ""),
     )
     if any(found.code == "standard-unknown" for found in rated.problems):
         doubt = doubt.mask((doubt == "") & may_have_standard(players), pd.Series(_LACKS_STANDARD, doubt.index))
-    asked = players.assign(asks_k=asks_k, doubt=doubt)[asks_k | (doubt != "") | players.index.isin(lacking_sex)]
+    asked = np.flatnonzero(asks_k | (doubt != "") | players.index.isin(lacking_sex))
+    asked = asked[players["name"].iloc[asked].array.argsort()]
+    columns = (asks_k, doubt, *(players[key] for key in _ASKED_WITH))
+    speed = list_name(info.speed, info.edition)
     return [
         PlayerQuestion(
-            one.name,
-            one.file_federation,
-            one.file_id,
+            name,
+            federation,
+            own_id,
             info.name,
-            one.no,
+            no,
             info.start,
-            list_name(info.speed, info.edition),
-            one.rating,
-            what_is_unknown(one.k_reason) if one.asks_k else one.doubt or _LACKS_SEX,
-            one.k_listed if one.k_assumed else np.nan,
+            speed,
+            rating,
+            what_is_unknown(k_reason) if needs_k else why or _LACKS_SEX,
+            k if is_assumed else np.nan,
         )
-        for one in asked.sort_values("name").itertuples()
+        for needs_k, why, name, federation, own_id, no, rating, k_reason, k, is_assumed in zip(
+            *(column.to_numpy()[asked].tolist() for column in columns), strict=True
+        )
     ]
 
 
 def has_questions(rated: RatedEvent) -> bool:
     """Whether the event itself is to be asked about: its date or speed, or its kind or host for a norm."""
-    hangs_on_event = rated.norms is not None and any(map(may_be_waived, rated.norms.itertuples()))
+    hangs_on_event = rated.norms is not None and any(map(may_be_waived, rated.norms["checks"], rated.norms["lacks"]))
     return bool(rated.edition.family) and (rated.info.date_is_assumed or rated.info.speed_is_assumed or hangs_on_event)

@@ -1,13 +1,19 @@
-"""All that a run needs from one parcel of events, in a form that can travel between processes."""
+"""All that a run needs from its parcels of events, in a form that can travel between processes."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import pandas as pd
 
 from batch.facts.questions import EventQuestion, PlayerQuestion
 from batch.inbox.items import Parcel
-from batch.jobs.one_event import has_questions, player_questions, rated_in
+from batch.inbox.post import Post
+from batch.inbox.workers import batches
+from batch.jobs.one_event import has_questions, player_questions, prepared_together, rated_of
 from batch.jobs.period import Contribution, contribution
+from batch.model.event import Event
 from batch.model.packed import Packed
 from batch.model.problems import Problem, internal_error
 from batch.model.results import Outline
@@ -17,6 +23,11 @@ from batch.reports.documents.worded import TABLES_OF_EVENT, worded
 from batch.reports.files import event_files
 from batch.reports.formats.terminal import LEADERS, OF_LEADERS
 from batch.reports.style import Style
+
+_GAMES_IN_BATCH = 2_500  # its reports are all held in memory
+_EMPTY_REPORT = 150  # takes as much memory as so many games do
+_BATCHES_FOR_A_WORKER = 4  # at least, so that all finish at about the same time
+_WITHOUT_WORKING = frozenset(("xlsx", "csv"))  # the formats that do not write out each player's sum
 
 
 @dataclass(frozen=True)
@@ -50,12 +61,40 @@ class FileOutput:
     questions: list[EventQuestion] = field(default_factory=list)
 
 
-def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
-    output, path = FileOutput(), parcel.infos[0].source.file
-    tables = TABLES_OF_EVENT if wanted.style else wanted.tables
+def in_batches(post: Post, workers: int) -> Iterator[list[Parcel]]:
+    """The parcels in their order. A large one is alone; so is one joined from rounds, which `prepare` requires."""
+    games = Counter[int]()
+    for found in post.kept:
+        is_alone = found.sketch is None or found.info.parts
+        games[id(found.packed)] += _GAMES_IN_BATCH if is_alone else max(len(found.games.one), _EMPTY_REPORT)
+
+    def size(parcel: Parcel) -> int:
+        return games[id(parcel.packed)]
+
+    enough = min(_GAMES_IN_BATCH, games.total() // (_BATCHES_FOR_A_WORKER * workers or 1))
+    for _, parcels in groupby(post.parcels(), lambda parcel: size(parcel) >= _GAMES_IN_BATCH):
+        yield from batches(parcels, size, enough)
+
+
+def process_parcels(parcels: Sequence[Parcel], desk: Desk, wanted: Wanted) -> list[FileOutput]:
+    """An output for each. Our own fault with one file must not lose the others' reports."""
+    paths = [parcel.infos[0].source.file for parcel in parcels]
     try:
-        worked = [*tables, *["norms"] * wanted.norms]
-        for rated in rated_in(parcel, desk, output.problems, wanted.checking, worked, output.questions):
+        prepared = prepared_together(parcels, desk)
+    except Exception as fault:
+        if len(parcels) == 1:
+            return [FileOutput(problems=[internal_error(fault, paths[0])])]
+        return [output for parcel in parcels for output in process_parcels([parcel], desk, wanted)]
+    return [_output(*own, path, desk, wanted) for own, path in zip(prepared, paths, strict=True)]
+
+
+def _output(events: Iterable[Event], problems: list[Problem], path: str, desk: Desk, wanted: Wanted) -> FileOutput:
+    output = FileOutput(problems=problems)
+    tables = TABLES_OF_EVENT if wanted.style else wanted.tables
+    worked = [*tables, *["norms"] * wanted.norms]
+    working = wanted.style is not None and not _WITHOUT_WORKING.issuperset(wanted.style.formats)
+    try:
+        for rated in rated_of(events, desk, output.problems, wanted.checking, worked, output.questions, working):
             shown = worded(rated, wanted.public, tables)
             made = EventOutput(
                 shown.info.name,
@@ -68,6 +107,6 @@ def process_parcel(parcel: Parcel, desk: Desk, wanted: Wanted) -> FileOutput:
                 contribution(rated, wanted.public) if wanted.totals else None,
             )
             output.events.append(made)
-    except Exception as fault:  # our own fault with one file must not lose the others' reports
+    except Exception as fault:
         output.problems.append(internal_error(fault, path))
     return output

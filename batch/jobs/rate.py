@@ -11,10 +11,10 @@ import pandas as pd
 
 from batch.disk.folder import ReportFolder
 from batch.facts.questions import EventQuestion, PlayerQuestion, Questions, ask
-from batch.inbox.items import Found, Parcel
-from batch.inbox.post import sort_post
+from batch.inbox.items import Found
+from batch.inbox.post import Post, sort_post
 from batch.inbox.workers import spread, worker_count
-from batch.jobs.one_file import EventOutput, FileOutput, Wanted, process_parcel
+from batch.jobs.one_file import EventOutput, FileOutput, Wanted, in_batches, process_parcels
 from batch.jobs.period import Contribution, total_period
 from batch.model.event import EventInfo
 from batch.model.packed import Packed
@@ -95,7 +95,7 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         totals=bool(folder) or "period" in output.tables or output.checking,
         public=output.style.public,
     )
-    outputs = _worked(partial(process_parcel, wanted=wanted), parcels, desk)
+    outputs = _worked(post, wanted, desk)
 
     contributions, questions, names = list[Contribution](), list[_Questions](), Counter[str]()
     for_ruling = post.questions()
@@ -126,10 +126,17 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     return result
 
 
-def _worked(work: Callable[[Parcel, Desk], FileOutput], parcels: list[Parcel], desk: Desk) -> Iterator[FileOutput]:
-    if sum(map(len, desk.lists)) <= _LARGEST_SHARED_LIST and (workers := worker_count(len(parcels))):
-        return spread(work, parcels, workers, partial(open_desk, desk.options))
-    return (work(parcel, desk) for parcel in parcels)
+def _worked(post: Post, wanted: Wanted, desk: Desk) -> Iterator[FileOutput]:
+    """An output for each parcel."""
+    workers = worker_count(len(post.parcels())) if sum(map(len, desk.lists)) <= _LARGEST_SHARED_LIST else 0
+    work, tasks = partial(process_parcels, wanted=wanted), list(in_batches(post, workers))
+    done = (
+        spread(work, tasks, workers, partial(open_desk, desk.options))
+        if workers
+        else (work(task, desk) for task in tasks)
+    )
+    for outputs in done:
+        yield from outputs
 
 
 def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> str:

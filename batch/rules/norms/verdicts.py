@@ -12,7 +12,15 @@ from batch.model.event import FAULTY, FORMAT, EventInfo
 from batch.model.messages import Message, Text, sentences
 from batch.model.results import Requirement
 from batch.model.schemas import NORM_ROWS
-from batch.rules.norms.attempts import FEWEST_GAMES_SHOWN, Array, Attempts, attempts_of, norm_games, whole_field
+from batch.rules.norms.attempts import (
+    FEWEST_GAMES_SHOWN,
+    Array,
+    Attempts,
+    attempts_of,
+    norm_games,
+    per_player,
+    whole_field,
+)
 from batch.rules.norms.circumstances import Circumstances, circumstances
 from batch.rules.norms.holders import could_use, with_best_titles
 from batch.rules.norms.outlook import games_to_come, still_needed
@@ -21,6 +29,7 @@ from batch.rules.norms.search import best_choices
 
 NEAR_MISS = 100
 _FEWEST_GAMES_SO_FAR = 3
+_VERDICTS = ("achieved", "unknown", "missed")
 _BASES = {
     "1.4.1b": Message("norm.fewer-games"),
     "1.4.1c": Message("norm.eight-games"),
@@ -40,6 +49,8 @@ class _Event:
     coming: dict[int, list[int]]
     doubts: Sequence[Message]
     remark: Text
+    people: dict[str, list[Any]]  # some of the players' columns
+    faulty: set[int]  # the people with a faulty game
 
 
 def norm_table(
@@ -52,30 +63,33 @@ def norm_table(
         doubts = [*doubts, NEEDS_APPROVAL]
     coming = games_to_come(players, games, setting)
     counted = norm_games(players, games, setting)
-    played = counted.groupby(games["person"]).sum().reindex(players.index, fill_value=0)
-    left = pd.Series({person: len(opponents) for person, opponents in coming.items()}, dtype=int).reindex(
-        players.index, fill_value=0
-    )
+    played = per_player(players, games, counted)
+    left = np.array([len(coming.get(person, ())) for person in range(len(players))], dtype=int)
     shown = (played + left >= FEWEST_GAMES_SHOWN) & (played >= _FEWEST_GAMES_SO_FAR)
     rows: list[dict[str, Any]] = []
     if shown.any():
         older = info.day_for_rules is not None and info.day_for_rules < rules.in_force
         remark = Message("norm.older", year=rules.in_force.year) if older else ""
-        event = _Event(players, games, setting, coming, doubts, remark)
+        people = {key: players[key].tolist() for key in ("no", "name", "sex", "federation")}
+        faulty = set(games["person"].to_numpy()[games["left_out"].array == FAULTY].tolist())
+        event = _Event(players, games, setting, coming, doubts, remark, people, faulty)
         attempts = attempts_of(players, games, counted, setting, rules, shown)
         for norm in rules.norms.values():
             rows += _rows(
                 event,
-                attempts.only(could_use(players, rules.titles[norm.name]).to_numpy()[attempts.person]),
+                attempts.only(could_use(players, rules.titles[norm.name])[attempts.person]),
                 Goal(norm, rules, setting.is_double),
             )
-    table = pd.DataFrame(rows, columns=list(NORM_ROWS))
-    # Of a player's two ways to count a last-round forfeit, the better stands.
-    order = table["verdict"].map({"achieved": 0, "unknown": 1, "missed": 2})
-    table = table.assign(order=order).sort_values(["order", "merit"], ascending=[True, False], kind="stable")
-    return (
-        table.drop_duplicates(["person", "norm"]).sort_index().sort_values("order", kind="stable").drop(columns="order")
-    )
+    return pd.DataFrame(rows, columns=list(NORM_ROWS)).take(_in_order(rows))
+
+
+def _in_order(rows: list[dict[str, Any]]) -> list[int]:
+    """Their positions, by verdict. Of a player's two ways to count a last-round forfeit, the better stands."""
+    order = [_VERDICTS.index(row["verdict"]) for row in rows]
+    best: dict[tuple[int, str], int] = {}
+    for at in sorted(range(len(rows)), key=lambda at: (order[at], -rows[at]["merit"])):
+        best.setdefault((rows[at]["person"], rows[at]["norm"]), at)
+    return sorted(best.values(), key=lambda at: (order[at], at))
 
 
 def _at(mix: Mix, row: int) -> Mix:
@@ -88,11 +102,12 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
     keep = best_choices(attempts, goal)
     near = np.maximum(*(result_kept(attempts, kept, goal).performance for kept in (keep, attempts.present)))
     chosen = near >= goal.norm.performance - NEAR_MISS
+    if not chosen.any():
+        return
     attempts, keep = attempts.only(chosen), keep[chosen]
     result, (reached, needed) = result_kept(attempts, keep, goal), mix_kept(attempts, keep, goal)
     of_field = _field_checks(event, goal)
-    people = {key: event.players[key].tolist() for key in ("no", "name", "sex", "federation")}
-    faulty = set(event.games["person"][event.games["left_out"].isin([FAULTY])])
+    people = event.people
     for row, person in enumerate(attempts.person.tolist()):
         one, kept = attempts.only([row]), keep[row]
         games, score, average, performance = (
@@ -103,8 +118,8 @@ def _rows(event: _Event, attempts: Attempts, goal: Goal) -> Iterator[dict[str, A
             *of_field.get(person, []),
             *_schedule_checks(event.circumstances, goal),
         ]
-        lacks = _missing_facts(event, one, kept, people, checks, goal) + [Message("norm.lacks-games")] * (
-            person in faulty
+        lacks = _missing_facts(event, one, kept, checks, goal) + [Message("norm.lacks-games")] * (
+            person in event.faulty
         )
         verdict, reason = _verdict(event, one, checks, lacks, goal)
         if verdict == "missed" and goal.norm.women and not people["sex"][person]:
@@ -232,11 +247,9 @@ def _exemption_remark(one: Attempts, kept: Array, goal: Goal) -> Text:
     return Message("norm.exemption", article=one.exempt[0].rstrip("?"))
 
 
-def _missing_facts(
-    event: _Event, one: Attempts, kept: Array, people: dict[str, list[Any]], checks: list[Requirement], goal: Goal
-) -> list[Text]:
+def _missing_facts(event: _Event, one: Attempts, kept: Array, checks: list[Requirement], goal: Goal) -> list[Text]:
     """Also marks the federation checks as unknown, where they are."""
-    person, exempt = int(one.person[0]), one.exempt[0]
+    person, exempt, people = int(one.person[0]), one.exempt[0], event.people
     lacks: list[Text] = [Message("norm.lacks-titles")] * any(check.met is None for check in checks)
     if not all(people["federation"][at] for at in (person, *one.opponent[0, kept])) and (
         not exempt or exempt.endswith("?")
