@@ -1,21 +1,22 @@
-"""Moves a list on by a period's games, or by one event's, under any system."""
+"""Moves a list on by a period's games, or by those of a wave of events, under any system."""
 
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from batch.archive.months import first_day
 from batch.archive.record import Month
-from batch.model.book import first_known
-from batch.model.event import was_played
+from batch.model.book import first_known, first_rows
+from batch.model.event import PLAYED
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
-from batch.model.schemas import GAME_FIGURES, completed, with_columns
+from batch.model.schemas import NOBODY
+from batch.rules.arrays import Arrays, arrays, extended, framed, only, picked, spread
 from batch.rules.elo.national import entry_ratings
 from batch.rules.rating import rate_period, with_standing_ratings
-from batch.rules.systems import Frames
+from batch.rules.systems import Findings, Frames
 
 if TYPE_CHECKING:
     from batch.archive.replay import Replay
@@ -43,48 +44,80 @@ class _Ratings(NamedTuple):
     is_borrowed: np.ndarray
 
 
+class _Step(NamedTuple):
+    """Whose figures one step may move. The rules know each by their position here."""
+
+    people: np.ndarray  # in rising order
+    field: np.ndarray  # their event's position in the wave
+    is_everybody: bool
+
+    def positions(self, people: np.ndarray) -> np.ndarray:
+        return people if self.is_everybody else self.people.searchsorted(people)
+
+
 class Period:
     def __init__(self, replay: "Replay", record: Month, used: RatingsUsed, keep: np.ndarray | None) -> None:
         """`keep` marks the people whose games and sums are to be kept."""
         self.replay, self.record, self.used, self.keep = replay, record, used, keep
-        self.book, self.events, self.standing, self.system = replay.book, replay.events, replay.standing, replay.system
+        self.standing, self.system = replay.standing, replay.system
+        self.seats, self.events = arrays(replay.book.players), arrays(replay.events)
         self.pending = replay.people.table["pending"].to_numpy()
         self.standing.between = (first_day(record.month - replay.calendar.period), first_day(record.month))
 
-    def rate(self, games: pd.DataFrame) -> None:
-        edition, person = self.record.edition, games["person"].to_numpy(np.intp)  # which numpy looks up fastest
-        games, only = with_columns(games, person=person), self.book.spread(self.events["only_person"], games)
+    def rate(self, games: pd.DataFrame, everybody: bool) -> None:
+        """A wave's games have their `field`. `everybody` takes in those who did not play."""
+        edition, sides = self.record.edition, arrays(games)
+        person = sides["person"] = sides["person"].astype(np.intp)  # which numpy looks up fastest
+        sides["in_match"], alone = (self.events[key][sides["event"]] for key in ("is_match", "only_person"))
         # Not a stand-in's side, nor that of the opponent of a player abroad.
-        is_own = (only < 0) | (only == person)
-        own, other = self._ratings(games, "person", "in_file"), self._ratings(games, "other", "opponent_in_file")
-        seat = games["player"].to_numpy()
-        self.used.rating[seat], self.used.is_listed[seat] = own.shown, ~np.isnan(own.listed)
+        is_own = (alone < 0) | (alone == person)
+        own, other = self._ratings(sides, "person", "in_file"), self._ratings(sides, "other", "opponent_in_file")
+        self.used.rating[sides["player"]], self.used.is_listed[sides["player"]] = own.shown, ~np.isnan(own.listed)
         if self.pending.any():
             is_own &= ~self.pending[person]
             # A stand-in with no rating in the file may well be a rated player.
-            waits = self.pending[games["other"]] & (only < 0) & np.isnan(other.shown) & was_played(games)
-            games = games.assign(left_out=overlaid(games["left_out"], [(waits & games["left_out"].isna(), _UNDECIDED)]))
-        in_file, is_fresh = self._take_from_files(games, own, is_own)
-        games = with_columns(games, in_match=self.book.spread(self.events["is_match"], games))
+            waits = self.pending[sides["other"]] & (alone < 0) & np.isnan(other.shown) & _may_count(sides)
+            sides["left_out"] = overlaid(games["left_out"], [(waits, _UNDECIDED)])
+        step = self._step(sides, everybody)
+        in_file = self._facts_in_files(sides, step)
+        is_fresh = self._take_from_files(sides, step, own, is_own, in_file)
         if self.system.from_list:
-            rated, games = self._rated_from_lists(games, own, other, is_own, is_fresh)
+            rated, games = self._rated_from_lists(framed(sides, games.index), step, own, other, is_own, is_fresh)
         else:
-            rated, games = self._rated_as_they_stand(games, own, is_own, in_file)
+            rated, games = self._rated_as_they_stand(framed(sides, games.index), step, own, is_own, in_file)
         self.system.carry(self.standing, rated, games, self.record.month, edition)
-        self._record(rated, games)
+        self._record(rated, games, step)
+        if edition.per == "event":
+            self._settle(step)
 
-    def _figure(self, key: str, games: pd.DataFrame, side: str) -> np.ndarray:
+    def _step(self, games: Arrays, everybody: bool) -> _Step:
+        if everybody:
+            return _Step(np.arange(len(self.pending)), np.zeros(len(self.pending), dtype=np.intp), True)
+        people, rows = np.unique(games["person"], return_index=True)
+        return _Step(people, games["field"][rows], False)
+
+    def _players(self, step: _Step) -> Arrays:
+        return arrays(self.standing.players) if step.is_everybody else self.standing.of(step.people)
+
+    def _settle(self, step: _Step) -> None:
+        players = framed(self._players(step), pd.Index(step.people))
+        if (settled := self.system.settle(players, self.record.edition)) is not players:
+            self.standing.update(step.people, **arrays(settled))
+
+    def _figure(self, key: str, games: Arrays, side: str) -> np.ndarray:
         if self.system.rounds_once(self.record.edition):
-            return self.replay.figure_in(key, games["basis"].to_numpy(), games[side].to_numpy())
-        return self.standing.players[key].to_numpy()[games[side].to_numpy()]
+            return self.replay.figure_in(key, games["basis"], games[side])
+        return self.standing[key][games[side]]
 
-    def _ratings(self, games: pd.DataFrame, side: str, in_file: str) -> _Ratings:
+    def _ratings(self, games: Arrays, side: str, in_file: str) -> _Ratings:
         """The list's; else a standard rating, the file's, or the rules' starting rating."""
         edition, listed = self.record.edition, self._figure("rating", games, side)
-        rows = np.flatnonzero(np.isnan(listed))
-        person, basis, stated = (games[key].to_numpy()[rows] for key in (side, "basis", in_file))
-        guest = np.where(self.standing.players["was_unrated"].to_numpy()[person], np.nan, stated)
-        entered = self._entries(games["player" if side == "person" else "opponent"].to_numpy()[rows])
+        rows, is_borrowed = np.flatnonzero(np.isnan(listed)), np.zeros(len(listed), dtype=bool)
+        if not len(rows):
+            return _Ratings(listed, listed, listed, is_borrowed)
+        person, basis, stated = (games[key][rows] for key in (side, "basis", in_file))
+        guest = np.where(self.standing["was_unrated"][person], np.nan, stated)
+        entered = self._entries(games["player" if side == "person" else "opponent"][rows])
         guest = np.where(np.isnan(entered), guest, np.nan)
         standard = self.replay.standard_in(basis, person) if edition.borrows_standard else np.full(len(rows), np.nan)
         if not self.replay.settings.lists[self.replay.speed].file:  # this list knows only what the files tell it
@@ -97,122 +130,167 @@ class Period:
             whole[rows] = values
             return whole
 
-        is_borrowed = np.zeros(len(games), dtype=bool)
         is_borrowed[rows] = ~np.isnan(standard)
         return _Ratings(listed, filled(first_known(joins_at, guest)), filled(joins_at), is_borrowed)
 
     def _entries(self, seats: np.ndarray) -> np.ndarray:
         """The rating with which each would enter from FIDE's list, if their file gives them none of this list."""
-        fide, made_up = (self.book.players[key].to_numpy()[seats] for key in ("fide_rating", "made_up"))
+        fide, made_up = (self.seats[key][seats] for key in ("fide_rating", "made_up"))
         return entry_ratings(np.where(made_up & (seats >= 0), fide, np.nan), self.record.edition)
 
-    def _take_from_files(
-        self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray
-    ) -> tuple[pd.DataFrame, np.ndarray]:
-        """Admits newcomers, and takes the facts that the archive lacks. Returns all of the files' facts by person,
-        and who has new ones.
-        """
-        edition, standing, file_facts = self.record.edition, self.standing, self.replay.file_facts
-        is_fresh, in_file = np.zeros(len(standing.players), dtype=bool), file_facts[:0]
-        if (arrives := is_own & np.isnan(own.listed) & ~np.isnan(own.joins_at)).any():
-            arrives &= np.isnan(standing.players["rating"].to_numpy()[games["person"]])
-            # Where games are rated as the figures stand, it takes a game to join.
-            arrives &= bool(self.system.from_list) | (was_played(games) & games["left_out"].isna().to_numpy())
-            is_fresh[self._admit(games.assign(rating=own.joins_at, borrowed=own.is_borrowed)[arrives])] = True
-        if len(file_facts):
-            seats = games[["start", "player", "person"]][games["player"].isin(file_facts.index)]
-            seats = seats.sort_values("start", kind="stable").drop_duplicates("player")
-            in_file = file_facts.loc[seats["player"]].groupby(seats["person"].to_numpy()).first()
-            at_home = in_file[in_file.index.isin(games["person"][is_own])]
-            lacking = self.system.lacking(standing.players.loc[at_home.index], at_home).dropna(how="all")
-            self.system.take(standing, lacking, Message("k.first-file"), edition)
-            is_fresh[lacking.index] = True
-        if is_fresh.any():
-            standing.players = self.system.settle(standing.players, edition)
-        return in_file, is_fresh
+    def _facts_in_files(self, games: Arrays, step: _Step) -> Arrays:
+        """For each of the step's people, the earliest that their files state; nothing if no file states any."""
+        if not len(rows := np.flatnonzero(self.replay.has_facts[games["player"]])):
+            return {}
+        rows = _by_start(games, rows)
+        person, seat = step.positions(games["person"][rows]), games["player"][rows]
+        return {key: _earliest(self.seats[key][seat], person, len(step.people)) for key in ("k", *self.system.facts)}
 
-    def _admit(self, games: pd.DataFrame) -> pd.Index:
+    def _take_from_files(
+        self, games: Arrays, step: _Step, own: _Ratings, is_own: np.ndarray, in_file: Arrays
+    ) -> np.ndarray:
+        """Admits newcomers, and takes the facts that the archive lacks. Returns who of the step has new ones."""
+        standing, is_fresh = self.standing, np.zeros(len(step.people), dtype=bool)
+        if (arrives := is_own & np.isnan(own.listed) & ~np.isnan(own.joins_at)).any():
+            arrives &= np.isnan(standing["rating"][games["person"]])
+            # Where games are rated as the figures stand, it takes a game to join.
+            arrives &= bool(self.system.from_list) | _may_count(games)
+            is_fresh[step.positions(self._admit(games, own, np.flatnonzero(arrives)))] = True
+        if in_file:
+            at_home = np.flatnonzero(
+                np.bincount(step.positions(games["person"]), is_own, len(is_fresh)) * _any_known(in_file)
+            )
+            people = pd.Index(step.people[at_home])
+            stated = framed({key: cells[at_home] for key, cells in in_file.items()}, people)
+            lacking = self.system.lacking(framed(standing.of(step.people[at_home]), people), stated)
+            if len(rows := np.flatnonzero(_any_known(arrays(lacking)))):
+                self.system.take(standing, picked(lacking, rows), Message("k.first-file"), self.record.edition)
+                is_fresh[step.positions(lacking.index.to_numpy()[rows])] = True
+        if is_fresh.any():
+            self._settle(step)
+        return is_fresh
+
+    def _admit(self, games: Arrays, own: _Ratings, rows: np.ndarray) -> np.ndarray:
         """Puts on the list those who come with a rating, at the one of their first game."""
-        first = games.sort_values("start", kind="stable").drop_duplicates("person").set_index("person")
-        standing, people = self.standing, first.index
-        borrowed = first["borrowed"] | self.book.players["borrowed"].to_numpy()[first["player"]]
-        is_guest = ~borrowed & (first["in_file"] == first["rating"])
-        enters = ~borrowed & (self._entries(first["player"].to_numpy()) == first["rating"])
-        is_guest &= ~enters
-        career = standing.players["rated_games"][people].where(is_guest, enters * self.record.edition.fide_entry_games)
-        standing.update(people, rating=first["rating"], borrowed=borrowed, rated_games=career)
-        standing.results = standing.results[~standing.results["person"].isin(people)]
-        self.record.joined_at[people] = first["rating"]
+        rows = _by_start(games, rows)
+        people, first = np.unique(games["person"][rows], return_index=True)
+        standing, rows = self.standing, rows[first]
+        rating, seat = own.joins_at[rows], games["player"][rows]
+        borrowed = own.is_borrowed[rows] | self.seats["borrowed"][seat]
+        enters = ~borrowed & (self._entries(seat) == rating)
+        is_guest = ~borrowed & ~enters & (games["in_file"][rows] == rating)
+        career = np.where(is_guest, standing["rated_games"][people], enters * self.record.edition.fide_entry_games)
+        standing.update(people, rating=rating, borrowed=borrowed, rated_games=career)
+        standing.drop_results(people)
+        self.record.joined_at[people] = rating
         ways = np.select(
             [borrowed, is_guest, enters], ["month.borrows", "month.guest", "working.enters"], "month.starts"
         )
-        standing.note(
-            people, [Message(way, rating=rating) for way, rating in zip(ways.tolist(), first["rating"], strict=True)]
-        )
+        standing.note(people, [Message(way, rating=at) for way, at in zip(ways.tolist(), rating.tolist(), strict=True)])
         return people
 
     def _rated_from_lists(
-        self, games: pd.DataFrame, own: _Ratings, other: _Ratings, is_own: np.ndarray, is_fresh: np.ndarray
+        self, games: pd.DataFrame, step: _Step, own: _Ratings, other: _Ratings, is_own: np.ndarray, is_fresh: np.ndarray
     ) -> Frames:
-        players, person = self.standing.players, games["person"].to_numpy()
+        players, sides = self._players(step), arrays(games)
+        person = step.positions(sides["person"])
         # B.02 8.2.4: rated since the event began, a player is rated for their own change only.
-        current = players["rating"].to_numpy()[person]
+        current = players["rating"][person]
         figures = {"rating": np.where(np.isnan(current), np.nan, first_known(own.joins_at, current))}
         for key in self.system.from_list:
-            listed = self._figure(key, games, "person")
+            listed = self._figure(key, sides, "person")
             if (is_new := np.isnan(listed) | (is_fresh.any() and is_fresh[person])).any():
-                listed = np.where(is_new, players[key].to_numpy()[person], listed)
+                listed = np.where(is_new, players[key][person], listed)
             figures[key] = listed
-        games = with_columns(games, **figures, opponent_rating=other.shown)
         is_guest = np.isnan(current) & np.isnan(own.listed) & ~np.isnan(own.shown)
-        games = games if (is_own := is_own & ~is_guest).all() else games[is_own]
-        return rate_period(
-            players.assign(person=players.index), games, self.record.edition, self.replay.editions_of(games)
-        )
+        games = _seated(extended(games, **figures, opponent_rating=other.shown), step, is_own & ~is_guest)
+        players |= {"person": np.arange(len(step.people)), "field": step.field}
+        everyone = framed(players, pd.RangeIndex(len(step.people)))
+        return _by_person(*rate_period(everyone, games, self.record.edition, self.replay.editions_of(games)), step)
 
     def _rated_as_they_stand(
-        self, games: pd.DataFrame, own: _Ratings, is_own: np.ndarray, in_file: pd.DataFrame
+        self, games: pd.DataFrame, step: _Step, own: _Ratings, is_own: np.ndarray, in_file: Arrays
     ) -> Frames:
-        edition, players = self.record.edition, self.standing.players
-        # Time alone moves some figures, so a whole period takes in those who did not play.
-        people = players.index if edition.per == "period" else pd.Index(np.unique(games["person"]))
-        players = players.loc[people]
-        of_seats = {key: self.book.players[key].to_numpy()[games["player"]] for key in self.system.from_seat}
-        seated = games[["start", "person"]].assign(rating=own.shown, **of_seats)
-        seated = seated.sort_values("start", kind="stable").groupby("person").first().reindex(people)
-        is_guest = players["rating"].isna() & seated["rating"].notna()
-        players = players.fillna(seated[["rating"]]).fillna(in_file[in_file.index.isin(people[is_guest])])
-        players = players.assign(**seated[list(of_seats)])
+        edition, players, sides, size = self.record.edition, self._players(step), arrays(games), len(step.people)
+        rows = _by_start(sides, np.arange(len(games)))
+        person, seat = step.positions(sides["person"][rows]), sides["player"][rows]
+        shown = _earliest(own.shown[rows], person, size)
+        is_guest = np.isnan(players["rating"]) & ~np.isnan(shown)
+        players |= {"rating": first_known(players["rating"], shown), "field": step.field}
+        players |= {key: first_known(players[key], only(in_file[key], is_guest)) for key in in_file if key in players}
+        players |= {key: _earliest(self.seats[key][seat], person, size) for key in self.system.from_seat}
         if edition.per == "event":
-            known = {"is_guest": is_guest, "known_since": first_day(self.replay.calendar.opening).toordinal()}
-            start = date.fromordinal(int(games["start"].min()))
-            players = self.system.recall(players.assign(**known), self.standing, start, edition)
-        players = players.reset_index(drop=True)
-        games = games[is_own]
-        at = {side: people.get_indexer(games[side]) for side in ("person", "other")}
-        rated, sides = rate_period(*with_standing_ratings(players, games.assign(**at), edition), edition)
-        return rated.set_axis(people)[~is_guest & ~self.pending[people]], sides.assign(
-            person=games["person"], other=games["other"]
-        )
+            players |= {"is_guest": is_guest, "known_since": first_day(self.replay.calendar.opening).toordinal()}
+            start = date.fromordinal(int(sides["start"].min()))
+            players = arrays(self.system.recall(framed(players, pd.Index(step.people)), self.standing, start, edition))
+        seated = with_standing_ratings(framed(players, pd.RangeIndex(size)), _seated(games, step, is_own), edition)
+        rated, games = _by_person(*rate_period(*seated, edition), step)
+        is_member = ~is_guest & ~self.pending[step.people]
+        return rated if is_member.all() else picked(rated, np.flatnonzero(is_member)), games
 
-    def _record(self, rated: pd.DataFrame, games: pd.DataFrame) -> None:
-        record, standing, system = self.record, self.standing, self.system
-        is_rated = ~np.isnan(standing.players["rating"].to_numpy()[rated.index])
-        rows = np.flatnonzero((rated["games"].to_numpy() > 0) & is_rated)
-        people, is_first = rated.index.to_numpy()[rows], rated["rating"].isna().to_numpy()[rows]
+    def _record(self, rated: pd.DataFrame, games: pd.DataFrame, step: _Step) -> None:
+        record, standing, system, own = self.record, self.standing, self.system, arrays(rated)
+        rows = np.flatnonzero((own["games"] > 0) & ~np.isnan(standing["rating"][rated.index.to_numpy()]))
+        people, is_first = rated.index.to_numpy()[rows], np.isnan(own["rating"][rows])
         # A first rating rests on all the games behind it.
-        played = np.where(is_first, standing.players["rated_games"].to_numpy()[people], rated["games"].to_numpy()[rows])
+        played = np.where(is_first, standing["rated_games"][people], own["games"][rows])
         record.games[people] += played.astype(record.games.dtype)
-        record.change[people] += np.nan_to_num(rated["change"].to_numpy()[rows])
+        record.change[people] += np.nan_to_num(own["change"][rows])
         standing.update(people, last_played=record.month)
-        if "k_assumed" in rated:
-            record.assumed_k |= rated["k_listed"].iloc[rows[rated["k_assumed"].to_numpy()[rows]]].to_dict()
-        for found, concerned in system.findings(rated, games, record.edition).items():
-            record.findings[found] = concerned.union(record.findings.get(found, concerned))
-        for why, concerned in system.clauses(rated, games, record.edition).items():
-            record.clauses[why] = concerned.union(record.clauses.get(why, concerned))
+        if "k_assumed" in own:
+            assumed = own["k_assumed"][rows]
+            record.assumed_k |= zip(people[assumed].tolist(), own["k_listed"][rows[assumed]].tolist(), strict=True)
+        _add(record.findings, system.findings(rated, games, record.edition), step)
+        _add(record.clauses, system.clauses(rated, games, record.edition), step)
         if self.keep is not None:
-            record.sides.append(completed(games[self.keep[games["person"]]], GAME_FIGURES)[_KEPT])
-            if not system.from_list:
-                kept = rated.iloc[rows[self.keep[people]]]
-                standing.note(kept.index, system.working(kept, record.edition))
+            sides = arrays(games)
+            kept = np.flatnonzero(self.keep[sides["person"]])
+            record.sides.append(
+                framed({key: sides[key][kept] if key in sides else np.nan for key in _KEPT}, games.index[kept])
+            )
+            if not system.from_list and (told := self.keep[people]).any():
+                standing.note(people[told], system.working(picked(rated, rows[told]), record.edition))
+
+
+def _may_count(games: Arrays) -> np.ndarray:
+    return (games["outcome"].codes < len(PLAYED)) & (games["left_out"].codes < 0)
+
+
+def _by_start(games: Arrays, rows: np.ndarray) -> np.ndarray:
+    return rows[games["start"][rows].argsort(kind="stable")]
+
+
+def _any_known(facts: Arrays) -> np.ndarray:
+    return ~np.isnan(list(facts.values())).all(axis=0)
+
+
+def _earliest(values: Any, person: np.ndarray, size: int) -> Any:
+    """Each person's first value that is known, or NaN."""
+    return pd.api.extensions.take(values, first_rows(person, size, np.flatnonzero(pd.notna(values))), allow_fill=True)
+
+
+def _seated(games: pd.DataFrame, step: _Step, counts: np.ndarray) -> pd.DataFrame:
+    """The games of the mask, between positions in the step."""
+    if not step.is_everybody:
+        sides = arrays(games)
+        other = step.positions(sides["other"])
+        other = np.where(spread(step.people, other, NOBODY) == sides["other"], other, NOBODY)
+        games = extended(games, person=step.positions(sides["person"]), other=other, met=sides["other"])
+    return games if counts.all() else picked(games, np.flatnonzero(counts))
+
+
+def _by_person(rated: pd.DataFrame, games: pd.DataFrame, step: _Step) -> Frames:
+    if step.is_everybody:
+        return rated, games
+    sides = arrays(games)
+    sides |= {"person": step.people[sides["person"]], "other": sides.pop("met")}
+    return framed(arrays(rated), pd.Index(step.people)), framed(sides, games.index)
+
+
+def _add(known: Findings, found: Findings, step: _Step) -> None:
+    """In the order in which the events of a wave would have brought them up, one after another."""
+    in_order = list(found)
+    if step.field.any() and len(found.keys() - known.keys()) > 1:
+        in_order.sort(key=lambda what: step.field[step.positions(found[what].to_numpy())].min())
+    for what in in_order:
+        known[what] = pd.Index(np.union1d(found[what], known.get(what, found[what])))

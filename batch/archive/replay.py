@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,11 +27,20 @@ from batch.model.event import Origin
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.problems import Refusal
 from batch.model.schemas import STANDING, frame, with_columns
+from batch.rules.arrays import extended, picked
 from batch.rules.rating import Editions
 from batch.rules.standing import Standing
 from batch.rules.systems import system_of
 
 INACTIVE_AFTER_MONTHS = 12  # B.02 7.2.2
+
+
+class _Turn(NamedTuple):
+    """An event's place in a period that goes event by event."""
+
+    last: date
+    edition: Edition
+    rows: np.ndarray  # among the period's games
 
 
 @dataclass
@@ -60,7 +70,7 @@ class Replay:
             for key, blank in self.system.state.items()
         }
         self.standing = Standing(with_columns(frame(STANDING, len(table), known), **state))
-        self.file_facts = self.book.players[["k", *self.system.facts]].dropna(how="all")  # by seat
+        self.has_facts = self.book.players[["k", *self.system.facts]].notna().any(axis=1).to_numpy()  # by seat
         is_own = self.book.spread(self.events["speed"] == self.speed, self.book.games)
         self._their_months = np.where(is_own, self.book.games["month"].to_numpy(), np.int16(UNPLACED))
 
@@ -103,12 +113,12 @@ class Replay:
             record = Month(month, edition, previous, np.zeros(size, dtype=np.int32), np.zeros(size), blank)
             if month != self.calendar.opening:
                 self._rate(Period(self, record, used, keep))
-            self.standing.players["year"] = float(day.year)
+            self.standing.players = extended(self.standing.players, year=float(day.year))
             self._close(record, self.edition_on(day))
             self.months[month], previous = record, record.standing["rating"].to_numpy()
 
     def _shown(self) -> np.ndarray:
-        whole = np.floor(self.standing.players["rating"].to_numpy() + 0.5)
+        whole = np.floor(self.standing["rating"] + 0.5)
         return self.system.published(whole, self._first_edition).astype(np.float32)
 
     def _rate(self, period: Period) -> None:
@@ -118,15 +128,13 @@ class Replay:
             standing.players = self.system.next_period(standing.players, edition)
         if edition.per == "period":
             if len(games) or not self.system.from_list:
-                period.rate(games)
+                period.rate(games, everybody=True)
             return
-        for first, last, rules, part in self._events_in_order(games):
-            self._reach(last, record)
-            record.edition = self.edition_on(
-                last if self._by_last_day else first, "" if self.system.from_list else rules
-            )
-            period.rate(part)
-            standing.players = self.system.settle(standing.players, edition)
+        for number, wave in enumerate(self._waves(games)):
+            self._reach(wave[-1].last, record)
+            record.edition, rows = wave[0].edition, [turn.rows for turn in wave]
+            field = np.repeat(np.arange(len(wave)), [len(own) for own in rows])
+            period.rate(extended(picked(games, np.concatenate(rows)), field=field), self._opens_for_all(number))
         # The first day whose events are too late for this list.
         self._reach(first_day(record.month) - timedelta(days=max(self.calendar.cutoff_days - 1, 0)), record)
 
@@ -135,19 +143,38 @@ class Replay:
             record.findings |= self.system.before_day(self.standing, self._reached, day, self.edition_on(day))
             self._reached = day
 
-    def _events_in_order(self, games: pd.DataFrame) -> Iterator[tuple[date, date, str, pd.DataFrame]]:
-        """By their last day, each with its first and last. Games that go by their date make an event of each day."""
-        events, start = self.events.iloc[games["event"]], games["start"].to_numpy()
-        whole = (start == events["start"].to_numpy()) & ~events["by_game_date"].to_numpy()
-        is_split = pd.Series(~whole).groupby(games["event"].to_numpy()).transform("any").to_numpy()
-        order = [np.where(is_split, start, events["end"]), start, events["name"].to_numpy(), games["event"].to_numpy()]
-        for (last, first, _, event), part in games.groupby(order):
-            yield (
-                date.fromordinal(int(first)),
-                date.fromordinal(int(max(first, last))),
-                self.events["rules"].iat[event],
-                part,
-            )
+    def _opens_for_all(self, number: int) -> bool:
+        """Under rules that rate from lists, a period's first event brings every rating up to a floor that holds."""
+        return number == 0 and bool(self.system.from_list)
+
+    def _waves(self, games: pd.DataFrame) -> Iterator[list[_Turn]]:
+        """Runs of events that share no player and can be rated in one step, which costs little more than one event."""
+        sides, wave = games[["person", "other"]].to_numpy(np.intp), list[_Turn]()
+        number, last_wave = 0, np.full(len(self.people.table), -1)
+        for turn in self._events_in_order(games):
+            people = sides[turn.rows]
+            stands_alone = self._opens_for_all(number) or not self.system.rates_in_waves
+            if wave and (stands_alone or turn.edition is not wave[0].edition or number in last_wave[people]):
+                yield wave
+                number, wave = number + 1, []
+            last_wave[people] = number
+            wave.append(turn)
+        if wave:
+            yield wave
+
+    def _events_in_order(self, games: pd.DataFrame) -> Iterator[_Turn]:
+        """By their last day. Games that go by their date make an event of each day."""
+        event, start = games["event"].to_numpy(), games["start"].to_numpy()
+        began, ended, by_game_date = (self.events[key].to_numpy()[event] for key in ("start", "end", "by_game_date"))
+        is_split = np.bincount(event, (start != began) | by_game_date)[event] > 0
+        by_name, rules = pd.factorize(self.events["name"], sort=True)[0], self.events["rules"].to_numpy()
+        order = np.array([np.where(is_split, start, ended), start, by_name[event], event])
+        rows = np.lexsort(order[::-1])
+        for own in np.split(rows, np.flatnonzero(np.diff(order[:, rows], prepend=-1).any(axis=0)))[1:]:
+            end, begin, _, at = order[:, own[0]].tolist()
+            first, last = date.fromordinal(begin), date.fromordinal(max(begin, end))
+            edition = self.edition_on(last if self._by_last_day else first, "" if self.system.from_list else rules[at])
+            yield _Turn(last, edition, own)
 
     def editions_of(self, games: pd.DataFrame) -> Editions:
         """Each game is rated under the edition in force at its event's start."""
@@ -213,9 +240,9 @@ class Replay:
         ours, theirs = standing.players["rating"], players["rating"].reindex(standing.players.index)
         # A published floor says nothing against the true rating below it.
         is_hidden = (self.system.published(ours.to_numpy(), edition) == theirs) & (ours < theirs)
-        standing.players["rating"] = theirs.mask(is_hidden, ours)
+        standing.players = extended(standing.players, rating=theirs.mask(is_hidden, ours))
         standing.update(players.index[players["rating"].isna()], was_unrated=True)
-        standing.results = standing.results[standing.players["rating"].isna().to_numpy()[standing.results["person"]]]
+        standing.results = standing.results[np.isnan(standing["rating"])[standing.results["person"]]]
         self.system.take(standing, players.assign(k=players["k"].where(players["rating"].notna())), source, edition)
         if replaced:  # a change that we did not make shows games that we have not seen
             official = self._shown()
@@ -227,11 +254,11 @@ class Replay:
         standing = self.standing
         for one in self.adjustments_in(month):
             person = self.adjusted_person(one)
-            before = standing.players["rating"].iat[person]
+            before = standing["rating"][person]
             if one.rating is None and np.isnan(before):
                 raise Refusal(one.fault("bad-facts.unrated", who=one.player))
             after = before + one.change if one.rating is None else one.rating or np.nan
             standing.update([person], rating=after)
-            standing.results = standing.results[standing.results["person"] != person]
+            standing.drop_results([person])
             ratings = {"before": rating_or_unrated(before), "after": rating_or_unrated(after)}
             standing.note([person], [Message("month.adjusted", **ratings, reason=one.reason.rstrip("."))])

@@ -7,37 +7,39 @@ import numpy as np
 import pandas as pd
 
 from batch.model.edition import Edition
-from batch.model.event import PLAIN_GAME, PLAYED, was_played
+from batch.model.event import PLAIN_GAME, PLAYED
 from batch.model.messages import Message
 from batch.model.reasons import coded
-from batch.model.schemas import OUTCOME, POINTS, with_columns
+from batch.model.schemas import POINTS
+from batch.rules.arrays import arrays, extended
 
 _SCORES = np.array([100 * POINTS[outcome] if outcome in PLAYED else np.nan for outcome in POINTS])
 
 
 def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """Adds `played`, `counted`, `score` and `reason`. Needs `rating`, `opponent_rating` and `in_match`."""
-    outcome, left_out = games["outcome"].array.codes, games["left_out"].array.codes
-    own, other = games["rating"].to_numpy(), games["opponent_rating"].to_numpy()
-    played, gap, unplayed = was_played(games) & (left_out < 0), edition.unrated_gap, edition.cite("unplayed")
+    sides = arrays(games)
+    outcome, left_out, barred = sides["outcome"].codes, sides["left_out"].codes, sides.get("barred")
+    own, other = sides["rating"], sides["opponent_rating"]
+    played, gap, unplayed = (outcome < len(PLAYED)) & (left_out < 0), edition.unrated_gap, edition.cite("unplayed")
     too_far = (np.abs(own - other) >= gap) & (np.fmax(own, other) > edition.unrated_gap_above) if gap else False
 
     def among(*outcomes: str) -> Any:
-        return not played.all() and np.isin(outcome, OUTCOME.categories.get_indexer(outcomes))
+        return not played.all() and np.array([one in outcomes for one in POINTS])[outcome]
 
     # The last that applies is given.
     exclusions = [
         (too_far, Message("game.too-far", gap=gap, above=edition.unrated_gap_above, article=edition.cite("cap"))),
         (
-            games["in_match"].to_numpy() & np.isnan(own) & edition.is_fide,
+            sides["in_match"] & np.isnan(own) & edition.is_fide,
             Message("game.match", article=edition.cite("match")),
         ),
         (
-            is_too_fast(own, other, games.get("minutes"), edition),
+            is_too_fast(own, other, sides.get("minutes"), edition),
             Message("game.too-fast", article=edition.cite("time")),
         ),
-        *((games["barred"] == why, why) for why in (games["barred"].cat.categories if "barred" in games else ())),
-        (games.get("is_unrated_then", False), Message("game.unrated-then")),
+        *((barred.codes == at, why) for at, why in enumerate(() if barred is None else barred.categories)),
+        (sides.get("is_unrated_then", False), Message("game.unrated-then")),
         (np.isnan(other), Message("game.opponent-unrated", article=edition.cite("unrated"))),
         (~played, Message("game.unplayed", article=unplayed)),
         (among("pairing bye", "full bye", "half bye"), Message("game.bye", article=unplayed)),
@@ -52,9 +54,9 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         PLAIN_GAME,
         _unrated_reason(edition),
         *(reason for _, reason in exclusions),
-        *games["left_out"].cat.categories,
+        *sides["left_out"].categories,
     ]
-    return with_columns(games, played=played, counted=why < 2, score=_SCORES[outcome], reason=coded(why, reasons))
+    return extended(games, played=played, counted=why < 2, score=_SCORES[outcome], reason=coded(why, reasons))
 
 
 def is_too_fast(own: Any, other: Any, minutes: Any, edition: Edition) -> Any:

@@ -11,7 +11,8 @@ from batch.model.edition import Edition
 from batch.model.event import of_players
 from batch.model.messages import Message, Text, sentences
 from batch.model.reasons import each, joined
-from batch.model.schemas import GAME_FIGURES, NOBODY, RATED_PLAYERS, completed, with_columns
+from batch.model.schemas import GAME_FIGURES, NOBODY, RATED_PLAYERS, completed
+from batch.rules.arrays import arrays, extended, only, spread
 from batch.rules.eligibility import matches
 from batch.rules.performance import performances
 from batch.rules.systems import Frames, system_of
@@ -26,29 +27,27 @@ def rate_period(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, ed
     `players` are settled, and `games` has `person`, `other`, `in_match`, and the figures as they stood at its start.
     """
     system = system_of(edition)
-    parts = [system.mark(games[rows], own) for own, rows in list(editions) or [(edition, slice(None))]]
+    parts = [system.mark(games[rows], own) for own, rows in editions] or [system.mark(games, edition)]
     games = parts[0]
     if len(parts) > 1:
         games = pd.concat(parts).assign(reason=union_categoricals([part["reason"] for part in parts]))
-    rows = slice(None) if (counted := games["counted"].to_numpy()).all() else counted
-    person = games["person"].to_numpy()[rows]
+    sides = arrays(games)
+    rows = slice(None) if sides["counted"].all() else sides["counted"]
+    person = sides["person"][rows]
     count = np.bincount(person, minlength=len(players))
     score, total = (
-        np.where(count > 0, np.bincount(person, games[key].to_numpy()[rows], len(players)), np.nan)
-        for key in ("score", "opponent_rating")
+        only(np.bincount(person, sides[key][rows], len(players)), count > 0) for key in ("score", "opponent_rating")
     )
-    return system.rate(with_columns(players, games=count, score=score, opponent_total=total), games, edition)
+    return system.rate(extended(players, games=count, score=score, opponent_total=total), games, edition)
 
 
 def with_standing_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
     """Gives every game the figures that its players have now."""
-    system = system_of(edition)
-    start = system.starting_ratings(players, edition)
-    own = {key: of_players(players[key], games["person"]) for key in system.from_list}
-    games = games.assign(
-        **own, rating=of_players(start, games["person"]), opponent_rating=of_players(start, games["other"])
-    )
-    return players.assign(start=start), games
+    system, sides = system_of(edition), arrays(games)
+    start = system.starting_ratings(players, edition).to_numpy()
+    own = {key: spread(players[key].to_numpy(), sides["person"]) for key in system.from_list}
+    ratings = {"rating": spread(start, sides["person"]), "opponent_rating": spread(start, sides["other"])}
+    return extended(players, start=start), extended(games, **own, **ratings)
 
 
 def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition, monthly: Monthly = ()) -> Frames:
@@ -72,7 +71,7 @@ def change_ratings(players: pd.DataFrame, games: pd.DataFrame, edition: Edition,
 
 def _settled_by_month(players: pd.DataFrame, games: pd.DataFrame, month: np.ndarray, monthly: Monthly) -> Frames:
     """Gives each game the K of its month, since a junior comes of age and a master reaches 2400."""
-    state = players
+    state, games = players, games.copy()
     for at, (first, edition) in enumerate(monthly):
         own, system = games[month == at], system_of(edition)
         rating = own.groupby("person")["rating"].first().reindex(players.index)

@@ -1,5 +1,7 @@
 """Rounding in whole numbers, since binary fractions and Python's `round` both misplace halves."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -14,13 +16,13 @@ def divide_half_up(numerator: pd.Series, denominator: pd.Series | int) -> pd.Ser
     return np.floor((2 * numerator + denominator) / (2 * denominator))
 
 
-def whole_points(change: pd.Series, edition: Edition) -> pd.Series:
+def whole_points(change: Any, edition: Edition) -> Any:
     """A period's change in hundredths, rounded to points (B.02 8.3.4)."""
     if edition.halves == "up":
         return divide_half_up(change, 100)
     if edition.halves == "to even":
         return (change / 100).round() + 0.0  # a half is exact in binary
-    return np.sign(change) * divide_half_up(change.abs(), 100) + 0.0
+    return np.sign(change) * divide_half_up(np.abs(change), 100) + 0.0
 
 
 def rounding_formula(edition: Edition) -> str:

@@ -1,10 +1,12 @@
 """The rating change of each game and each player, and the rating that follows (B.02 8.3)."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from batch.model.edition import Edition
-from batch.model.schemas import with_columns
+from batch.rules.arrays import arrays, extended, only
 from batch.rules.elo.k import limit_k
 from batch.rules.elo.national import bonuses, game_performances, is_provisional
 from batch.rules.rounding import rounding_formula, whole_points
@@ -15,45 +17,47 @@ def add_change(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> 
 
     Each game keeps the K of its own event's start, and the limit on K x games covers them all.
     """
-    person, expected = games["person"].to_numpy(), games["expected"].to_numpy()
-    moves, played = ~np.isnan(expected), players["games"].to_numpy()
+    own, sides = arrays(players), arrays(games)
+    person, expected, rating = sides["person"], sides["expected"], own["rating"]
+    moves, played = ~np.isnan(expected), own["games"]
 
     def total(values: np.ndarray) -> np.ndarray:
         sums = np.bincount(person, values if moves.all() else np.where(moves, values, 0), len(players))
-        return np.where((played > 0) & players["rating"].notna(), sums, np.nan)
+        return only(sums, (played > 0) & ~np.isnan(rating))
 
-    k = np.where(moves, limit_k(games["k_listed"].to_numpy(), played[person], edition), np.nan)
-    changes = k * (games["score"].to_numpy() - expected)
-    change = pd.Series(total(changes), players.index)
+    k = only(limit_k(sides["k_listed"], played[person], edition), moves)
+    changes = k * (sides["score"] - expected)
+    change = total(changes)
     if not edition.is_k_only:
         provisional, performed = is_provisional(players, edition), game_performances(games)
-        rating, career = players["rating"].to_numpy(), np.maximum(players["rated_games"].to_numpy() + played, 1)
-        k, performance = np.where(provisional[person], np.nan, k), np.where(provisional, total(performed), np.nan)
-        bonus = bonuses(games, np.where(provisional[person], np.nan, changes), len(players), edition)
+        career = np.maximum(own["rated_games"] + played, 1)
+        k, performance = only(k, ~provisional[person]), only(total(performed), provisional)
+        bonus = bonuses(games, only(changes, ~provisional[person]), len(players), edition)
         changes = np.where(provisional[person], 100 * (performed - rating[person]) / career[person], changes)
         # One division, so that a half stays exact.
-        change = (change + bonus).mask(provisional, 100 * (performance - played * rating) / career)
-        players = players.assign(
+        change = np.where(provisional, 100 * (performance - played * rating) / career, change + bonus)
+        players = extended(
+            players,
             bonus_earned=bonus,
             performance_total=performance,
-            k_assumed=players["k_assumed"] & ~provisional,
+            k_assumed=own["k_assumed"] & ~provisional,
             k_if_new=np.nan,  # the change at another K is no longer in proportion
         )
-    reached = players["rating"] + np.nan_to_num(whole_points(change, edition))[players["person"]]
+    reached = rating + np.nan_to_num(whole_points(change, edition))[own["person"]]
     figures = {
         "expected": total(expected),
         "change": change,
         "rating_reached": reached,
         "new_rating": above_floor(reached, edition),
     }
-    return with_columns(players, **figures), with_columns(games, k=k, change=changes)
+    return extended(players, **figures), extended(games, k=k, change=changes)
 
 
-def above_floor(rating: pd.Series, edition: Edition) -> pd.Series:
+def above_floor(rating: Any, edition: Edition) -> Any:
     """Below the floor a player is unrated; the rating is not clamped (B.02 7.2.1)."""
-    return (
-        rating.where(rating >= edition.floor) if edition.below_floor == "unrated" else rating.clip(lower=edition.floor)
-    )
+    if edition.below_floor == "unrated":
+        return rating * only(1, rating >= edition.floor)
+    return np.maximum(rating, edition.floor)
 
 
 def exact_formula(formula: str, edition: Edition) -> str:

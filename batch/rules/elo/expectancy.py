@@ -7,15 +7,16 @@ from batch.model.book import mixed
 from batch.model.edition import Edition
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
-from batch.model.schemas import with_columns
+from batch.rules.arrays import Arrays, arrays, extended
 from batch.rules.curves import CURVES, table_expectancy
 
 
 def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """Adds `difference`, `cappable`, `difference_used` and `expected`, and tells of the cap in `reason`."""
-    rating, cap = games["rating"].to_numpy(), edition.cap or np.inf
-    difference = np.where(games["counted"], rating - games["opponent_rating"].to_numpy(), np.nan)
-    cappable, exempt = _cappable(games, difference, edition), rating >= (edition.uncapped_from or np.inf)
+    sides = arrays(games)
+    rating, cap = sides["rating"], edition.cap or np.inf
+    difference = np.where(sides["counted"], rating - sides["opponent_rating"], np.nan)
+    cappable, exempt = _cappable(sides, difference, edition), rating >= (edition.uncapped_from or np.inf)
     used = np.where(cappable & ~exempt, np.clip(difference, -cap, cap), difference)
     curve = CURVES[edition.expectancy]
     beyond, article = np.abs(difference) > cap, edition.cite("cap")
@@ -27,14 +28,14 @@ def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     reason = overlaid(
         games["reason"], [(applies, Message("game.remark", remark=remark)) for applies, remark in remarks]
     )
-    return with_columns(
+    return extended(
         games, difference=difference, cappable=cappable, difference_used=used, expected=curve(used), reason=reason
     )
 
 
-def _cappable(games: pd.DataFrame, difference: np.ndarray, edition: Edition) -> np.ndarray:
+def _cappable(games: Arrays, difference: np.ndarray, edition: Edition) -> np.ndarray:
     if not edition.cap or edition.cap_applies == "every game":
-        return np.full(len(games), bool(edition.cap))
+        return np.full(len(difference), bool(edition.cap))
     # B.02 of 2022, 8.3.1: one upgrade in an event, for the widest gap. The first of equal gaps takes it.
     entry = mixed(games["event"], games["person"])
     widest = pd.Series(difference).groupby(entry).rank(method="first", ascending=False).to_numpy() == 1

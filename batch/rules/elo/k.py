@@ -14,7 +14,7 @@ from batch.model.book import first_known, first_rows
 from batch.model.edition import Edition, KRule
 from batch.model.messages import Message, Text
 from batch.model.reasons import coded, each, objects
-from batch.model.schemas import with_columns
+from batch.rules.arrays import Arrays, arrays, extended, framed, only
 from batch.rules.rounding import divide_half_up
 
 # With no peak on record, a player this close below a threshold may well have crossed it once.
@@ -49,11 +49,12 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
 
     An earlier `k_rule` may show that `k` has ended.
     """
-    rating, given = players["rating"].to_numpy(), players["k"].to_numpy()
-    rule_at, lowest, highest = _first_rule(players, edition)
-    by_rule = _k_by_rule(players, rule_at, edition)
-    if "k_rule" in players:
-        before = players["k_rule"].to_numpy()
+    own = arrays(players)
+    rating, given = own["rating"], own["k"]
+    rule_at, lowest, highest = _first_rule(own, edition)
+    by_rule = _k_by_rule(own, rule_at, edition)
+    if "k_rule" in own:
+        before = own["k_rule"]
         # Another rule has come to hold, and calls for another K. Only a rating band raises K.
         is_band = np.array([*(bool(rule.rating_from or rule.rating_below) for rule in edition.k_rules), False])
         at = np.flatnonzero((rule_at != before) & (before >= 0) & (rule_at >= 0))
@@ -61,7 +62,7 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
             given = given.copy()
             given[ended] = np.nan
     # The regulations name no K for a borrowed standard rating; its holder is new to this list.
-    borrowed = players["borrowed"].to_numpy() & bool(edition.k_if_new)
+    borrowed = own["borrowed"] & bool(edition.k_if_new)
     assumed = ~np.isnan(rating) & np.isnan(given) & ((rule_at < 0) | (lowest != highest) | borrowed)
     usual = np.full(len(players), np.nan)
     for lowest_rating, k in edition.k_assumed:
@@ -70,7 +71,7 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     by_default = assumed & bool(edition.default_k)
     if by_default.any():
         chosen, assumed = np.where(by_default, edition.default_k, chosen), assumed & ~by_default
-    return with_columns(
+    return extended(
         players,
         k=given,
         k_listed=np.where(np.isnan(rating), np.nan, chosen),
@@ -81,7 +82,7 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     )
 
 
-def _k_by_rule(players: pd.DataFrame, rule_at: np.ndarray, edition: Edition) -> np.ndarray:
+def _k_by_rule(players: Arrays, rule_at: np.ndarray, edition: Edition) -> np.ndarray:
     by_rule = np.array([*(rule.k for rule in edition.k_rules), np.nan])[rule_at]
     for position, rule in enumerate(edition.k_rules):
         if rule.k_to:
@@ -89,11 +90,11 @@ def _k_by_rule(players: pd.DataFrame, rule_at: np.ndarray, edition: Edition) -> 
     return by_rule
 
 
-def _sloped(rule: KRule, players: pd.DataFrame) -> np.ndarray:
+def _sloped(rule: KRule, players: Arrays) -> np.ndarray:
     """On the straight line from `k` to `k_to`, as a whole number. NaN where the age that it needs is unknown."""
     [(fact, (low, high))] = rule.ranges.items()
     own = players["rating"] if fact == "rating" else players["year"] - players["born"]
-    return (rule.k + divide_half_up((own - low) * (rule.k_to - rule.k), high - low)).to_numpy()
+    return rule.k + divide_half_up((own - low) * (rule.k_to - rule.k), high - low)
 
 
 def slope(rule: KRule) -> Message:
@@ -101,14 +102,14 @@ def slope(rule: KRule) -> Message:
     return Message("k.by-rating" if fact == "rating" else "k.by-age", k=rule.k, to=rule.k_to, low=low, high=high)
 
 
-def _first_rule(players: pd.DataFrame, edition: Edition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _first_rule(players: Arrays, edition: Edition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The position of the first K rule that surely holds (-1 if none does), and the lowest and highest K possible.
 
     Needs `rating`, `peak`, `born`, `year` and `rated_games`. An earlier rule that cannot be decided leaves K open.
     """
-    rule_at = np.full(len(players), -1, dtype=np.int8)
-    lowest, highest = np.full(len(players), np.nan), np.full(len(players), np.nan)
-    undecided = players["rating"].notna().to_numpy()
+    undecided = ~np.isnan(players["rating"])
+    rule_at = np.full(len(undecided), -1, dtype=np.int8)
+    lowest, highest = np.full(len(undecided), np.nan), np.full(len(undecided), np.nan)
     for position, rule in enumerate(edition.k_rules):
         holds, may_hold = _test(rule, players)
         # With the age unknown, either end of a slope is possible.
@@ -122,14 +123,14 @@ def _first_rule(players: pd.DataFrame, edition: Edition) -> tuple[np.ndarray, np
     return rule_at, lowest, highest
 
 
-def _test(rule: KRule, players: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+def _test(rule: KRule, players: Arrays) -> tuple[np.ndarray, np.ndarray]:
     """Whether the rule surely holds, and whether it may."""
-    rating, games = players["rating"].to_numpy(), players["rated_games"].to_numpy()
-    age = players["year"].to_numpy() - players["born"].to_numpy()
+    rating, games = players["rating"], players["rated_games"]
+    age = players["year"] - players["born"]
     holds, may_hold = ~np.isnan(rating), ~np.isnan(rating)
     for fact, lowest, below in (
         (rating, rule.rating_from, rule.rating_below),
-        (np.fmax(players["peak"].to_numpy(), rating), rule.peak_from, rule.peak_below),
+        (np.fmax(players["peak"], rating), rule.peak_from, rule.peak_below),
         (age, rule.age_from, rule.age_up_to and rule.age_up_to + 1),
         (games, rule.games_from, rule.games_below),
     ):
@@ -153,10 +154,10 @@ def typed_k_has_ended(players: pd.DataFrame, then: pd.DataFrame, edition: Editio
 
     `then` has that `k`, and the `rating` and `year` for which it was typed.
     """
-    earlier = players.assign(rating=then["rating"], year=then["year"], peak=np.nan)
+    now, earlier = arrays(players), arrays(players.assign(rating=then["rating"], year=then["year"], peak=np.nan))
     ended = pd.Series(False, index=players.index)
     for rule in edition.k_rules:
-        holds, may_hold = _test(rule, players)
+        holds, may_hold = _test(rule, now)
         held, might_have_held = _test(rule, earlier)
         if rule.rating_from or rule.rating_below:
             ended |= holds != held
@@ -165,34 +166,36 @@ def typed_k_has_ended(players: pd.DataFrame, then: pd.DataFrame, edition: Editio
         elif rule.age_up_to:
             ended |= (then["k"] == rule.k) & might_have_held & ~may_hold
         elif rule.games_below:
-            ended |= (then["k"] == rule.k) & ~may_hold & (_first_rule(players, edition)[2] < rule.k)
+            ended |= (then["k"] == rule.k) & ~may_hold & (_first_rule(now, edition)[2] < rule.k)
     return ended
 
 
 def with_listed_k(players: pd.DataFrame, k: pd.Series, edition: Edition) -> pd.DataFrame:
     """Takes over a K where there is one, and the facts that it gives away about games, peak and age."""
-    peak, games, born = (players[key].copy() for key in ("peak", "rated_games", "born"))
-    rated_highest = np.fmax(peak, players["rating"])
-    explained = pd.Series(False, index=players.index)
+    own, given = arrays(players), k.reindex(players.index).to_numpy(float)
+    peak, games, born, is_given = own["peak"], own["rated_games"], own["born"], ~np.isnan(given)
+    rated_highest = np.fmax(peak, own["rating"])
+    explained = np.zeros(len(players), dtype=bool)
     for rule in edition.k_rules:
-        fits = (k == rule.k) & (not rule.k_to)
+        fits = (given == rule.k) & (not rule.k_to)
         if rule.peak_from:
-            peak = peak.mask(fits, np.fmax(peak, rule.peak_from))
+            peak = np.where(fits, np.fmax(peak, rule.peak_from), peak)
         elif rule.age_up_to:
             low = ~(rated_highest >= (rule.peak_below or np.inf))
-            explained |= fits & low & (players["year"] - born <= rule.age_up_to)
+            explained |= fits & low & (own["year"] - born <= rule.age_up_to)
             # With no birth year, only youth explains this K in an established player.
             newcomer_until = max((other.games_below for other in edition.k_rules if other.k == rule.k), default=0)
-            born = born.mask(fits & low & born.isna() & (games >= newcomer_until), _AGELESS)
+            born = np.where(fits & low & np.isnan(born) & (games >= newcomer_until), _AGELESS, born)
         elif rule.games_below and not edition.provisional_games:  # a guessed count must not weigh a rating
             # Without a count, a newcomer's games are counted from here, and anybody else has enough.
-            games = games.mask(k.notna() & games.isna(), np.where(fits & ~explained, 0, rule.games_below))
-    players = players.assign(peak=peak, rated_games=games, born=born, k=k.fillna(players["k"]))
-    rule_at = _first_rule(players, edition)[0]
+            games = np.where(is_given & np.isnan(games), np.where(fits & ~explained, 0, rule.games_below), games)
+    own |= {"peak": peak, "rated_games": games, "born": born}
+    rule_at = _first_rule(own, edition)[0]
     # A K that lies on its slope goes on following it.
     slopes = np.array([*(bool(rule.k_to) for rule in edition.k_rules), False])[rule_at]
-    follows = slopes & (k == _k_by_rule(players, rule_at, edition))
-    return players.assign(k=players["k"].mask(follows), k_rule=np.where(k.notna(), rule_at, players["k_rule"]))
+    follows = slopes & (given == _k_by_rule(own, rule_at, edition))
+    own |= {"k": only(first_known(given, own["k"]), ~follows), "k_rule": np.where(is_given, rule_at, own["k_rule"])}
+    return framed(own, players.index)
 
 
 def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:

@@ -26,7 +26,7 @@ def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edit
     person, score = person[first_rows(entry, len(entries))], np.bincount(entry, score)
     sums = {"games": np.bincount(entry), "score": score, "opponent_total": np.bincount(entry, faced)}
     results = frame(EARLY_RESULTS, len(entries), {"person": person, "month": np.full(len(entries), month), **sums})
-    is_first = ~pd.Index(person).duplicated() & ~standing.players["started"].to_numpy()[person]
+    is_first = ~pd.Index(person).duplicated() & ~standing["started"][person]
     standing.results = pd.concat([standing.results, results[~is_first | (score > 0)]], ignore_index=True)
     drop_old_results(standing, month, edition)
     standing.update(person, started=True)
@@ -36,7 +36,7 @@ def earn_first_ratings(standing: Standing, games: pd.DataFrame, month: int, edit
         return
     earned = pooled(pool[has_enough], edition).dropna(subset="first_rating")
     standing.update(earned.index, rating=earned["first_rating"], rated_games=earned["games"], was_unrated=True)
-    standing.results = standing.results[~standing.results["person"].isin(earned.index)]
+    standing.drop_results(earned.index)
     standing.note(
         earned.index,
         [Message("month.first", working=first_rating_working(one, edition)) for one in earned.itertuples()],
@@ -56,7 +56,7 @@ def drop_old_results(standing: Standing, month: int, edition: Edition) -> None:
 
 def drop_below_floor(standing: Standing, edition: Edition) -> None:
     """A player who falls off the list is like any unrated one (B.02 7.2.1)."""
-    rating = standing.players["rating"].to_numpy()
+    rating = standing["rating"]
     if edition.below_floor == "unrated" and len(fallen := np.flatnonzero(rating < (edition.floor or -np.inf))):
         rule = {"floor": edition.floor, "article": edition.cite("floor")}
         standing.note(fallen, [Message("month.floor", rating=own, **rule) for own in rating[fallen]])

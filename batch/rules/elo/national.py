@@ -8,18 +8,21 @@ import pandas as pd
 from batch.model.book import first_rows, mixed
 from batch.model.edition import Conversion, Edition
 from batch.model.messages import Message
+from batch.rules.arrays import arrays
 from batch.rules.rounding import divide_half_up
 from batch.rules.standing import Standing
 
 
 def is_provisional(players: pd.DataFrame, edition: Edition) -> np.ndarray:
     """A rated player whose number of games is unknown is taken as established."""
-    return ((players["rated_games"] < edition.provisional_games) & players["rating"].notna()).to_numpy()
+    own = arrays(players)
+    return (own["rated_games"] < edition.provisional_games) & ~np.isnan(own["rating"])
 
 
 def game_performances(games: pd.DataFrame) -> np.ndarray:
     """The opponent's rating within the cap, 400 more for a win and 400 less for a loss."""
-    return (games["rating"] - games["difference_used"] + 8 * (games["score"] - 50)).to_numpy()
+    sides = arrays(games)
+    return sides["rating"] - sides["difference_used"] + 8 * (sides["score"] - 50)
 
 
 def bonuses(games: pd.DataFrame, changes: np.ndarray, size: int, edition: Edition) -> np.ndarray:

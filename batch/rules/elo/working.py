@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from batch.model.edition import Edition
 from batch.model.messages import Message, Text, sentences
+from batch.rules.arrays import arrays, framed
 from batch.rules.rounding import whole_points
 
 _NATIONAL = ["rated_games", "bonus_earned", "performance_total"]
@@ -48,10 +50,12 @@ def _provisional(player: Any) -> Message:
 
 def national_notes(rated: pd.DataFrame) -> dict[int, Message]:
     """For an archive's history, by person: what the games and K alone do not explain."""
-    concerned = rated[(rated["bonus_earned"] > 0) | rated["performance_total"].notna()]
+    own = arrays(rated)
+    rows = np.flatnonzero((own["bonus_earned"] > 0) | ~np.isnan(own["performance_total"]))
+    concerned = framed({key: own[key][rows] for key in ("rating", "games", "change", *_NATIONAL)}, rated.index[rows])
     return {
         one.Index: Message("working.bonus", bonus=one.bonus_earned / 100) if one.bonus_earned else _provisional(one)
-        for one in concerned[["rating", "games", "change", *_NATIONAL]].itertuples()
+        for one in (concerned.itertuples() if len(rows) else ())
     }
 
 

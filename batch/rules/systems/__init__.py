@@ -15,6 +15,7 @@ from batch.model.edition import Edition
 from batch.model.messages import Message, Text, code_of
 from batch.model.reasons import objects, overlaid
 from batch.model.results import Formulas
+from batch.rules.arrays import Arrays, arrays, extended, framed, only
 from batch.rules.eligibility import mark_counted
 from batch.rules.elo.lists import pooled
 from batch.rules.standing import Standing
@@ -42,6 +43,11 @@ class System(ABC):
     from_seat: ClassVar[tuple[str, ...]] = ()
     """What an archive passes on of each player as their event's file has them."""
     starts_newcomers: ClassVar[bool] = True
+    rates_in_waves: ClassVar[bool] = False
+    """Whether an archive may pass it several events at once, which have one edition and share no player.
+
+    Each must come out as it would alone, so whatever is decided for a whole event goes by `fields`.
+    """
 
     def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         """Whatever follows from the players' facts before any game."""
@@ -64,15 +70,20 @@ class System(ABC):
 
     def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         """The problems of a rated period."""
-        assumed = players["assumed"][players["games"] > 0] if "assumed" in players else pd.Series()
+        if "assumed" not in (own := arrays(players)):
+            return {}
+        assumed = np.where(own["games"] > 0, own["assumed"], "")
         distinct = sorted(set(assumed) - {""}, key=repr)
-        return {Message("fact-assumed", what=what): assumed.index[assumed == what] for what in distinct}
+        return {Message("fact-assumed", what=what): players.index[assumed == what] for what in distinct}
 
     def clauses(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         """The players whose figures rest on a clause that a list published earlier may not have observed."""
-        barring = [why for why in games["reason"].cat.categories if code_of(why) in _CLAUSES]
-        found = {why: pd.Index(games["person"][games["reason"] == why].unique()) for why in barring}
-        return {why: people for why, people in found.items() if len(people)}
+        sides = arrays(games)
+        reason, person = sides["reason"], sides["person"]
+        found = {
+            why: person[reason.codes == at] for at, why in enumerate(reason.categories) if code_of(why) in _CLAUSES
+        }
+        return {why: pd.Index(np.unique(people)) for why, people in found.items() if len(people)}
 
     def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         """What only an event's report needs of the rated players."""
@@ -103,23 +114,27 @@ class System(ABC):
 
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
         """Those of a file's facts that the archive has need of."""
-        return in_file[self.facts].where(players[self.facts].isna())[players["rating"].notna()]
+        own, given = arrays(players), arrays(in_file)
+        is_rated = ~np.isnan(own["rating"])
+        return framed({key: only(given[key], is_rated & np.isnan(own[key])) for key in self.facts}, players.index)
 
     def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
         """Facts by person from a list, a file or the officer."""
-        for key in filter(given.__contains__, self.facts):
-            known = given[key].dropna()
-            standing.update(known.index, **{key: known})
+        take_known(standing, given.index, {key: cells for key, cells in arrays(given).items() if key in self.facts})
 
     def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
         """Adds what only an archive knows of the players, by person, of an event that is rated as figures stand.
 
-        They come with `is_guest`, and with `known_since`, the ordinal of the archive's first day.
+        They come with `is_guest`, and with `known_since`, the ordinal of the archive's first day. The events of a
+        wave have the same month of `start`, or the same last day where the editions go by that.
         """
         return players
 
     def before_day(self, standing: Standing, since: date, day: date, edition: Edition) -> Findings:
-        """What falls due after `since`, and before the events that end on `day`. Only where `per` is "event"."""
+        """What falls due after `since`, and before the events that end on `day`. Only where `per` is "event".
+
+        It is asked before each wave: for every day, then, only where the editions go by an event's last day.
+        """
         return {}
 
     def waiting(self, results: pd.DataFrame, edition: Edition) -> pd.DataFrame:
@@ -132,13 +147,14 @@ class System(ABC):
 
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
         """Takes over the outcome of `rate` for the members."""
-        is_new, played = rated["rating"].isna().to_numpy(), rated["games"].to_numpy()
-        moves = np.flatnonzero(rated["rating_reached"].notna().to_numpy() & (~is_new | (played > 0)))
-        carried = {key: rated[key].to_numpy() for key in self.facts[2:]} | {
-            "rating": rated["rating_reached"].to_numpy(),
-            "rated_games": np.where(is_new, 0, rated["rated_games"]) + played,
+        own = arrays(rated)
+        is_new, played = np.isnan(own["rating"]), own["games"]
+        moves = np.flatnonzero(~np.isnan(own["rating_reached"]) & (~is_new | (played > 0)))
+        carried = {key: own[key] for key in self.facts[2:]} | {
+            "rating": own["rating_reached"],
+            "rated_games": np.where(is_new, 0, own["rated_games"]) + played,
         }
-        standing.update(rated.index[moves], **{key: values[moves] for key, values in carried.items()})
+        standing.update(rated.index.to_numpy()[moves], **{key: values[moves] for key, values in carried.items()})
 
     def end_period(self, standing: Standing, edition: Edition, lift: Edition | None) -> None:  # noqa: B027
         """After the games, and before adjustments and official lists. `lift` has a one-off rise that is due."""
@@ -161,33 +177,50 @@ class System(ABC):
         return [""] * len(months)
 
 
+def fields(rows: Arrays) -> np.ndarray:
+    """Each player's or game's event within a wave, from 0. An event alone is one field, and so is a whole period."""
+    return rows["field"] if "field" in rows else np.zeros(len(rows["rating"]), dtype=np.intp)
+
+
+def in_field_of(mask: np.ndarray, field: np.ndarray) -> np.ndarray:
+    """The rows of the mask, and all others of their events."""
+    return (np.bincount(field, mask) > 0)[field]
+
+
+def take_known(standing: Standing, people: pd.Index, facts: Arrays) -> None:
+    for key, cells in facts.items():
+        is_known = ~np.isnan(cells)
+        standing.update(people.to_numpy()[is_known], **{key: cells[is_known]})
+
+
 def mark_all_played(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """For a system that finds out only in `rate` which unrated players' games count."""
-    marked = mark_counted(games.assign(rating=0.0, opponent_rating=0.0), edition)
-    return marked.assign(rating=games["rating"], opponent_rating=games["opponent_rating"])
+    sides = arrays(games)
+    marked = mark_counted(extended(games, rating=0.0, opponent_rating=0.0), edition)
+    return extended(marked, rating=sides["rating"], opponent_rating=sides["opponent_rating"])
 
 
-def without_games(players: pd.DataFrame, games: pd.DataFrame, *reasons: tuple[pd.Series, Message]) -> Frames:
-    """Stops the games of each mask from counting, and adds up the rest afresh."""
-    counted = games["counted"] & ~np.any([mask for mask, _ in reasons], axis=0)
-    reason = overlaid(games["reason"], [(mask & games["counted"], why) for mask, why in reasons])
-    scores = games["score"][counted].groupby(games["person"][counted])
-    players = players.assign(games=scores.size().reindex(players.index, fill_value=0), score=scores.sum())
-    return players.assign(score=players["score"].where(players["games"] > 0)), games.assign(
-        counted=counted, reason=reason
-    )
+def stop_counting(players: Arrays, games: Arrays, *reasons: tuple[np.ndarray, Message]) -> None:
+    """Stops the games of each mask from counting, and adds up the players' `games` and `score` afresh."""
+    stopped = [(mask & games["counted"], why) for mask, why in reasons]
+    if (stops := np.any([mask for mask, _ in stopped], axis=0)).any():
+        games |= {"counted": games["counted"] & ~stops, "reason": overlaid(pd.Series(games["reason"]), stopped)}
+        person, score, size = games["person"][games["counted"]], games["score"][games["counted"]], len(players["games"])
+        count = np.bincount(person, minlength=size)
+        players |= {"games": count, "score": only(np.bincount(person, score, size), count > 0)}
 
 
-def all_assumed(*assumptions: tuple[Any, Message]) -> np.ndarray:
+def all_assumed(*assumptions: tuple[np.ndarray, Message]) -> np.ndarray:
     """On each row, the messages of all the masks that apply as one, so that none hides another."""
-    cases, rows = np.unique(np.column_stack([mask for mask, _ in assumptions]), axis=0, return_inverse=True)
+    bits = 1 << np.arange(len(assumptions))
+    cases, rows = np.unique(bits @ np.array([mask for mask, _ in assumptions]), return_inverse=True)
     texts: list[Text] = []
     for case in cases:
         text: Text = ""
-        for at in np.flatnonzero(case):
+        for at in np.flatnonzero(case & bits):
             text = Message("assumed.both", one=text, other=assumptions[at][1]) if text else assumptions[at][1]
         texts.append(text)
-    return objects(texts)[rows.ravel()]
+    return objects(texts)[rows]
 
 
 def system_of(edition: Edition) -> System:

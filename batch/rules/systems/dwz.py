@@ -9,14 +9,14 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
+from batch.model.book import first_known
 from batch.model.columns import table
 from batch.model.edition import Edition
-from batch.model.event import of_players
 from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, each, joined, objects
-from batch.model.schemas import EARLY_RESULTS, frame
+from batch.rules.arrays import Arrays, arrays, extended, framed, only, spread, totals
 from batch.rules.standing import Standing
-from batch.rules.systems import Findings, Frames, System, all_assumed, mark_all_played, without_games
+from batch.rules.systems import Findings, Frames, System, all_assumed, mark_all_played, stop_counting
 
 _CURVE = NormalDist(0, 200 * 2**0.5)
 _WIDEST, _MOST_STEPS, _ENOUGH_GAMES, _SETTLED_INDEX, _ADULT = 3000, 200, 5, 11, 26
@@ -69,7 +69,10 @@ class _Sides(NamedTuple):
         return self.plus(perfect, _rounded(self.mean(self.faced(ratings)))[perfect], np.full(len(perfect), 0.5))
 
     def iterated(self, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Appendix 1.1: the ratings at which expected scores meet the scores, and whose move by over a point."""
+        """Appendix 1.1: the ratings at which expected scores meet the scores, and whose move by over a point.
+
+        An event that has come to rest, or swings, gives the same result however long the others of its wave go on.
+        """
         step = np.zeros(self.size)
         for _ in range(_MOST_STEPS):
             surplus = self.mean(self.score - expectation(ratings[self.person] - self.faced(ratings)))
@@ -89,51 +92,59 @@ class DWZ(System):
     )  # fmt: skip
     state: ClassVar = {"dwz_index": np.nan, "is_lifted": False}
     from_seat = ("fide_rating",)
+    rates_in_waves = True
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
-        return players["rating"].fillna(players["fide_rating"].where(players["fide_rating"] > 0))  # 4.1.2
+        own = arrays(players)
+        foreign = only(own["fide_rating"], own["fide_rating"] > 0)  # 4.1.2
+        return pd.Series(first_known(own["rating"], foreign), players.index)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         return mark_all_played(games, edition)
 
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
-        found = _ratings_met(players, games[games["counted"]], edition)
-        players, stage = players.assign(**found), found["stage"]
-        own, theirs = (of_players(stage, games[side]) for side in ("person", "other"))
+        own, sides = arrays(players), arrays(games)
+        own |= _ratings_met(own, sides, edition)
+        stage, person, other = own["stage"], sides["person"], sides["other"]
+        waits, opponent_waits = np.isnan(spread(stage, person)), np.isnan(spread(stage, other))
         # 3.4.2: whoever gets no rating stores the games against established players and those of stage 1.
-        to_store = of_players(players["start"].fillna(players["counts_as"].where(stage == 1)), games["other"])
-        games = games.assign(stored_at=to_store.where(games["counted"] & own.isna()))
-        players, games = without_games(
-            players,
-            games,
-            (theirs.isna(), Message("dwz.opponent-waits")),
-            (own.isna(), Message("dwz.too-few")),
-            (games["stored_at"].notna(), Message("dwz.stored")),
+        to_store = spread(first_known(own["start"], only(own["counts_as"], stage == 1)), other)
+        sides["stored_at"] = only(to_store, sides["counted"] & waits)
+        stop_counting(
+            own,
+            sides,
+            (opponent_waits, Message("dwz.opponent-waits")),
+            (waits, Message("dwz.too-few")),
+            (~np.isnan(sides["stored_at"]), Message("dwz.stored")),
         )
-        difference = (games["rating"] - of_players(players["counts_as"], games["other"])).where(games["counted"])
-        expected = pd.Series(100 * expectation(difference.to_numpy()), games.index)
-        players = _changed(players.assign(expected=expected.groupby(games["person"]).sum(min_count=1)), edition)
-        return players, games.assign(
-            difference=(games["rating"] - games["opponent_rating"]).where(games["counted"]),
-            difference_used=difference,
-            expected=expected,
-            change=of_players(players["k"], games["person"]) * (games["score"] - expected),
-        )
+        difference = only(sides["rating"] - spread(own["counts_as"], other), sides["counted"])
+        expected = 100 * expectation(difference)
+        own["expected"] = totals(expected, person, len(players))
+        own |= _changed(own, edition)
+        del own["swings"]
+        sides |= {
+            "difference": only(sides["rating"] - sides["opponent_rating"], sides["counted"]),
+            "difference_used": difference,
+            "expected": expected,
+            "change": spread(own["k"], person) * (sides["score"] - expected),
+        }
+        return framed(own, players.index), framed(sides, games.index)
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
-        rules, by_k, reached = edition.constants, players["k"].notna(), players["rating_reached"]
-        in_points = {key: players[key] / 100 for key in ("score", "expected")}
-        first = {key: players[key] for key in ("stage", "games", "estimate", "iterated")}
-        factors = {"base": players["base_k"], "brake": players["brake"], "extra": players["extra_k"]}
-        floor, is_special = rules.get("lowest_rating"), players["counts_as"] > players["start"]
+        own = arrays(players)
+        rules, by_k, reached = edition.constants, ~np.isnan(own["k"]), own["rating_reached"]
+        in_points = {key: own[key] / 100 for key in ("score", "expected")}
+        first = {key: own[key] for key in ("stage", "games", "estimate", "iterated")}
+        factors = {"base": own["base_k"], "brake": own["brake"], "extra": own["extra_k"]}
+        floor, is_special = rules.get("lowest_rating"), own["counts_as"] > own["start"]
         sentences = [
-            each("dwz.working", by_k, start=players["start"], k=players["k"], reached=reached, **in_points),
+            each("dwz.working", by_k, start=own["start"], k=own["k"], reached=reached, **in_points),
             each("dwz.k-working", by_k, **factors, highest=rules["highest_k"])
             if rules["reformed"]
-            else each("dwz.e-working", by_k, e=players["e"], games=players["games"]),
+            else each("dwz.e-working", by_k, e=own["e"], games=own["games"]),
             each("dwz.floored", by_k & (reached == floor), floor=floor),
-            each("dwz.special", is_special, performance=players["counts_as"], above=rules["special_above"]),
-            each("dwz.first", players["stage"] > 0, **first, stored=players["stored_count"], reached=reached),
+            each("dwz.special", is_special, performance=own["counts_as"], above=rules["special_above"]),
+            each("dwz.first", own["stage"] > 0, **first, stored=own["stored_count"], reached=reached),
         ]
         return list(joined(sentences))
 
@@ -146,21 +157,29 @@ class DWZ(System):
         return {f"dwz.{step}-step": Message(own.get(step, f"dwz.{step}"), **edition.constants) for step in steps}
 
     def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
-        results = _unlapsed(standing.results, _last_day(edition) or start)
-        results = results[results["person"].isin(players.index)]
-        pairs = results[["opponent_total", "score"]].to_numpy(float)
-        rows = results.groupby("person").indices
-        stored = objects([pairs[rows[one]].tolist() if one in rows else [] for one in players.index])
-        return players.assign(stored=stored, is_late=players["is_lifted"] & (not edition.constants["reformed"]))
+        """`stored` has a row for each of a player's stored games: the opponent's rating and the score."""
+        results = arrays(_unlapsed(standing.results, _last_day(edition) or start))
+        pairs, people = np.column_stack([results["opponent_total"], results["score"]]), players.index.to_numpy()
+        stored = np.full(len(players), None)
+        for at in np.flatnonzero(np.isin(people, results["person"])):
+            stored[at] = pairs[results["person"] == people[at]]
+        is_late = players["is_lifted"].to_numpy() & (not edition.constants["reformed"])
+        return extended(players, stored=stored, is_late=is_late)
 
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
         super().carry(standing, rated, games, month, edition)
-        new = games[games["stored_at"].notna() & games["person"].isin(rated.index)]
-        columns = {"person": new["person"], "score": new["score"], "opponent_total": new["stored_at"]}
+        sides, earlier = arrays(games), arrays(standing.results)
+        new = np.flatnonzero(~np.isnan(sides["stored_at"]) & np.isin(sides["person"], rated.index.to_numpy()))
+        added = {
+            "person": sides["person"][new],
+            "score": sides["score"][new],
+            "opponent_total": sides["stored_at"][new],
+        }
         alike = {"games": 1, "month": month, "day": edition.constants.get("last_day", 0)}
-        added = frame(EARLY_RESULTS, len(new), {key: column.to_numpy() for key, column in columns.items()})
-        results = pd.concat([standing.results, added.assign(**alike)], ignore_index=True)
-        standing.results = results[standing.players["rating"].isna().to_numpy()[results["person"]]]
+        added |= {key: np.full(len(new), value) for key, value in alike.items()}
+        results = {key: np.concatenate([earlier.get(key, []), cells]).astype(int) for key, cells in added.items()}
+        waits = np.isnan(standing["rating"][results["person"]])
+        standing.results = framed({key: cells[waits] for key, cells in results.items()}, pd.RangeIndex(waits.sum()))
 
     def waiting(self, results: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         totals = super().waiting(results, edition)
@@ -186,19 +205,20 @@ def _rounded(values: Any, places: int = 0) -> Any:
 
 @cache
 def _tables() -> tuple[np.ndarray, np.ndarray]:
-    """P for every whole difference, and D for every thousandth."""
-    shares = np.clip(np.arange(1001) / 1000, 0.005, 0.995)
-    expected = [_CURVE.cdf(difference) for difference in range(-_WIDEST, _WIDEST + 1)]
-    return np.array(expected), np.round([_CURVE.inv_cdf(share) for share in shares])
+    """Every whole difference above its P, and every thousandth above its D."""
+    differences, thousandths = np.arange(-_WIDEST, _WIDEST + 1), np.arange(1001)
+    expected = [_CURVE.cdf(difference) for difference in differences.tolist()]
+    needed = np.round([_CURVE.inv_cdf(share) for share in np.clip(thousandths / 1000, 0.005, 0.995)])
+    return np.array([differences, expected]), np.array([thousandths, needed])
 
 
 def expectation(difference: np.ndarray) -> np.ndarray:
     """3.3."""
-    return np.interp(difference, np.arange(-_WIDEST, _WIDEST + 1), _tables()[0])
+    return np.interp(difference, *_tables()[0])
 
 
 def _difference(share: np.ndarray) -> np.ndarray:
-    return np.interp(_rounded(1000 * share), np.arange(1001), _tables()[1])
+    return np.interp(_rounded(1000 * share), *_tables()[1])
 
 
 def lifted(rating: np.ndarray) -> np.ndarray:
@@ -210,23 +230,26 @@ def _last_day(edition: Edition) -> date | None:
     return date.fromordinal(int(edition.constants["last_day"])) if "last_day" in edition.constants else None
 
 
+@cache
 def _two_years_before(day: date) -> int:
     return (pd.Timestamp(day) - pd.DateOffset(years=2)).toordinal()
 
 
 def _unlapsed(results: pd.DataFrame, day: date) -> pd.DataFrame:
     """4.1.1."""
-    return results[results["day"] >= _two_years_before(day)] if len(results) else results
+    has_lapsed = arrays(results).get("day", np.zeros(0)) < _two_years_before(day)
+    return results[~has_lapsed] if has_lapsed.any() else results
 
 
-def _ratings_met(players: pd.DataFrame, played: pd.DataFrame, edition: Edition) -> dict[str, np.ndarray]:
+def _ratings_met(players: Arrays, games: Arrays, edition: Edition) -> Arrays:
     """Each player's stage (0 if established, NaN if left unrated), and the rating that the opponents meet."""
-    start, is_reformed = players["start"].to_numpy(float), bool(edition.constants["reformed"])
-    person, other = (played[side].to_numpy(np.intp) for side in ("person", "other"))
-    here = _Sides(person, other, np.full(len(played), np.nan), played["score"].to_numpy() / 100, len(players))
-    stored = players.get("stored", pd.Series(dtype=object)).explode().dropna()
-    pairs = np.array(stored.tolist(), dtype=float).reshape(-1, 2)
-    sides = here.plus(stored.index.to_numpy(np.intp), pairs[:, 0], pairs[:, 1] / 100).of(np.isnan(start))
+    start, played, is_reformed = players["start"], games["counted"], bool(edition.constants["reformed"])
+    person, other = (games[side][played].astype(np.intp) for side in ("person", "other"))
+    here = _Sides(person, other, np.full(len(person), np.nan), games["score"][played] / 100, len(start))
+    stored = {at: pairs for at, pairs in enumerate(players.get("stored", ())) if pairs is not None}
+    whose = np.repeat(list(stored), [len(pairs) for pairs in stored.values()]).astype(np.intp)
+    faced, score = np.concatenate([np.zeros((0, 2)), *stored.values()]).T
+    sides = here.plus(whose, faced, score / 100).of(np.isnan(start))
 
     stage = np.where(np.isnan(start), np.nan, 0)
     for number in (1, 2):  # 3.4.1
@@ -294,38 +317,37 @@ def k_terms(rating: Any, index: Any, age: Any, surplus: Any, games: Any, edition
     return {"k": k, "e": np.nan, "base_k": base, "brake": brake, "extra_k": extra}
 
 
-def _changed(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
+def _changed(players: Arrays, edition: Edition) -> Arrays:
     """3.5.2, and the first ratings."""
     rules, start, last_day = edition.constants, players["start"], _last_day(edition)
-    is_first, is_foreign = players["stage"] > 0, players["rating"].isna() & start.notna()
-    by_k, surplus = start.notna() & (players["games"] > 0), (players["score"] - players["expected"]) / 100
+    is_first, is_foreign = players["stage"] > 0, np.isnan(players["rating"]) & ~np.isnan(start)
+    by_k, surplus = ~np.isnan(start) & (players["games"] > 0), (players["score"] - players["expected"]) / 100
     age = (last_day.year if last_day else players["year"]) - players["born"]  # 3.2
-    index = players["dwz_index"].where(players["dwz_index"] > 0).mask(is_foreign, rules["foreign_index"])
-    for_k = index.mask(is_foreign & (not rules["reformed"]), 1).fillna(_SETTLED_INDEX)
-    terms = k_terms(start, for_k, age.fillna(_ADULT), surplus, players["games"], edition)
-    k = pd.Series(terms.pop("k"), players.index).where(by_k)
-    changed = _rounded(start + k * surplus).clip(lower=rules.get("lowest_rating", 0))
-    reached = changed.fillna(players["counts_as"].where(is_first)).fillna(players["rating"])
+    index = np.where(is_foreign, rules["foreign_index"], only(players["dwz_index"], players["dwz_index"] > 0))
+    for_k = np.where(is_foreign & (not rules["reformed"]), 1, np.nan_to_num(index, nan=_SETTLED_INDEX))
+    terms = k_terms(start, for_k, np.nan_to_num(age, nan=_ADULT), surplus, players["games"], edition)
+    k = only(terms["k"], by_k)
+    changed = np.maximum(_rounded(start + k * surplus), rules.get("lowest_rating", 0))
+    reached = first_known(changed, only(players["counts_as"], is_first), players["rating"])
     knows_stored = last_day is not None and players.get("known_since", np.inf) <= _two_years_before(last_day)
-    return players.drop(columns="swings").assign(
-        **terms,
-        k=k,
-        k_reason=chosen((by_k, Message("dwz.by-table" if rules["reformed"] else "dwz.by-e"))),
-        dwz_index=(index + by_k).mask(is_first, 1).where(reached.notna()),
-        change=100 * (changed - start),
-        rating_reached=reached,
-        new_rating=reached,
-        first_rating_note=each("dwz.waits", players["stage"].isna()),
-        assumed=all_assumed(
-            (by_k & index.isna(), Message("dwz.no-index")),
-            (by_k & age.isna(), Message("dwz.no-age")),
+    return terms | {
+        "k": k,
+        "k_reason": chosen((by_k, Message("dwz.by-table" if rules["reformed"] else "dwz.by-e"))),
+        "dwz_index": only(np.where(is_first, 1, index + by_k), ~np.isnan(reached)),
+        "change": 100 * (changed - start),
+        "rating_reached": reached,
+        "new_rating": reached,
+        "first_rating_note": each("dwz.waits", np.isnan(players["stage"])),
+        "assumed": all_assumed(
+            (by_k & np.isnan(index), Message("dwz.no-index")),
+            (by_k & np.isnan(age), Message("dwz.no-age")),
             (is_foreign, Message("dwz.foreign")),
             (players["rating"] >= 2400, Message("dwz.master")),
             (is_first & np.logical_not(knows_stored), Message("dwz.no-stored")),
             (players["swings"], Message("dwz.swings")),
             (by_k & players.get("is_late", False), Message("dwz.late")),
         ),
-    )
+    }
 
 
 SYSTEM = DWZ()

@@ -11,6 +11,7 @@ from batch.model.event import of_players
 from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, overlaid
 from batch.model.results import Formulas
+from batch.rules.arrays import arrays, extended, framed, only, picked
 from batch.rules.elo import k, lists, method, national, working
 from batch.rules.elo.change import add_change
 from batch.rules.elo.expectancy import add_expectancy, underdog_games
@@ -25,10 +26,11 @@ class Elo(System):
     terms = ("k_if_new", "bonus_earned", "performance_total")
     from_list = ("k_listed",)
     starts_newcomers = False
+    rates_in_waves = True
 
     def settle(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         if edition.provisional_games:
-            players = players.assign(is_provisional=national.is_provisional(players, edition))
+            players = extended(players, is_provisional=national.is_provisional(players, edition))
         return k.choose_k(players, edition)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
@@ -69,23 +71,27 @@ class Elo(System):
 
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
         """A file says nothing against a K that a list or the officer gave, or that the rules derive."""
-        is_open = players["k_assumed"] | players["k_by_default"] | players["k_listed"].isna()
-        facts = super().lacking(players, in_file).assign(k=in_file["k"].where(is_open & players["k"].isna()))
-        facts["peak"] = in_file["peak"].mask(in_file["peak"] <= players["peak"])
-        has_k = players["k"].notna() & players["k_listed"].notna()
-        return facts.reindex(players.index[players["rating"].notna() & ~has_k])
+        own, given = arrays(players), arrays(in_file)
+        is_open = own["k_assumed"] | own["k_by_default"] | np.isnan(own["k_listed"])
+        facts = extended(
+            super().lacking(players, in_file),
+            k=only(given["k"], is_open & np.isnan(own["k"])),
+            peak=only(given["peak"], ~(given["peak"] <= own["peak"])),
+        )
+        has_k = ~np.isnan(own["k"]) & ~np.isnan(own["k_listed"])
+        return picked(facts, np.flatnonzero(~np.isnan(own["rating"]) & ~has_k))
 
     def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
         super().take(standing, given, source, edition)
         if len(typed := given["k"].dropna()):
-            taken = k.with_listed_k(standing.players.loc[typed.index], typed, edition)
+            taken = k.with_listed_k(framed(standing.of(typed.index.to_numpy()), typed.index), typed, edition)
             facts = {key: taken[key] for key in ("peak", "rated_games", "born", "k", "k_rule")}
             standing.update(typed.index, **facts, k_source=Message("k.as-in", source=source))
 
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
         # A player leaves the list only when the period ends.
         reached = rated["rating_reached" if edition.below_floor == "unrated" else "new_rating"]
-        super().carry(standing, rated.assign(rating_reached=reached), games, month, edition)
+        super().carry(standing, extended(rated, rating_reached=reached), games, month, edition)
         if not edition.is_k_only:
             notes = working.national_notes(rated)
             standing.note(notes, notes.values())

@@ -7,36 +7,46 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from batch.model.book import first_known
 from batch.model.columns import table
 from batch.model.edition import Edition
-from batch.model.event import of_players
 from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, each, joined
+from batch.rules.arrays import Arrays, arrays, extended, framed, on_rows, only, spread, totals
 from batch.rules.standing import Standing
-from batch.rules.systems import Frames, System, all_assumed, mark_all_played, without_games
+from batch.rules.systems import (
+    Frames,
+    System,
+    all_assumed,
+    fields,
+    in_field_of,
+    mark_all_played,
+    stop_counting,
+    take_known,
+)
 
 _MASTER, _ADULT_AGE, _SENIOR_YEARS = 2100, 21, 8
 _TERMS = (("icu_games", "whole", 7), ("bonus", "whole", 7), ("icu_performance", "whole", 13))
 
 
-class _Event:
-    """The figures of one event while they are found. The arrays are by player, or by side of a game."""
+class _Events:
+    """The figures of an event, or of a wave, while they are found. The arrays are by player, or by side of a game."""
 
-    def __init__(self, players: pd.DataFrame, played: pd.DataFrame, edition: Edition) -> None:
-        self.rules, self.size = edition.constants, len(players)
-        self.person, self.other = (played[side].to_numpy(np.intp) for side in ("person", "other"))
-        self.score, self.k = played["score"].to_numpy() / 100, players["k"].to_numpy(float)
-        self.start, self.turn = players["start"].to_numpy(float), players["no"].to_numpy().argsort().argsort()
-        self.is_estimated = ~(players["is_full"] | players["is_foreign"]).to_numpy()
+    def __init__(self, players: Arrays, games: Arrays, edition: Edition) -> None:
+        self.rules, self.size, self.field = edition.constants, len(players["start"]), fields(players)
+        self.person, self.other = (games[side][games["counted"]].astype(np.intp) for side in ("person", "other"))
+        self.score, self.k = games["score"][games["counted"]] / 100, players["k"]
+        self.start, self.turn = players["start"], players["no"].argsort().argsort()
+        self.is_estimated = ~(players["is_full"] | players["is_foreign"])
         self.earlier = np.where(self.is_estimated, players["earlier"], 0)
         self.raised, self.bonus = self.start.copy(), np.zeros(self.size)
         self.estimate, self.is_unstable = np.full(self.size, np.nan), np.zeros(self.size, dtype=bool)
-        self._sweep(int(self.rules["first_sweeps"]))
+        self._sweep(int(self.rules["first_sweeps"]), np.ones(self.size, dtype=bool))
         self._find_changes(self._values()[self.other])
         self._find_bonuses()
         if self.bonus.any():
             self._find_changes(self._values()[self.other] if self.rules["bonus_twice"] else self._faced_in_turn())
-            self._sweep(int(self.rules["second_sweeps"]))
+            self._sweep(int(self.rules["second_sweeps"]), in_field_of(self.bonus > 0, self.field))
             if self.rules["bonus_twice"]:
                 self._find_bonuses()
 
@@ -44,18 +54,20 @@ class _Event:
         return np.where(self.is_estimated, self.estimate, self.raised)
 
     def _sum(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.person, np.nan_to_num(values), self.size)
+        return np.bincount(self.person, np.where(np.isnan(values), 0, values), self.size)
 
-    def _sweep(self, most: int) -> None:
-        """The ICU stops short of the exact solution, and so must we to match its last point."""
+    def _sweep(self, most: int, goes_on: np.ndarray) -> None:
+        """The ICU stops short of the exact solution, and so must we to match its last point: each event in its time."""
+        so_far = np.nan_to_num(self.earlier * self.start)
         for _ in range(most):
             worth = self._values()[self.other] + 800 * (self.score - 0.5)
-            count, before = self._sum(1.0 * ~np.isnan(worth)), self.estimate
-            total = self._sum(worth) + np.nan_to_num(self.earlier * self.start)
-            self.estimate = total / np.where(count > 0, count + self.earlier, np.nan)
-            moves = (count > 0) & ~(np.abs(self.estimate - before) < self.rules["stable_within"])
+            count, before = np.bincount(self.person, ~np.isnan(worth), self.size), self.estimate
+            estimate = (self._sum(worth) + so_far) / only(count + self.earlier, count > 0)
+            self.estimate = np.where(goes_on, estimate, before)
+            moves = goes_on & (count > 0) & ~(np.abs(estimate - before) < self.rules["stable_within"])
             if not moves.any():
                 return
+            goes_on = in_field_of(moves, self.field)
         self.is_unstable |= moves & (most > 1)
 
     def _find_changes(self, faced: np.ndarray) -> None:
@@ -87,100 +99,106 @@ class ICU(System):
     terms = ("earlier", "is_full", "is_foreign", "is_guest", "known_since")
     state: ClassVar = dict.fromkeys(("icu_games", "member_since", "k", "age", "member_for"), np.nan)
     from_seat = ("fide_rating", "federation", "no")
+    rates_in_waves = True
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
         # An Irish player with only a FIDE rating is a new member, and not a visitor.
-        abroad = players["fide_rating"].where((players["fide_rating"] > 0) & (players["federation"] != "IRL"))
-        return players["rating"].fillna(abroad)
+        own = arrays(players)
+        abroad = only(own["fide_rating"], (own["fide_rating"] > 0) & (own["federation"] != "IRL"))
+        return pd.Series(first_known(own["rating"], abroad), players.index)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         return mark_all_played(games, edition)
 
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
-        rating, start = players["rating"], players["start"]
-        is_foreign = (rating.isna() & start.notna()) | players.get("is_guest", False)
-        earlier = players["icu_games"].fillna(players["rated_games"]).where(rating.notna(), 0)
+        own, sides = arrays(players), arrays(games)
+        rating, start, person, played = own["rating"], own["start"], sides["person"], sides["counted"]
+        is_foreign = (np.isnan(rating) & ~np.isnan(start)) | own.get("is_guest", False)
+        earlier = np.where(np.isnan(rating), 0, first_known(own["icu_games"], own["rated_games"]))
         is_full = _is_full(rating, earlier, edition) & ~is_foreign
-        k = _k(players, players["year"] - players["born"], players["year"] - players["member_since"], is_full, edition)
-        players = players.assign(**k, k_listed=k["k"], earlier=earlier, is_full=is_full, is_foreign=is_foreign)
-        played = games[games["counted"]]
-        event = _Event(players, played, edition)
-        is_cut_off = of_players(np.isnan(event.estimate) & event.is_estimated, games["person"], False)
-        players, games = without_games(players, games, (is_cut_off, Message("icu.unconnected")))
+        own |= _k(own, own["year"] - own["born"], own["year"] - own["member_since"], is_full, edition)
+        own |= {"k_listed": own["k"], "earlier": earlier, "is_full": is_full, "is_foreign": is_foreign}
+        found = _Events(own, sides, edition)
+        is_cut_off = spread(np.isnan(found.estimate) & found.is_estimated, person, False)
+        stop_counting(own, sides, (is_cut_off, Message("icu.unconnected")))
 
-        by_k = is_full & (players["games"] > 0)
-        unrounded = (start + event.change + event.bonus).where(by_k).mask(event.is_estimated, event.estimate)
-        reached = _rounded(unrounded).fillna(rating)
-        faced, expected = (pd.Series(own, played.index).reindex(games.index) for own in (event.faced, event.expected))
-        expected = 100 * expected.where(of_players(is_full, games["person"], False))
-        players = players.assign(
-            expected=expected.groupby(games["person"]).sum(min_count=1),
-            bonus=np.where(by_k, event.bonus, np.nan),
-            icu_performance=_rounded(event.estimate),
-            icu_games=(earlier + players["games"]).where(reached.notna()),
-            change=100 * (unrounded - rating),
-            rating_reached=reached,
-            new_rating=reached,
-            assumed=all_assumed(
-                (is_full & earlier.isna(), Message("icu.no-count")),
+        by_k = is_full & (own["games"] > 0)
+        unrounded = np.where(found.is_estimated, found.estimate, only(start + found.change + found.bonus, by_k))
+        reached = first_known(_rounded(unrounded), rating)
+        expected = 100 * only(on_rows(found.expected, played), spread(is_full, person, False))
+        own |= {
+            "expected": totals(expected, person, len(players)),
+            "bonus": only(found.bonus, by_k),
+            "icu_performance": _rounded(found.estimate),
+            "icu_games": only(earlier + own["games"], ~np.isnan(reached)),
+            "change": 100 * (unrounded - rating),
+            "rating_reached": reached,
+            "new_rating": reached,
+            "assumed": all_assumed(
+                (is_full & np.isnan(earlier), Message("icu.no-count")),
                 (is_foreign, Message("icu.foreign")),
                 (rating == edition.constants["published_floor"], Message("icu.at-floor")),
-                (event.is_unstable, Message("icu.unstable")),
+                (found.is_unstable, Message("icu.unstable")),
             ),
-        )
-        return players, games.assign(
-            difference=(games["rating"] - games["opponent_rating"]).where(games["counted"]),
-            difference_used=(games["rating"] - faced).round().where(expected.notna()),
-            expected=expected,
-            change=of_players(players["k"], games["person"]) * (games["score"] - expected),
-        )
+        }
+        sides |= {
+            "difference": only(sides["rating"] - sides["opponent_rating"], sides["counted"]),
+            "difference_used": only((sides["rating"] - on_rows(found.faced, played)).round(), ~np.isnan(expected)),
+            "expected": expected,
+            "change": spread(own["k"], person) * (sides["score"] - expected),
+        }
+        return framed(own, players.index), framed(sides, games.index)
 
     def describe(self, players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         return players
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
-        played, floor = players["games"] > 0, edition.constants["published_floor"]
-        own = {key: players[key] for key in ("start", "games")} | {"reached": players["rating_reached"]}
-        full = {key: players[key] / 100 for key in ("score", "expected")} | {"bonus": players["bonus"]}
-        earlier = players["earlier"].fillna(0).astype(int)
-        worth = players["start"] + players["change"] / 100 * (1 + earlier / players["games"])
-        is_rated = played & ~players["is_foreign"]
-        is_provisional = is_rated & ~players["is_full"] & (earlier > 0)
+        own, floor = arrays(players), edition.constants["published_floor"]
+        played, earlier = own["games"] > 0, np.nan_to_num(own["earlier"]).astype(int)
+        usual = {key: own[key] for key in ("start", "games")} | {"reached": own["rating_reached"]}
+        full = {key: own[key] / 100 for key in ("score", "expected")} | {"bonus": own["bonus"]}
+        worth = own["start"] + own["change"] / 100 * (1 + earlier / only(own["games"], played))
+        is_rated = played & ~own["is_foreign"]
+        is_provisional = is_rated & ~own["is_full"] & (earlier > 0)
         sums = chosen(
-            (played & players["is_full"], each("icu.full", played, **own, **full, k=players["k"])),
-            (is_provisional, each("icu.provisional", is_provisional, **own, earlier=earlier, worth=worth)),
-            (is_rated, each("icu.new", is_rated, **own)),
-            (played, each("icu.stays", played, **own)),
+            (played & own["is_full"], each("icu.full", played, **usual, **full, k=own["k"])),
+            (is_provisional, each("icu.provisional", is_provisional, **usual, earlier=earlier, worth=worth)),
+            (is_rated, each("icu.new", is_rated & ~own["is_full"], **usual)),
+            (played, each("icu.stays", played & ~is_rated, **usual)),
         )
-        return list(joined([sums, each("icu.published", is_rated & (own["reached"] < floor), floor=floor)]))
+        return list(joined([sums, each("icu.published", is_rated & (usual["reached"] < floor), floor=floor)]))
 
     def method(self, edition: Edition) -> dict[str, Text]:
         steps = ("kinds", "performance", "change", "extra", "floor")
         return {f"icu.{step}-step": Message(f"icu.{step}", **edition.constants) for step in steps}
 
     def lacking(self, players: pd.DataFrame, in_file: pd.DataFrame) -> pd.DataFrame:
-        return super().lacking(players, in_file).assign(k=in_file["k"].where(players["k"].isna()))
+        own = arrays(players)
+        k = only(in_file["k"], np.isnan(own["k"]) & ~np.isnan(own["rating"]))
+        return extended(super().lacking(players, in_file), k=k)
 
     def take(self, standing: Standing, given: pd.DataFrame, source: Message, edition: Edition) -> None:
-        facts = given.reindex(columns=[*self.facts, "k"])
-        count = facts["icu_games"].fillna(facts["rated_games"])
-        super().take(standing, facts.assign(icu_games=count, rated_games=count), source, edition)
-        standing.update(facts["k"].dropna().index, k=facts["k"].dropna())
+        stated, unknown = arrays(given), np.full(len(given), np.nan)
+        facts = {key: stated.get(key, unknown) for key in (*self.facts, "k")}
+        count = first_known(facts["icu_games"], facts["rated_games"])
+        take_known(standing, given.index, facts | {"icu_games": count, "rated_games": count})
 
     def recall(self, players: pd.DataFrame, standing: Standing, start: date, edition: Edition) -> pd.DataFrame:
-        return _without_old_k(players.assign(year=start.year))
+        own = arrays(players) | {"year": start.year}
+        return framed(own | {"k": _k_that_holds(own)}, players.index)
 
     def open_list(self, standing: Standing, month: int, edition: Edition) -> None:
-        players = _without_old_k(standing.players)
-        ages = {"age": players["year"] - players["born"], "member_for": players["year"] - players["member_since"]}
-        standing.players = players.assign(**ages)
+        own = arrays(standing.players)
+        ages = {"age": own["year"] - own["born"], "member_for": own["year"] - own["member_since"]}
+        standing.players = extended(standing.players, k=_k_that_holds(own), **ages)
 
     def published(self, ratings: np.ndarray, edition: Edition) -> np.ndarray:
         return np.maximum(ratings, edition.constants["published_floor"])
 
     def listed(self, players: pd.DataFrame, edition: Edition) -> dict[str, Any]:
-        is_full = _is_full(players["rating"], players["icu_games"], edition)
-        return super().listed(players, edition) | _k(players, players["age"], players["member_for"], is_full, edition)
+        own = arrays(players)
+        is_full = _is_full(own["rating"], own["icu_games"], edition)
+        return super().listed(players, edition) | _k(own, own["age"], own["member_for"], is_full, edition)
 
 
 def _rounded(values: Any) -> Any:
@@ -191,23 +209,23 @@ def _expectation(difference: np.ndarray) -> np.ndarray:
     return 1 / (1 + 10 ** (-difference / 400))
 
 
-def _is_full(rating: pd.Series, earlier: pd.Series, edition: Edition) -> pd.Series:
-    return rating.notna() & ~(earlier < edition.constants["full_from_games"])
+def _is_full(rating: np.ndarray, earlier: np.ndarray, edition: Edition) -> np.ndarray:
+    return ~np.isnan(rating) & ~(earlier < edition.constants["full_from_games"])
 
 
-def _k(players: pd.DataFrame, age: pd.Series, years: pd.Series, is_full: pd.Series, edition: Edition) -> dict[str, Any]:
+def _k(players: Arrays, age: np.ndarray, years: np.ndarray, is_full: np.ndarray, edition: Edition) -> Arrays:
     """The ICU counts from exact dates, so the years alone leave K open in the year of the anniversary."""
     is_adult = age > _ADULT_AGE
     rules = [
         (~is_full, np.nan, ""),
-        (players["k"].notna(), players["k"], Message("icu.k-given")),
+        (~np.isnan(players["k"]), players["k"], Message("icu.k-given")),
         (players["rating"] >= _MASTER, 16, Message("icu.k-master")),
         (age < _ADULT_AGE, 40, Message("icu.k-junior")),
         (is_adult & (years < _SENIOR_YEARS), 32, Message("icu.k-recent")),
         (is_adult & (years > _SENIOR_YEARS), 24, Message("icu.k-other")),
         (is_full & bool(edition.default_k), edition.default_k, Message("icu.k-default")),
     ]
-    masks = [applies.to_numpy() for applies, _, _ in rules]
+    masks = [applies for applies, _, _ in rules]
     unknown = Message("k.assumed-as", why=Message("icu.k-unknown"))
     return {
         "k": np.select(masks, [k for _, k, _ in rules], np.where(years < _SENIOR_YEARS, 32.0, 24.0)),
@@ -216,13 +234,13 @@ def _k(players: pd.DataFrame, age: pd.Series, years: pd.Series, is_full: pd.Seri
     }
 
 
-def _without_old_k(players: pd.DataFrame) -> pd.DataFrame:
+def _k_that_holds(players: Arrays) -> np.ndarray:
     """A K that was given holds until the rating, the age or the years of membership rule it out."""
     k, year = players["k"], players["year"]
     has_ended = (k == 16) != (players["rating"] >= _MASTER)
     has_ended |= (k == 40) & (year - players["born"] > _ADULT_AGE)
     has_ended |= (k == 32) & (year - players["member_since"] > _SENIOR_YEARS)
-    return players.assign(k=k.mask(has_ended))
+    return only(k, ~has_ended)
 
 
 SYSTEM = ICU()

@@ -1,18 +1,19 @@
 """The US Chess rating system (Glickman and Doan): two passes of the standard or the special formula."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from batch.model.book import first_known, mixed
 from batch.model.columns import table
 from batch.model.edition import Edition
-from batch.model.event import of_players
 from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, each, overlaid
-from batch.rules.systems import Findings, Frames, System
+from batch.rules.arrays import Arrays, arrays, extended, on_rows, only, spread, totals
+from batch.rules.systems import Findings, Frames, System, fields, in_field_of
 
 _SPECIAL_UP_TO_GAMES = 8
 _HIGHEST_SPECIAL = 2700
@@ -30,168 +31,181 @@ class USChess(System):
     terms = ("second_pass", "lowest")
     state: ClassVar = {"floor": np.nan, "personal_floor": np.nan}
     from_seat = ("minutes", "fide_rating", "cfc", "standard", "rapid")
+    rates_in_waves = True
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
-        by_age = (_POINTS_A_YEAR * (players["year"] - players["born"]).clip(2, _ADULT_AGE)).fillna(_WITHOUT_AGE)
-        return players["rating"].fillna(_from_other_ratings(players, edition)[0]).fillna(by_age)
+        own = arrays(players)
+        by_age = np.nan_to_num(_POINTS_A_YEAR * (own["year"] - own["born"]).clip(2, _ADULT_AGE), nan=_WITHOUT_AGE)
+        return pd.Series(first_known(own["rating"], _from_other_ratings(own, edition)[0], by_age), players.index)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         games, gap = super().mark(games, edition), edition.constants["match_gap"]
-        too_far = games["counted"] & games["in_match"] & ((games["rating"] - games["opponent_rating"]).abs() > gap)
+        sides = arrays(games)
+        too_far = sides["counted"] & sides["in_match"] & (np.abs(sides["rating"] - sides["opponent_rating"]) > gap)
+        if not too_far.any():
+            return games
         reason = overlaid(games["reason"], [(too_far, Message("uschess.match-gap", gap=gap))])
-        return games.assign(counted=games["counted"] & ~too_far, reason=reason)
+        return extended(games, counted=sides["counted"] & ~too_far, reason=reason)
 
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
-        counted = games[games["counted"]]
-        person, other = counted["person"].to_numpy(), counted["other"].to_numpy()
-        start, played, score = players["start"], players["games"], players["score"].fillna(0) / 100
-        is_new, lowest = players["rating"].isna(), edition.constants["lowest_rating"]
-        earlier = players["rated_games"].fillna(np.inf).mask(is_new, _from_other_ratings(players, edition)[1])
-        effective = np.minimum(
-            earlier, (50 / np.sqrt(0.662 + 0.00000739 * (2569 - start) ** 2)).where(start <= 2355, 50)
-        )
-        special = earlier <= _SPECIAL_UP_TO_GAMES
-        k = 800 / (effective + played).clip(lower=1) * _dual_rated_share(players)
-        in_match = players.index.isin(person[counted["in_match"]])
-        may_earn_bonus = (played >= 3) & (_most_meetings(players, counted) <= 1 + (played > 3)) & ~in_match  # 4.2
+        own, sides, size = arrays(players), arrays(games), len(players)
+        counted = sides["counted"]
+        person, other = sides["person"][counted], sides["other"][counted]
+        start, played, score = own["start"], own["games"], np.nan_to_num(own["score"]) / 100
+        is_new, lowest = np.isnan(own["rating"]), edition.constants["lowest_rating"]
+        earlier = np.where(is_new, _from_other_ratings(own, edition)[1], np.fmin(own["rated_games"], np.inf))
+        most = np.where(start <= 2355, 50 / np.sqrt(0.662 + 0.00000739 * (2569 - start) ** 2), 50)
+        effective, special = np.minimum(earlier, most), earlier <= _SPECIAL_UP_TO_GAMES
+        k = 800 / np.maximum(effective + played, 1) * _dual_rated_share(own)
+        in_match = np.bincount(person, sides["in_match"][counted], size) > 0
+        may_earn_bonus = (played >= 3) & (_most_meetings(person, other, size) <= 1 + (played > 3)) & ~in_match  # 4.2
+        threshold = edition.constants["bonus_threshold"] * np.sqrt(np.maximum(played, 4))
 
-        def one_pass(opponents: pd.Series) -> tuple[pd.Series, Numbers, pd.Series]:
-            faced = opponents.to_numpy()[other]
-            expected = 1 / (1 + 10 ** ((faced - start.to_numpy()[person]) / 400))
-            gain = k * (score - np.bincount(person, expected, len(players)))
-            bonus = (gain - edition.constants["bonus_threshold"] * np.sqrt(played.clip(lower=4))).clip(
-                lower=0
-            ) * may_earn_bonus
-            rating = (start + gain + bonus).mask(special, _special(start, effective, score, person, faced, special))
-            return rating.clip(lower=lowest), expected, bonus
+        def one_pass(opponents: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+            faced = opponents[other]
+            expected = 1 / (1 + 10 ** ((faced - start[person]) / 400))
+            gain = k * (score - np.bincount(person, expected, size))
+            bonus = np.maximum(gain - threshold, 0) * may_earn_bonus
+            rating = first_known(_special(start, effective, score, person, faced, special), start + gain + bonus)
+            return np.maximum(rating, lowest), expected, bonus
 
         # A newcomer's opponents first meet an estimate that gives the starting value the weight of one game.
-        estimate = _special(
-            start, effective.mask(earlier == 0, 1), score, person, start.to_numpy()[other], earlier == 0
-        )
-        first, _, _ = one_pass(start.mask(earlier == 0, estimate.clip(lower=lowest)))
+        estimate = _special(start, np.ones(size), score, person, start[other], earlier == 0)
+        first, _, _ = one_pass(first_known(np.maximum(estimate, lowest), start))
         second, expected, bonus = one_pass(first)
-        earned = ((players["peak"] - 200) // 100 * 100).clip(upper=2100)
-        floor = np.fmax(players["floor"].where(players["floor"] > 0), earned.where(earned >= 1200))
+        earned = np.minimum((own["peak"] - 200) // 100 * 100, 2100)
+        floor = np.fmax(only(own["floor"], own["floor"] > 0), only(earned, earned >= 1200))
         # 4 points for a win are 2 for each half, as for a draw.
-        personal = (np.fmax(players["personal_floor"], lowest) + 4 * score + (played >= 3)).clip(upper=_PERSONAL_FLOOR)
+        personal = np.minimum(np.fmax(own["personal_floor"], lowest) + 4 * score + (played >= 3), _PERSONAL_FLOOR)
         # Section 7: a match has a limit, and takes a player through an earned floor.
         limit = np.where(in_match, edition.constants["match_limit"], np.inf)
-        held = np.fmax(floor.mask(in_match), personal)
-        reached = np.fmax(second.clip(start - limit, start + limit), held).where(played > 0, players["rating"])
+        held = np.fmax(only(floor, ~in_match), personal)
+        reached = np.where(played > 0, np.fmax(second.clip(start - limit, start + limit), held), own["rating"])
 
         standard = ~special & (played > 0)
-        game_expected = (
-            pd.Series(100 * expected, counted.index)
-            .reindex(games.index)
-            .where(of_players(standard, games["person"], False))
-        )
-        players = players.assign(
-            k=k.where(standard),
+        k, game_expected = only(k, standard), on_rows(only(100 * expected, standard[person]), counted)
+        players = extended(
+            players,
+            k=k,
             k_reason=chosen((standard, Message("uschess.standard")), (played > 0, Message("uschess.special"))),
-            effective_games=effective.where(played > 0),
-            expected=game_expected.groupby(games["person"]).sum(min_count=1).reindex(players.index),
-            bonus=bonus.where(standard),
-            first_pass=first.where(played > 0),
+            effective_games=only(effective, played > 0),
+            expected=totals(game_expected, sides["person"], size),
+            bonus=only(bonus, standard),
+            first_pass=only(first, played > 0),
             second_pass=second,
             floor=floor,
             lowest=held,
-            personal_floor=personal.where(played > 0, players["personal_floor"]),
-            change=100 * (reached - players["rating"]).where(played > 0),
+            personal_floor=np.where(played > 0, personal, own["personal_floor"]),
+            change=100 * only(reached - own["rating"], played > 0),
             rating_reached=reached,
             new_rating=np.floor(reached + 0.5),
             assumed=chosen(
                 (is_new & (earlier > 0), Message("uschess.other-rating")),
-                (is_new & players["born"].isna(), Message("uschess.no-age")),
+                (is_new & np.isnan(own["born"]), Message("uschess.no-age")),
                 (in_match & (earlier <= _ESTABLISHED), Message("uschess.match-unchecked")),
-                (~is_new & players["personal_floor"].isna() & (second < _PERSONAL_FLOOR), Message("uschess.no-record")),
+                (~is_new & np.isnan(own["personal_floor"]) & (second < _PERSONAL_FLOOR), Message("uschess.no-record")),
                 (np.isinf(earlier), Message("uschess.no-count")),
             ),
         )
-        return players, games.assign(
-            difference=(games["rating"] - games["opponent_rating"]).where(games["counted"]),
-            difference_used=(games["rating"] - of_players(first, games["other"])).round().where(games["counted"]),
+        return players, extended(
+            games,
+            difference=only(sides["rating"] - sides["opponent_rating"], counted),
+            difference_used=only((sides["rating"] - spread(first, sides["other"])).round(), counted),
             expected=game_expected,
-            change=of_players(players["k"], games["person"]) * (games["score"] - game_expected),
+            change=spread(k, sides["person"]) * (sides["score"] - game_expected),
         )
 
     def clauses(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         """Through the second pass, each reaches everybody in the event."""
-        counted, played = games[games["counted"]], players["games"] > 0
+        own, sides = arrays(players), arrays(games)
+        person, counted, people = sides["person"], sides["counted"], players.index.to_numpy()
+        played, size = own["games"] > 0, 1 + max(people.max(initial=0), person.max(initial=0))
+        meetings = _most_meetings(person[counted], sides["other"][counted], size)[people]
+
+        def games_of(mask: np.ndarray) -> np.ndarray:
+            return np.isin(person, people[mask]) if mask.any() else mask
+
         applied = {
-            "uschess.clause-bonus": (players["games"] == 3) & (_most_meetings(players, counted) == 2),
-            "uschess.clause-match": games["in_match"],
-            "uschess.clause-start": played & players["rating"].isna(),
-            "uschess.clause-floor": played & (players["second_pass"] < players["personal_floor"]),
+            "uschess.clause-bonus": games_of((own["games"] == 3) & (meetings == 2)),
+            "uschess.clause-match": sides["in_match"],
+            "uschess.clause-start": games_of(played & np.isnan(own["rating"])),
+            "uschess.clause-floor": games_of(played & (own["second_pass"] < own["personal_floor"])),
         }
-        return {Message(code): pd.Index(games["person"].unique()) for code, mask in applied.items() if mask.any()}
+        return {
+            Message(code): pd.Index(np.unique(person[in_field_of(mask, fields(sides))]))
+            for code, mask in applied.items()
+            if mask.any()
+        }
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
-        by_k = players["k"].notna()
-        terms = {key: players[key] for key in ("k", "bonus")} | {
-            key: players[key] / 100 for key in ("score", "expected")
-        }
+        own = arrays(players)
+        by_k, reached = ~np.isnan(own["k"]), own["rating_reached"]
+        terms = {key: own[key] for key in ("k", "bonus")} | {key: own[key] / 100 for key in ("score", "expected")}
         how = chosen((by_k, each("uschess.by-k", by_k, **terms)), (~by_k, Message("uschess.by-special")))
-        reached = players["rating_reached"]
-        is_moved, is_floored = (reached - players["second_pass"]).abs() > 1e-9, reached == players["lowest"]
+        is_moved, is_floored = np.abs(reached - own["second_pass"]) > 1e-9, reached == own["lowest"]
         floored = chosen(
             (is_moved & is_floored, each("uschess.floored", is_moved, floor=reached)),
             (is_moved, each("uschess.limited", is_moved, reached=reached)),
         )
-        figures = {key: players[key] for key in ("start", "effective_games", "first_pass", "second_pass")}
-        return list(each("uschess.working", players["games"] > 0, how=how, floored=floored, **figures))
+        figures = {key: own[key] for key in ("start", "effective_games", "first_pass", "second_pass")}
+        return list(each("uschess.working", own["games"] > 0, how=how, floored=floored, **figures))
 
     def method(self, edition: Edition) -> dict[str, Text]:
         steps = ("games", "unrated", "effective", "formula", "extra", "line", "passes", "floors")
         return {f"uschess.{step}-step": Message(f"uschess.{step}", **edition.constants) for step in steps}
 
 
-def _most_meetings(players: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
-    return games.groupby(["person", "other"]).size().groupby("person").max().reindex(players.index)
+def _most_meetings(person: np.ndarray, other: np.ndarray, size: int) -> np.ndarray:
+    _, first, meetings = np.unique(mixed(person, other), return_index=True, return_counts=True)
+    most = np.zeros(size, dtype=meetings.dtype)
+    np.maximum.at(most, person[first], meetings)
+    return most
 
 
-def _from_other_ratings(players: pd.DataFrame, edition: Edition) -> tuple[pd.Series, pd.Series]:
+def _from_other_ratings(players: Arrays, edition: Edition) -> tuple[Numbers, Numbers]:
     """Section 2: their weighted mean, or NaN; and the games that it is worth. Each is taken as current."""
-    fide, cfc, regular, quick = (players[key].where(players[key] > 0) for key in USChess.from_seat[1:])
+    fide, cfc, regular, quick = (only(players[key], players[key] > 0) for key in USChess.from_seat[1:])
     lower = -1073 + 1.5667 * fide if edition.constants["fide_lifted"] else 180 + 0.94 * fide
     bands = [cfc < 1150, cfc < 1610, cfc < 2000]
     from_cfc = np.select(bands, [-115 + 0.815 * cfc, -650 + 1.28 * cfc, -856 + 1.41 * cfc], -240 + 1.1 * cfc)
     values = np.array([np.where(fide > 2000, 20 + 1.02 * fide, lower), from_cfc, regular, quick])
     weights = np.array(np.broadcast_arrays(np.where(fide > 2000, 10, 5), 5, 10, 5)) * ~np.isnan(values)
-    total = pd.Series(weights.sum(axis=0), players.index)
-    mean = np.nansum(values * weights, axis=0) / total.where(total > 0)
-    return np.floor(mean + 0.5).clip(lower=edition.constants["lowest_rating"]), total.clip(upper=10)
+    total = weights.sum(axis=0)
+    mean = np.nansum(values * weights, axis=0) / only(total, total > 0)
+    return np.maximum(np.floor(mean + 0.5), edition.constants["lowest_rating"]), np.minimum(total, 10)
 
 
-def _dual_rated_share(players: pd.DataFrame) -> pd.Series:
+def _dual_rated_share(players: Arrays) -> Numbers:
     """At 30 to 65 minutes an event is rated twice, and masters' regular ratings move less."""
-    return (6.5 - 0.0025 * players["start"]).clip(0.25, 1).where(players["minutes"].between(30, 65), 1)
+    minutes = players["minutes"]
+    return np.where((minutes >= 30) & (minutes <= 65), (6.5 - 0.0025 * players["start"]).clip(0.25, 1), 1)
 
 
 def _special(
-    start: pd.Series, weight: pd.Series, score: pd.Series, person: Any, faced: Numbers, wanted: pd.Series
-) -> pd.Series:
-    """The rating whose straight-line expectation equals the score; of a whole range, the nearest to the start."""
-    if not wanted.any():
-        return start
-    own, prior, target = start.to_numpy(), weight.to_numpy(), (score + weight / 2).to_numpy()
-    keep = wanted.to_numpy()[person]
-    person, faced = person[keep], faced[keep]
+    start: Numbers, weight: Numbers, score: Numbers, person: np.ndarray, faced: Numbers, wanted: np.ndarray
+) -> Numbers:
+    """The rating whose straight-line expectation equals the score; of a whole range, the nearest to the start.
 
-    def surplus(rating: Numbers) -> Numbers:
-        games = np.bincount(person, np.clip(0.5 + (rating[person] - faced) / 800, 0, 1), len(own))
-        return prior * np.clip(0.5 + (rating - own) / 800, 0, 1) + games - target
+    NaN for those who are not `wanted`.
+    """
+    if not (size := np.count_nonzero(wanted)):
+        return np.full(len(start), np.nan)
+    # Both ends of the range are sought at once: the lower in the first half of each array, the upper in the second.
+    own, prior, target = (np.tile(values[wanted], 2) for values in (start, weight, score + weight / 2))
+    at, faced = (np.cumsum(wanted) - 1)[person[wanted[person]]], np.tile(faced[wanted[person]], 2)
+    at, enough = np.concatenate([at, at + size]), np.repeat([-1e-12, np.nextafter(1e-12, 1)], size)
 
-    def edge(is_above: Callable[[Numbers], Any]) -> Numbers:
-        low, high = np.full(len(own), -1000.0), np.full(len(own), 5000.0)
-        for _ in range(45):
-            middle = (low + high) / 2
-            above = is_above(surplus(middle))
-            low, high = np.where(above, low, middle), np.where(above, middle, high)
-        return high
+    def expected(difference: Numbers) -> Numbers:
+        return np.minimum(np.maximum(0.5 + difference / 800, 0), 1)
 
-    nearest = np.clip(own, edge(lambda left: left >= -1e-12), edge(lambda left: left > 1e-12))
-    return pd.Series(np.minimum(nearest.round(6), _HIGHEST_SPECIAL), start.index)
+    low, high = np.full(2 * size, -1000.0), np.full(2 * size, 5000.0)
+    for _ in range(45):
+        middle = (low + high) / 2
+        games = np.bincount(at, expected(middle[at] - faced), 2 * size)
+        is_above = prior * expected(middle - own) + games - target >= enough
+        low, high = np.where(is_above, low, middle), np.where(is_above, middle, high)
+    nearest = np.clip(own[:size], high[:size], high[size:])
+    return on_rows(np.minimum(nearest.round(6), _HIGHEST_SPECIAL), wanted)
 
 
 SYSTEM = USChess()
