@@ -13,7 +13,7 @@ from batch.model.event import PLAYED
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
 from batch.model.schemas import NOBODY
-from batch.rules.arrays import Arrays, arrays, extended, framed, only, picked, spread
+from batch.rules.arrays import Arrays, arrays, framed, only, picked, spread
 from batch.rules.elo.national import entry_ratings
 from batch.rules.rating import rate_period, with_standing_ratings
 from batch.rules.systems import Findings, Frames
@@ -50,6 +50,7 @@ class _Step(NamedTuple):
     people: np.ndarray  # in rising order
     field: np.ndarray  # their event's position in the wave
     is_everybody: bool
+    labels: pd.Index  # of the games
 
     def positions(self, people: np.ndarray) -> np.ndarray:
         return people if self.is_everybody else self.people.searchsorted(people)
@@ -78,23 +79,23 @@ class Period:
             # A stand-in with no rating in the file may well be a rated player.
             waits = self.pending[sides["other"]] & (alone < 0) & np.isnan(other.shown) & _may_count(sides)
             sides["left_out"] = overlaid(games["left_out"], [(waits, _UNDECIDED)])
-        step = self._step(sides, everybody)
+        step = self._step(sides, games.index, everybody)
         in_file = self._facts_in_files(sides, step)
         is_fresh = self._take_from_files(sides, step, own, is_own, in_file)
         if self.system.from_list:
-            rated, games = self._rated_from_lists(framed(sides, games.index), step, own, other, is_own, is_fresh)
+            rated, games = self._rated_from_lists(sides, step, own, other, is_own, is_fresh)
         else:
-            rated, games = self._rated_as_they_stand(framed(sides, games.index), step, own, is_own, in_file)
+            rated, games = self._rated_as_they_stand(sides, step, own, is_own, in_file)
         self.system.carry(self.standing, rated, games, self.record.month, edition)
         self._record(rated, games, step)
         if edition.per == "event":
             self._settle(step)
 
-    def _step(self, games: Arrays, everybody: bool) -> _Step:
+    def _step(self, games: Arrays, labels: pd.Index, everybody: bool) -> _Step:
         if everybody:
-            return _Step(np.arange(len(self.pending)), np.zeros(len(self.pending), dtype=np.intp), True)
+            return _Step(np.arange(len(self.pending)), np.zeros(len(self.pending), dtype=np.intp), True, labels)
         people, rows = np.unique(games["person"], return_index=True)
-        return _Step(people, games["field"][rows], False)
+        return _Step(people, games["field"][rows], False, labels)
 
     def _players(self, step: _Step) -> Arrays:
         return arrays(self.standing.players) if step.is_everybody else self.standing.of(step.people)
@@ -190,30 +191,29 @@ class Period:
         return people
 
     def _rated_from_lists(
-        self, games: pd.DataFrame, step: _Step, own: _Ratings, other: _Ratings, is_own: np.ndarray, is_fresh: np.ndarray
+        self, games: Arrays, step: _Step, own: _Ratings, other: _Ratings, is_own: np.ndarray, is_fresh: np.ndarray
     ) -> Frames:
-        players, sides = self._players(step), arrays(games)
-        person = step.positions(sides["person"])
+        players, person = self._players(step), step.positions(games["person"])
         # B.02 8.2.4: rated since the event began, a player is rated for their own change only.
         current = players["rating"][person]
         figures = {"rating": np.where(np.isnan(current), np.nan, first_known(own.joins_at, current))}
         for key in self.system.from_list:
-            listed = self._figure(key, sides, "person")
+            listed = self._figure(key, games, "person")
             if (is_new := np.isnan(listed) | (is_fresh.any() and is_fresh[person])).any():
                 listed = np.where(is_new, players[key][person], listed)
             figures[key] = listed
         is_guest = np.isnan(current) & np.isnan(own.listed) & ~np.isnan(own.shown)
-        games = _seated(extended(games, **figures, opponent_rating=other.shown), step, is_own & ~is_guest)
+        seated = _seated(games | figures | {"opponent_rating": other.shown}, step, is_own & ~is_guest)
         players |= {"person": np.arange(len(step.people)), "field": step.field}
         everyone = framed(players, pd.RangeIndex(len(step.people)))
-        return _by_person(*rate_period(everyone, games, self.record.edition, self.replay.editions_of(games)), step)
+        return _by_person(*rate_period(everyone, seated, self.record.edition, self.replay.editions_of(seated)), step)
 
     def _rated_as_they_stand(
-        self, games: pd.DataFrame, step: _Step, own: _Ratings, is_own: np.ndarray, in_file: Arrays
+        self, games: Arrays, step: _Step, own: _Ratings, is_own: np.ndarray, in_file: Arrays
     ) -> Frames:
-        edition, players, sides, size = self.record.edition, self._players(step), arrays(games), len(step.people)
-        rows = _by_start(sides, np.arange(len(games)))
-        person, seat = step.positions(sides["person"][rows]), sides["player"][rows]
+        edition, players, size = self.record.edition, self._players(step), len(step.people)
+        rows = games["start"].argsort(kind="stable")
+        person, seat = step.positions(games["person"][rows]), games["player"][rows]
         shown = _earliest(own.shown[rows], person, size)
         is_guest = np.isnan(players["rating"]) & ~np.isnan(shown)
         players |= {"rating": first_known(players["rating"], shown), "field": step.field}
@@ -221,12 +221,12 @@ class Period:
         players |= {key: _earliest(self.seats[key][seat], person, size) for key in self.system.from_seat}
         if edition.per == "event":
             players |= {"is_guest": is_guest, "known_since": first_day(self.replay.calendar.opening).toordinal()}
-            start = date.fromordinal(int(sides["start"].min()))
+            start = date.fromordinal(int(games["start"].min()))
             players = arrays(self.system.recall(framed(players, pd.Index(step.people)), self.standing, start, edition))
         seated = with_standing_ratings(framed(players, pd.RangeIndex(size)), _seated(games, step, is_own), edition)
-        rated, games = _by_person(*rate_period(*seated, edition), step)
+        rated, sides = _by_person(*rate_period(*seated, edition), step)
         is_member = ~is_guest & ~self.pending[step.people]
-        return rated if is_member.all() else picked(rated, np.flatnonzero(is_member)), games
+        return rated if is_member.all() else picked(rated, np.flatnonzero(is_member)), sides
 
     def _record(self, rated: pd.DataFrame, games: pd.DataFrame, step: _Step) -> None:
         record, standing, system, own = self.record, self.standing, self.system, arrays(rated)
@@ -260,7 +260,7 @@ def _by_start(games: Arrays, rows: np.ndarray) -> np.ndarray:
     return rows[games["start"][rows].argsort(kind="stable")]
 
 
-def _any_known(facts: Arrays) -> np.ndarray:
+def _any_known(facts: Arrays) -> Any:
     return ~np.isnan(list(facts.values())).all(axis=0)
 
 
@@ -269,14 +269,16 @@ def _earliest(values: Any, person: np.ndarray, size: int) -> Any:
     return pd.api.extensions.take(values, first_rows(person, size, np.flatnonzero(pd.notna(values))), allow_fill=True)
 
 
-def _seated(games: pd.DataFrame, step: _Step, counts: np.ndarray) -> pd.DataFrame:
-    """The games of the mask, between positions in the step."""
+def _seated(games: Arrays, step: _Step, counts: np.ndarray) -> pd.DataFrame:
+    """The games of the mask, between positions in the step. `met` keeps the opponent as a person."""
     if not step.is_everybody:
-        sides = arrays(games)
-        other = step.positions(sides["other"])
-        other = np.where(spread(step.people, other, NOBODY) == sides["other"], other, NOBODY)
-        games = extended(games, person=step.positions(sides["person"]), other=other, met=sides["other"])
-    return games if counts.all() else picked(games, np.flatnonzero(counts))
+        other = step.positions(games["other"])
+        other = np.where(spread(step.people, other, NOBODY) == games["other"], other, NOBODY)
+        games = games | {"person": step.positions(games["person"]), "other": other, "met": games["other"]}
+    if counts.all():
+        return framed(games, step.labels)
+    rows = np.flatnonzero(counts)
+    return framed({key: cells[rows] for key, cells in games.items()}, step.labels[rows])
 
 
 def _by_person(rated: pd.DataFrame, games: pd.DataFrame, step: _Step) -> Frames:
@@ -284,7 +286,7 @@ def _by_person(rated: pd.DataFrame, games: pd.DataFrame, step: _Step) -> Frames:
         return rated, games
     sides = arrays(games)
     sides |= {"person": step.people[sides["person"]], "other": sides.pop("met")}
-    return framed(arrays(rated), pd.Index(step.people)), framed(sides, games.index)
+    return rated.set_axis(step.people), framed(sides, games.index)
 
 
 def _add(known: Findings, found: Findings, step: _Step) -> None:

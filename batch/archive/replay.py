@@ -27,7 +27,7 @@ from batch.model.event import Origin
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.problems import Refusal
 from batch.model.schemas import STANDING, frame, with_columns
-from batch.rules.arrays import extended, picked
+from batch.rules.arrays import arrays, extended, framed
 from batch.rules.rating import Editions
 from batch.rules.standing import Standing
 from batch.rules.systems import system_of
@@ -132,9 +132,10 @@ class Replay:
             return
         for number, wave in enumerate(self._waves(games)):
             self._reach(wave[-1].last, record)
-            record.edition, rows = wave[0].edition, [turn.rows for turn in wave]
-            field = np.repeat(np.arange(len(wave)), [len(own) for own in rows])
-            period.rate(extended(picked(games, np.concatenate(rows)), field=field), self._opens_for_all(number))
+            record.edition, rows = wave[0].edition, np.concatenate([turn.rows for turn in wave])
+            field = np.repeat(np.arange(len(wave)), [len(turn.rows) for turn in wave])
+            together = framed(arrays(games, rows) | {"field": field}, games.index[rows])
+            period.rate(together, everybody=self._opens_for_all(number))
         # The first day whose events are too late for this list.
         self._reach(first_day(record.month) - timedelta(days=max(self.calendar.cutoff_days - 1, 0)), record)
 

@@ -11,15 +11,15 @@ from batch.model.event import PLAIN_GAME, PLAYED
 from batch.model.messages import Message
 from batch.model.reasons import coded
 from batch.model.schemas import POINTS
-from batch.rules.arrays import arrays, extended
+from batch.rules.arrays import Arrays
 
 _SCORES = np.array([100 * POINTS[outcome] if outcome in PLAYED else np.nan for outcome in POINTS])
 
 
-def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-    """Adds `played`, `counted`, `score` and `reason`. Needs `rating`, `opponent_rating` and `in_match`."""
-    sides = arrays(games)
-    outcome, left_out, barred = sides["outcome"].codes, sides["left_out"].codes, sides.get("barred")
+def counting(sides: Arrays, edition: Edition) -> Arrays:
+    """`played`, `counted`, `score` and `reason`. Needs `rating`, `opponent_rating` and `in_match`."""
+    outcome, left_out = sides["outcome"].codes, sides["left_out"].codes
+    bars = sides["barred"].categories if "barred" in sides else ()
     own, other = sides["rating"], sides["opponent_rating"]
     played, gap, unplayed = (outcome < len(PLAYED)) & (left_out < 0), edition.unrated_gap, edition.cite("unplayed")
     too_far = (np.abs(own - other) >= gap) & (np.fmax(own, other) > edition.unrated_gap_above) if gap else False
@@ -38,7 +38,7 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
             is_too_fast(own, other, sides.get("minutes"), edition),
             Message("game.too-fast", article=edition.cite("time")),
         ),
-        *((barred.codes == at, why) for at, why in enumerate(() if barred is None else barred.categories)),
+        *((sides["barred"].codes == at, why) for at, why in enumerate(bars)),
         (sides.get("is_unrated_then", False), Message("game.unrated-then")),
         (np.isnan(other), Message("game.opponent-unrated", article=edition.cite("unrated"))),
         (~played, Message("game.unplayed", article=unplayed)),
@@ -56,7 +56,7 @@ def mark_counted(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         *(reason for _, reason in exclusions),
         *sides["left_out"].categories,
     ]
-    return extended(games, played=played, counted=why < 2, score=_SCORES[outcome], reason=coded(why, reasons))
+    return {"played": played, "counted": why < 2, "score": _SCORES[outcome], "reason": coded(why, reasons)}
 
 
 def is_too_fast(own: Any, other: Any, minutes: Any, edition: Edition) -> Any:

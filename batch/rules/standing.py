@@ -23,7 +23,7 @@ class Standing:
 
     @property
     def players(self) -> pd.DataFrame:
-        """Made for each asking, so writing to it changes nothing here."""
+        """A view for reading. Change it with `update`, or replace it whole."""
         return framed(self._columns, self._people)
 
     @players.setter

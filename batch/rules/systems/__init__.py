@@ -16,7 +16,7 @@ from batch.model.messages import Message, Text, code_of
 from batch.model.reasons import objects, overlaid
 from batch.model.results import Formulas
 from batch.rules.arrays import Arrays, arrays, extended, framed, only
-from batch.rules.eligibility import mark_counted
+from batch.rules.eligibility import counting
 from batch.rules.elo.lists import pooled
 from batch.rules.standing import Standing
 
@@ -59,7 +59,7 @@ class System(ABC):
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         """Whatever goes by the edition of a game's own event, where a period has several."""
-        return mark_counted(games, edition)
+        return extended(games, **counting(arrays(games), edition))
 
     @abstractmethod
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
@@ -195,9 +195,8 @@ def take_known(standing: Standing, people: pd.Index, facts: Arrays) -> None:
 
 def mark_all_played(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """For a system that finds out only in `rate` which unrated players' games count."""
-    sides = arrays(games)
-    marked = mark_counted(extended(games, rating=0.0, opponent_rating=0.0), edition)
-    return extended(marked, rating=sides["rating"], opponent_rating=sides["opponent_rating"])
+    sides, anybody = arrays(games), np.zeros(len(games))
+    return framed(sides | counting(sides | {"rating": anybody, "opponent_rating": anybody}, edition), games.index)
 
 
 def stop_counting(players: Arrays, games: Arrays, *reasons: tuple[np.ndarray, Message]) -> None:
