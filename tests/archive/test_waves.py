@@ -73,3 +73,15 @@ def test_a_rating_below_the_floor_rises_with_the_months_first_event():
     event("First", "2025-01-10", "Ann Ash,Bob Birch,1-0")
     event("Second", "2025-01-11", "Cy Cedar,Di Damson,1-0")
     assert ratings()["Cy Cedar"] == "1010"  # 20 x (1 - 0.50), from 1000
+
+
+def test_a_wave_keeps_its_problems_in_order_and_its_clauses_to_their_event():
+    members = "1,1500,50\n2,1500,\n3,1500,50\n4,1500,50\n"
+    archive(f"ID,Rating,Games\n{members}", "2025-01", "--rules", "uschess")
+    event("First", "2025-01-10", "1,2,1-0", "WhiteID,BlackID,Result")
+    event("Second", "2025-01-10", "3,4,1-0|5,3,0-1", "WhiteID,BlackID,Result")
+    opened, replays = replayed(open_archive(Path("archive").absolute()))
+    *_, month = replays["standard"].months.values()
+    assert [what.params["what"].code for what in month.findings] == ["uschess.no-count", "uschess.no-age"]
+    clauses = {why.code: set(opened.people.table["id"][people]) for why, people in month.clauses.items()}
+    assert clauses == {"uschess.clause-start": {"3", "4", "5"}}
