@@ -295,4 +295,4 @@ def _add(known: Findings, found: Findings, step: _Step) -> None:
     if step.field.any() and len(found.keys() - known.keys()) > 1:
         in_order.sort(key=lambda what: step.field[step.positions(found[what].to_numpy())].min())
     for what in in_order:
-        known[what] = pd.Index(np.union1d(found[what], known.get(what, found[what])))
+        known[what] = found[what].union(known[what]) if what in known else found[what]

@@ -73,10 +73,11 @@ class _Sides(NamedTuple):
 
         An event that has come to rest, or swings, gives the same result however long the others of its wave go on.
         """
-        step = np.zeros(self.size)
+        step, count = np.zeros(self.size), np.maximum(self.games(), 1)
         for _ in range(_MOST_STEPS):
-            surplus = self.mean(self.score - expectation(ratings[self.person] - self.faced(ratings)))
-            last, step = step, np.nan_to_num(_difference(0.5 + surplus))
+            surplus = self.score - expectation(ratings[self.person] - self.faced(ratings))
+            needed = _difference(0.5 + np.bincount(self.person, surplus, self.size) / count)
+            last, step = step, np.where(np.isnan(needed), 0, needed)
             ratings = ratings + step
             if not step.any() or not (last + step).any():
                 break
@@ -253,6 +254,8 @@ def _ratings_met(players: Arrays, games: Arrays, edition: Edition) -> Arrays:
 
     stage = np.where(np.isnan(start), np.nan, 0)
     for number in (1, 2):  # 3.4.1
+        if not np.isnan(stage).any():
+            break
         usable = sides.against(stage < number)
         share = usable.mean(usable.score)
         is_admitted = (usable.games() >= _ENOUGH_GAMES) & (share > 0) & (is_reformed | (share < 1))
