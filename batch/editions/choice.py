@@ -15,10 +15,11 @@ def is_built_in(rules: str) -> bool:
 
 def edition_for(rules: str, speed: str, start: date | None, end: date | None, folder: Path = Path()) -> Edition:
     """`rules` is a family, an edition or a file in `folder`. Raises Refusal for a faulty file."""
-    if not is_built_in(rules):
-        return load_own_rules(folder / rules)
     name = rules.lower()
-    edition = edition_in_force(name, speed, start, end) if name in families() else load_edition(name)
+    if not is_built_in(name):
+        edition = load_own_rules(folder / rules)
+    else:
+        edition = edition_in_force(name, speed, start, end) if name in families() else load_edition(name)
     if goes_by_last_day(edition) and (day := end or start):
         edition = replace(edition, constants={**edition.constants, "last_day": day.toordinal()})
     last_day = end or edition.in_force

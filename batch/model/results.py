@@ -66,8 +66,10 @@ class RatedEvent:
 
     @property
     def norms_achieved(self) -> list[str]:
-        norms = [] if self.norms is None else self.norms.itertuples()
-        return [f"{norm.name}, {norm.norm}" for norm in norms if norm.verdict == "achieved"]
+        if self.norms is None:
+            return []
+        norms = zip(self.norms["name"], self.norms["norm"], self.norms["verdict"], strict=True)
+        return [f"{name}, {norm}" for name, norm, verdict in norms if verdict == "achieved"]
 
 
 class Outline(NamedTuple):

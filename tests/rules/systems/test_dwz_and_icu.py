@@ -153,9 +153,11 @@ def test_the_lift_comes_between_the_events_of_june_and_the_list_reads_back():
     assert {row["name"]: pick(row, "rating", "dwz_index") for row in again} == wanted
 
 
+@pytest.mark.parametrize("rules", ["dwz", "ours.toml"])
 @pytest.mark.parametrize(("day", "new"), [("2022-01-10", "1500"), ("2022-01-11", None)])
-def test_stored_games_lapse_after_two_years(day, new):
-    archive("Name,Rating\n" + "".join(f"{name},1500-20\n" for name in "ABCDE"), "2020-01", *DWZ)
+def test_stored_games_lapse_after_two_years(day, new, rules):
+    write("ours.toml", 'extends = "dwz-2016"\n')
+    archive("Name,Rating\n" + "".join(f"{name},1500-20\n" for name in "ABCDE"), "2020-01", "--rules", rules)
     event("One", "2020-01-10", "New,A,½-½|New,B,½-½|New,C,½-½")
     event("Two", day, "New,D,½-½|New,E,½-½")
     assert ratings().get("New") == new
