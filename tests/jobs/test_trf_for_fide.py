@@ -87,7 +87,7 @@ def gacrux_points(file):
     return {int(row["StartNo"]): float(row["PTS"]) for row in csv.DictReader(done.stdout.splitlines(), delimiter="\t")}
 
 
-@pytest.mark.parametrize(("part", "to"), enumerate(["trf", "trf26"] * 2))
+@pytest.mark.parametrize(("part", "to"), list(enumerate(["trf", "trf26"] * 2)))
 def test_gacrux_reads_what_we_write_from_every_real_export_and_finds_our_scores(shared, part, to):
     """It totals a team event by team, and needs minutes for a league's whole season, which is left out."""
     checked = 0
