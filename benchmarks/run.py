@@ -1,7 +1,7 @@
 """Times whole processes side by side: python benchmarks/run.py [NAME ...]. Linux and macOS only.
 
 Each comparison runs its commands in turn, several times over, and reports the medians and their ratio.
-Reports and the facts workbook are removed before every run, and so is an archive's cache unless the name says "warm".
+Reports and the facts workbook are removed before every run, and so is an archive's cache unless the runs are warm.
 """
 
 import compileall
@@ -54,12 +54,14 @@ def once(command: Command, is_warm: bool = False) -> Cost:
     return Cost(seconds, kilobytes / 1024, (usage.ru_utime + usage.ru_stime) / seconds)
 
 
-def side_by_side(commands: dict[str, Command], times: int, before: Callable[[int], object] = int) -> dict[str, Cost]:
+def side_by_side(
+    commands: dict[str, Command], times: int, is_warm: bool = False, before: Callable[[int], object] = int
+) -> dict[str, Cost]:
     """`before` is called with the number of each turn."""
     runs = []
     for turn in range(times):
         before(turn)
-        runs.append({name: once(command, "warm" in name) for name, command in commands.items()})
+        runs.append({name: once(command, is_warm) for name, command in commands.items()})
     costs = {name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True))) for name in commands}
     for name, cost in costs.items():
         print(f"  {name:28}{cost.seconds:8.2f} s{cost.megabytes:7.0f} MB{cost.cores:5.1f} cores")
@@ -178,13 +180,13 @@ def site() -> None:
         "game_list(rating_list(50_000)[::50].reset_index(), 2500).assign(Date='2026-02-10')"
         ".to_csv('federation/events/more.csv', index=False)"
     )
-    for name in ("a month, warm", "nothing new, warm"):
+    for name in ("a month", "nothing new"):
         began = time.time()
-        costs |= side_by_side({name: ours}, 1)
+        costs |= side_by_side({name: ours}, 1, is_warm=True)
         print(f"    files written: {sum(file.stat().st_mtime > began for file in Path('new').rglob('*.*'))}")
     ratio(costs, "first", FIRST_RELEASE, "at most 0.2, under 1,000 MB")
     print(f"  size: {sizes[0]:.0f} MB / {sizes[1]:.0f} MB: {sizes[0] / sizes[1]:.2f} (target: at most 0.33)")
-    ratio(costs, "a month, warm", "first", "at most 0.2")
+    ratio(costs, "a month", "first", "at most 0.2")
 
 
 def page() -> None:
@@ -209,16 +211,16 @@ def year() -> None:
     ours, old = make_year("year"), make_year("year-before", program=first_release())
     ratio(side_by_side({FIRST_RELEASE: old, "no cache": ours}, 3), FIRST_RELEASE, "no cache", "at least 10")
     warm = {
-        "one more event, warm": ours,
-        "status, warm": (*RATINGDESK, "status", "year"),
-        "explain, warm": (*RATINGDESK, "explain", "year", "--player", 1_000_007),
+        "one more event": ours,
+        "status": (*RATINGDESK, "status", "year"),
+        "explain": (*RATINGDESK, "explain", "year", "--player", 1_000_007),
     }
 
     def one_more(turn: int) -> None:
         players = f"rating_list(5000).sample(30, random_state={2000 + turn})"
         generate(f"crosstable({players}, Path('year/events/late-{turn}.csv'), {2000 + turn}, 7, 12)")
 
-    costs = side_by_side(warm | {"import pandas": IMPORT_PANDAS}, 7, one_more)
+    costs = side_by_side(warm | {"import pandas": IMPORT_PANDAS}, 7, is_warm=True, before=one_more)
     for name in warm:
         ratio(costs, name, "import pandas", "at most 4")
 
