@@ -4,18 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from batch.archive.months import month_name, parse_month
 from batch.archive.settings import Settings
+from batch.disk.cache import key_of
 from batch.editions import facts_of_systems
 from batch.inbox.files import Entry, files_within
+from batch.inbox.opening import cacheable
+from batch.inbox.stored import as_bytes, from_bytes
+from batch.model.draft import plain_columns
 from batch.model.event import players_frame
 from batch.model.names import id_keys
 from batch.model.problems import Problem, Refusal, has_error, problem
-from batch.model.schemas import RATING_COLUMNS
+from batch.model.schemas import ENTRANTS, RATING_COLUMNS
+from batch.prepare.desk import Desk
 from batch.prepare.listing import doubtful_careers, speed_of_list
 from batch.prepare.rating_columns import (
     choose_column,
@@ -31,6 +37,7 @@ from batch.readers.values.time_control import speed_named_in
 OFFICIAL, MEMBERS = "official", "members"
 # From a larger official list, such as FIDE's whole one, only the archive's own players are taken.
 LARGEST_TAKEN_WHOLE = 100_000
+_READ_ALONE = (".csv", ".txt", ".xlsx", ".xls", ".ods", ".xml")  # a database or a page may take in a neighbour
 _OF_EVENTS = ("event", "start_no", "rank", "printed_points", "rating_doubt", "corrected")
 
 
@@ -64,7 +71,7 @@ def read_listed(
         players, faults = rounded(players, keeps_decimals), without_rounding(faults, keeps_decimals)
         key = choose_column(filled_ratings(players), speed, national)
         rating = players[key].where(players[key] > 0) if key else np.nan
-        parts.append(players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating))
+        parts.append(_as_listed(players, rating))
         problems += (
             [] if national else doubtful_careers(parts[-1], info) + doubts_of_kind(info, key, parts[-1]["rating"])
         )
@@ -82,9 +89,27 @@ def read_listed(
     return Listed(str(path), speed, month, pd.concat(parts, ignore_index=True), tuple(problems))
 
 
+def cached_listed(path: Path, speed: str, month: int, desk: Desk, national: bool, keeps_decimals: bool) -> Listed:
+    """As `read_listed`, but from the archive's cache where that has it."""
+    data = cacheable(path) if desk.cache and path.suffix.lower() in _READ_ALONE else None
+    key = key_of(path, data or b"", (desk.reading, speed, national, keeps_decimals))
+    if desk.cache and (stored := desk.cache.get(key)):
+        columns, problems = from_bytes(stored)
+        return Listed(str(path), speed, month, _as_listed(players_frame(columns), columns["rating"]), problems)
+    listed = read_listed(path, speed, month, desk.reading, national, keeps_decimals)
+    is_unchanged = data and data == cacheable(path)
+    if desk.cache and is_unchanged and (stored := as_bytes((plain_columns(listed.players, ENTRANTS), listed.problems))):
+        desk.cache.put(key, stored)
+    return listed
+
+
 def nobody_listed(speed: str, month: int) -> Listed:
-    players = players_frame({"name": [], **{key: [] for key in facts_of_systems()}})
-    return Listed("", speed, month, players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=np.nan), ())
+    players = _as_listed(players_frame({"name": [], **{key: [] for key in facts_of_systems()}}), np.nan)
+    return Listed("", speed, month, players, ())
+
+
+def _as_listed(players: pd.DataFrame, rating: Any) -> pd.DataFrame:
+    return players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating)
 
 
 def _dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:

@@ -11,7 +11,15 @@ import pandas as pd
 
 from batch.archive.checks import UNKNOWN_FIELD, check_as_rated, check_people, long_gaps
 from batch.archive.events import post_of, with_added_lists
-from batch.archive.listed import MEMBERS, Listed, member_files, nobody_listed, official_files, read_listed
+from batch.archive.listed import (
+    MEMBERS,
+    Listed,
+    cached_listed,
+    member_files,
+    nobody_listed,
+    official_files,
+    read_listed,
+)
 from batch.archive.people import People, find_people
 from batch.archive.period import RatingsUsed
 from batch.archive.placing import UNFINISHED, place
@@ -127,11 +135,11 @@ def open_archive(
     keeping = Keeping(folder, folder / EVENTS, settings.rules, speeds, len(speeds) == 1 and not settings.adds_lists)
     desk = replace(desk, keeping=keeping, reading=replace(desk.reading, hashed=False))
     lists = {
-        speed: read_listed(folder / opening.file, speed, opening.month, desk.reading, *_kind_of_ratings(settings, desk))
+        speed: cached_listed(folder / opening.file, speed, opening.month, desk, *_kind_of_ratings(settings, desk))
         for speed, opening in settings.lists.items()
     }
     members = [
-        replace(read_listed(path, SPEEDS[0], month, desk.reading, national=True, keeps_decimals=True), speed=MEMBERS)
+        replace(cached_listed(path, SPEEDS[0], month, desk, national=True, keeps_decimals=True), speed=MEMBERS)
         for path, month in member_files(settings)
     ]
     return _assembled(_Sources(settings, desk, lists, members, post_of(settings, desk, progress)))

@@ -60,7 +60,7 @@ def _unopened(entry: Entry) -> Item:
 def _readings(paths: list[Path], desk: Desk, progress: Progress | None) -> Iterator[tuple[Path, Reading]]:
     cache, unread = desk.cache, []
     for path in paths:
-        if cache and (data := _cacheable(path)) and (stored := cache.get(key_of(path, data, desk.reading))):
+        if cache and (data := cacheable(path)) and (stored := cache.get(key_of(path, data, desk.reading))):
             yield path, from_bytes(stored)
         else:
             unread.append(path)
@@ -81,14 +81,15 @@ def _effort(path: Path) -> int:
     return _LEAST_BYTES + (path.stat().st_size if os.path.isfile(path) else 0)  # noqa: PTH113
 
 
-def _cacheable(path: Path) -> bytes | None:
+def cacheable(path: Path) -> bytes | None:
+    """The file's bytes, unless it is too large to be worth keeping."""
     with suppress(Refusal):
         return data if len(data := read_bytes(path, _LARGEST_CACHED)) < _LARGEST_CACHED else None
     return None
 
 
 def _read_some(paths: list[Path], options: ReadOptions, for_cache: bool) -> list[Reading | tuple[str, bytes]]:
-    return [_read(path, options, _cacheable(path) if for_cache else None) for path in paths]
+    return [_read(path, options, cacheable(path) if for_cache else None) for path in paths]
 
 
 def _read(path: Path, options: ReadOptions, data: bytes | None) -> Reading | tuple[str, bytes]:

@@ -62,7 +62,7 @@ def _plain(value: Any) -> Any:
 _decode: Callable[[Any], Any] = msgpack.Decoder(ext_hook=lambda number, data: _MAKERS[number](_decode(data))).decode
 
 
-def as_bytes(reading: Reading) -> bytes | None:
+def as_bytes(reading: object) -> bytes | None:
     """None if it holds what cannot be stored, such as a file's name that is no Unicode."""
     try:
         return msgpack.encode(_plain(reading))
@@ -70,5 +70,5 @@ def as_bytes(reading: Reading) -> bytes | None:
         return None
 
 
-def from_bytes(data: bytes) -> Reading:
+def from_bytes(data: bytes) -> Any:
     return _decode(data)

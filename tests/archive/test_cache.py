@@ -6,17 +6,22 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from archives import answer, archive, event, files_read, ratings
 from desk import ROOT, SAMPLES, contents, ratingdesk, write
 from invented_event import FORMATS
 
+from batch.archive import listed
 from batch.disk import cache
 from batch.inbox.stored import as_bytes, from_bytes
 from batch.model.book import Book
+from batch.model.problems import Refusal
+from batch.prepare.desk import Options, open_desk
 from batch.readers.events import read_events
 from batch.readers.options import ReadOptions
 
@@ -68,6 +73,31 @@ def test_only_what_has_changed_is_read_again_whatever_its_size_and_time(monkeypa
     first.write_bytes(first.read_bytes().replace(b"1-0", b"0-1"))
     os.utime(first, ns=(was.st_atime_ns, was.st_mtime_ns))
     assert (ratings()["Ann Ashdown"], read[2:]) == ("2000", ["First.csv"])
+
+
+def test_a_list_is_read_again_only_when_it_has_changed(monkeypatch):
+    archive(OPENING)
+    assert ratings()["Ann Ashdown"] == "2000"
+    read, read_list = [], listed.read_list
+    monkeypatch.setattr(listed, "read_list", lambda *given, **named: read.append(1) or read_list(*given, **named))
+    assert (ratings()["Ann Ashdown"], len(read)) == ("2000", 0)
+    write("archive/opening/standard.csv", OPENING.replace("2000", "1900"))
+    assert (ratings()["Ann Ashdown"], len(read)) == ("1900", 1)
+
+
+def test_real_lists_are_stored_whole(shared):
+    desk, compared = open_desk(Options(), cache.Cache(Path("archive"))), 0
+    for path in sorted((shared / "formats/list-samples").iterdir()):
+        with suppress(Refusal):
+            read = listed.cached_listed(path, "standard", 1, desk, True, True)
+            desk.cache.save()
+            again = listed.cached_listed(
+                path, "standard", 1, open_desk(Options(), cache.Cache(Path("archive"))), True, True
+            )
+            pd.testing.assert_frame_equal(again.players, read.players)
+            assert repr(again.problems) == repr(read.problems)
+            compared += 1
+    assert compared > 5
 
 
 def test_another_program_or_another_meaning_of_a_column_reads_again(monkeypatch):
