@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from batch.cli import options, output
+from batch.cli import options, output, settings
 from batch.model.problems import has_error
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ def month_option(help: str) -> options.Decorator:
     return click.option("--month", metavar="YYYY-MM", callback=_month, help=help)
 
 
-folder_argument = click.argument("folder", metavar="DIR", type=options.FILE)
+folder_argument = click.argument(
+    "folder", metavar="DIR", type=options.FILE, is_eager=True, callback=settings.with_archives_own
+)
 facts_option = click.option(
     "--facts", type=options.EXISTING_FILE, help="The facts workbook.  [default: facts.xlsx in the archive]"
 )

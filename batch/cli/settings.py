@@ -1,5 +1,7 @@
 """Which remembered options each command takes."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,12 +16,23 @@ _KEYS_OF = {
 }
 
 
-def defaults_for(name: str, command: click.Command) -> dict[str, Any]:
+def defaults_for(name: str, command: click.Command, file: Path = FILE) -> dict[str, Any]:
     """The settings that the command takes, by parameter. They are named on standard error."""
     if name not in _KEYS_OF:
         return {}
     taken = {parameter.name for parameter in command.params}
-    used = {key: value for key, value in read().items() if key in _KEYS_OF[name] and KEYS[key][0] in taken}
+    used = {key: value for key, value in read(file).items() if key in _KEYS_OF[name] and KEYS[key][0] in taken}
     if used:
-        tell("terminal.using", file=str(FILE), settings=lines(used))
+        tell("terminal.using", file=str(file), settings=lines(used))
+    if used.get("logo") and file != FILE:
+        used["logo"] = str(file.parent / used["logo"])
     return {KEYS[key][0]: ",".join(value) if key == "format" else value for key, value in used.items()}
+
+
+def with_archives_own(context: click.Context, _argument: click.Parameter, folder: Path) -> Path:
+    """As on the desk, an archive's style goes with it, and outranks the working folder's."""
+    is_ignored = context.resilient_parsing or context.find_root().params["no_settings"]
+    if not is_ignored and os.path.isdir(folder) and not folder.samefile("."):  # noqa: PTH112
+        own = defaults_for(context.command.name or "", context.command, folder / FILE)
+        context.default_map = {**(context.default_map or {}), **own}
+    return folder

@@ -13,10 +13,10 @@ from batch.readers.values.notation import is_swiss_cell
 
 # Views that hold results, yet not a whole event: the cells that give each away, and what it is.
 _OTHER_VIEWS = {
-    r"\bRc\|Ro\|.*K\*chg": "unsupported-view.calculation",
-    r"\bRnd\|Col\|(?:N|ID) opp\b": "unsupported-view.cards",
-    r"(?m)^Player\|[0-9]+\|.*\n[0-9]+\|": "unsupported-view.abroad",
-    r"(?m)^(?:Rd\.|Тур)\|.*\|(?:Res\.|Рез\.)": "unsupported-view.card",
+    r"Rc\|Ro\|.*K\*chg": "unsupported-view.calculation",
+    r"Rnd\|Col\|(?:N|ID) opp\b": "unsupported-view.cards",
+    r"\nPlayer\|[0-9]+\|.*\n[0-9]+\|": "unsupported-view.abroad",
+    r"\n(?:Rd\.|Тур)\|.*\|(?:Res\.|Рез\.)": "unsupported-view.card",
 }
 _OPPONENT = re.compile(r"(r[a-z. ]*[0-9]+\W*)?opp(onent)?\W*[0-9]*", re.IGNORECASE)
 _RESULT = re.compile(
@@ -29,7 +29,7 @@ _LOOKED_AT = 2_000  # rows
 
 
 def other_view(grid: Grid) -> str:
-    text = "\n".join("|".join(row)[:400] for row in grid.rows[:200])
+    text = "".join("\n" + "|".join(row)[:400] for row in grid.rows[:200])
     return next((view for pattern, view in _OTHER_VIEWS.items() if re.search(pattern, text)), "")
 
 

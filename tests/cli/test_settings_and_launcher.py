@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 import pytest
+from archives import archive
 from desk import ROOT, players, ratingdesk, write
+from PIL import Image
 from publishing_events import QUAD, quad
 
 from batch.cli import options, settings
@@ -30,6 +32,20 @@ def test_a_remembered_list_is_used_and_print_writes_nothing():
     ratingdesk("remember", "--list", write("list.csv", "Name,Rating,K\nDora,1600,40\n"), "--out", "kept")
     assert players(quad(QUAD.replace("1600,20", "1600,")))["Dora"]["change"] == "-6.40"
     assert not Path("kept").exists()
+
+
+def test_an_archives_own_style_goes_with_it():
+    def page(*before, after=()):
+        ratingdesk(*before, "list", "archive", "--format", "html", *after)
+        return next(Path("reports").glob("*.html")).read_text(encoding="utf-8")
+
+    archive("Name,Rating,K\nAnn Ash,2000,20\n")
+    Image.new("RGB", (8, 8)).save("archive/badge.png")
+    write("archive/ratingdesk.toml", 'version = 1\nfederation = "Harbour Chess"\nlogo = "badge.png"\n')
+    ratingdesk("remember", "--federation", "Upland Chess", "--language", "de")
+    assert all(part in page() for part in ("Harbour Chess", "data:image/png", "lang=de"))
+    assert "Moor Chess" in page(after=("--federation", "Moor Chess"))
+    assert "Harbour Chess" not in page("--no-settings")
 
 
 @pytest.mark.parametrize(
