@@ -132,7 +132,7 @@ def _events(archive: Opened, games: pd.DataFrame) -> pd.DataFrame:
         "games": by_event["played"].sum() // 2,
         "file": [relative(archive.book.infos[at].source.file, archive.settings) for at in events.index],
     }
-    in_order = pd.DataFrame(table).sort_values(["start", "event"])
+    in_order = pd.DataFrame(table).rename_axis(None).sort_values(["start", "event"])
     return in_order.assign(event=objects([archive.book.infos[at].label for at in in_order.index]))
 
 
