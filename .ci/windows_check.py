@@ -58,7 +58,7 @@ def rate_with_workers() -> None:
 
 
 def rate_by_other_systems() -> None:
-    for rules in ("elo", "uschess", "glicko", "glicko2"):
+    for rules in ("elo", "uschess", "glicko", "glicko2", "dwz", "icu"):
         assert "Thistlemere" in run(PROGRAM, "rate", "events/ladder.csv", "--rules", rules, "--print", "players")
 
 
@@ -81,6 +81,11 @@ def publish() -> None:
     assert Path("published/site/index.html").is_file()
     shutil.copy("events/ladder.csv", "архив/events")
     run(PROGRAM, "publish", "архив", "--out", "published", "--reissue")
+    assert list(Path("архив/.ratingdesk-cache").glob("*.msgpack"))
+    run(PROGRAM, "list", "архив", "--out", "for arbiters", "--format", "swiss-manager,vega,fide-xml,fide-txt")
+    assert list(Path("for arbiters").glob("*.xls"))
+    run(PROGRAM, "health", "архив", "--out", "health")
+    assert Path("health/health-standard.xlsx").is_file()
 
 
 def launcher() -> None:

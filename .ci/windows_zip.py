@@ -15,7 +15,6 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-import PyInstaller.__main__
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -56,6 +55,8 @@ def needed(name: str, *extras: str) -> set[str]:
 
 
 def freeze(bundled: set[str]) -> Path:
+    import PyInstaller.__main__
+
     # Whatever else is installed stays out, or an optional import would bring it in without its licence.
     others = [
         module
