@@ -1,6 +1,7 @@
 """The real process under interruption, odd consoles and Windows' habits."""
 
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -76,18 +77,21 @@ def test_a_disk_that_fills_up_keeps_the_earlier_report():
 
 @posix
 def test_ctrl_c_leaves_only_whole_reports():
-    Path("events").mkdir()
-    for number in range(60):
-        shutil.copy(OPEN, f"events/{number}.xlsx")
+    for number in range(60):  # with other players, since copies of one event are rated once
+        games = "".join(f"White {number}-{at},Black {number}-{at},1-0,1800,1700\n" for at in range(20))
+        write(f"events/{number}.csv", f"Event: Open {number}\nWhite,Black,Result,WhiteElo,BlackElo\n{games}")
+    # The games overfill a pipe that nobody reads yet, so the run cannot end before the signal comes.
     process = started(
-        "rate", "events", start_new_session=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        *("rate", "events", "--out", "reports", "--print", "games"),
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while process.poll() is None and not list(Path().glob("reports/*.xlsx")):
+    while not list(Path().glob("reports/*.xlsx")) and not select.select([process.stdout], [], [], 0)[0]:
         pass
     os.killpg(process.pid, signal.SIGINT)
     _, messages = process.communicate()
     assert (process.returncode, messages.strip()) == (1, b"Aborted!")
-    names = set(reports()) - {".ratingdesk"}
+    names = set(reports()) - {".ratingdesk", "period-summary.csv", "period-summary.xlsx"}
     assert len(names) == 4 * sum(name.endswith(".xlsx") for name in names)
 
 
