@@ -123,6 +123,8 @@ def test_one_dropped_event_gets_its_reports_and_names_stay_text(desk):
     settled(desk)
     assert (desk.inner_text("h1"), desk.locator("main img").count()) == (HOSTILE[0], 0)
     go(desk, "Reports")
+    desk.dispatch_event("main", "drop", {"dataTransfer": desk.evaluate_handle(make, text)})
+    assert desk.text_content("#said").startswith("Nothing was added.")
     press(desk, "TRF16")
     assert desk.get_by_role("link", name="TRF", exact=True).count() == 1
     with desk.expect_popup() as report:

@@ -95,7 +95,8 @@
       if (event.target.type === "file" || !event.dataTransfer.types.includes("Files")) return;
       event.preventDefault(); // or the browser would leave the desk to show the file
       document.body.classList.toggle("dragging", kind === "dragover");
-      if (kind !== "drop" || !drop) return;
+      if (kind !== "drop") return;
+      if (!drop) return tell(given.noDrop);
       const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
         const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
         return entry ? filesIn(entry) : [[file, file.name]];
