@@ -92,7 +92,7 @@ def test_a_long_tables_columns_stay_level():
 
 def test_without_the_extra_nothing_is_done(monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
-    assert 'pip install ".[pdf]"' in ratingdesk("rate", quad(), "--format", "csv,pdf", status=1).stderr
+    assert 'pip install -e ".[pdf]"' in ratingdesk("rate", quad(), "--format", "csv,pdf", status=1).stderr
     assert not batch.rate("quad.csv", out="reports", formats="pdf").ok
     assert not Path("reports").exists()
 
