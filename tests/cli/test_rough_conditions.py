@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from archives import event
 from desk import ROOT, SAMPLES, players, ratingdesk, write
 
 COMMAND = [sys.executable, "-m", "batch"]
@@ -78,11 +79,11 @@ def test_a_disk_that_fills_up_keeps_the_earlier_report():
 @posix
 def test_ctrl_c_leaves_only_whole_reports():
     for number in range(60):  # with other players, since copies of one event are rated once
-        games = "".join(f"White {number}-{at},Black {number}-{at},1-0,1800,1700\n" for at in range(20))
-        write(f"events/{number}.csv", f"Event: Open {number}\nWhite,Black,Result,WhiteElo,BlackElo\n{games}")
+        games = "|".join(f"White {number}-{at},Black {number}-{at},1-0,1800,1700" for at in range(20))
+        event(f"Open {number}", "2025-03-06", games, "White,Black,Result,WhiteElo,BlackElo")
     # The games overfill a pipe that nobody reads yet, so the run cannot end before the signal comes.
     process = started(
-        *("rate", "events", "--out", "reports", "--print", "games"),
+        *("rate", "archive/events", "--out", "reports", "--print", "games"),
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -91,7 +92,9 @@ def test_ctrl_c_leaves_only_whole_reports():
     os.killpg(process.pid, signal.SIGINT)
     _, messages = process.communicate()
     assert (process.returncode, messages.strip()) == (1, b"Aborted!")
-    names = set(reports()) - {".ratingdesk", "period-summary.csv", "period-summary.xlsx"}
+    written, summary = set(reports()), {"period-summary.csv", "period-summary.xlsx"}
+    assert written & summary in (set(), summary)
+    names = written - summary - {".ratingdesk"}
     assert len(names) == 4 * sum(name.endswith(".xlsx") for name in names)
 
 
