@@ -13,6 +13,7 @@ from batch.model.event import EventInfo, Origin, Source
 from batch.model.events import Events
 from batch.model.messages import Message
 from batch.model.problems import Problem
+from batch.model.proposals import Proposal, ShownGame
 from batch.model.reasons import objects
 from batch.model.results import Requirement
 from batch.model.schemas import ENTRANTS, SIDES, columns_of, frame, without_blanks
@@ -130,6 +131,8 @@ _KINDS = {
     16: _Kind(PlayerList, _list_parts, _list),
     17: _record(Reading),
     18: _Kind(Requirement, list, Requirement._make),
+    19: _record(Proposal),
+    20: _Kind(ShownGame, list, ShownGame._make),
 }
 _NUMBERS = {kind.type: number for number, kind in _KINDS.items()}
 

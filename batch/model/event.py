@@ -83,7 +83,7 @@ class Source:
         if self.style in ("cells", "records"):
             return Message("place.row", sheet=self.sheet, row=row)
         place = Message("place.line", line=row)
-        if self.style == "page":
+        if self.style == "page" and row > ROWS_PER_TABLE:
             place = Message("place.table", table=row // ROWS_PER_TABLE, row=row % ROWS_PER_TABLE)
         return Message("place.column", place=place, column=column) if column else place
 

@@ -14,6 +14,7 @@ from batch.prepare.game_reports import entrant, report_game
 from batch.prepare.pairings import check_pairings
 
 CHESS_RESULTS_PAGE = 150  # the players on one page of that site
+_FEW_FAULTS = 6  # sides
 _GAME_FAULTS = {"sides-disagree", "no-such-opponent", "paired-twice", "unreadable-result", "truncated"}
 
 
@@ -91,14 +92,23 @@ def _check_totals(events: Events, is_faulty: np.ndarray) -> None:
 
 
 def _make_faults_warnings(events: Events, is_faulty: np.ndarray) -> None:
-    """Turns the errors of single games into warnings, and says how many results each such event loses."""
+    """Turns the errors of single games into warnings, and says how many results each such event loses.
+
+    Where over a third are faulty, the reading itself is in doubt, and they stay errors.
+    """
     for event, problems in enumerate(events.problems):
         if not any(problem.severity == ERROR and problem.code in _GAME_FAULTS for problem in problems):
+            continue
+        faulty = is_faulty[events.span(events.games, event)]
+        if faulty.sum() > max(_FEW_FAULTS, len(faulty) / 3) and not any(
+            fault.code == "truncated" for fault in problems
+        ):
+            events.report(event, "mostly-faulty", faulty=faulty.sum(), results=len(faulty))
             continue
         for position, problem in enumerate(problems):
             if problem.code in _GAME_FAULTS:
                 problems[position] = replace(problem, severity=WARNING)
-        events.report(event, "games-left-out.faulty", results=is_faulty[events.span(events.games, event)].sum())
+        events.report(event, "games-left-out.faulty", results=faulty.sum())
 
 
 def _check_finished(events: Events) -> None:

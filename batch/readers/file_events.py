@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -12,25 +12,22 @@ from batch.model.event import EventInfo, Origin
 from batch.model.events import Events
 from batch.model.names import name_key
 from batch.model.problems import Problem, Refusal, problem
+from batch.model.proposals import Proposal
 from batch.readers.containers.content import Content, unpack
 from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.containers.grid import Grid
-from batch.readers.languages.headings import Headings, headings_with, is_game_header, is_sides_header
-from batch.readers.layouts.crosstable import read_crosstable
+from batch.readers.languages.headings import Headings, headings_with
 from batch.readers.layouts.databases import Siblings, plain_grids
 from batch.readers.layouts.game_list import read_game_list
 from batch.readers.layouts.pgn import is_pgn, read_pgn
-from batch.readers.layouts.sides import read_sides
 from batch.readers.layouts.stacked import is_source_report, read_source_report, unstack_us_chess
 from batch.readers.layouts.team_boards import read_team_boards, team_boards
 from batch.readers.layouts.trf import is_trf, read_trf
 from batch.readers.layouts.wall_chart import fold_wall_chart
 from batch.readers.no_event import may_be_results, other_view, why_no_event, why_skipped
 from batch.readers.read_options import ReadOptions
-from batch.readers.tables.finding import find_tables
-from batch.readers.tables.headerless import headerless_table
+from batch.readers.table_readers import Reader, TableReaders
 from batch.readers.tables.large import large_game_list
-from batch.readers.tables.missing_headings import table_by_content
 from batch.readers.tables.preamble import read_preamble, round_days, with_guesses
 from batch.readers.tables.table import Table
 from batch.readers.values.time_control import speed_named_in
@@ -38,7 +35,6 @@ from batch.readers.values.time_control import speed_named_in
 _FIDE_LIST = re.compile(r"\s*(?:ID Number +Name |(?:<\?xml[^>]*>\s*)?<playerslist)", re.IGNORECASE)
 _PAGE_TOP = re.compile(r'\s*<\?php include "([\w-]+\.php)"')  # where Vega's team pages keep their title and dates
 _ROWS_ABOUT = 60
-Reader = Callable[[], Events]
 
 
 @dataclass
@@ -56,6 +52,9 @@ class Reading:
     sha256: str = ""
     is_noise: bool = False  # it was read, and shows no sign of chess
     text_notes: list[Problem] = field(default_factory=list)  # on its code page, which may be why no event was found
+    proposals: list[Proposal] = field(
+        default_factory=list
+    )  # the readings that it does not prove, and that lack an answer
 
 
 def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> Reading:
@@ -101,7 +100,8 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
         yield partial(read_game_list, large)
     else:
         grids = [plain for grid in content.grids(headings) for plain in plain_grids(grid, siblings)]
-        by_grid = [_grid_readers(grid, headings, options.speed, reading.tables) for grid in grids]
+        tables = TableReaders(options, reading.proposals, reading.tables)
+        by_grid = [_grid_readers(grid, headings, tables) for grid in grids]
         if grids and (content.is_page or not any(by_grid)):
             top = grids[0].rows[:_ROWS_ABOUT]
             reading.about = read_preamble(top, grids[0].source, grids[0].titles)[0]
@@ -109,7 +109,8 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
         if not any(by_grid):
             reading.mentions = _mentions(grids[0]) if content.is_page else frozenset()
             is_filled = any(grid.rows for grid in grids)
-            reading.is_noise = is_filled and not any(may_be_results(grid, headings) for grid in grids)
+            has_results = not tables.declined and any(may_be_results(grid, headings) for grid in grids)
+            reading.is_noise = is_filled and not has_results
             raise Refusal(why_no_event(grids, reading.tables, headings, content.file))
         for grid, readers in zip(grids, by_grid, strict=True):
             yield from readers
@@ -123,29 +124,15 @@ def _mentions(page: Grid) -> frozenset[str]:
     return frozenset(name_key(cell) for cell in cells if len(cell) < 60 and cell[:1].isalpha())
 
 
-def _grid_readers(grid: Grid, headings: Headings, speed: str | None, without_games: list[Table]) -> list[Reader]:
-    """A reader for each table of games in the grid. Its other tables are added to `without_games`."""
+def _grid_readers(grid: Grid, headings: Headings, tables: TableReaders) -> list[Reader]:
+    """A reader for each table of games in the grid."""
     if is_source_report(grid):
         return [partial(read_source_report, grid)]
     if boards := team_boards(grid):
         return [partial(read_team_boards, boards)]
     if other_view(grid):
         return []
-    tables = find_tables(fold_wall_chart(unstack_us_chess(grid, speed), headings), headings)
-    if not tables and (pasted := headerless_table(grid, headings)):
-        tables = [pasted]
-    if not any(map(_reader_of, tables)) and (unheaded := table_by_content(grid, headings)):
-        tables = [*tables, unheaded]
-    without_games += [table for table in tables if not _reader_of(table)]
-    return [partial(reader, table) for table in tables if (reader := _reader_of(table))]
-
-
-def _reader_of(table: Table) -> Callable[[Table], Events] | None:
-    if is_game_header(table.fields):
-        return read_game_list
-    if table.rounds:
-        return read_crosstable
-    return read_sides if is_sides_header(table.fields) else None
+    return tables.of(fold_wall_chart(unstack_us_chess(grid, tables.options.speed), headings), headings)
 
 
 def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:

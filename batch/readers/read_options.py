@@ -33,6 +33,8 @@ class ReadOptions:
     hashed: bool = True  # whether a report will name the file by its hash
     code_pages: CodePages = ANY_ALPHABET
     own_code_pages: Mapping[str, str] = field(default_factory=dict)  # by a resolved path, or by a name alone
+    readings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the answers to proposals, by their shapes
+    accept_reading: bool = False  # the yes to any other proposal
 
     def own_code_page(self, file: str | Path) -> str | None:
         """The code page given to the file, or else to the nearest folder or zip file that it is in."""

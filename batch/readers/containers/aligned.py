@@ -1,13 +1,14 @@
 """A grid from text whose columns are lined up with spaces."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from batch.model.event import Source
 from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid, clean
 from batch.readers.languages.headings import Headings, is_header
 
 GAP = re.compile(r"\S\s\s+\S")
+_LONGEST_LINE = 1_000
 
 
 def aligned_grid(lines: list[str], file: str, headings: Headings) -> Grid | None:
@@ -56,3 +57,47 @@ def _is_within_heading(header: str, start: int, headings: Headings) -> bool:
     before = re.search(r"(?<!\S)[^\W\d]+\.? ?$", header[max(0, start - 20) : start])
     after = re.match(r" ?[0-9]+(?!\S)", header[start : start + 20])
     return bool(before and after and "  " not in before[0] + after[0] and headings.field(before[0].strip()) == "round")
+
+
+def grid_by_gutters(lines: list[str], file: str) -> Grid:
+    """Text without known headings. Rows of figures that follow one another are cut at the gutters that they share."""
+    grid = Grid(Source(file, style="lines"))
+    lines = [line.expandtabs() for line in lines]
+    cells = [[clean(line)] for line in lines]
+    for is_table, run in groupby(range(len(lines)), lambda index: _is_row_of_figures(lines[index])):
+        rows = list(run)
+        if is_table and len(rows) > 1:
+            # A header that counts the rounds is such a row too, and may bridge the gutters.
+            spans = max(_shared_spans([lines[index] for index in rows[skipped:]]) for skipped in (0, len(rows) > 3))[1]
+            header = next((index for index in range(rows[0] - 1, rows[0] - 3, -1) if index >= 0 and lines[index]), None)
+            if header is not None and GAP.search(lines[header]) and len(cells[header]) == 1:
+                rows.append(header)
+            for index in rows:
+                cells[index] = _words_under(spans, lines[index])
+    for number, row in enumerate(cells, 1):
+        grid.add(number, row)
+    return grid
+
+
+def _is_row_of_figures(line: str) -> bool:
+    has_gap = len(line) < _LONGEST_LINE and GAP.search(line)
+    return bool(has_gap and len(line.split()) > 2 and re.search("[0-9½]", line) and re.search(r"[^\W\d]{2}", line))
+
+
+def _shared_spans(lines: list[str]) -> tuple[int, list[tuple[int, int]]]:
+    """How many columns the lines have, and where each begins and ends. One space between two words parts none."""
+    filled = [False] * (max(map(len, lines)) + 1)
+    for line in lines:
+        for cell in re.finditer(r"\S+(?:(?<=[^\W\d]{2}|\w[.,]) (?![A-Z]{3}\b)[^\W\d]{2}\S*)*", line):
+            filled[cell.start() : cell.end()] = [True] * len(cell[0])
+    spans = [match.span() for match in re.finditer("1+", "".join("01"[is_filled] for is_filled in filled))]
+    return len(spans), spans
+
+
+def _words_under(spans: list[tuple[int, int]], line: str) -> list[str]:
+    """The line's words in cells, each in the column that it overlaps most, or is nearest to."""
+    cells = [""] * len(spans)
+    for word in re.finditer(r"\S+", line):
+        overlaps = [min(end, word.end()) - max(start, word.start()) for start, end in spans]
+        cells[overlaps.index(max(overlaps))] += f" {word[0]}"
+    return list(map(clean, cells))

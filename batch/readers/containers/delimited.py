@@ -8,11 +8,14 @@ import csv
 import io
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from batch.readers.containers.aligned import GAP
 from batch.readers.containers.grid import clean
+from batch.readers.containers.typed_lines import typed_game
 from batch.readers.languages.headings import Headings, is_header
 from batch.readers.read_options import LIMITS
 
@@ -110,6 +113,32 @@ def find_delimiter(lines: list[str], headings: Headings) -> str | None:
     known = {delimiter: _known_headings(lines, delimiter, headings) for delimiter in DELIMITERS}
     best = max(DELIMITERS, key=known.__getitem__)
     return best if known[best] else None
+
+
+def likeliest_delimiter(lines: list[str]) -> str | None:
+    """For text without known headings, the delimiter that gives the most lines the same three cells or more.
+
+    None if there is none, or if the lines are rather lined up or typed: a comma may stand in a name or a score.
+    """
+
+    def even_lines(delimiter: str) -> int:
+        widths = Counter(len(split_line(line, delimiter)) for line in lines if delimiter in line[:20_000])
+        return max((count for width, count in widths.items() if width > 2), default=0)
+
+    counts = {delimiter: even_lines(delimiter) for delimiter in DELIMITERS}
+    best = max(DELIMITERS, key=lambda delimiter: counts[delimiter] * (1 if delimiter == "," else 2))
+    lined_up = sum(any(GAP.search(cell.strip()) for cell in line.split(best)) for line in lines)
+    if best != "\t" and lined_up * 2 > counts[best]:
+        return None
+    if best == "," and sum(bool(typed_game(clean(line))) for line in lines) * 2 > counts[best]:
+        return None
+    return best if counts[best] else _of_pairs(lines)
+
+
+def _of_pairs(lines: list[str]) -> str | None:
+    """The delimiter of a table that has only two columns, if it is one."""
+    filled = [line for line in lines if line.strip()]
+    return next((mark for mark in DELIMITERS if sum(line.count(mark) == 1 for line in filled) * 2 > len(filled)), None)
 
 
 def _known_headings(lines: list[str], delimiter: str, headings: Headings) -> int:

@@ -20,6 +20,7 @@ class Grid:
     numbers: list[int] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # a page's headings, the likeliest event name first
     captions: dict[int, str] = field(default_factory=dict)  # the heading above each of a page's tables
+    is_recut: bool = False  # its cells were cut from lines by their words, and are not the source's columns
 
     def add(self, number: int, cells: list[str]) -> None:
         """Adds a row, unless it is blank."""

@@ -3,8 +3,8 @@
 import re
 
 from batch.model.event import Source
-from batch.readers.containers.aligned import GAP, aligned_grid
-from batch.readers.containers.delimited import DELIMITERS, find_delimiter, split_rows
+from batch.readers.containers.aligned import GAP, aligned_grid, grid_by_gutters
+from batch.readers.containers.delimited import DELIMITERS, find_delimiter, likeliest_delimiter, split_rows
 from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid, clean
 from batch.readers.containers.spaced import spaced_grid
 from batch.readers.languages.headings import Headings
@@ -27,7 +27,9 @@ def text_grid(text: str, file: str, headings: Headings) -> Grid:
         return aligned
     if delimiter is None and "\t" not in text and (spaced := spaced_grid(lines, file, headings)):
         return spaced
-    delimiter = delimiter or max(DELIMITERS, key=text[:20_000].count)
+    delimiter = delimiter or likeliest_delimiter(lines[:HEADER_WITHIN_LINES])
+    if delimiter is None:
+        return grid_by_gutters(lines, file)
     grid = Grid(Source(file))
     for number, row in enumerate(split_rows("\n".join(lines), delimiter), 1):
         if row and not row[0].lower().startswith("sep="):

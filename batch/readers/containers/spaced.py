@@ -9,7 +9,7 @@ from batch.readers.containers.grid import Grid, clean
 from batch.readers.languages.headings import Headings, is_header, round_of
 from batch.readers.values.notation import is_diagonal
 
-_FEWEST_ROWS, _MOST_LINES = 3, 5_000
+_MOST_LINES = 5_000
 _RESULT = re.compile(r"[-+=01½]|0?[.,]5|1/2")
 # What a cell must look like, in the columns that a row may leave out.
 _OPTIONAL = {
@@ -25,16 +25,14 @@ def spaced_grid(lines: list[str], file: str, headings: Headings) -> Grid | None:
         return None
     rows = [clean(line[:5_000]).split() for line in lines]
     head = next((index for index, row in enumerate(rows) if _is_head(headings.fields(row[:300]))), None)
-    if head is None and sum(map(_is_bare_row, rows)) < _FEWEST_ROWS:
+    if head is None:
         return None
     grid = Grid(Source(file, style="lines"))
-    fields = [] if head is None else headings.fields(rows[head])
+    fields = headings.fields(rows[head])
     for index, row in enumerate(rows):
         if index == head:
             grid.add(index + 1, row)
-        elif head is None and _is_bare_row(row):
-            grid.add(index + 1, _with_names_whole(row))
-        elif head is not None and index > head and sum(not _is_word(cell) for cell in row) > 2:
+        elif index > head and sum(not _is_word(cell) for cell in row) > 2:
             place = sum(len(above) > 1 for above in grid.rows)
             cells = _under(fields, row, place)
             if cells is None:
@@ -49,24 +47,8 @@ def _is_head(fields: list[str]) -> bool:
     return is_header(fields) and "name" in fields and "round 1" in fields
 
 
-def _is_bare_row(row: list[str]) -> bool:
-    """Whether it is a row of a round robin's grid, with its diagonal and some results."""
-    return any(map(is_diagonal, row)) and sum(bool(_RESULT.fullmatch(cell)) for cell in row) >= 2
-
-
 def _is_word(cell: str) -> bool:
     return cell[0].isalpha() and not is_diagonal(cell) and not re.search("[0-9]", cell)
-
-
-def _with_names_whole(row: list[str]) -> list[str]:
-    """The words as cells, with those of a name joined again."""
-    cells: list[str] = []
-    for cell in row:
-        if cells and _is_word(cell) and _is_word(cells[-1]) and not re.fullmatch("[A-Z]{3}", cell):
-            cells[-1] += f" {cell}"
-        else:
-            cells.append(cell)
-    return cells
 
 
 def _under(fields: list[str], row: list[str], place: int) -> list[str] | None:

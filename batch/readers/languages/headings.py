@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from batch.editions import facts_of_systems
 from batch.model.names import fold
+from batch.model.proposals import IGNORE
 from batch.readers.values import BadValue, remembered
 from batch.readers.values.dates import FIDE_MONTH
 
-IGNORE = "ignore"
 SIDES = ("white", "black")
 # What a game list may say of each side. It reads them as "white_id", "black_rating" and so on.
 SIDE_FIELDS = (
@@ -139,7 +139,7 @@ class Headings:
         fields = self._in_company(row)
         if self._own:
             # The column that the officer calls the rating displaces those that we would have taken.
-            is_own = [heading_key(cell) in self._own for cell in row]
+            is_own = [self.is_own(cell) for cell in row]
             claimed = set(compress(fields, is_own)) - {"round"}
             if "rating" in claimed:
                 claimed |= _RIVALS
@@ -155,6 +155,10 @@ class Headings:
             "rd" if field == "round" and heading_key(cell) == "rd" else field
             for field, cell in zip(fields, row, strict=True)
         ]
+
+    def is_own(self, heading: str) -> bool:
+        """Whether the officer has said what the heading means."""
+        return bool(self._own) and heading_key(heading) in self._own
 
     def _in_company(self, row: Sequence[str]) -> list[str]:
         """Each heading's field, where the others may show that this is some federation's list, or Sevilla's ranking."""
@@ -216,8 +220,9 @@ def is_game_header(fields: Sequence[str]) -> bool:
     """Whether the fields are those of a game list: two players and a result."""
     present = set(fields)
     sides = all(present & {side, f"{side}_id", f"{side}_fide_id"} for side in SIDES) or fields.count("name") == 2
-    scored = present & {"result", "winner"} or {"white_score", "black_score"} <= present or fields.count("points") == 1
-    return sides and bool(scored) and "round 1" not in present
+    sides = sides or "both_players" in present or {"first_player", "second_player"} <= present
+    scored = present & {"result", "winner", "white_score", "black_score"} or fields.count("points") == 1
+    return ((sides and bool(scored)) or {"winner", "loser"} <= present) and "round 1" not in present
 
 
 def is_sides_header(fields: Sequence[str]) -> bool:

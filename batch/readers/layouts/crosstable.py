@@ -54,7 +54,7 @@ def read_crosstable(table: Table) -> Events:
             info = replace(info, rounds=info.rounds + len(second_games))
     texts = {text for column in table.rounds for text in column.cells}
     _refuse_vega_text(table, texts)
-    notation = _notation(table, texts)
+    notation = notation_of(table, texts)
     table = player_rows(table if notation else fold_second_rows(table))
     doubts = realign_shifted_rows(table) if notation else [""] * len(table)
     _check_round_numbers(table, is_grid=not notation)
@@ -78,7 +78,7 @@ def read_crosstable(table: Table) -> Events:
     return Events([info], players_frame(players), games_frame(games), [[*problems, *table.problems, *scoring]])
 
 
-def _notation(table: Table, texts: set[str]) -> str:
+def notation_of(table: Table, texts: set[str]) -> str:
     """The notation of the cells; "" for a grid, whose numbered columns are opponents and whose cells name none."""
     notation = choose_notation(texts)
     if not all(re.fullmatch(r"[X#]?[0-9.,]+[ab]?", column.heading) for column in table.rounds):
@@ -90,7 +90,7 @@ def _notation(table: Table, texts: set[str]) -> str:
     beyond_grids = [
         text
         for text in filled
-        if re.search("[2-9a-zа-я:]", values.plain(text).replace("1/2", "").replace(".5", "")) and not is_diagonal(text)
+        if re.search("[2-9a-zа-я:]", re.sub(r"1/2|\.5|^\w:", "", values.plain(text))) and not is_diagonal(text)
     ]
     return notation if len(beyond_grids) * 4 > len(filled) else ""
 

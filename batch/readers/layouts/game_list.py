@@ -26,30 +26,30 @@ from batch.readers.languages.headings import SIDES
 from batch.readers.layouts.game_clocks import UNEQUAL, read_clocks
 from batch.readers.layouts.game_doubts import report_doubts, was_played_online
 from batch.readers.layouts.game_seats import Seats, paired, seats_of, side_ratings
-from batch.readers.layouts.scoring import scored_sides
-from batch.readers.tables.game_columns import side_table
+from batch.readers.layouts.scoring import colours_of, scored_sides
+from batch.readers.tables.game_columns import colour_in, names_colours, side_table
 from batch.readers.tables.game_rows import game_rows
 from batch.readers.tables.player_columns import with_rating_columns
 from batch.readers.tables.preamble import read_preamble, with_time_control
 from batch.readers.tables.table import FileColumn, Table, codes_of
 from batch.readers.tables.team_columns import board_numbers, sided_team_columns, team_cells
-from batch.readers.values.dates import find_dates, read_dates
+from batch.readers.values.dates import dates_of_column, read_dates
 from batch.readers.values.notation import BYE_NAMES, Cell, game_result, lost_decisive_result
 
 _UNREADABLE = (Cell(outcome="unreadable"),) * 2
 
 _EDITIONS_APART_DAYS = 180
-_FIRST_PLAYER = re.compile(r"player[\W_]*[1a]", re.IGNORECASE)  # such a heading does not say who had White
 
 
 def read_game_list(table: Table) -> Events:
     """An event for each name in the Event column, or one for the whole table."""
+    if names_colours(table):
+        return _read_games(table)
+    if colours := table.find("colour"):
+        return _read_games(table.renamed(colours.field, "first_colour"))
     events = _read_games(table)
-    left = table.find("white")
-    if left and _FIRST_PLAYER.fullmatch(left.heading):
-        events.infos = [info.but(sides_without_colours=True) for info in events.infos]
-        return without_colours(events)
-    return events
+    events.infos = [info.but(sides_without_colours=True) for info in events.infos]
+    return without_colours(events)
 
 
 def _read_games(table: Table) -> Events:
@@ -176,7 +176,7 @@ def _days(table: Table) -> tuple[np.ndarray, Text]:
     """Each game's date as an ordinal, or 0; all are read in one order. And another reading, if one fits too."""
     column = table.find("date")
     texts = codes_of(column.cells)[1] if column else objects([])
-    written = {text: dates[0] for text in texts if (dates := find_dates(text))}
+    written = dates_of_column(texts)
     days, doubt = read_dates(list(written.values()))
     day_of = dict(zip(written, days, strict=True))
 
@@ -256,7 +256,7 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
     player, opponent = seats.player, paired(seats.player[1::2], seats.player[::2])
     _mark_byes(table, seats, opponent, cell, cells)
     outcome, points, problems = scored_sides(cells, cell, player != NOBODY, np.repeat(event, 2), table)
-    colour = np.tile(COLOUR.categories.get_indexer(["w", "b"]).astype(np.int8), size)
+    colour = _colours(table)
     colour[opponent == NOBODY] = COLOUR.categories.get_loc("")
     columns = {
         "player": player,
@@ -276,6 +276,15 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
         columns["left_out"] = np.repeat(left_out.cells, 2)
         points[pd.notna(columns["left_out"])] = 0
     return columns, problems
+
+
+def _colours(table: Table) -> np.ndarray:
+    """Each side's colour, as a code. The first player has White, unless a column gives that player's colour."""
+    white, black, unknown = COLOUR.categories.get_indexer(["w", "b", ""]).astype(np.int8)
+    if not table.find("first_colour"):
+        return np.tile([white, black], len(table))
+    first = colours_of(list(map(colour_in, table.texts("first_colour"))))
+    return paired(first, np.select([first == white, first == black], [black, white], unknown))
 
 
 def _mark_byes(

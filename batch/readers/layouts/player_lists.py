@@ -22,6 +22,7 @@ from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.containers.grid import clean
 from batch.readers.containers.workbook import cell_text
 from batch.readers.file_events import read_events
+from batch.readers.inference.bare_lists import list_by_content
 from batch.readers.languages.headings import (
     heading_key,
     headings_with,
@@ -35,7 +36,6 @@ from batch.readers.layouts.trf import is_trf
 from batch.readers.read_options import ReadOptions
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.large import large_list, with_clean_cells
-from batch.readers.tables.missing_headings import list_by_content
 from batch.readers.tables.national_lists import for_kind, one_row_each, with_quotes_opened
 from batch.readers.tables.player_columns import (
     full_names,

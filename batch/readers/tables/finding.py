@@ -7,10 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from batch.model.event import ROWS_PER_TABLE
-from batch.model.names import name_words
 from batch.model.reasons import objects
 from batch.readers import values
-from batch.readers.containers.grid import Grid
+from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid
 from batch.readers.languages.headings import Headings, is_game_header, is_header, is_sides_header, round_of
 from batch.readers.read_options import LIMITS, check_limit
 from batch.readers.tables.split_rounds import join_split_rounds
@@ -55,9 +54,20 @@ def _headers(grid: Grid, headings: Headings) -> dict[int, list[str]]:
     headers = {}
     for index, row in enumerate(grid.rows):
         has_heading = len(row) > 1 and any(not cell[:1].isdigit() and headings.field(cell) for cell in row)
-        if has_heading and is_header(fields := headings.fields(row)):
+        if has_heading and is_header(fields := headings.fields(row)) and not _is_data(grid, row, headings):
             headers[index] = fields
     return headers
+
+
+def _is_data(grid: Grid, row: list[str], headings: Headings) -> bool:
+    """Whether the officer has taken a row of data for the header: a heading stands in other columns, or is a score."""
+    for cell in filter(headings.is_own, row):
+        if headings.field(cell) in ("result", "date", "rating") and not any(map(str.isalpha, cell)):
+            return True
+        if headings.field(cell) in ("white", "black", "winner", "loser"):
+            if len({other.index(cell) for other in grid.rows[:HEADER_WITHIN_LINES] if cell in other}) > 1:
+                return True
+    return False
 
 
 def _same_table(grid: Grid, one: int, other: int) -> bool:
@@ -101,36 +111,13 @@ def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
     ]
     return Table(
         grid.source,
-        name_by_content(join_split_rounds(_number_opponents(columns), headings)),
+        name_by_content(join_split_rounds(columns, headings)),
         np.array([grid.numbers[index] for index in section.body], dtype=np.int64),
         grid.numbers[section.header],
         [grid.rows[index] for index in section.above],
         [*own_titles, *grid.titles],
         caption=grid.captions.get(grid.numbers[section.header] // ROWS_PER_TABLE, ""),
     )
-
-
-def _number_opponents(columns: list[FileColumn]) -> list[FileColumn]:
-    """The columns, numbered as opponents where a grid typed by hand heads them A, B, C or with the players' names."""
-    names = next((column for column in columns if column.field == "name"), None)
-    if names is None or len(names.cells) > 100 or any(round_of(column.field) for column in columns):
-        return columns
-    words = [set(name_words(name)) for name in names.cells if name]
-    numbers: dict[int, int] = {}
-    for place, column in enumerate(columns):
-        heading = set(name_words(column.heading))
-        rows = [row for row, name in enumerate(words, 1) if heading and heading <= name]
-        if column.heading == chr(ord("A") + len(numbers)):
-            numbers[place] = len(numbers) + 1
-        elif len(rows) == 1 and not column.field:
-            numbers[place] = rows[0]
-    # Unless every player has a column, games would be lost.
-    if len(words) < 3 or sorted(numbers.values()) != list(range(1, len(words) + 1)):
-        return columns
-    return [
-        replace(column, field=f"round {numbers[place]}", heading=str(numbers[place])) if place in numbers else column
-        for place, column in enumerate(columns)
-    ]
 
 
 def name_by_content(columns: list[FileColumn]) -> list[FileColumn]:
@@ -141,7 +128,12 @@ def name_by_content(columns: list[FileColumn]) -> list[FileColumn]:
     named: list[FileColumn] = []
     for column in columns:
         filled = [] if column.field else [cell for cell in column.cells[:2000] if cell]
-        if filled and not column.heading and any(map(_is_title, filled)) and sum(len(cell) > 4 for cell in filled) <= 2:
+        if (
+            filled
+            and not column.heading
+            and any(map(values.is_title, filled))
+            and sum(len(cell) > 4 for cell in filled) <= 2
+        ):
             column = replace(column, field="title")
         elif column.heading.upper() == "FIDE" and any(re.fullmatch("[0-9]{6,9}", cell) for cell in column.cells[:200]):
             column = replace(column, field="fide_id")  # elsewhere that heading stands over ratings
@@ -151,9 +143,3 @@ def name_by_content(columns: list[FileColumn]) -> list[FileColumn]:
             column = replace(column, field=f"round {int(number[0]) if number else last + 1}")
         named.append(column)
     return named
-
-
-def _is_title(cell: str) -> bool:
-    return (
-        len(cell) <= 4 and "#" not in cell and values.title(cell) in (*values.TITLES, "AGM", "AIM", "AFM", "ACM", "NM")
-    )

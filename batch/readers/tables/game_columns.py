@@ -6,18 +6,70 @@ from dataclasses import replace
 import numpy as np
 
 from batch.model.names import name_key
+from batch.model.proposals import IGNORE
 from batch.model.reasons import objects
-from batch.readers.languages.headings import SIDE_FIELDS, SIDES
+from batch.readers.languages.headings import SIDE_FIELDS, SIDES, headings_with
 from batch.readers.tables.player_columns import has_facts, unpack_name_cells
 from batch.readers.tables.table import FileColumn, Table
+from batch.readers.values import plain
 
 _ONE_SCORE = re.compile(r"(?:[01](?:[.,]0)?|0?[.,]5|1/2|[-+=½])[fk]?", re.IGNORECASE)
+TWO_PLAYERS = re.compile(r"([^\W\d].*?) (?:[-–—]|vs?\.?) ([^\W\d].*)", re.IGNORECASE)  # in one cell
+_FIRST_PLAYER = re.compile(r"player[\W_]*[1a]", re.IGNORECASE)  # such a heading does not say who had White
+_DRAW = re.compile(r"draw|remi|stalemate|\btie|½|1/2|0[.,]5|^=$")
+_NO = ("", "0", "-", "no", "n", "false")
+_YES = {"draw": ("1", "x", "y", "yes", "true"), "result": ("d",)}
+_FOR_WHITE = {"1": "0", "0": "1", "+": "-:+"}
 _LOOKED_AT = 200  # rows that tell a column's kind
 
 
 def with_game_columns(table: Table) -> Table:
     """The table with columns such as "white", "white_rating" and "black_id", and a single "result"."""
-    return _with_bracketed_facts(replace(table, columns=_with_result(_sided(table.columns))))
+    columns = _with_result(_sided(_with_two_players(table.columns)))
+    return _with_bracketed_facts(replace(table, columns=columns))
+
+
+def names_colours(table: Table) -> bool:
+    """Whether a game list's columns of players are those of White and Black."""
+    left = table.find("white")
+    return not table.find("first_player", "loser") and not (left and _FIRST_PLAYER.fullmatch(left.heading))
+
+
+def colour_in(text: str) -> str:
+    """The letter of a colour that is written as a word or a letter; "" for any other text."""
+    if len(text) == 1:
+        return text.lower() if text.lower() in "wbszn" else ""
+    return {"white": "w", "black": "b"}.get(headings_with({}).field(text), "")
+
+
+def _with_two_players(columns: list[FileColumn]) -> list[FileColumn]:
+    """The columns with "white" for the first player or the winner, and "black" for the other."""
+    by_field = {column.field: column for column in reversed(columns)}
+    if both := by_field.get("both_players"):
+        pairs = [match.groups() if (match := TWO_PLAYERS.fullmatch(cell)) else (cell, "") for cell in both.cells]
+        sides = [
+            replace(both, field=side, cells=objects([pair[place] for pair in pairs]))
+            for place, side in enumerate(SIDES)
+        ]
+        return [part for column in columns for part in (sides if column is both else [column])]
+    fields = {"first_player": "white", "second_player": "black"}
+    if "loser" in by_field and "winner" in by_field:
+        marks = by_field.get("draw") or by_field.get("result")
+        results = _won_or_drawn(marks, len(by_field["loser"].cells))
+        fields = {"winner": "white", "loser": "black", **dict.fromkeys(("result", "draw", "points", *SIDES), IGNORE)}
+        renamed = [replace(column, field=fields.get(column.field, column.field)) for column in columns]
+        return [*renamed, replace(marks or by_field["winner"], field="result", cells=results)]
+    return [replace(column, field=fields.get(column.field, column.field)) for column in columns]
+
+
+def _won_or_drawn(marks: FileColumn | None, size: int) -> np.ndarray:
+    """The result of each game whose winner stands first. In a column for draws, any text but a no marks one."""
+    if marks is None:
+        return objects(["1-0"] * size)
+    cells = [plain(cell) for cell in marks.cells]
+    if marks.field == "draw" and set(cells) & set(_NO):
+        return objects(["1-0" if cell in _NO else "½-½" for cell in cells])
+    return objects(["½-½" if cell in _YES[marks.field] or _DRAW.search(cell) else "1-0" for cell in cells])
 
 
 def side_table(table: Table, side: str) -> Table:
@@ -61,8 +113,12 @@ def _with_result(columns: list[FileColumn]) -> list[FileColumn]:
     if not results and "white_score" in by_field and "black_score" in by_field:
         return _joined(columns, by_field["white_score"], by_field["black_score"])
     if not results:
-        stand_in = by_field.get("winner") or by_field["points"]
-        cells = _winning_sides(stand_in, by_field) if stand_in.field == "winner" else stand_in.cells
+        stand_in = next(filter(None, map(by_field.get, ("winner", "white_score", "points", "black_score"))))
+        cells = stand_in.cells
+        if stand_in.field == "winner":
+            cells = _winning_sides(stand_in, by_field)
+        elif stand_in.field == "black_score":
+            cells = objects([_FOR_WHITE.get(cell.removesuffix(".0"), cell) for cell in cells])
         return [replace(other, field="result", cells=cells) if other is stand_in else other for other in columns]
     return _with_two_scores(columns, results)
 
@@ -95,6 +151,8 @@ def _winning_sides(winner: FileColumn, by_field: dict[str, FileColumn]) -> np.nd
     keys = objects([name_key(cell) for cell in cells])
     for side in filter(by_field.__contains__, SIDES):
         cells[(keys != "") & (keys == objects([name_key(name) for name in by_field[side].cells]))] = side
+    if draws := by_field.get("draw"):
+        cells[_won_or_drawn(draws, len(cells)) == "½-½"] = "draw"
     return cells
 
 

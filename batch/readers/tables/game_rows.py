@@ -51,21 +51,22 @@ def _is_result(text: str) -> bool:
     return game_result(text, "1-0")[0].outcome != "unfinished"
 
 
-def _names_round(line: str) -> bool:
+def names_round(line: str) -> bool:
+    """Whether the line is like "Round 3" or "3. Runde"."""
     return bool(line and _ROUND_LINE.match(fold(line)))
 
 
 def _with_round_lines(table: Table, is_game: np.ndarray) -> Table:
     """The table with columns for the round and the date, from the last line above each game that names a round."""
     preamble = [" ".join(row).strip() for row in table.preamble]
-    above = next(filter(_names_round, reversed(preamble)), "")
+    above = next(filter(names_round, reversed(preamble)), "")
     if is_game.all() and not above:
         return table
     lines = objects([""] * len(table))
     for position in np.flatnonzero(~is_game):
         lines[position] = " ".join(column.cells[position] for column in table.columns).strip()
     round_lines = pd.Series(lines, dtype=object)
-    round_lines = round_lines.where(round_lines.map(_names_round).astype(bool)).ffill().fillna(above)
+    round_lines = round_lines.where(round_lines.map(names_round).astype(bool)).ffill().fillna(above)
     if not round_lines.any():
         return table
     cells = round_lines.to_numpy()

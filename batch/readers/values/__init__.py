@@ -100,7 +100,7 @@ def rating(text: str) -> float:
     if written.rstrip(".") in _UNRATED or (written and not written.strip("-")):
         return 0.0
     # Letters and counts that programs put after a rating: 1674 F, 1384P12, 1850/7.
-    written = re.sub(r"(?<=[0-9]) ?(?:[fnerkap?]|p[0-9]{1,2}|/[0-9]{1,2}|elo)$", "", written)
+    written = re.sub(r"(?<=[0-9]) ?(?:[a-fkmnprx?]|p[0-9]{1,2}|/[0-9]{1,2}|elo)$", "", written)
     written = re.sub(r"^([1-9])[ .,']([0-9]{3})(?=$|[.,][0-9]+$)", r"\1\2", written)
     if indexed := _WITH_INDEX.fullmatch(written):
         written = indexed[1]
@@ -165,6 +165,11 @@ def identifier(text: str) -> str:
 def title(text: str) -> str:
     written = unicodedata.normalize("NFKC", text_value(text)).upper().strip(" .-")
     return _OTHER_SPELLINGS.get(written, written)
+
+
+def is_title(text: str) -> bool:
+    """Whether it is one of FIDE's titles, an arena title or NM."""
+    return len(text) <= 4 and "#" not in text and title(text) in (*TITLES, "AGM", "AIM", "AFM", "ACM", "NM")
 
 
 @remembered

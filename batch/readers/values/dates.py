@@ -1,7 +1,7 @@
 """Dates in any order and spelling. One order must fit all the dates of a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from batch.model.messages import Message, Text
@@ -57,6 +57,19 @@ def find_dates(text: str, longest: int = 300) -> list[str]:
     for pattern, written_out in _SHORT_RANGES:
         folded = pattern.sub(written_out, folded)
     return [match[0] for match in _DATE.finditer(folded)]
+
+
+def dates_of_column(texts: Iterable[str]) -> dict[str, str]:
+    """For each text that has a date, that date as `find_dates` gives it.
+
+    Six digits, or a computer's count of seconds, are a date only where the whole column is written so.
+    """
+    filled = list(filter(None, texts))
+    if all(re.fullmatch("[0-9]{2}[01][0-9][0-3][0-9]|[0-3][0-9][01][0-9]{3}", text) for text in filled):
+        return {text: f"{text[:2]}-{text[2:4]}-{text[4:]}" for text in filled}
+    if all(re.fullmatch("1[0-9]{9}(?:[0-9]{3})?", text) for text in filled):
+        return {text: (date(1970, 1, 1) + timedelta(seconds=int(text[:10]))).isoformat() for text in filled}
+    return {text: dates[0] for text in filled if (dates := find_dates(text))}
 
 
 def _reading(text: str, order: str) -> date | None:

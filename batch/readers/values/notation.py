@@ -23,7 +23,8 @@ class Cell(NamedTuple):
 _SCORE = r"(?:1/2|[0-3]?[.,]50?|[0-3](?:[.,]0+)?|[12]?½|=)"
 _COLOUR = "[wbsznpcčvmhбч]"
 _NO = "(?P<opponent>[0-9]{1,12})"
-_UNPLAYED = r"(?P<unplayed> ?\(?(?:k|f|ff|wo|w/o|def|default|forfeit|kampflos)\.?\)?)?"
+_FORFEIT_WORD = r" ?\(?(?:k|f|ff|wo|w/o|def|dflt|default|forfeit|kampflos|r|regl)\.?\)?"
+_UNPLAYED = f"(?P<unplayed>{_FORFEIT_WORD})?"
 _SIGNS = {"+": 1.0, "=": 0.5, "-": 0.0}
 _LETTERS = {"w": 1.0, "d": 0.5, "l": 0.0}
 
@@ -65,7 +66,7 @@ ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
 PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
 NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
 _WITHOUT_OPPONENT = {
-    **dict.fromkeys(("", ":", "u", "z", "n", "zpb", "<", "f", "x x", "*", "**", *ABSENT_NAMES), 0.0),
+    **dict.fromkeys(("", ":", "...", "u", "z", "n", "zpb", "<", "f", "x x", "*", "**", *ABSENT_NAMES), 0.0),
     **dict.fromkeys(ABSENCES, 0.0),
     **dict.fromkeys(("+", ">", "b", "x", "fpb", "pab", *BYE_NAMES), 1.0),
     **dict.fromkeys(("h", "half bye", "hpb"), 0.5),
@@ -166,6 +167,8 @@ def is_diagonal(text: str) -> bool:
 def grid_cell(text: str) -> list[Cell]:
     """The games against one opponent: "1", or "1 ½" and "1½" in a double round robin."""
     written = plain(text_value(text))
+    if coloured := re.fullmatch(f"({_COLOUR}):(.+)", written):  # as `learnt_notation` writes a game with its colour
+        return [cell._replace(colour=coloured[1]) for cell in grid_cell(coloured[2])]
     if _HALF_AS_DATE.fullmatch(written):
         written = "½"
     marks = re.findall(r"(1/2|0?[.,]50?(?![0-9])|[0-3](?:[.,]0+$)?|[-+=½wdl])([kf]?)|([^\s,;/.])", written)
@@ -185,7 +188,7 @@ def lost_decisive_result(texts: Iterable[str]) -> str:
 
 
 _WORDS = {
-    **dict.fromkeys(("draw", "drawn", "d", "remis", "remise", "tablas", "nulle", "patta", "empate"), "½-½"),
+    **dict.fromkeys(("draw", "drawn", "d", "remis", "remise", "tablas", "nulle", "patta", "empate", "tie"), "½-½"),
     **dict.fromkeys(("white", "white wins", "white won", "white win", "w", "win"), "1-0"),
     **dict.fromkeys(("black", "black wins", "black won", "black win", "b", "l", "loss"), "0-1"),
     **{"+": "+:-", "+-": "+:-", "-+": "-:+", "--": "-:-", "0-0": "-:-"},
@@ -204,11 +207,12 @@ def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
         written = lost_decisive
     if _HALF_AS_DATE.fullmatch(written):
         written = "½"
+    written = re.sub(r"^\((.*)\)$", r"\1", written)
     written = _WORDS.get(written) or _WORDS.get(written.replace(" ", ""), written)
     if single := re.fullmatch(rf"({_SCORE}){_UNPLAYED}", written):
         points = [score(single[1]), 1 - score(single[1])]
         forfeit = bool(single["unplayed"])
-    elif pair := re.fullmatch(rf"({_SCORE}|[-+])([kf]?) ?[-:/x] ?({_SCORE}|[-+]){_UNPLAYED}", written):
+    elif pair := re.fullmatch(rf"({_SCORE}|[-+])({_FORFEIT_WORD})? ?[-:/x] ?({_SCORE}|[-+]){_UNPLAYED}", written):
         marks = (pair[1], pair[3])
         points = [_points(mark, _FORFEITS) for mark in marks]
         forfeit = bool(pair[2] or pair["unplayed"] or set(marks) & set(_FORFEITS))

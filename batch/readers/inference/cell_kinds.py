@@ -1,0 +1,135 @@
+"""What a cell or a column looks like, whatever its heading says."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+from batch.readers import values
+from batch.readers.values.dates import find_dates
+from batch.readers.values.notation import NO_PLAYER, game_result, is_diagonal
+
+_ONE_SCORE = r"(?:[01](?:[.,]0+)?|0?[.,]50?|1/2|[-+=½])"
+_SCORE = re.compile(rf"{_ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")
+_ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
+_MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
+_TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
+Cells = Sequence[str]
+
+
+def share(cells: Cells, test: Callable[[str], object]) -> float:
+    """The share of the filled cells that pass the test; 0 if none is filled."""
+    filled = [cell for cell in cells if cell]
+    return sum(bool(test(cell)) for cell in filled) / len(filled) if filled else 0
+
+
+@values.remembered
+def is_name(text: str) -> bool:
+    """Whether it could be a player's name, or a name on a chess server."""
+    letters = sum(map(str.isalpha, text))
+    if letters < 2 or len(text) > 70 or is_diagonal(text) or "://" in text:
+        return False
+    return not (is_score(text) or is_result(text) or is_date(text))
+
+
+@values.remembered
+def is_nobody(text: str) -> bool:
+    """Whether it is what stands in the place of an opponent when there is none."""
+    return values.plain(text).strip("()- *") in NO_PLAYER
+
+
+@values.remembered
+def is_score(text: str) -> bool:
+    """Whether it is one player's score in a game, such as 1, ½, + or "1 (def)"."""
+    written = values.plain(text)
+    return bool(_SCORE.fullmatch(written)) and (written in "-=" or _is_readable(written.replace("+", "1")))
+
+
+@values.remembered
+def is_result(text: str) -> bool:
+    """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
+    if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not _is_readable(text):
+        return False
+    return not match_points(text) > 1
+
+
+def _is_readable(text: str) -> bool:
+    try:
+        game_result(text, "1-0")
+    except values.BadValue:
+        return False
+    return True
+
+
+@values.remembered
+def match_points(text: str) -> float:
+    """The points of both sides in a score such as 2½-1½; NaN for any other text."""
+    match = _MATCH_SCORE.fullmatch(values.plain(text))
+    return values.number(match[1]) + values.number(match[2]) if match else math.nan
+
+
+@values.remembered
+def number_in(text: str) -> float:
+    """The number that the text is; else NaN."""
+    try:
+        return values.number(text)
+    except values.BadValue:
+        return math.nan
+
+
+@values.remembered
+def place_in(text: str) -> float:
+    """The start number or rank that the text is; else NaN."""
+    try:
+        return values.place(text)
+    except values.BadValue:
+        return math.nan
+
+
+@values.remembered
+def rating_in(text: str) -> float:
+    """The rating that the text is, 0 if it says "unrated", and else NaN."""
+    try:
+        return values.rating(text.strip("()[]"))
+    except values.BadValue:
+        return math.nan
+
+
+@values.remembered
+def is_date(text: str) -> bool:
+    """Whether it is a date, perhaps with a time. A number of five digits is more often an ID than Excel's day."""
+    return 6 <= len(text) <= 40 and number_in(text) not in range(100_000) and bool(find_dates(text))
+
+
+def is_federation(text: str) -> bool:
+    return bool(re.fullmatch("[A-Z]{3}", text))
+
+
+def holds_names(cells: Cells) -> bool:
+    """Whether most cells are names, and not titles or federations."""
+    names = {cell for cell in cells if is_name(cell)}
+    is_filled = sum(map(is_name, cells)) * 2 > len(cells)
+    return is_filled and len(names) > 1 and not all(values.is_title(name) or is_federation(name) for name in names)
+
+
+def holds_ratings(cells: Cells) -> bool:
+    """Whether the cells are ratings, or words for none. Start numbers are not, since they begin below 100."""
+    ratings = [rating_in(cell) for cell in cells if cell]
+    rated = [rating for rating in ratings if rating > 0]
+    is_count = len(set(rated)) > 3 and max(rated) - min(rated) < len(set(rated))
+    return bool(rated) and sum(map(math.isnan, ratings)) <= len(ratings) // 10 and not is_count
+
+
+def may_be_years(cells: Cells) -> bool:
+    """Whether every rating in the cells could be a year as well."""
+    return all(rating in values.BIRTH_YEARS for rating in map(rating_in, cells) if rating > 0)
+
+
+def holds_ids(cells: Cells) -> bool:
+    """Whether the cells are numbers too long to be anything but IDs."""
+    return share(cells, lambda text: re.fullmatch("0|[0-9]{5,10}[A-Z]?", text)) == 1 and max(map(len, cells)) > 1
+
+
+def is_header_row(row: Cells) -> bool:
+    """Whether the row has no number, but for those that count 1, 2, 3 over rounds or opponents."""
+    numbers = [place_in(cell) for cell in row if place_in(cell) >= 0 or number_in(cell) >= 0]
+    return len(numbers) != 1 and numbers == list(range(1, len(numbers) + 1))

@@ -1,0 +1,212 @@
+"""Finds the rows that are games: two players, and a result in some form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from batch.model.names import name_key
+from batch.readers import values
+from batch.readers.containers.grid import Grid
+from batch.readers.inference import cell_kinds as kinds
+from batch.readers.inference.block import Block, cell_at
+from batch.readers.languages.headings import SIDES, Headings
+from batch.readers.tables.game_columns import TWO_PLAYERS
+
+_WIDEST = 40  # columns that are looked at
+_PLAYERS = (*SIDES, "name", "winner", "loser", "opponent")
+_CODES = re.compile(r"-1|[012x]|0?[.,]5|½|=|[wdlb]|(?:white|black)(?: w[io]ns?)?|win|won|loss|lost|draw|tie|remise?")
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class GameRows:
+    """`results` are the meanings of the columns that tell the result, by their places; none if the winner is first."""
+
+    rows: list[int]  # indexes into the grid's
+    players: tuple[int, ...]  # the places of the two players, or of the one cell that has both
+    results: dict[int, str]
+    doubt: str = ""
+
+
+def game_rows_in(grid: Grid, rows: Sequence[int], headings: Headings) -> GameRows | None:
+    """The games of one table among the rows with those indexes. The clearest form of result is tried first."""
+    named = [index for index in rows if _has_two_players(grid.rows[index][:_WIDEST])]
+    for results, games, doubt in _by_results(grid, named):
+        if players := _players(grid, games, results, headings):
+            games = [
+                index for index in games if all(kinds.is_name(cell_at(grid.rows[index], place)) for place in players)
+            ]
+            if len(games) > 1 and _are_games(grid, named, games, players, results):
+                return GameRows(games, players, results, doubt)
+    return _by_names(grid, named, headings)
+
+
+def _has_two_players(row: Row) -> bool:
+    names = [cell for cell in row if kinds.is_name(cell)]
+    return len(names) > 1 or any(map(TWO_PLAYERS.fullmatch, names))
+
+
+def _by_results(grid: Grid, rows: list[int]) -> Iterator[tuple[dict[int, str], list[int], str]]:
+    """Each choice of columns for the result, with the rows that have one there, and the doubt that it leaves."""
+    for places, games in _rows_by_places(grid, rows, _both_sides):
+        yield {places[0]: "result"}, games, ""
+    for places, games in _rows_by_places(grid, rows, _two_scores):
+        yield dict(zip(places, ("white_score", "black_score"), strict=True)), games, ""
+    for places, games in _rows_by_places(grid, rows, _two_points):
+        yield {places[0]: "result"}, games, "doubt.two-points"
+    for places, games in _rows_by_places(grid, rows, _one_code):
+        if len({cell_at(grid.rows[index], places[0]) for index in games}) > 1 or len(games) < 4:
+            yield {places[0]: "result"}, games, "doubt.one-score"
+
+
+def _rows_by_places(
+    grid: Grid, rows: list[int], places_in: Callable[[Row], list[tuple[int, ...]]]
+) -> list[tuple[tuple[int, ...], list[int]]]:
+    """The rows that have a kind of result, by where they have it; the commonest places first."""
+    by_places = defaultdict(list)
+    for index in rows:
+        for places in places_in(grid.rows[index][:_WIDEST]):
+            by_places[places].append(index)
+    return sorted(by_places.items(), key=lambda entry: -len(entry[1]))[:4]
+
+
+def _both_sides(row: Row) -> list[tuple[int, ...]]:
+    return [(place,) for place, cell in enumerate(row) if kinds.is_result(cell)]
+
+
+def _two_scores(row: Row) -> list[tuple[int, ...]]:
+    scores = [(place, cell) for place, cell in enumerate(row) if kinds.is_score(cell)]
+    return [(one, other) for (one, own), (other, theirs) in combinations(scores[:8], 2) if _fit(own, theirs)]
+
+
+@values.remembered
+def _fit(own: str, theirs: str) -> bool:
+    """Whether the two scores are those of one game."""
+    points = [
+        {"+": 1, "=": 0.5, "-": 0}.get(text, kinds.number_in(re.sub(" ?[(a-z].*", "", text.lower())))
+        for text in (own, theirs)
+    ]
+    return sum(points) == 1 and ((own in "+-") == (theirs in "+-"))
+
+
+def _two_points(row: Row) -> list[tuple[int, ...]]:
+    return [(place,) for place, cell in enumerate(row) if kinds.match_points(cell) == 2]
+
+
+def _one_code(row: Row) -> list[tuple[int, ...]]:
+    return [(place,) for place, cell in enumerate(row) if _is_code(cell)]
+
+
+@values.remembered
+def _is_code(text: str) -> bool:
+    return (kinds.is_score(text) and text != "-") or bool(_CODES.fullmatch(values.plain(text)))
+
+
+def _are_games(
+    grid: Grid, rows: list[int], games: list[int], players: tuple[int, ...], results: dict[int, str]
+) -> bool:
+    """Whether the columns hold results in most rows that have those players. A few fit by chance in any column."""
+    others = [
+        row
+        for row in map(grid.rows.__getitem__, set(rows) - set(games))
+        if all(kinds.is_name(cell_at(row, place)) for place in players) and not kinds.is_header_row(row)
+    ]
+    cells = [[cell_at(row, place) for place in results] for row in others]
+    misfits = [
+        written
+        for written in cells
+        if all(cell.strip("-*?:") for cell in written) and not _is_team_score("-".join(written))
+    ]
+    team_scores = sum(_is_team_score("-".join(written)) for written in cells)
+    return len(misfits) <= len(games) / 3 and team_scores <= len(games) / 2
+
+
+def _is_team_score(text: str) -> bool:
+    return kinds.match_points(text) > 2
+
+
+def _players(grid: Grid, games: list[int], results: dict[int, str], headings: Headings) -> tuple[int, ...]:
+    """The places of the players, in the rows that have those results."""
+    block = Block(grid, games, headings)
+    columns = {
+        place: cells
+        for place, cells in enumerate(block.columns[:_WIDEST])
+        if place not in results and _may_hold_players(cells, block.clues[place])
+    }
+    for place, cells in columns.items():
+        if kinds.share(cells, TWO_PLAYERS.fullmatch) > 0.8:
+            return (place,)
+    pairs = [pair for pair in combinations(columns, 2) if _never_alike(*map(columns.__getitem__, pair))]
+    return max(pairs, key=lambda pair: _merit(block, pair, results), default=())
+
+
+def _may_hold_players(cells: kinds.Cells, clue: str) -> bool:
+    if clue.endswith(("club", "title", "federation", "region")) or clue in ("event", "colour", "date"):
+        return False
+    is_one_player = len(set(cells)) == 1 and kinds.is_name(cells[0]) and clue in _PLAYERS
+    return (kinds.holds_names(cells) or is_one_player) and kinds.share(cells, _is_code) < 0.5
+
+
+def _never_alike(one: kinds.Cells, other: kinds.Cells) -> bool:
+    return sum(own == theirs for own, theirs in zip(one, other, strict=True)) <= len(one) // 20
+
+
+def _merit(block: Block, pair: tuple[int, ...], results: dict[int, str]) -> tuple[float, ...]:
+    """A key by which the likeliest players sort last.
+
+    Players change sides, are more than their teams, and stand nearer to the result than those of another table.
+    """
+    one, other = (set(map(name_key, block.columns[place])) - {""} for place in pair)
+    headed = sum(block.clues[place] in _PLAYERS for place in pair)
+    between = _other_results_between(block, [*pair, *results], results)
+    distance = sum(min((abs(place - result) for result in results), default=0) for place in pair)
+    return -between, headed, round(min(len(one), len(other)) / len(block.body), 1), bool(one & other), -distance
+
+
+def _other_results_between(block: Block, places: list[int], results: dict[int, str]) -> int:
+    """How many columns among those places are blank or hold another table's results."""
+    between = [block.columns[place] for place in range(min(places), max(places)) if place not in results]
+    return sum(kinds.share(cells, kinds.is_result) > 0.5 for cells in between)
+
+
+def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | None:
+    """Games whose result is the winner's name, or is told only by the winner standing first."""
+    if len(rows) < 2:
+        return None
+    width = Counter(len(grid.rows[index]) for index in rows).most_common(1)[0][0]
+    rows = [
+        index for index in rows if not _is_header(grid.rows[index], headings) and len(grid.rows[index]) >= width - 2
+    ]
+    if len(rows) < 3:
+        return None
+    if not any(sum(cell in grid.rows[index] for index in rows) > 1 for cell in filter(None, grid.rows[rows[0]])):
+        rows = rows[1:]  # a header that we do not know
+    players = _players(grid, rows, {}, headings)
+    if len(players) != 2:
+        return None
+    block = Block(grid, rows, headings)
+    one, other = (list(map(name_key, block.columns[place])) for place in players)
+    for place, cells in enumerate(block.columns):
+        won = sum(name_key(cell) in pair for cell, *pair in zip(cells, one, other, strict=True) if cell)
+        if place not in players and won * 2 >= len(rows):
+            return GameRows(rows, players, {place: "winner"})
+    shared = (set(one) & set(other)) - {""}
+    if len(shared) < max(2, 0.3 * len({*one, *other})):
+        return None
+    for place, cells in enumerate(block.columns):
+        is_words = 1 < len(set(cells) - {""}) <= 4 and kinds.share(cells, headings_of_sides(headings)) > 0.5
+        if place not in players and (is_words or (block.clues[place] == "result" and any(cells))):
+            return GameRows(rows, players, {place: "result"})
+    is_schedule = "result" in block.clues or any(block.clues[place] in SIDES for place in players)
+    return None if is_schedule or len(rows) < 5 else GameRows(rows, players, {}, "doubt.winner-first")
+
+
+def headings_of_sides(headings: Headings) -> Callable[[str], bool]:
+    """A test for the words for White and Black, in any language that we know."""
+    return lambda text: headings.field(text) in SIDES
+
+
+def _is_header(row: Row, headings: Headings) -> bool:
+    return kinds.is_header_row(row) and sum(bool(headings.field(cell)) for cell in row) > 1

@@ -1,0 +1,109 @@
+"""A grid's tables of games. Its headings propose them first; where the cells do not confirm that, its content does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from batch.model.schemas import RATING_COLUMNS
+from batch.readers import values
+from batch.readers.containers.grid import Grid
+from batch.readers.inference import cell_kinds as kinds
+from batch.readers.inference.block import Layout
+from batch.readers.inference.crosstable_layouts import crosstable_layouts
+from batch.readers.inference.game_list_layouts import game_list_layouts
+from batch.readers.inference.recut import as_players_by_words, as_typed_games
+from batch.readers.languages.headings import SIDES, Headings, is_game_header, is_sides_header
+from batch.readers.tables.finding import find_tables
+from batch.readers.tables.table import Table
+from batch.readers.values.dates import dates_of_column
+from batch.readers.values.notation import game_result
+
+_LOOKED_AT = 200  # rows that tell whether the headings are right
+_MOST_RECUT = 5_000  # rows
+_FEWEST_BESIDE = 3  # games, for a table without known headings beside one that has them
+
+
+@dataclass(frozen=True)
+class GridTables:
+    """What a grid has."""
+
+    headed: list[Table]  # of games
+    layouts: list[Layout]  # of games, found by their content
+    others: list[Table]  # of players, without games
+
+
+def tables_in(grid: Grid, headings: Headings) -> GridTables:
+    """The grid's tables. No row is in two."""
+    tables = find_tables(grid, headings)
+    confirmed = [table for table in tables if has_games(table) and _is_confirmed(table)]
+    taken = {number for table in confirmed for number in (table.header_row, *table.rows.tolist())}
+    layouts = _by_content(grid, [index for index, number in enumerate(grid.numbers) if number not in taken], headings)
+    if confirmed:
+        layouts = [layout for layout in layouts if layout.games >= _FEWEST_BESIDE and not layout.doubts]
+    read = {grid.numbers[index] for layout in layouts for index in layout.block.body}
+    left = [table for table in tables if read.isdisjoint(table.rows.tolist()) and (len(table) or not layouts)]
+    return GridTables(list(filter(has_games, left)), layouts, [table for table in left if not has_games(table)])
+
+
+def has_games(table: Table) -> bool:
+    """Whether the table's columns are those of a game list or a crosstable."""
+    return bool(table.rounds) or is_game_header(table.fields) or is_sides_header(table.fields)
+
+
+def _by_content(grid: Grid, rows: list[int], headings: Headings) -> list[Layout]:
+    """The tables among those rows, under the way of cutting them into cells that accounts for the most games."""
+    if len(rows) < 2:
+        return []
+    layouts = list(crosstable_layouts(grid, rows, headings))
+    in_crosstables = {index for layout in layouts for index in layout.block.body}
+    layouts += game_list_layouts(grid, [index for index in rows if index not in in_crosstables], headings)
+    readings = [layouts]
+    if len(rows) <= _MOST_RECUT:
+        if typed := as_typed_games(grid, rows):
+            readings.append(list(game_list_layouts(typed, rows, headings)))
+        if by_words := as_players_by_words(grid, rows):
+            readings.append(list(crosstable_layouts(by_words, rows, headings)))
+    best = max(readings, key=lambda reading: sum(layout.games for layout in reading))
+    return sorted(best, key=lambda layout: layout.block.body[0])
+
+
+def _is_confirmed(table: Table) -> bool:
+    """Whether the cells are what the headings say, and no column under an unknown heading seems to matter."""
+    if not len(table):
+        return False
+    columns = [(column.field, column.cells[:_LOOKED_AT].tolist()) for column in table.columns]
+    names = [cells for field, cells in columns if field in ("name", "last_name", *SIDES)]
+    if any(kinds.share(cells, kinds.is_name) < 0.5 for cells in names) and any(
+        kinds.holds_names(cells) for field, cells in columns if field in ("", "name")
+    ):
+        return False
+    first_round = table.columns.index(table.rounds[0]) if table.rounds else len(columns)
+    unknown = [cells for field, cells in columns[:first_round] if not field]
+    has_ratings = any(field.endswith(RATING_COLUMNS) for field, _ in columns)
+    if not has_ratings and any(kinds.holds_ratings(cells) and not kinds.may_be_years(cells) for cells in unknown):
+        return False
+    return bool(table.rounds) or _is_game_list(table, unknown)
+
+
+def _is_game_list(table: Table, unknown: Sequence[kinds.Cells]) -> bool:
+    if table.fields.count("white") > 1:
+        return False  # tables side by side
+    if not table.find("date") and any(kinds.share(cells, _is_written_date) > 0.8 for cells in unknown):
+        return False
+    if table.find("loser"):
+        return bool(table.find("draw", "result")) or not any(
+            0 < sum(map(bool, cells)) <= len(cells) / 2 for cells in unknown
+        )
+    result = table.find("result", "white_score", "points")
+    return result is None or kinds.share(result.cells[:_LOOKED_AT].tolist(), _is_result) > 0.5
+
+
+def _is_written_date(text: str) -> bool:
+    return not text.isdecimal() and bool(dates_of_column([text]))
+
+
+def _is_result(text: str) -> bool:
+    try:
+        game_result(text, "1-0")
+    except values.BadValue:
+        return False
+    return True

@@ -1,0 +1,51 @@
+"""Cuts a grid's rows anew by their words, where its cells are not the table's: typed lines, and ragged pastes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from batch.readers.containers.grid import Grid
+from batch.readers.containers.typed_lines import typed_game
+from batch.readers.inference import cell_kinds as kinds
+
+_LONGEST_LINE = 2_000
+# The order in which nearly every program prints a player. Pasting adds and drops tabs, and blank cells vanish.
+_PLAYER = re.compile(
+    r"(?:(?P<place>[0-9]{1,4}(?:-[0-9]{1,4})?)[.):]? )?(?:(?P<no>[0-9]{1,4})\.? )?(?:(?P<title>W?[GIFC]M|A[GIFC]M) )?"
+    r"(?P<name>[^\W\d][^0-9½*]{1,80}?)(?: (?P<short_title>W?[GIFC]M|w?[gmfc]))?(?: (?P<early_federation>[A-Z]{3}))?"
+    r"(?: (?P<rating>0|[0-9]{3,4}))?(?: (?P<federation>[A-Z]{3}))?"
+    r" (?P<rest>(?:[-+=01½*.]+|[xX]+|[-+=WDL]?[0-9]{1,4}\S*)(?: .*)?)"
+)
+
+
+def as_typed_games(grid: Grid, rows: list[int]) -> Grid | None:
+    """The grid with cells for each of those rows that is a game, as in "Ann - Bob 1-0"; None without such rows."""
+    typed = _recut(grid, rows, typed_game)
+    # The text between a page's tables has no place, so it goes by its line among all the page's.
+    numbers = [number or index for index, number in enumerate(grid.numbers, 1)]
+    return replace(typed, numbers=numbers) if typed else None
+
+
+def as_players_by_words(grid: Grid, rows: list[int]) -> Grid | None:
+    """The grid with cells for each of those rows that is a player with results; None without such rows."""
+    return _recut(grid, rows, _player_cells)
+
+
+def _recut(grid: Grid, rows: list[int], cells_of: Callable[[str], list[str]]) -> Grid | None:
+    cut = {index: cells for index in rows if (cells := cells_of(_line(grid.rows[index])))}
+    if len(cut) < 2:
+        return None
+    return replace(grid, rows=[cut.get(index) or [_line(row)] for index, row in enumerate(grid.rows)], is_recut=True)
+
+
+def _line(row: list[str]) -> str:
+    return " ".join(filter(None, row))[:_LONGEST_LINE]
+
+
+def _player_cells(line: str) -> list[str]:
+    match = _PLAYER.fullmatch(line)
+    if match is None or (kinds.is_header_row(line.split()) and not re.search("[0-9][^\\W\\d]|[^\\W\\d][0-9]", line)):
+        return []
+    parts = match.groupdict("")
+    title, federation = parts["title"] or parts["short_title"], parts["early_federation"] or parts["federation"]
+    return [parts["place"], parts["no"], title, parts["name"], parts["rating"], federation, *parts["rest"].split()]

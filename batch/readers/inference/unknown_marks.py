@@ -1,0 +1,128 @@
+"""Rewrites a table's results in a notation that we read, where they are in another or have marks that we do not know."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from batch.model.names import name_key
+from batch.model.reasons import objects
+from batch.readers import values
+from batch.readers.inference.cell_kinds import is_name, match_points
+from batch.readers.inference.learnt_notation import Symbols, learn_notation
+from batch.readers.inference.written_sides import grid_sides, swiss_sides
+from batch.readers.languages.headings import SIDES, headings_with
+from batch.readers.layouts.crosstable import notation_of
+from batch.readers.layouts.double_rounds import split_double_rounds
+from batch.readers.tables.player_columns import full_names
+from batch.readers.tables.table import Table, codes_of
+from batch.readers.values.notation import game_result, grid_cell, is_diagonal, swiss_cell
+
+_AGREEING = 0.6
+_MOST_MARKS = 8
+_AS_RESULT = {"1": "1-0", "½": "½-½", "0": "0-1", "+": "+:-", "-": "-:+", "*": "*"}
+_DRAWS = re.compile(r"remi|dr[ae]w|tie|stalemate|pat|tabl|null|empat|unentsch|uavgj|oavgj|tasap|beraber|нич|^[x=]$")
+# The usual ways to code a result as a number, each with the code that is the rarest where it is used: the draw's.
+_NUMBER_CODES = (
+    {"1": "1", "0": "½", "-1": "0"},
+    {"1": "1", "x": "½", "2": "0"},
+    {"1": "1", "0": "½", "2": "0"},
+    {"2": "1", "1": "½", "0": "0"},
+    {"0": "1", "2": "½", "1": "0"},
+    {"1": "1", "3": "½", "2": "0"},
+    {"1": "1", "0.5": "½", "2": "0"},
+)
+
+
+def with_usual_marks(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols]:
+    """The table, and for each mark that it does not prove the likeliest symbol, or "". `answers` are symbols too."""
+    if table.rounds:
+        return _crosstable(table, answers)
+    return _game_list(table, answers)
+
+
+def _crosstable(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols]:
+    texts = {text for column in table.rounds for text in column.cells}
+    notation = notation_of(table, texts)
+    names = full_names(table)
+    if all(_is_known(text, notation) for text in texts) or names is None or split_double_rounds(table)[1]:
+        return table, {}
+    rows = [row for row, name in enumerate(names.cells) if is_name(name)]
+    if sum(not _is_known(column.cells[row], notation) for column in table.rounds for row in rows) < 2:
+        return table, {}  # a footer, or a slip
+    readers = [swiss_sides] if notation else [grid_sides, swiss_sides]
+    for sides_of in readers:
+        learnt = learn_notation(table, sides_of(table, rows), answers)
+        if learnt and learnt.agreement >= _AGREEING:
+            return learnt.table, learnt.guesses
+    return table, {}
+
+
+@values.remembered
+def _is_known(text: str, notation: str) -> bool:
+    try:
+        if notation:
+            swiss_cell(text, notation)
+        elif not is_diagonal(text):
+            grid_cell(text)
+    except values.BadValue:
+        return False
+    return bool(notation) or not match_points(text) > 0
+
+
+def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols]:
+    column = table.find("result", "white_score", "winner", "points")
+    if column is None or table.find("loser", "black_score") or table.fields.count("result") > 1:
+        return table, {}
+    codes, texts = codes_of(column.cells)
+    unknown = [text for text in texts if not _is_result(text) and text != column.heading]
+    if column.field == "winner" and unknown:
+        players = {name_key(name) for other in table.columns if other is not column for name in set(other.cells)}
+        unknown = [text for text in unknown if name_key(text) not in players]
+    counts = Counter(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
+    if sum(counts[text] for text in unknown) < 2 or len(unknown) > _MOST_MARKS:
+        return table, {}
+    guesses = _number_codes(counts, column.field) or {text: _guess(text) for text in unknown}
+    proved = {text: symbol for text, symbol in guesses.items() if headings_with({}).field(text) in SIDES}
+    if not table.find(*SIDES):
+        proved = {}
+    guesses = {text: symbol for text, symbol in guesses.items() if symbol or counts[text] > 1}
+    results = {text: _AS_RESULT[symbol] for text, symbol in {**guesses, **answers}.items() if symbol}
+    respelt = replace(column, cells=objects([results.get(text, text) for text in texts])[codes])
+    columns = [respelt if other is column else other for other in table.columns]
+    return replace(table, columns=columns), {text: guesses[text] for text in guesses if text not in proved}
+
+
+def _is_result(text: str) -> bool:
+    try:
+        game_result(text, "1-0")
+    except values.BadValue:
+        return False
+    return True
+
+
+def _number_codes(counts: Counter[str], field: str) -> Symbols:
+    """The likeliest meanings, if the results are numbers that are not the first player's score."""
+    written = {text: values.plain(text).removesuffix(".0") for text in counts if text}
+    fitting = [codes for codes in _NUMBER_CODES if set(written.values()) <= codes.keys()]
+    if not fitting:
+        return {}
+
+    def draws(codes: Symbols) -> int:
+        return sum(counts[text] for text, code in written.items() if codes[code] == "½")
+
+    codes = fitting[0] if field == "winner" else min(fitting, key=draws)
+    return {text: codes[code] for text, code in written.items()}
+
+
+def _guess(text: str) -> str:
+    """What a word in the place of a result most likely means for White; "" if nothing tells."""
+    sides = {headings_with({}).field(word) for word in (text, *text.split())} & set(SIDES)
+    if _DRAWS.search(values.plain(text)):
+        return "½"
+    if len(sides) != 1:
+        return ""
+    has_lost = bool(re.search("resign|los[te]", text.lower()))
+    return "1" if (sides == {"white"}) != has_lost else "0"

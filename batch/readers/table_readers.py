@@ -1,0 +1,157 @@
+"""Gives each table of games its reader. A reading that the file does not prove waits for the officer's yes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from batch.model.events import Events
+from batch.model.messages import Message
+from batch.model.problems import Problem, Refusal
+from batch.model.proposals import IGNORE, OF_CROSSTABLES, OF_GAME_LISTS, OF_MARKS, UNPROVED, Proposal, shape_of
+from batch.readers.containers.grid import Grid
+from batch.readers.first_games import first_games
+from batch.readers.inference.block import Layout
+from batch.readers.inference.grid_tables import has_games, tables_in
+from batch.readers.inference.layout_table import table_of
+from batch.readers.inference.unknown_marks import with_usual_marks
+from batch.readers.languages.headings import Headings, heading_key, is_game_header
+from batch.readers.layouts.crosstable import read_crosstable
+from batch.readers.layouts.game_list import read_game_list
+from batch.readers.layouts.sides import read_sides
+from batch.readers.read_options import ReadOptions
+from batch.readers.tables.table import Table
+
+Reader = Callable[[], Events]
+_ROWS_SHOWN = 5
+_MEANING_OF = {symbol: meaning for meaning, symbol in OF_MARKS.items()}
+# The headings over these change from file to file, as they may be the names of teams or of opponents.
+_HEADED_BY_NAMES = ("first_player", "second_player", "opponent_results", "home_results", "round_results")
+
+
+@dataclass
+class TableReaders:
+    """What a grid has to be read. `proposals` grows as the readers are called."""
+
+    options: ReadOptions
+    proposals: list[Proposal]
+    without_games: list[Table]
+    declined: int = field(default=0, init=False)  # tables of which the officer has said that they have no games
+
+    def of(self, grid: Grid, headings: Headings) -> list[Reader]:
+        """A reader for each table of games in the grid."""
+        found = tables_in(grid, headings)
+        self.without_games += found.others
+        readers = [(table.header_row, partial(self._read, table, [])) for table in found.headed]
+        readers += self._of_layouts(found.layouts)
+        return [reader for _, reader in sorted(readers, key=lambda pair: pair[0])]
+
+    def _of_layouts(self, layouts: Sequence[Layout]) -> Iterator[tuple[int, "partial[Events]"]]:
+        top = 0
+        for layout in layouts:
+            proposal = _proposal_of_columns(layout)
+            answer = self.options.readings.get(proposal.shape, ())
+            is_answered = len(answer) == len(layout.meanings)
+            if is_answered and set(answer) == {IGNORE}:
+                self.declined += 1
+                continue
+            table = table_of(layout.block, answer if is_answered else layout.meanings, min(top, layout.block.body[0]))
+            top = layout.block.body[-1] + 1
+            if not set(layout.block.clues) & {"name", "last_name", "white", "winner"}:
+                read = [column.field for column in table.columns if column.field and " " not in column.field]
+                table.report("no-header.by-content", read=[Message(f"meaning.{key}") for key in read if key in _NAMED])
+            is_open = bool(layout.doubts) and not is_answered
+            yield table.header_row, partial(self._read, table, [proposal] if is_open else [])
+
+    def _read(self, table: Table, proposals: list[Proposal]) -> Events:
+        """The table's events. Raises Refusal if they rest on a proposal that has no yes."""
+        if not has_games(table):
+            raise Refusal(table.source.problem("unknown-layout.answer", table.header_row))
+        usual, guesses = with_usual_marks(table, {})
+        if guesses:
+            proposal = _proposal_of_marks(table, guesses)
+            answer = self.options.readings.get(proposal.shape, ())
+            if len(answer) == len(guesses) and set(answer) <= OF_MARKS.keys():
+                usual, _ = with_usual_marks(
+                    table, dict(zip(proposal.labels, map(OF_MARKS.__getitem__, answer), strict=True))
+                )
+            else:
+                proposals = [*proposals, proposal]
+        events = _reader_of(usual)(usual)
+        events.problems = list(map(_once_for_like_cells, events.problems))
+        if not proposals:
+            return events
+        games, is_accepted = first_games(events), self.options.accept_reading
+        guessed = [proposal for proposal in proposals if any(proposal.meanings)]
+        self.proposals += [
+            replace(proposal, games=games, is_accepted=is_accepted and all(proposal.meanings)) for proposal in proposals
+        ]
+        if guessed and not is_accepted:
+            raise Refusal(_question(table, guessed))
+        return events
+
+
+_NAMED = {*OF_GAME_LISTS, *OF_CROSSTABLES}
+
+
+def _reader_of(table: Table) -> Callable[[Table], Events]:
+    if is_game_header(table.fields):
+        return read_game_list
+    return read_crosstable if table.rounds else read_sides
+
+
+def _once_for_like_cells(problems: list[Problem]) -> list[Problem]:
+    """The problems, with one for all the cells that have the same unknown text."""
+    counts = Counter(fault.message for fault in problems if fault.message.code == "unreadable-result")
+    kept = []
+    for fault in problems:
+        if fault.message not in counts or counts[fault.message] == 1:
+            kept.append(fault)
+        elif cells := counts[fault.message]:
+            kept.append(
+                replace(fault, message=Message("unreadable-result.repeated", cells=cells, **fault.message.params))
+            )
+            counts[fault.message] = 0
+    return kept
+
+
+def _question(table: Table, proposals: list[Proposal]) -> Problem:
+    doubts = [doubt for proposal in proposals for doubt in proposal.doubts]
+    return table.source.problem(UNPROVED, table.header_row, doubts=doubts)
+
+
+def _proposal_of_columns(layout: Layout) -> Proposal:
+    block, meanings = layout.block, tuple(layout.meanings)
+    is_crosstable = any(meaning.endswith("_results") for meaning in meanings)
+    choices = OF_CROSSTABLES if is_crosstable else OF_GAME_LISTS
+    keys = [
+        "" if meaning in _HEADED_BY_NAMES else heading_key(label)
+        for meaning, label in zip(meanings, block.labels, strict=True)
+    ]
+    source = block.grid.source
+    return Proposal(
+        shape_of([*meanings, *keys]),
+        source.file,
+        source.at(block.grid.numbers[block.body[0]]),
+        is_of_marks=False,
+        labels=tuple(block.labels),
+        meanings=meanings,
+        choices=tuple(dict.fromkeys([IGNORE, *choices, *meanings])),
+        doubts=tuple(layout.doubts),
+        rows=tuple(zip(*(cells[:_ROWS_SHOWN] for cells in block.columns), strict=True)),
+    )
+
+
+def _proposal_of_marks(table: Table, guesses: dict[str, str]) -> Proposal:
+    marks = tuple(sorted(guesses))
+    meanings = tuple(_MEANING_OF.get(guesses[mark], "") for mark in marks)
+    return Proposal(
+        shape_of(["crosstable" if table.rounds else "game list", *marks]),
+        table.source.file,
+        table.source.at(table.header_row),
+        is_of_marks=True,
+        labels=marks,
+        meanings=meanings,
+        choices=tuple(OF_MARKS),
+        doubts=(Message("doubt.marks", marks=[f'"{mark}"' for mark in marks]),),
+    )
