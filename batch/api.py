@@ -20,6 +20,7 @@ from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
 from batch.jobs.rate import Output, run
 from batch.model.code_pages import CodePages, UnknownCodePage, encoding_named
+from batch.model.edition import START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.months import month_name, parse_month
 from batch.model.problems import ERROR, Refusal, refuse_errors
@@ -65,6 +66,7 @@ def rate(
     speed: str | None = None,
     k: int | None = None,
     default_k: int | None = None,
+    start_rating: int | None = None,
     tau: float | None = None,
     unrated_as: int | None = None,
     ratings: str | None = None,
@@ -101,6 +103,8 @@ def rate(
     _check("kind", [kind], tuple(title_rules().kinds))
     if {k, default_k} - {None, *range(1, 201)} or (unrated_as is not None and unrated_as not in range(100, 3501)):
         raise ValueError("k must be a whole number from 1 to 200, and unrated_as one from 100 to 3500")
+    if start_rating is not None and start_rating not in START_RATINGS:
+        raise ValueError(f"start_rating must be a whole number from {START_RATINGS[0]} to {START_RATINGS[-1]}")
     try:
         encoding = encoding_named(encoding) if encoding else None
         settings = settings_in_force({"language": language, "code-pages": code_pages})
@@ -111,6 +115,7 @@ def rate(
         facts=Path(facts) if facts else None,
         rules=_rules(rules) if rules else None,
         default_k=default_k,
+        start_rating=start_rating,
         tau=tau,
         date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
         speed=speed,

@@ -10,6 +10,7 @@ from batch.editions.choice import is_built_in
 from batch.editions.list_rules import ListRules
 from batch.editions.own import own_rules, rules_text
 from batch.model.code_pages import ANY_ALPHABET, CodePages, code_pages_named
+from batch.model.edition import START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
 from batch.model.months import month_name, parse_month
@@ -24,8 +25,9 @@ _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
     "ids": Literal["fide", "national"], "id_pattern": str, "code_pages": list[str], "rules_from": str,
+    "start_rating": START_RATINGS,
 }  # fmt: skip
-_OPTIONAL = ("ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from")
+_OPTIONAL = ("ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating")
 # An archive without the key `code_pages` was published with its names read this way, and must find them again.
 _WITHOUT_CODE_PAGES = CodePages(ANY_ALPHABET.candidates, zip_names=None)
 
@@ -56,6 +58,7 @@ class Settings:
     id_pattern: str = ""
     code_pages: tuple[str, ...] = ()
     rules_from: str = ""  # the first published list that the rules are dated back to
+    start_rating: int = 0
     format_version: int = FORMAT_VERSION
 
     @property
@@ -73,7 +76,9 @@ class Settings:
         if not is_built_in(self.rules):
             text = rules_text(self.folder / self.rules)
             own_rules(text, self.folder / self.rules)  # only to check it
-        return ListRules(self.rules, text, self.period_months, self.guests_join, self.lift_2024)
+        return ListRules(
+            self.rules, text, self.period_months, self.guests_join, self.lift_2024, start_rating=self.start_rating
+        )
 
     @property
     def speeds(self) -> list[str]:
@@ -132,11 +137,14 @@ def _list_faults(lists: Any) -> toml.Faults:
 
 
 def with_setting(folder: Path, key: str, value: object) -> bytes:
-    """The settings file, with that value. What the officer has written in it stays."""
+    """The settings file, with that value, or without the key for None. What the officer has written in it stays."""
     import tomlkit
 
     file = tomlkit.parse((folder / SETTINGS).read_text(encoding="utf-8-sig"))
-    file[key] = value
+    if value is None:
+        file.pop(key, None)
+    else:
+        file[key] = value
     return tomlkit.dumps(file).encode()
 
 

@@ -11,6 +11,7 @@ from batch.editions import rule_names
 from batch.editions.choice import is_built_in
 from batch.editions.title_rules import title_rules
 from batch.model.code_pages import CodePages, UnknownCodePage, code_pages_named, encoding_named
+from batch.model.edition import START_RATINGS
 from batch.reports.style import Style, read_logo, require_writers
 from batch.reports.words import speaking, words
 from batch.reports.words.languages import ENGLISH, language_codes
@@ -118,6 +119,12 @@ code_pages_option = click.option(
 default_k_option = click.option(
     "--default-k", type=click.IntRange(1, 200), metavar="N", help="The K of anybody whose K nothing else settles."
 )
+start_rating_option = click.option(
+    "--start-rating",
+    type=click.IntRange(START_RATINGS[0], START_RATINGS[-1]),
+    metavar="N",
+    help="The rating of everybody who has none, as on a club's ladder.",
+)
 ratings_option = click.option(
     "--ratings",
     type=click.Choice(["fide", "national"], case_sensitive=False),
@@ -151,6 +158,7 @@ reading_options = together(
     ),
     click.option("--prefer-list/--no-prefer-list", help="Where the file and a list differ, use the list's rating."),
     ratings_option,
+    start_rating_option,
     click.option(
         "--facts",
         type=EXISTING_FILE,

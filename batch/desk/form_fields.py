@@ -5,7 +5,7 @@ from flask import abort, request
 from batch.editions import rule_names
 from batch.jobs.start import Start
 from batch.model.code_pages import UnknownCodePage, code_pages_named
-from batch.model.edition import FIDE
+from batch.model.edition import FIDE, START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
 from batch.model.months import parse_month
@@ -13,7 +13,12 @@ from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 from batch.reports.words.languages import language_codes, templates
 
-_WHOLE_NUMBERS = {"period_months": range(1, 13), "cutoff_days": range(61), "default_k": range(1, 101)}
+_WHOLE_NUMBERS = {
+    "period_months": range(1, 13),
+    "cutoff_days": range(61),
+    "default_k": range(1, 101),
+    "start_rating": START_RATINGS,
+}
 
 
 def rule_choices() -> dict[str, str]:

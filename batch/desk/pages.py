@@ -18,7 +18,8 @@ from batch.facts.questions import Question
 from batch.facts.workbook_layout import Facts, label_of
 from batch.jobs.snapshot import Snapshot
 from batch.jobs.workplaces import Home, Upload, Workplace
-from batch.model.problems import ERROR, Refusal
+from batch.model.edition import START_RATINGS
+from batch.model.problems import ERROR, Refusal, offers_start_rating
 from batch.readers.read_options import LIMITS
 from batch.reports.formats.html.render import environment
 from batch.reports.formats.terminal import grouped
@@ -123,11 +124,13 @@ def _environment() -> jinja2.Environment:
         **shared.globals,
         **{
             function.__name__: function
-            for function in (url_for, cure, day_text, grouped, relative, fields_of, label_of)
+            for function in (url_for, cure, day_text, grouped, relative, fields_of, label_of, offers_start_rating)
         },
         "as_json": json.dumps,
         "languages": {code: name_of_language(code) for code in language_codes()},
         "limits": LIMITS,
+        "start_ratings": START_RATINGS,
+        "is_in_archive": lambda: place().is_archive,
     }
     return for_desk
 

@@ -3,10 +3,18 @@
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from batch.editions import edition_in_force, families, first_list_after, goes_by_last_day, load_edition, rule_names
 from batch.editions.own import load_own_rules
 from batch.model.edition import Edition
+
+CLUB_TITLE = "FIDE's calculation for a club, with a start rating, no floor and no norms"
+# These serve FIDE's own list. Its floor of 1400 would take most of a club's players off theirs.
+_FOR_A_CLUB: dict[str, Any] = {
+    "title": CLUB_TITLE, "floor": 0, "lift_on": None, "minutes_by_rating": (), "cutoff_days": 0,
+}  # fmt: skip
+_FLOORS = ("lowest_rating", "published_floor")  # among the constants of the systems
 
 
 def is_built_in(rules: str) -> bool:
@@ -42,3 +50,22 @@ def with_overrides(edition: Edition, cap_underdog: bool, tau: float | None, defa
         return edition
     constants = {**edition.constants, "tau": tau} if tau and "tau" in edition.constants else edition.constants
     return replace(edition, cap_underdog=edition.cap_underdog or cap_underdog, constants=constants, default_k=default_k)
+
+
+def with_start_rating(edition: Edition, rating: int | None) -> Edition:
+    """Returns the edition with the officer's start rating, if there is one, in place of its own rules for newcomers.
+
+    A floor above that rating is dropped, since everybody would begin below it.
+    """
+    if not rating:
+        return edition
+    constants = dict(edition.constants)
+    if "new_rating" in constants:
+        constants["new_rating"] = rating
+    for key in _FLOORS:
+        if constants.get(key, 0) > rating:
+            constants[key] = 0
+    edition = replace(edition, starting_rating=rating, start_is_officers=True, constants=constants)
+    if edition.follows_fide:
+        return replace(edition, **_FOR_A_CLUB)
+    return replace(edition, floor=0) if edition.floor > rating else edition

@@ -180,7 +180,7 @@ def is_for_list(named: str | None, speed: str, edition: Edition) -> bool:
 
 def list_name(speed: str, edition: Edition) -> str:
     """What the cell List calls the list. Only FIDE's go by speed, so that a club's K is not taken for FIDE's."""
-    return speed if edition.is_fide else OTHER_LIST
+    return speed if edition.follows_fide else OTHER_LIST
 
 
 def _reaches(row: Row, info: EventInfo) -> bool:
@@ -191,7 +191,7 @@ def _reaches(row: Row, info: EventInfo) -> bool:
     is_same_event = row["event"] in info.names
     # The row may have been asked for this very event while its speed was only assumed.
     was_assumed = (
-        is_same_event and row["speed"] != OTHER_LIST and info.speed_source == Origin.FACTS and info.edition.is_fide
+        is_same_event and row["speed"] != OTHER_LIST and info.speed_source == Origin.FACTS and info.edition.follows_fide
     )
     in_time = is_same_event or (row["date"] or date.min) <= (info.start or date.max)
     return in_time and (was_assumed or row["speed"] in (None, list_name(info.speed, info.edition)))

@@ -29,7 +29,7 @@ def convert_events(
     Returns the files, the problems and the number of questions added. With `make_up`, a TRF file gets rounds
     and colours of our own where the event has none.
     """
-    context = open_context(options)
+    context = open_context(replace(options, start_rating=None))  # in a file it would pass for a real rating
     inbox = sort_inbox(paths, context)
     folder = ReportFolder(out, [*(item.path for item in inbox.items), *context.files])
     problems = inbox.problems

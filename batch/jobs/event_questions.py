@@ -65,7 +65,7 @@ def _lacking_sex(rated: RatedEvent) -> list[int]:
 
 def has_questions(rated: RatedEvent) -> bool:
     """Whether the event itself is to be asked about: its date or speed, or its kind or host for a norm."""
-    if not rated.edition.family:
+    if not rated.edition.family or rated.edition.is_fide_for_club:
         return False
     if rated.info.date_is_assumed or rated.info.speed_is_assumed:
         return True

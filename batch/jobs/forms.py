@@ -1,6 +1,7 @@
 """Fills in FIDE's paperwork for events: the tournament report, and a certificate for each norm."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from batch.disk.folder import ReportFolder, file_stem
@@ -8,7 +9,8 @@ from batch.facts.asking import ask
 from batch.facts.questions import EventQuestion, about_events
 from batch.inbox.sorting import sort_inbox
 from batch.jobs.one_event import rated_in
-from batch.model.problems import WARNING, Problem, Refusal, by_severity, problem
+from batch.model.messages import Message
+from batch.model.problems import WARNING, Problem, Refusal, by_severity, offers_start_rating, problem
 from batch.model.results import RatedEvent
 from batch.prepare.context import Options, open_context
 from batch.reports.documents.fide_forms import Form, certificate, tournament_report
@@ -29,7 +31,7 @@ def write_forms(
 
     Without typst there are only workbooks.
     """
-    context = open_context(options)
+    context = open_context(replace(options, start_rating=None))  # FIDE knows no start rating
     inbox = sort_inbox(paths, context)
     folder = ReportFolder(out, [*(item.path for item in inbox.items), *context.files])
     problems = inbox.problems
@@ -51,7 +53,13 @@ def write_forms(
             added = ask(context.facts, about_events(asked, context.facts))
     except Refusal as refusal:
         problems += refusal.problems
-    return written, by_severity(problem for problem in problems if problem.code not in _BESIDE_THE_POINT), added
+    shown = (_for_forms(problem) for problem in problems if problem.code not in _BESIDE_THE_POINT)
+    return written, by_severity(shown), added
+
+
+def _for_forms(fault: Problem) -> Problem:
+    """Returns the problem without the offer of a start rating, which does not help here."""
+    return replace(fault, message=Message("no-ratings.forms")) if offers_start_rating(fault) else fault
 
 
 def _form_files(rated: RatedEvent, style: Style, with_pdf: bool, problems: list[Problem]) -> dict[str, bytes]:

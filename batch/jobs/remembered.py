@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from batch.disk import toml
 from batch.disk.atomic import rewrite
 from batch.editions.choice import is_built_in
+from batch.model.edition import START_RATINGS
 from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 
@@ -33,6 +34,7 @@ KEYS = {
     "k": SettingKey("k", int),
     "tau": SettingKey("tau", float),
     "default-k": SettingKey("default_k", int),
+    "start-rating": SettingKey("start_rating", START_RATINGS),
     "cap-underdog": SettingKey("cap_underdog", bool),
     "unrated-as": SettingKey("unrated_as", int),
     "out": SettingKey("out", str),

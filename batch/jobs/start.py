@@ -10,7 +10,7 @@ from batch.archive.given_lists import read_given_list
 from batch.archive.settings import EVENTS, SETTINGS, Opening, Settings, is_archive, read_settings, with_list
 from batch.disk.atomic import rewrite, write_together
 from batch.disk.lock import locked
-from batch.editions.choice import edition_for, is_built_in
+from batch.editions.choice import edition_for, is_built_in, with_start_rating
 from batch.facts.asking import start_workbook
 from batch.facts.reading import read_facts
 from batch.facts.workbook_layout import DEFAULT_NAME
@@ -101,7 +101,7 @@ def _new(folder: Path, start: Start) -> Settings:
     settings = Settings(folder, {}, **start.chosen)
     if settings.id_pattern and not PATTERN.fullmatch(settings.id_pattern):
         raise Refusal(problem("bad-id-pattern", pattern=settings.id_pattern, why=Message("members.pattern")))
-    edition = edition_for(settings.rules, start.speed, None, None)
+    edition = with_start_rating(edition_for(settings.rules, start.speed, None, None), settings.start_rating)
     usual: dict[str, Any] = {
         "cutoff_days": edition.cutoff_days,
         "code_pages": start.usual_code_pages,
@@ -127,7 +127,7 @@ def _unchanged(folder: Path, start: Start) -> Settings:
 def _opening(start: Start, settings: Settings, context: RunContext, rules_in: Path) -> GivenList | None:
     """Reads the opening list. Returns None if there is none, or if it is empty."""
     day = None if start.month is None else first_day(start.month)
-    edition = edition_for(settings.rules, start.speed, day, None, rules_in)
+    edition = with_start_rating(edition_for(settings.rules, start.speed, day, None, rules_in), settings.start_rating)
     if start.opening is None or start.month is None:
         return None
     national = context.wants_national(edition)

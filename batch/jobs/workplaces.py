@@ -131,6 +131,14 @@ class Workplace:
             with locked(self.folder, _PATIENCE):
                 rewrite(self.folder / SETTINGS, with_setting(self.folder, "code_pages", list(code_pages)))
 
+    def choose_start_rating(self, rating: int | None) -> None:
+        """Saves the start rating; None removes it. In an archive it holds from the first unpublished list."""
+        if not self.is_archive:
+            self.remember({"start-rating": rating})
+        elif (rating or 0) != read_settings(self.folder).start_rating:
+            with locked(self.folder, _PATIENCE):
+                rewrite(self.folder / SETTINGS, with_setting(self.folder, "start_rating", rating))
+
     def remember(self, changed: Mapping[str, Any]) -> None:
         """Saves settings in its own file. A key with the value None is removed."""
         kept = {key: value for key, value in changed.items() if value is not None}

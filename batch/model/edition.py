@@ -11,6 +11,7 @@ from typing import Literal
 from batch.model.messages import Message, Text
 
 FIDE = "fide"
+START_RATINGS = range(100, 3501)  # those that the officer may give
 
 
 @dataclass(frozen=True)
@@ -171,6 +172,8 @@ class Edition:
     """Whether a player who has only a standard rating is rated with it (rapid and blitz 7.2.1)."""
     starting_rating: int = 0
     """Every unrated player starts from this rating. With 0 they have to earn a first rating."""
+    start_is_officers: bool = False
+    """Whether `starting_rating` comes from an option or an archive's settings. A file does not set this."""
     first_rating: Literal["added draws", "bonus", "performance", "linear", "none"] = "none"
     """How a first rating is made from the opponents' average (8.2).
 
@@ -232,8 +235,19 @@ class Edition:
         return "own" if self.is_own else self.name
 
     @property
-    def is_fide(self) -> bool:
+    def follows_fide(self) -> bool:
+        """Whether it calculates as FIDE does, and so takes FIDE's ratings and K where there is a choice."""
         return self.family == FIDE
+
+    @property
+    def is_fide_for_club(self) -> bool:
+        """Whether it is FIDE's calculation with a starting rating. FIDE has none, so the ratings are a club's own."""
+        return self.follows_fide and self.starting_rating > 0
+
+    @property
+    def is_fide(self) -> bool:
+        """Whether the ratings are FIDE's, so that its conditions for events and its norms apply."""
+        return self.follows_fide and not self.starting_rating
 
     @property
     def has_bonus(self) -> bool:

@@ -75,6 +75,11 @@ def needs_approval(code: str) -> bool:
     return code in approvable or code.partition(".")[0] in approvable
 
 
+def offers_start_rating(fault: Problem) -> bool:
+    """Whether a start rating would settle the problem."""
+    return fault.message.code in _table()["for_start_rating"]
+
+
 def why_asked(problems: Iterable[Problem]) -> Text:
     """Returns the message of an event's first problem that an approval or another answer would settle, or ""."""
     for candidate in problems:

@@ -97,8 +97,7 @@ def admit(replay: "Replay", record: Month, games: pd.DataFrame) -> pd.Index:
     standing.update(people, rating=rating, borrowed=borrows, rated_games=earlier_games)
     standing.drop_results(people)
     record.joined_at[people] = rating
-    ways = np.select(
-        [borrows, joins_as_guest, enters], ["month.borrows", "month.guest", "working.enters"], "month.starts"
-    )
+    starts = "month.officers-start" if record.edition.start_is_officers else "month.starts"
+    ways = np.select([borrows, joins_as_guest, enters], ["month.borrows", "month.guest", "working.enters"], starts)
     standing.note(people, [Message(way, rating=at) for way, at in zip(ways.tolist(), rating.tolist(), strict=True)])
     return people

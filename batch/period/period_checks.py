@@ -8,7 +8,7 @@ import pandas as pd
 
 from batch.model.events import Events
 from batch.model.months import Calendar, month_name
-from batch.model.problems import NOTE
+from batch.model.problems import NOTE, has_error
 from batch.model.schemas import ON_NO_LIST
 from batch.people.entrants import report_spellings
 from batch.period.identify import People
@@ -65,7 +65,10 @@ def check_as_rated(
     is_pending = np.append(people.table["pending"], False)[people.of_seat]
     settled = players["settled"].to_numpy() | used.is_listed
     as_rated = players.assign(
-        rating=used.rating, settled=settled, rating_doubt=players["rating_doubt"].mask(used.is_listed, "")
+        rating=used.rating,
+        settled=settled,
+        rating_doubt=players["rating_doubt"].mask(used.is_listed, ""),
+        made_up=players["made_up"] & ~used.is_listed,
     )
     seen = Events(events.infos, as_rated, events.games, [[] for _ in events.infos])
     # One who is undecided may well have a rating.
@@ -79,7 +82,9 @@ def check_as_rated(
     for event in wanted:
         info = events.infos[event]
         events.problems[event] += seen.problems[event]
-        if unknown[event] and not info.rating_key:
+        # Where the event is refused because nobody has a rating, their names would add nothing.
+        is_refused = has_error(problem for problem in seen.problems[event] if problem.code == "no-ratings")
+        if unknown[event] and not info.rating_key and not is_refused:
             seats = events.span(players, event)
             is_most = 2 * unknown[event] > sizes[event] and not info.is_game_list and not info.published_on
             code = UNKNOWN_FIELD if is_most and not system_of(info.edition).starts_newcomers else "not-in-list"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from batch.editions import goes_by_last_day
-from batch.editions.choice import edition_for
+from batch.editions.choice import edition_for, with_start_rating
 from batch.editions.list_rules import ListRules
 from batch.facts.decisions import Adjustment
 from batch.model.edition import Edition
@@ -140,6 +140,7 @@ class Replay:
         elif key not in self._editions:
             if own_rules:
                 edition = edition_for(own_rules, self.speed, day, day, self.plan.folder)
+                edition = with_start_rating(edition, rules.start_rating)
             else:
                 edition = rules.edition(self.speed, day, day)
             self._editions[key] = replace(edition, default_k=rules.default_k)

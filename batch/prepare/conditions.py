@@ -7,9 +7,9 @@ import pandas as pd
 
 from batch.model.event import is_round_robin, was_played
 from batch.model.events import Events
-from batch.model.problems import WARNING
+from batch.model.problems import ERROR, WARNING
 from batch.prepare.context import RunContext
-from batch.prepare.rating_columns import NATIONAL
+from batch.prepare.rating_columns import NATIONAL, filled_ratings
 from batch.readers.languages.headings import may_be_national
 from batch.rules.eligibility import is_too_fast
 from batch.rules.systems import system_of
@@ -32,10 +32,14 @@ def check_conditions(events: Events, context: RunContext, may_lack_ratings: Coll
     floor = events.spread([info.edition.floor for info in events.infos])
     below_floor = dict(list(players[players["rating"] < floor].groupby("event")))
     too_fast = _sides_too_fast(events)
+    starting_rating = events.spread([info.edition.starting_rating for info in events.infos])
+    started = events.count(players, players["made_up"] & (players["rating"] == starting_rating))
 
     for event, info in enumerate(events.infos):
         if not rated[event] and event not in may_lack_ratings:
-            _report_no_ratings(events, event, has_lists=bool(context.lists or context.archive))
+            _report_no_ratings(events, event, context)
+        if started[event] and info.edition.start_is_officers:
+            events.report(event, "start-rating", players=started[event], rating=info.edition.starting_rating)
         if rated_by_file[event] and info.edition.is_fide and not context.wants_national(info.edition):
             _check_kind_of_ratings(events, event)
         if info.monthly_editions:
@@ -46,20 +50,30 @@ def check_conditions(events: Events, context: RunContext, may_lack_ratings: Coll
             _check_fides_conditions(events, event, context, too_fast[event], has_unrated=unrated[event] > 0)
 
 
-def _report_no_ratings(events: Events, event: int, has_lists: bool) -> None:
+def _report_no_ratings(events: Events, event: int, context: RunContext) -> None:
     """Reports an event in which nobody is rated, unless an unreadable rating already explains that."""
-    info = events.infos[event]
+    info, players = events.infos[event], events.players_of(event)
     if any(problem.code == "unreadable-rating" for problem in events.problems[event]):
         return
-    if events.players_of(event)["settled"].all():  # the event's own start list says so, and nothing is missing
+    if players["settled"].all():  # the event's own start list says so, and nothing is missing
         events.report(event, "no-ratings.unrated", severity=WARNING)
-    elif not has_lists:
-        events.report(event, "no-ratings", speed=info.speed)
-    elif system_of(info.edition).starts_newcomers or info.published_on:
-        # Under a system that starts everybody from some rating, a field of newcomers can be rated.
-        events.report(event, "no-ratings.lists", severity=WARNING, speed=info.speed)
+        return
+
+    if filled_ratings(players):  # a start rating would take the place of real ones
+        code = "no-ratings.other-kind"
+    elif context.archive and context.archive.rules.start_rating:
+        code = "no-ratings.published"
+    elif context.archive:
+        code = "no-ratings.archive"
+    elif context.lists:
+        code = "no-ratings.lists"
     else:
-        events.report(event, "no-ratings.lists", speed=info.speed)
+        code = "no-ratings"
+    # Under a system that starts everybody from some rating, a field that no list knows can be rated.
+    can_be_rated = (context.lists or context.archive) and (
+        system_of(info.edition).starts_newcomers or info.published_on
+    )
+    events.report(event, code, severity=WARNING if can_be_rated else ERROR, speed=info.speed)
 
 
 def _report_below_floor(events: Events, event: int, players: pd.DataFrame) -> None:

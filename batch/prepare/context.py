@@ -32,6 +32,7 @@ class Options:
     speed: str | None = None
     k: int | None = None
     default_k: int | None = None
+    start_rating: int | None = None
     tau: float | None = None
     unrated_as: int | None = None
     ratings: str | None = None
@@ -100,7 +101,7 @@ class RunContext:
         """Whether to use national ratings rather than FIDE's: as the option says, or else as the edition does."""
         if self.options.ratings is not None:
             return self.options.ratings == "national"
-        return not edition.is_fide
+        return not edition.follows_fide
 
 
 def read_options(options: Options, facts: Facts) -> ReadOptions:

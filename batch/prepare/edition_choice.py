@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from batch.editions import edition_in_force, families, rule_names
-from batch.editions.choice import edition_for, is_built_in, with_overrides
+from batch.editions.choice import edition_for, is_built_in, with_overrides, with_start_rating
 from batch.editions.list_rules import ListRules
 from batch.facts.event_answers import EventAnswer
 from batch.facts.player_answers import default_k
@@ -22,15 +22,16 @@ def choose_editions(events: Events, context: RunContext, answers: Sequence[Event
     """Gives each event its `edition`, and reports what had to be assumed for that. `answers` are by event."""
     options, archive = context.options, context.archive
     # Cached for this call only, since a rules file may be edited before the next.
-    named_edition, archives_edition = cache(edition_for), cache(ListRules.edition)
+    named_edition, archives_edition = cache(_named_edition), cache(ListRules.edition)
     for event, (info, answer) in enumerate(zip(events.infos, answers, strict=True)):
         speed, first_day, last_day = info.speed or "standard", info.day_for_rules, info.end or info.day_for_rules
+        start_rating = archive.rules_for(info).start_rating if archive else options.start_rating
         try:
             rules, folder = _named_rules(info, context, answer)
             if archive and not answer.rules:
                 edition = archives_edition(archive.rules_for(info), speed, first_day, last_day)
             else:
-                edition = named_edition(rules, speed, first_day, last_day, folder)
+                edition = named_edition(rules, speed, first_day, last_day, folder, start_rating)
         except Refusal as refusal:
             events.infos[event] = replace(info, speed=speed)
             events.problems[event] += refusal.problems
@@ -39,15 +40,23 @@ def choose_editions(events: Events, context: RunContext, answers: Sequence[Event
         k = options.default_k or default_k(context.facts, speed, edition)
         with_options = partial(with_overrides, cap_underdog=options.cap_underdog, tau=options.tau, default_k=k)
         months = [] if archive else _months_of_long_event(events, event)  # an archive splits events by itself
-        monthly = tuple((day, with_options(named_edition(rules, speed, day, day, folder))) for day in months)
+        monthly = tuple(
+            (day, with_options(named_edition(rules, speed, day, day, folder, start_rating))) for day in months
+        )
         by_date = rules.lower() in families()
         events.infos[event] = _with_edition(info, with_options(edition), by_date).but(monthly_editions=monthly)
         _choose_dual_rated_list(events, event, archive.speeds if archive else ())
 
-        if edition.family:
+        if edition.family and not edition.is_fide_for_club:
             if not archive:  # an archive reports these itself, with the list that it has chosen
                 events.problems[event] += _assumptions(events.infos[event], by_date)
             events.problems[event] += _doubts_on_edition(events.infos[event], by_date)
+
+
+def _named_edition(
+    rules: str, speed: str, start: date | None, end: date | None, folder: Path, start_rating: int | None
+) -> Edition:
+    return with_start_rating(edition_for(rules, speed, start, end, folder), start_rating)
 
 
 def _named_rules(info: EventInfo, context: RunContext, answer: EventAnswer) -> tuple[str, Path]:

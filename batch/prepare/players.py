@@ -113,7 +113,7 @@ def _give_ratings_to_unrated(events: Events, in_archive: bool) -> None:
     borrows = rating.isna() & may_borrow & (players["standard"] > 0)
     rating = rating.mask(borrows, players["standard"])
 
-    # Then, under a federation's own rules, one that is converted from FIDE's; or else a fixed one.
+    # Then one that a federation's own rules convert from FIDE's; or else the starting rating.
     from_fide = _fide_entries(events)
     enters = rating.isna() & ~np.isnan(from_fide)
     starting_rating = np.where(enters, from_fide, events.spread([edition.starting_rating for edition in editions]))
@@ -121,11 +121,10 @@ def _give_ratings_to_unrated(events: Events, in_archive: bool) -> None:
     rating = rating.mask(starts, starting_rating)
 
     starting_games = np.where(enters, events.spread([edition.fide_entry_games for edition in editions]), 0)
-    # Only the archive knows who is new to it, and a member must not be given a newcomer's count.
-    counts_games = enters | (events.spread([edition.provisional_games for edition in editions]) > 0)
-    is_left_to_archive = counts_games & in_archive
+    is_officers = events.spread([edition.start_is_officers for edition in editions]).astype(bool)
     source = chosen(
         (enters, each("rating.from-fide", enters, rating=players["fide_rating"])),
+        (starts & is_officers, Message("rating.officers-start")),
         (starts, Message("rating.start")),
         (borrows, Message("rating.standard")),
         (True, players["rating_source"]),
@@ -133,7 +132,8 @@ def _give_ratings_to_unrated(events: Events, in_archive: bool) -> None:
     events.players = players.assign(
         rating=rating,
         rating_source=pd.Series(source, dtype=object),
-        rated_games=players["rated_games"].mask(starts & ~is_left_to_archive, starting_games),
+        # Only an archive knows who is new to it, and a member must not be given a newcomer's count.
+        rated_games=players["rated_games"] if in_archive else players["rated_games"].mask(starts, starting_games),
         borrowed=borrows | (players["borrowed"] & may_borrow),
         made_up=starts,
         peak=players["peak"].where(players["peak"] > 0),
@@ -157,7 +157,8 @@ def _drop_impossible_years(events: Events) -> None:
 def newcomers_without_year(event: Event) -> list[Problem]:
     """A problem that names the unrated players without a year of birth, which the arbiter needs to register them."""
     lacking = event.players[event.players["rating"].isna() & event.players["born"].isna()]
-    if lacking.empty:
+    # In a file without ratings everybody looks unrated, and that has its own problem.
+    if lacking.empty or any(problem.code == "no-ratings" for problem in event.problems):
         return []
     names = lacking["name"].tolist()
     return [event.info.source.problem("no-birth-year", lacking["row"].iloc[0], players=len(names), names=names)]

@@ -117,7 +117,10 @@ def method_of(edition: Edition, unrated_as: int | None) -> dict[str, Text]:
     performance = [Message("method.by-table")]
     if unrated_as:
         performance.append(Message("method.unrated-as", rating=unrated_as))
-    return system_of(edition).method(edition) | {"method.performance": sentences(performance)}
+    steps = system_of(edition).method(edition)
+    if edition.start_is_officers:
+        steps["method.start-rating"] = Message("method.officers-start", rating=edition.starting_rating)
+    return steps | {"method.performance": sentences(performance)}
 
 
 def _ranks(players: pd.DataFrame) -> pd.Series:
@@ -132,6 +135,7 @@ def _notes(players: pd.DataFrame, k_varies: pd.Series, edition: Edition) -> np.n
     later_entry, played = players["person"] != players.index, players["games"] > 0
     rated, bound, floor = players["rating"].notna(), players["performance_bound"], edition.floor
     fallen, performed = rated & players["new_rating"].isna(), players["performance_games"]
+    is_started = players["made_up"] & (players["rating"] == edition.starting_rating) & edition.start_is_officers
     return joined(
         [
             each("note.second-entry", later_entry, no=players["person"].map(players["no"])),
@@ -141,7 +145,7 @@ def _notes(players: pd.DataFrame, k_varies: pd.Series, edition: Edition) -> np.n
             each("note.floor", fallen, rating=players["rating_reached"], floor=floor, article=edition.cite("floor")),
             players["first_rating_note"],
             each("note.assumed", (players["assumed"] != "") & played, what=players["assumed"]),
-            each("note.starts", ~rated & players["start"].notna(), rating=players["start"]),
+            each("note.starts", is_started | (~rated & players["start"].notna()), rating=players["start"]),
             each("note.held", players["new_rating"] > players["rating_reached"] + 0.5, floor=floor),
             each("note.perfect", bound == "at least"),
             each("note.no-points", bound == "at most"),

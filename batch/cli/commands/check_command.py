@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from batch.cli import options, output
-from batch.model.problems import ERROR, SEVERITIES
+from batch.model.problems import ERROR, SEVERITIES, offers_start_rating
 from batch.reports.words import say
 
 
@@ -39,7 +39,9 @@ def check(paths: tuple[Path, ...], table: str | None, in_full: bool, **given: An
         click.echo(total)
     else:
         click.echo("\n\n".join(filter(None, (letter(result.problems, result.files), total))))
-        for_officer = [problem for problem in result.problems if not is_for_arbiter(problem)]
+        for_officer = [
+            problem for problem in result.problems if not is_for_arbiter(problem) or offers_start_rating(problem)
+        ]
         output.show_problems([problem for problem in for_officer if problem.severity == ERROR])
         codes = list(dict.fromkeys(problem.code for problem in for_officer if problem.severity != ERROR))
         if codes:

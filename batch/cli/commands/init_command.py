@@ -15,6 +15,7 @@ from batch.cli import archive_options, options, output
 @click.option("--speed", type=options.SPEED, default="standard", show_default=True, help="Which list it is.")
 @options.rules_option
 @options.ratings_option
+@options.start_rating_option
 @options.default_k_option
 @click.option(
     "--guests-join", is_flag=True, default=None, help="Take in players who have a rating only in an event's file."
@@ -41,7 +42,8 @@ def init(folder: Path, opening: Path | None, month: int | None, speed: str, lang
     """Start an archive, from a rating list or from nobody.
 
     Run it again with --speed to add another list. Without --opening, each speed gets a list with its first
-    event, and players join with the rating in their first file. The settings are in DIR/archive.toml.
+    event, and players join with the rating in their first file, or else at --start-rating. The settings are
+    in DIR/archive.toml.
 
     \b
     Example:  ratingdesk init archive --opening ratings.csv --month 2026-03

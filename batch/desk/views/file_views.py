@@ -14,7 +14,7 @@ from batch.jobs.snapshot import Snapshot
 from batch.model.columns import ARCHIVE_EVENTS
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role
-from batch.model.problems import NOTE, Problem, Refusal, problem
+from batch.model.problems import ERROR, NOTE, Problem, Refusal, offers_start_rating, problem
 from batch.reports.documents.cells import ReportTable
 from batch.reports.documents.letter import letter
 from batch.reports.words import say, words
@@ -35,6 +35,13 @@ def loose_problems() -> list[Problem]:
     ]
 
 
+def _problems_above_files() -> list[Problem]:
+    """Returns the loose problems, and the first event without ratings, since one number settles all such events."""
+    without_ratings = [problem for problem in current_snapshot().problems if offers_start_rating(problem)]
+    errors = [problem for problem in without_ratings if problem.severity == ERROR]
+    return [*loose_problems(), *errors[:1]]
+
+
 @views.get("/")
 def next_step() -> str:
     snapshot = current_snapshot()
@@ -46,7 +53,7 @@ def next_step() -> str:
         events=snapshot.events,
         held=held,
         has_reports=has_reports,
-        problems=loose_problems(),
+        problems=_problems_above_files(),
     )
 
 
@@ -97,7 +104,7 @@ def all_files() -> str:
         sought=sought,
         coming=f"{max((newest.month for newest in snapshot.lists), default=date.today()):%Y-%m}",
         has_files=bool(snapshot.files),
-        problems=loose_problems(),
+        problems=_problems_above_files(),
     )
 
 

@@ -60,7 +60,7 @@ def _chosen_settings() -> dict[str, object]:
     """Returns what the form says for a new archive's `archive.toml`."""
     form = request.form
     chosen: dict[str, object] = {"rules": form["rules"], "guests_join": "guests_join" in form}
-    for key in ("period_months", "cutoff_days"):
+    for key in ("period_months", "cutoff_days", "start_rating"):
         number = whole_number(key)
         if number is not None:
             chosen[key] = number

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, request
 
 from batch.archive.settings import read_settings
-from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of
+from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
 from batch.desk.pages import page, place, upload
 from batch.jobs.workplaces import LISTS
 from batch.model.event import SPEEDS
@@ -39,6 +39,7 @@ def show() -> str:
         archive=archive,
         chosen_code_pages=settings["code-pages"] if has_chosen_code_pages else (),
         code_pages=place().code_pages().candidates,
+        start_rating=archive.start_rating if archive else settings.get("start-rating"),
         opened=opened,
         speeds=further_speeds,
         today=date.today(),
@@ -81,6 +82,12 @@ def save_rules() -> Response:
     elif "no_list" in form:
         changed["list"] = None
     return _saved(changed | {"prefer-list": "prefer_list" in form})
+
+
+@views.post("/start-rating")
+def save_start_rating() -> Response:
+    place().choose_start_rating(whole_number("start_rating"))
+    return jsonify(go="", said=say("desk.saved"))
 
 
 @views.post("/code-pages")

@@ -202,7 +202,8 @@ def _arbiters(chief: str, deputies: str, players: int) -> FormSection:
 
 def _counts(players: pd.DataFrame, host: str) -> pd.DataFrame:
     """The table COUNTS. A group's federations are counted only if all of them are known."""
-    groups = {say("form.with-rating"): players["rating"].notna(), say("form.without-rating"): players["rating"].isna()}
+    is_rated = players["rating"].notna() & ~players["made_up"]
+    groups = {say("form.with-rating"): is_rated, say("form.without-rating"): ~is_rated}
     groups |= {title: _holds(players, title) for title in ("GM", "IM", "FM", "WGM", "WIM", "WFM")}
     rows = []
     for group, is_in_group in groups.items():

@@ -13,6 +13,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
 from batch.editions import edition_names, load_edition
+from batch.editions.choice import CLUB_TITLE
 from batch.editions.own import OWN_TITLE
 from batch.editions.title_rules import title_rules
 from batch.model.ages import UNDER
@@ -44,7 +45,7 @@ def english() -> Catalog:
         catalogue.add(text if isinstance(text, str) else tuple(text), context=code)
     editions, titles = [load_edition(name) for name in edition_names()], title_rules()
     of_rules = {
-        "the name of a set of rules": (*(edition.title for edition in editions), titles.title, OWN_TITLE),
+        "the name of a set of rules": (*(edition.title for edition in editions), titles.title, OWN_TITLE, CLUB_TITLE),
         "the reason for a K": tuple(rule.reason for edition in editions for rule in edition.k_rules),
         "to confirm for a norm": titles.to_confirm,
         "the label of an assumption": tuple(code.replace("-", " ") for code in assumption_codes()),

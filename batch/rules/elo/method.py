@@ -123,6 +123,8 @@ def _cap(edition: Edition) -> Message:
 
 
 def _first_rating(edition: Edition) -> Text:
+    if edition.start_is_officers:  # `method_of` says so, for every system
+        return ""
     if edition.starting_rating:
         return Message(
             "elo.others-start" if edition.fide_entry_percent else "elo.starting", rating=edition.starting_rating

@@ -203,6 +203,11 @@ def people_in(games: pd.DataFrame) -> pd.Index:
     return pd.Index(np.unique(games["person"]))
 
 
+def has_just_started(players: pd.DataFrame, edition: Edition) -> pd.Series:
+    """Marks those who have the edition's starting rating and no rated game yet."""
+    return (players["rating"] == edition.starting_rating) & (players["rated_games"] == 0)
+
+
 def with_whole_events(mask: pd.Series, rows: pd.DataFrame) -> pd.Series:
     """Widens a mask of players or of games to all those of the same events.
 

@@ -14,7 +14,7 @@ from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, each, objects
 from batch.rules.eligibility import Exclusions, mark_all_played, stop_counting, with_totals
 from batch.rules.standing import Standing
-from batch.rules.systems import Findings, Frames, System, all_assumed, dwz_working, with_remarks
+from batch.rules.systems import Findings, Frames, System, all_assumed, dwz_working, has_just_started, with_remarks
 from batch.rules.systems.dwz_k import ADULT, SETTLED_INDEX, base_k_rows, k_terms
 from batch.rules.systems.dwz_opponents import with_ratings_met
 from batch.rules.systems.dwz_tables import expectation, rounded
@@ -172,6 +172,7 @@ def _with_change(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     by_k, surplus = start.notna() & (players["games"] > 0), (players["score"] - players["expected"]) / 100
     age = (last_day.year if last_day else players["year"]) - players["born"]  # 3.2
     index = players["dwz_index"].where(players["dwz_index"] > 0).mask(is_foreign, rules["foreign_index"])
+    index = index.mask(index.isna() & has_just_started(players, edition), 1)  # as for a first rating
 
     index_for_k = index.fillna(SETTLED_INDEX)
     if not rules["reformed"]:

@@ -14,7 +14,7 @@ from batch.model.reasons import each, joined
 from batch.rules.curves import logistic_expectancy
 from batch.rules.printed_sums import near_halves
 from batch.rules.standing import Standing
-from batch.rules.systems import Frames, System
+from batch.rules.systems import Frames, System, has_just_started
 
 Q = np.log(10) / 400
 _NEW_BELOW = 30  # games, after which a rating no longer shows where it started
@@ -101,7 +101,8 @@ def evidence(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Fr
         surprise=Q * weight * (games["score"] / 100 - expected),
     )
     sums = games.groupby("person")[["expected", "information", "surprise"]].sum(min_count=1).reindex(players.index)
-    unknown = each("glicko.no-rd", players["rd"].isna() & ~is_new, rd=edition.constants["new_rd"])
+    lacks_rd = players["rd"].isna() & ~is_new & ~has_just_started(players, edition)
+    unknown = each("glicko.no-rd", lacks_rd, rd=edition.constants["new_rd"])
     return players.assign(**sums, rd_before=rd, assumed=unknown), games
 
 

@@ -11,7 +11,7 @@ from batch.model.columns import table
 from batch.model.edition import Edition
 from batch.model.messages import Message, Text
 from batch.model.reasons import each, joined
-from batch.rules.systems import Frames, glicko
+from batch.rules.systems import Frames, glicko, has_just_started
 from batch.rules.systems.glicko import Glicko, Q
 
 _TOLERANCE = 1e-6
@@ -31,6 +31,7 @@ class Glicko2(Glicko):
         usual = edition.constants["new_volatility"]
         before = players["volatility"].fillna(usual)
         unknown = players["volatility"].isna() & players["rating"].notna() & (players["assumed"] == "")
+        unknown &= ~has_just_started(players, edition)
         active = players[players["information"] > 0]
         variance = Q**2 / active["information"].to_numpy()
         after = before.copy()

@@ -14,7 +14,7 @@ from batch.model.messages import Message, Text
 from batch.model.reasons import chosen
 from batch.rules.eligibility import mark_all_played, stop_counting, with_totals
 from batch.rules.standing import Standing
-from batch.rules.systems import Frames, System, all_assumed, icu_working, with_remarks
+from batch.rules.systems import Frames, System, all_assumed, has_just_started, icu_working, with_remarks
 from batch.rules.systems.icu_event import MASTER, rate_event, rounded
 
 _ADULT_AGE, _SENIOR_YEARS = 21, 8
@@ -147,6 +147,10 @@ def _with_kinds(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     rating = players["rating"]
     is_foreign = (rating.isna() & players["start"].notna()) | players.get("is_guest", False)
     earlier = players["icu_games"].fillna(players["rated_games"]).mask(rating.isna(), 0)
+    # A provisional rating comes from the opponents' alone, so a starting rating is a full one, of a new member.
+    starts = has_just_started(players, edition)
+    earlier = earlier.mask(starts, edition.constants["full_from_games"])
+    players = players.assign(member_since=players["member_since"].fillna(players["year"].where(starts)))
     is_full = _is_full(rating, earlier, edition) & ~is_foreign
     k = _k(players, players["year"] - players["born"], players["year"] - players["member_since"], is_full, edition)
     return players.assign(**k, k_listed=k["k"], earlier=earlier, is_full=is_full, is_foreign=is_foreign)
