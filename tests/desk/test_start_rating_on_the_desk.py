@@ -39,8 +39,6 @@ def test_a_new_list_has_one():
 def test_a_single_event_in_a_browser(desk):
     desk.set_input_files(".drop input[multiple]", write("ladder.csv", "White,Black,Result\nAnn,Bob,1-0\n"))
     desk.get_by_label("Start rating").fill("1000")
-    desk.screenshot(path="/dev/shm/start/a.png")
     desk.get_by_role("button", name="Use this rating").click()
     desk.get_by_text("They are ready to look at").wait_for()
     assert ",1020," in next(Path("home").rglob("*players.csv")).read_text(encoding="utf-8")
-    desk.locator("nav").get_by_role("link", name="Settings").click(); desk.get_by_label("Start rating").wait_for(); desk.screenshot(path="/dev/shm/start/b.png", full_page=True)

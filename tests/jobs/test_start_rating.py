@@ -80,11 +80,18 @@ def test_it_replaces_that_of_a_rules_file_and_explain_says_whose_it_is():
 
 
 def test_it_is_no_fide_rating():
-    path = one_player(0, " ".join(["0:1"] * 9), Fed="GER")
+    path = one_player(2500, " ".join(["0:1"] * 9))
     assert printed("norms", path, "--start-rating", 2600) == []
     ratingdesk("convert", path, "--to", "trf", "--start-rating", 2600, "--out", "trf")
     assert "2600" not in next(Path("trf").glob("*.trf")).read_text()
-    assert "a start rating is not one" in ratingdesk("forms", path, "--start-rating", 2600, status=1).stderr
+    refused = ratingdesk("forms", write("ladder.csv", LADDER), "--start-rating", 2600, status=1)
+    assert "a start rating is not one" in refused.stderr
+
+
+def test_several_events_are_totalled_from_it():
+    paths = [event("One", "2025-01-05", "Ann,Bob,1-0"), event("Two", "2025-01-12", "Ann,Cy,1-0")]
+    period = batch.rate(paths, start_rating=1000).period
+    assert dict(zip(period["name"], period["new_rating"], strict=True)) == {"Ann": 1040, "Bob": 980, "Cy": 980}
 
 
 def test_the_tournament_report_counts_a_starting_rating_as_none():

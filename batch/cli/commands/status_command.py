@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from batch.cli import archive_options, options, output
-from batch.model.problems import ERROR
+from batch.model.problems import ERROR, offers_start_rating
 from batch.reports.words import say
 
 
@@ -42,6 +42,10 @@ def status(folder: Path, facts: Path | None, table: str | None, language: str) -
             problem for problem in outcome.problems if problem.severity == ERROR and problem.file == str(outcome.facts)
         ]
         others = [problem for problem in outcome.problems if problem.code in ("facts-not-saved", "corrections")]
-        output.show_problems([*of_the_workbook, *others])
+        # One start rating settles all the events without ratings, so it is offered once.
+        unrated = [
+            problem for problem in outcome.problems if problem.severity == ERROR and offers_start_rating(problem)
+        ]
+        output.show_problems([*of_the_workbook, *unrated[:1], *others])
         output.show_questions(outcome.questions_added, outcome.facts)
     sys.exit(int(is_barred))
