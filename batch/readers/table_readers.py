@@ -44,6 +44,8 @@ class TableReaders:
         self.without_games += found.others
         readers = [(table.header_row, partial(self._read, table, [])) for table in found.headed]
         readers += self._of_layouts(found.layouts)
+        if readers and found.unread:
+            readers.append((found.unread[0], partial(_refuse_rows, grid, found.unread)))
         return [reader for _, reader in sorted(readers, key=lambda pair: pair[0])]
 
     def _of_layouts(self, layouts: Sequence[Layout]) -> Iterator[tuple[int, "partial[Events]"]]:
@@ -92,6 +94,11 @@ class TableReaders:
 
 
 _NAMED = {*OF_GAME_LISTS, *OF_CROSSTABLES}
+
+
+def _refuse_rows(grid: Grid, numbers: list[int]) -> Events:
+    """Raises Refusal for results beside the tables that were read, which must not be lost unsaid."""
+    raise Refusal(grid.source.problem("unknown-layout.rows", numbers[0], rows=len(numbers)))
 
 
 def _reader_of(table: Table) -> Callable[[Table], Events]:

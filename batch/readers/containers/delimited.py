@@ -6,6 +6,7 @@ module takes more than twice as long.
 
 import csv
 import io
+import math
 import re
 import warnings
 from collections import Counter
@@ -20,6 +21,7 @@ from batch.readers.languages.headings import Headings, is_header
 from batch.readers.read_options import LIMITS
 
 DELIMITERS = ("\t", ";", ",", "|")
+_WEIGHTS = {"\t": 4, ";": 1, ",": 0.75, "|": 1}  # a tab stands in no cell, and a comma in many
 
 
 csv.field_size_limit(LIMITS["bytes"])  # its own limit is 128 kB, which one line of a stray file may exceed
@@ -116,17 +118,20 @@ def find_delimiter(lines: list[str], headings: Headings) -> str | None:
 
 
 def likeliest_delimiter(lines: list[str]) -> str | None:
-    """For text without known headings, the delimiter that gives the most lines the same three cells or more.
+    """For text without known headings, the delimiter that gives the most cells in lines of one length.
 
     None if there is none, or if the lines are rather lined up or typed: a comma may stand in a name or a score.
     """
 
-    def even_lines(delimiter: str) -> int:
-        widths = Counter(len(split_line(line, delimiter)) for line in lines if delimiter in line[:20_000])
-        return max((count for width, count in widths.items() if width > 2), default=0)
+    def even_lines(delimiter: str) -> tuple[int, int]:
+        """The commonest number of cells, and how many lines have it."""
+        rows = (split_line(line, delimiter) for line in lines if delimiter in line[:20_000])
+        widths = Counter(len(row) for row in rows if max(map(row[0].count, DELIMITERS)) < 3)
+        return max(((width, count) for width, count in widths.items() if width > 2), key=math.prod, default=(0, 0))
 
-    counts = {delimiter: even_lines(delimiter) for delimiter in DELIMITERS}
-    best = max(DELIMITERS, key=lambda delimiter: counts[delimiter] * (1 if delimiter == "," else 2))
+    even = {delimiter: even_lines(delimiter) for delimiter in DELIMITERS}
+    counts = {delimiter: count for delimiter, (_, count) in even.items()}
+    best = max(DELIMITERS, key=lambda delimiter: math.prod(even[delimiter]) * _WEIGHTS[delimiter])
     lined_up = sum(any(GAP.search(cell.strip()) for cell in line.split(best)) for line in lines)
     if best != "\t" and lined_up * 2 > counts[best]:
         return None
@@ -138,6 +143,8 @@ def likeliest_delimiter(lines: list[str]) -> str | None:
 def _of_pairs(lines: list[str]) -> str | None:
     """The delimiter of a table that has only two columns, if it is one."""
     filled = [line for line in lines if line.strip()]
+    if any(GAP.search(line) for line in filled):
+        return None
     return next((mark for mark in DELIMITERS if sum(line.count(mark) == 1 for line in filled) * 2 > len(filled)), None)
 
 

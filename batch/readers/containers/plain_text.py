@@ -1,27 +1,21 @@
 """Plain text as a grid, whether its cells are delimited, lined up, or only separated by spaces."""
 
-import re
-
 from batch.model.event import Source
 from batch.readers.containers.aligned import GAP, aligned_grid, grid_by_gutters
 from batch.readers.containers.delimited import DELIMITERS, find_delimiter, likeliest_delimiter, split_rows
 from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid, clean
+from batch.readers.containers.markdown import plain_lines
 from batch.readers.containers.spaced import spaced_grid
 from batch.readers.languages.headings import Headings
 from batch.readers.read_options import WIDEST_SHEET, check_limit, check_width
 
-_RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$", re.MULTILINE)
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---$", re.MULTILINE)
-
 
 def text_grid(text: str, file: str, headings: Headings) -> Grid:
-    """The text's cells, without Markdown's rules and front matter. Raises Refusal past a limit."""
+    """The text's cells, without Markdown's marks. Raises Refusal past a limit."""
     check_limit("rows", text.count("\n"), file)
     check_limit("cells", max(map(text.count, DELIMITERS)), file)
     check_widths(text, file)
-    if front := _FRONT_MATTER.match(text):
-        text = re.sub(r"(?m)^(?!title:).*$", "", front[0]) + text[front.end() :]
-    lines = ["" if len(line) < 500 and _RULE.match(line) else line for line in text.split("\n")]
+    lines = plain_lines(text)
     delimiter = find_delimiter(lines[:HEADER_WITHIN_LINES], headings)
     if delimiter is None and (aligned := aligned_grid(lines, file, headings)):
         return aligned

@@ -11,20 +11,21 @@ _RESULT = (
 _DATE = r"(?P<date>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})"
 # A date, a board's number or a bullet may stand first. A star before a name is a remark too.
 _LEAD = rf"(?:[-*•] )?(?:{_DATE}[:,;]? (?:[-–] )?)?(?:(?:[^\W\d]{{1,6}}\.? )??[0-9]{{1,3}}(?:[.):]|(?<![^\W\d] .)(?<![^\W\d] ..)) )?"
-_TAIL = r"(?:[.,;]? [(\[#].*|[.,;]| [0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})?"
+_TAIL = r"(?:[.,;]? [(\[#{].*|[.,;]| [A-Z]{4,}| [0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})?"
 
 
 def _player(side: str) -> str:
-    name = rf"\**(?P<{side}>[^\W\d](?:[^,;|()\[\]]|, |\([^0-9()]*\))*?)\**"
+    name = rf"\**(?P<{side}>[^\W\d](?:[^,;|()\[\]<>=:]|, |\([^0-9()]*\))*?)\**"
     return rf"{name}(?: ?[(\[]? ?(?P<{side}_rating>(?<!\w)[0-9]{{3,4}}|(?<=[(\[])(?:0|-+|(?i:unr\w*)))[)\]]?)?"
 
 
-_WHITE, _BLACK = _player("white"), _player("black")
+_SIDES = ("white", "black")
+_WHITE, _BLACK = map(_player, _SIDES)
 _AGAINST = r"(?: [-–—]+ | (?i:vs?\.?|versus|x|gegen|tegen|contre|mot) |[–—]|(?<=\))-)"
 _VERBS = {
-    "1-0": "beats?|defeat(?:s|ed)|def\\.|d\\.|bt\\.?|w[io]ns? (?:against|over|vs\\.?)|>",
-    "½-½": "dr[ae]ws?(?: with| against)?|tie[sd](?: with)?|=",
-    "0-1": "los(?:t|es) (?:to|against)|<",
+    "1 0": "beats?|defeat(?:s|ed)|def\\.|d\\.|bt\\.?|w[io]ns? (?:against|over|vs\\.?)|>",
+    "½ ½": "dr[ae]ws?(?: with| against)?|tie[sd](?: with)?|=",
+    "0 1": "los(?:t|es) (?:to|against)|<",
 }
 _FORMS = [
     (re.compile(rf"{_LEAD}{_WHITE}{_AGAINST}{_BLACK}(?:[:,]| [-–=:])? {_RESULT}{_TAIL}"), ""),
@@ -39,12 +40,14 @@ _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 @values.remembered
 def typed_game(line: str) -> list[str]:
-    """The date, White, White's rating, Black, Black's rating and the result; nothing for any other line."""
+    """The date, each player with their rating, and the result; nothing for any other line.
+
+    A verb does not tell who had White, so it gives two scores in place of the result.
+    """
     if len(line) > _LONGEST_LINE:
         return []
-    for form, result in _FORMS:
-        if match := form.fullmatch(line):
-            parts = {"result": result} | match.groupdict("")
-            if max(len(parts[side].split()) for side in ("white", "black")) <= _MOST_WORDS:
-                return [parts[key] for key in ("date", "white", "white_rating", "black", "black_rating", "result")]
+    for form, scores in _FORMS:
+        if (match := form.fullmatch(line)) and all(len(match[side].split()) <= _MOST_WORDS for side in _SIDES):
+            cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
+            return [*cells, *scores.split()] if scores else [*cells, match["result"]]
     return []

@@ -89,7 +89,7 @@ def place_in(text: str) -> float:
 def rating_in(text: str) -> float:
     """The rating that the text is, 0 if it says "unrated", and else NaN."""
     try:
-        return values.rating(text.strip("()[]"))
+        return values.rating(text)
     except values.BadValue:
         return math.nan
 
@@ -97,7 +97,12 @@ def rating_in(text: str) -> float:
 @values.remembered
 def is_date(text: str) -> bool:
     """Whether it is a date, perhaps with a time. A number of five digits is more often an ID than Excel's day."""
-    return 6 <= len(text) <= 40 and number_in(text) not in range(100_000) and bool(find_dates(text))
+    return (
+        6 <= len(text) <= 40
+        and bool(re.search("[0-9]", text))
+        and not number_in(text) < 100_000
+        and bool(find_dates(text))
+    )
 
 
 def is_federation(text: str) -> bool:

@@ -1,8 +1,11 @@
 """Proposes crosstables: rows of players whose cells name one another, by rounds or as a grid."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from string import ascii_uppercase
+from functools import partial
+from itertools import takewhile
+from string import ascii_uppercase, digits
 
 import numpy as np
 
@@ -29,7 +32,8 @@ def crosstable_layouts(grid: Grid, rows: Sequence[int], headings: Headings) -> I
     """The crosstables among the grid's rows with those indexes."""
     for run in _runs_of_players(grid, rows):
         # A header may look like a player's row, and so may the second row of one.
-        blocks = [Block(grid, run[skipped:], headings) for skipped in range(min(3, len(run) - 1))]
+        headers = list(takewhile(lambda index: kinds.is_header_row(grid.rows[index]), run[: min(2, len(run) - 2)]))
+        blocks = [Block(grid, run[skipped:], headings) for skipped in range(len(headers) + 1)]
         layouts = [layout for block in blocks for layout in (_swiss(block), _grid(block)) if layout]
         if layouts:
             yield max(layouts, key=lambda layout: (layout.games, -len(layout.doubts), -len(layout.block.body)))
@@ -100,7 +104,24 @@ def _swiss(block: Block) -> Layout | None:
     found = _layout(block, of_results, is_grid=False) if of_results else None
     if found is None or found[1].agreement < _AGREEING or found[1].games < 2:
         return None
-    return found[0]
+    return None if _leaves_results(found[0], of_results) else found[0]
+
+
+def _leaves_results(layout: Layout, of_results: Meanings) -> bool:
+    """Whether a column that is not read is written with the results' signs, and so may be a part of another round."""
+    columns = layout.block.columns
+    signs = {sign for place in of_results for cell in columns[place] if len(cell) < 8 for sign in cell} | set(digits)
+
+    def is_alike(text: str) -> bool:
+        return (
+            set(text) <= signs
+            and text != "-"
+            and math.isnan(kinds.number_in(text))
+            and math.isnan(kinds.place_in(text))
+        )
+
+    unread = [cells for cells, meaning in zip(columns, layout.meanings, strict=True) if meaning == IGNORE]
+    return any(sum(map(is_alike, cells)) * 2 > len(cells) for cells in unread)
 
 
 def _rounds(block: Block) -> Meanings:
@@ -112,14 +133,14 @@ def _rounds(block: Block) -> Meanings:
         if len(set(numbers)) == len(numbers) and not np.isnan(numbers).any():
             numberings.append(list(map(int, numbers)))
     candidates = [
-        [place for place in short if _names_back(block.columns[place], numbers, position)]
+        ([place for place in short if _names_back(block.columns[place], numbers, position)], position)
         for numbers in numberings
         for position in (FIRST, LAST)
     ]
-    places = max(candidates, key=len)
-    whole = [place for place in places if kinds.share(block.columns[place], _has_mark) > 0.5]
-    if whole and len(whole) * 2 >= len(places) and not _are_spread(whole):
-        return dict.fromkeys(_with_faulty_rounds(block, whole), ROUND_RESULTS)
+    places, position = max(candidates, key=lambda candidate: len(candidate[0]))
+    whole = [place for place in places if kinds.share(block.columns[place], partial(_mark, position=position)) > 0.5]
+    if whole and len(whole) * 2 >= len(places):
+        return dict.fromkeys(_with_faulty_rounds(block, whole, position), ROUND_RESULTS)
     return _rounds_in_parts(block, places)
 
 
@@ -127,14 +148,10 @@ def _holds_short_cells(cells: Cells) -> bool:
     return kinds.share(cells, lambda text: len(text) <= _LONGEST_RESULT) > 0.7
 
 
-def _has_mark(text: str) -> bool:
-    opponent, rest = opponent_and_rest(text, FIRST)
-    return bool(opponent and rest)
-
-
-def _are_spread(places: list[int]) -> bool:
-    """Whether there is always another column between two."""
-    return len(places) > 1 and min(np.diff(places)) > 1
+def _mark(text: str, position: int) -> str:
+    """What a cell has beside its opponent; "" if it has no opponent."""
+    opponent, rest = opponent_and_rest(text, position)
+    return rest if opponent else ""
 
 
 def _names_back(cells: Cells, numbers: list[int], position: int) -> bool:
@@ -144,15 +161,20 @@ def _names_back(cells: Cells, numbers: list[int], position: int) -> bool:
     return mutual >= max(2, len(named) / 2)
 
 
-def _with_faulty_rounds(block: Block, places: list[int]) -> list[int]:
+def _with_faulty_rounds(block: Block, places: list[int], position: int) -> list[int]:
     """The places, with those whose cells are written alike though they do not agree: a round must never be lost."""
-    marks = {opponent_and_rest(cell, FIRST)[1] for place in places for cell in block.columns[place] if _has_mark(cell)}
+    marks = {_mark(cell, position) for place in places for cell in block.columns[place]} - {"", "½"}
 
-    def is_alike(text: str) -> bool:
-        return _has_mark(text) and opponent_and_rest(text, FIRST)[1] in marks - {"½"}
+    def is_round(cells: Cells) -> bool:
+        return kinds.share(cells, lambda text: _mark(text, position) in marks) > 0.5
 
-    alike = [place for place, cells in enumerate(block.columns) if kinds.share(cells, is_alike) > 1 / 3]
-    return sorted({*places, *alike})
+    others = [place for place, cells in enumerate(block.columns) if is_round(cells)]
+    between = [
+        place
+        for place in range(places[0], places[-1])
+        if any(_mark(cell, position) in marks for cell in block.columns[place])
+    ]
+    return sorted({*places, *others, *between})
 
 
 def _rounds_in_parts(block: Block, opponents: list[int]) -> Meanings:
@@ -175,6 +197,8 @@ def _rounds_in_parts(block: Block, opponents: list[int]) -> Meanings:
             if opponents[0] < other < opponents[-1]
             for cell in block.columns[other]
         }
+        if not any(block.columns[twin]):
+            return not any(block.columns[place])
         return kinds.share(block.columns[place], lambda text: text in marks or kinds.is_score(text)) > 0.7
 
     after = 0

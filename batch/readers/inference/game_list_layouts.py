@@ -236,10 +236,11 @@ def _stays_with(games: Block, player: int, place: int) -> float:
 
 def _find_ids(games: Block, found: GameRows, meanings: list[str], order: Sequence[str]) -> None:
     places = [place for place, cells in _free(games, meanings).items() if kinds.holds_ids(cells)]
-    if len(places) == len(found.players) == 2 and "white_id" not in meanings:
-        if all(_stays_with(games, player, place) for player, place in zip(found.players, places, strict=True)):
-            for place, side in zip(places, order, strict=True):
-                meanings[place] = f"{side}_id"
+    if len(places) != 2 or len(found.players) != 2 or "white_id" in meanings:
+        return
+    if all(_stays_with(games, player, place) for player, place in zip(found.players, places, strict=True)):
+        for place, side in zip(places, order, strict=True):
+            meanings[place] = f"{side}_id"
 
 
 def _find_ratings(games: Block, found: GameRows, meanings: list[str], order: Sequence[str], doubts: list[str]) -> None:
@@ -259,17 +260,17 @@ def _find_ratings(games: Block, found: GameRows, meanings: list[str], order: Seq
         return not is_years, round(merits[pair], 1), is_mirrored, pair[0] < pair[1]
 
     best = max(pairs, key=merit)
-    if merits[best] >= 0.5:
+    if merits[best] >= 0.9 or _fit_of_ratings(games, found, best, after_game=True) < 0.9:
         for place, side in zip(best, order, strict=True):
             meanings[place] = f"{side}_rating"
     if len(places) > 2 or merits[best] < 0.9 or not merit(best)[0]:
         doubts.append("doubt.ratings")
 
 
-def _fit_of_ratings(games: Block, found: GameRows, pair: tuple[int, int]) -> float:
+def _fit_of_ratings(games: Block, found: GameRows, pair: tuple[int, int], after_game: bool = False) -> float:
     """How often a player's rating in the next game is the same, or has moved with the result of this one.
 
-    A rating after the game moves with the result of the next one instead.
+    With `after_game` the ratings are taken for new ones, which move with the result of the next game instead.
     """
     histories: dict[str, list[tuple[float, float]]] = {}
     for row in range(len(games.body)):
@@ -278,7 +279,9 @@ def _fit_of_ratings(games: Block, found: GameRows, pair: tuple[int, int]) -> flo
             if (rating := kinds.rating_in(games.columns[place][row])) > 0:
                 histories.setdefault(games.columns[player][row], []).append((rating, own_lead))
     steps = [
-        (after - rating, lead) for history in histories.values() for (rating, lead), (after, _) in pairwise(history)
+        (next_rating - rating, next_lead if after_game else lead)
+        for history in histories.values()
+        for (rating, lead), (next_rating, next_lead) in pairwise(history)
     ]
     fitting = sum(step == 0 or (abs(step) < 100 and step * lead >= 0) for step, lead in steps)
     return fitting / len(steps) if steps else 1

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from batch.model.names import name_key
 from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Block, cell_at
 from batch.readers.languages.headings import SIDES, Headings
-from batch.readers.tables.game_columns import TWO_PLAYERS
+from batch.readers.tables.game_columns import TWO_PLAYERS, player_key
 
 _WIDEST = 40  # columns that are looked at
 _PLAYERS = (*SIDES, "name", "winner", "loser", "opponent")
@@ -33,12 +32,14 @@ class GameRows:
 def game_rows_in(grid: Grid, rows: Sequence[int], headings: Headings) -> GameRows | None:
     """The games of one table among the rows with those indexes. The clearest form of result is tried first."""
     named = [index for index in rows if _has_two_players(grid.rows[index][:_WIDEST])]
+    named = [index for index in named if not _is_header(grid.rows[index], headings)]
     for results, games, doubt in _by_results(grid, named):
         if players := _players(grid, games, results, headings):
             games = [
                 index for index in games if all(kinds.is_name(cell_at(grid.rows[index], place)) for place in players)
             ]
-            if len(games) > 1 and _are_games(grid, named, games, players, results):
+            is_likely = doubt != "doubt.one-score" or _are_opponents(Block(grid, games, headings), players)
+            if len(games) > 1 and is_likely and _are_games(grid, named, games, players, results):
                 return GameRows(games, players, results, doubt)
     return _by_names(grid, named, headings)
 
@@ -57,7 +58,7 @@ def _by_results(grid: Grid, rows: list[int]) -> Iterator[tuple[dict[int, str], l
     for places, games in _rows_by_places(grid, rows, _two_points):
         yield {places[0]: "result"}, games, "doubt.two-points"
     for places, games in _rows_by_places(grid, rows, _one_code):
-        if len({cell_at(grid.rows[index], places[0]) for index in games}) > 1 or len(games) < 4:
+        if len({cell_at(grid.rows[index], places[0]) for index in games}) > 1 or len(games) == len(rows) < 4:
             yield {places[0]: "result"}, games, "doubt.one-score"
 
 
@@ -123,6 +124,16 @@ def _are_games(
     return len(misfits) <= len(games) / 3 and team_scores <= len(games) / 2
 
 
+def _are_opponents(block: Block, players: tuple[int, ...]) -> bool:
+    """Whether the columns are of players on both sides, and not of players and their clubs."""
+    if len(players) == 1 or not block.body:
+        return True
+    one, other = (block.columns[place] for place in players)
+    is_headed = all(block.clues[place] in _PLAYERS for place in players)
+    is_match = len({*one, *other}) == 2 * len(one) and kinds.share([*one, *other], lambda name: " " in name) > 0.8
+    return is_headed or is_match or not set(one).isdisjoint(other)
+
+
 def _is_team_score(text: str) -> bool:
     return kinds.match_points(text) > 2
 
@@ -150,7 +161,7 @@ def _may_hold_players(cells: kinds.Cells, clue: str) -> bool:
 
 
 def _never_alike(one: kinds.Cells, other: kinds.Cells) -> bool:
-    return sum(own == theirs for own, theirs in zip(one, other, strict=True)) <= len(one) // 20
+    return sum(player_key(own) == player_key(theirs) for own, theirs in zip(one, other, strict=True)) <= len(one) // 20
 
 
 def _merit(block: Block, pair: tuple[int, ...], results: dict[int, str]) -> tuple[float, ...]:
@@ -158,7 +169,7 @@ def _merit(block: Block, pair: tuple[int, ...], results: dict[int, str]) -> tupl
 
     Players change sides, are more than their teams, and stand nearer to the result than those of another table.
     """
-    one, other = (set(map(name_key, block.columns[place])) - {""} for place in pair)
+    one, other = (set(map(player_key, block.columns[place])) - {""} for place in pair)
     headed = sum(block.clues[place] in _PLAYERS for place in pair)
     between = _other_results_between(block, [*pair, *results], results)
     distance = sum(min((abs(place - result) for result in results), default=0) for place in pair)
@@ -176,9 +187,7 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
     if len(rows) < 2:
         return None
     width = Counter(len(grid.rows[index]) for index in rows).most_common(1)[0][0]
-    rows = [
-        index for index in rows if not _is_header(grid.rows[index], headings) and len(grid.rows[index]) >= width - 2
-    ]
+    rows = [index for index in rows if len(grid.rows[index]) >= width - 2]
     if len(rows) < 3:
         return None
     if not any(sum(cell in grid.rows[index] for index in rows) > 1 for cell in filter(None, grid.rows[rows[0]])):
@@ -187,26 +196,32 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
     if len(players) != 2:
         return None
     block = Block(grid, rows, headings)
-    one, other = (list(map(name_key, block.columns[place])) for place in players)
+    one, other = (list(map(player_key, block.columns[place])) for place in players)
     for place, cells in enumerate(block.columns):
-        won = sum(name_key(cell) in pair for cell, *pair in zip(cells, one, other, strict=True) if cell)
+        won = sum(player_key(cell) in pair for cell, *pair in zip(cells, one, other, strict=True) if cell)
         if place not in players and won * 2 >= len(rows):
             return GameRows(rows, players, {place: "winner"})
     shared = (set(one) & set(other)) - {""}
     if len(shared) < max(2, 0.3 * len({*one, *other})):
         return None
     for place, cells in enumerate(block.columns):
-        is_words = 1 < len(set(cells) - {""}) <= 4 and kinds.share(cells, headings_of_sides(headings)) > 0.5
+        is_words = (
+            1 < len(set(cells) - {""}) <= 4 and kinds.share(cells, lambda text: headings.field(text) in SIDES) > 0.5
+        )
         if place not in players and (is_words or (block.clues[place] == "result" and any(cells))):
             return GameRows(rows, players, {place: "result"})
     is_schedule = "result" in block.clues or any(block.clues[place] in SIDES for place in players)
     return None if is_schedule or len(rows) < 5 else GameRows(rows, players, {}, "doubt.winner-first")
 
 
-def headings_of_sides(headings: Headings) -> Callable[[str], bool]:
-    """A test for the words for White and Black, in any language that we know."""
-    return lambda text: headings.field(text) in SIDES
-
-
 def _is_header(row: Row, headings: Headings) -> bool:
-    return kinds.is_header_row(row) and sum(bool(headings.field(cell)) for cell in row) > 1
+    """Whether the row has no figures, and more known headings than a game has words for its colour and result."""
+    known = [
+        field for cell in row if len(cell) > 1 and (field := headings.field(cell)) and field not in (*SIDES, "draw")
+    ]
+    return (
+        bool(known)
+        and kinds.is_header_row(row)
+        and not any(map(kinds.is_result, row))
+        and sum(map(bool, map(headings.field, row))) > 2
+    )

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from batch.model.messages import Message
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.containers.grid import Grid
+from batch.readers.containers.typed_lines import typed_game
 from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Layout
 from batch.readers.inference.crosstable_layouts import crosstable_layouts
 from batch.readers.inference.game_list_layouts import game_list_layouts
-from batch.readers.inference.recut import as_players_by_words, as_typed_games
+from batch.readers.inference.recut import as_players_by_words, as_typed_games, as_words
 from batch.readers.languages.headings import SIDES, Headings, is_game_header, is_sides_header
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.table import Table
 from batch.readers.values.dates import dates_of_column
-from batch.readers.values.notation import game_result
+from batch.readers.values.notation import game_result, is_swiss_cell
 
 _LOOKED_AT = 200  # rows that tell whether the headings are right
 _MOST_RECUT = 5_000  # rows
@@ -29,6 +31,7 @@ class GridTables:
     headed: list[Table]  # of games
     layouts: list[Layout]  # of games, found by their content
     others: list[Table]  # of players, without games
+    unread: list[int]  # the numbers of the rows that have results, and are in no table
 
 
 def tables_in(grid: Grid, headings: Headings) -> GridTables:
@@ -36,12 +39,18 @@ def tables_in(grid: Grid, headings: Headings) -> GridTables:
     tables = find_tables(grid, headings)
     confirmed = [table for table in tables if has_games(table) and _is_confirmed(table)]
     taken = {number for table in confirmed for number in (table.header_row, *table.rows.tolist())}
-    layouts = _by_content(grid, [index for index, number in enumerate(grid.numbers) if number not in taken], headings)
+    rows = [index for index, number in enumerate(grid.numbers) if not number or number not in taken]
+    layouts = _by_content(grid, rows, headings)
     if confirmed:
-        layouts = [layout for layout in layouts if layout.games >= _FEWEST_BESIDE and not layout.doubts]
-    read = {grid.numbers[index] for layout in layouts for index in layout.block.body}
+        layouts = [layout for layout in layouts if layout.games >= _FEWEST_BESIDE]
+    if confirmed or len(layouts) > 1:  # beside games with results, names alone are pairings still to be played
+        layouts = [layout for layout in layouts if Message("doubt.winner-first") not in layout.doubts]
+    read = {grid.numbers[index] for layout in layouts for index in layout.block.body} - {0}
     left = [table for table in tables if read.isdisjoint(table.rows.tolist()) and (len(table) or not layouts)]
-    return GridTables(list(filter(has_games, left)), layouts, [table for table in left if not has_games(table)])
+    headed, others = list(filter(has_games, left)), [table for table in left if not has_games(table)]
+    taken = {number for table in left for number in table.rows.tolist()}
+    unread = _unread_results(grid, [index for index in _without(rows, layouts) if grid.numbers[index] not in taken])
+    return GridTables(headed, layouts, others, unread)
 
 
 def has_games(table: Table) -> bool:
@@ -54,16 +63,48 @@ def _by_content(grid: Grid, rows: list[int], headings: Headings) -> list[Layout]
     if len(rows) < 2:
         return []
     layouts = list(crosstable_layouts(grid, rows, headings))
-    in_crosstables = {index for layout in layouts for index in layout.block.body}
-    layouts += game_list_layouts(grid, [index for index in rows if index not in in_crosstables], headings)
+    layouts += game_list_layouts(grid, _without(rows, layouts), headings)
     readings = [layouts]
     if len(rows) <= _MOST_RECUT:
-        if typed := as_typed_games(grid, rows):
-            readings.append(list(game_list_layouts(typed, rows, headings)))
-        if by_words := as_players_by_words(grid, rows):
-            readings.append(list(crosstable_layouts(by_words, rows, headings)))
-    best = max(readings, key=lambda reading: sum(layout.games for layout in reading))
-    return sorted(best, key=lambda layout: layout.block.body[0])
+        cuts = (
+            (as_typed_games, game_list_layouts),
+            (as_words, game_list_layouts),
+            (as_players_by_words, crosstable_layouts),
+        )
+        readings += [list(find(recut, rows, headings)) for cut, find in cuts if (recut := cut(grid, rows))]
+    # The best reading goes first. The others may add tables in the rows that it leaves.
+    chosen: list[Layout] = []
+    for reading in sorted(readings, key=_merit, reverse=True):
+        free = set(_without(rows, chosen))
+        chosen += [
+            layout
+            for layout in reading
+            if free.issuperset(layout.block.body) and not (chosen and layout.doubts and layout.games < _FEWEST_BESIDE)
+        ]
+    return sorted(chosen, key=lambda layout: layout.block.body[0])
+
+
+def _without(rows: list[int], layouts: list[Layout]) -> list[int]:
+    taken = {index for layout in layouts for index in layout.block.body}
+    return [index for index in rows if index not in taken]
+
+
+def _merit(layouts: list[Layout]) -> tuple[int, int]:
+    return sum(layout.games for layout in layouts), -sum(len(layout.doubts) for layout in layouts)
+
+
+def _unread_results(grid: Grid, rows: list[int]) -> list[int]:
+    """The numbers of those rows that have a name and a game's result, if there are several."""
+    unread = [
+        grid.numbers[index]
+        for index in rows
+        if any(map(kinds.is_name, row := grid.rows[index])) and (any(map(_is_game, row)) or typed_game(" ".join(row)))
+    ]
+    return unread if len(unread) > 1 else []
+
+
+def _is_game(text: str) -> bool:
+    return is_swiss_cell(text) or kinds.match_points(text) == 1 or text in ("1 0", "0 1", "½ ½")
 
 
 def _is_confirmed(table: Table) -> bool:

@@ -28,7 +28,8 @@ _USUAL = {
     **dict.fromkeys(("l", "loss", "lost"), "0"), **dict.fromkeys(("+", ">", "x", "+-"), "+"),
     **dict.fromkeys(("-", "<", "f", "-+", "--"), "-"), **dict.fromkeys(("", "*", "?"), "*"),
 }  # fmt: skip
-_FORFEIT = re.compile(r"(?:f|k)?([-+01wl])(?:f|ff|k|wo|def|r)|f([-+01wl])")
+_WINS = "vsgw"  # victoire, Sieg, gain, winst; the surest last, since V is also Verlust
+_FORFEIT = re.compile(r"[fk]?([-+01])(?:f|ff|k|wo|def|r)|f([-+01])")
 _WITHOUT_OPPONENT = "without opponent: "  # sets such a cell's text apart from the marks of games
 Symbols = dict[str, str]  # for each mark, the same result in our notation: 1, ½, 0, +, - or *
 
@@ -49,7 +50,7 @@ def learn_notation(table: Table, sides: list[WrittenSide], answers: Mapping[str,
     symbols = _usual_symbols(sides)
     symbols |= _bye_symbols(sides, symbols)
     options = _options(sides, symbols)
-    if len(options) > _MOST_UNKNOWN:
+    if len(options) > _MOST_UNKNOWN or not sides:
         return None
     candidates = [_merged(choice) for choice in product(*options)]
     totals = _totals(table, candidates[0])
@@ -161,12 +162,12 @@ def _options(sides: list[WrittenSide], symbols: Symbols) -> list[list[Symbols]]:
     options, seen = [], set(symbols)
     for mark, count in counts.most_common():
         answer = answers.get(mark)
-        if mark in seen:
+        if mark in seen or not mark.strip("0123456789½"):  # a number means itself
             continue
         if _is_bye(mark):
             options.append([{mark: symbol} for symbol in "0½1"])
-        elif answer is not None and answer != mark and answer not in seen:
-            upper, lower = _higher_placed_first(sides, mark, answer)
+        elif answer and answer != mark and answer not in seen and count > 1:
+            upper, lower = _likelier_win_first(sides, mark, answer)
             won, lost = "+-" if is_played else "10"
             options.append([{upper: won, lower: lost}, {upper: lost, lower: won}])
             is_played = True
@@ -180,9 +181,14 @@ def _options(sides: list[WrittenSide], symbols: Symbols) -> list[list[Symbols]]:
     return options
 
 
-def _higher_placed_first(sides: list[WrittenSide], mark: str, other: str) -> list[str]:
-    """The two marks, first the one that stands higher in the table: by rank or by rating, it is the likelier win."""
-    return sorted((mark, other), key=lambda key: np.mean([side.row for side in sides if side.mark == key]))
+def _likelier_win_first(sides: list[WrittenSide], mark: str, other: str) -> list[str]:
+    """The two marks. A win is likelier to begin as a word for one does, and else to stand higher in the table."""
+
+    def key(letters: str) -> tuple[int, float]:
+        rows = [side.row for side in sides if side.mark == letters]
+        return -_WINS.find(letters[:1]), sum(rows) / len(rows)
+
+    return sorted((mark, other), key=key)
 
 
 @values.remembered

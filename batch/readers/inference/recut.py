@@ -1,20 +1,21 @@
 """Cuts a grid's rows anew by their words, where its cells are not the table's: typed lines, and ragged pastes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from operator import itemgetter
 
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.typed_lines import typed_game
-from batch.readers.inference import cell_kinds as kinds
 
 _LONGEST_LINE = 2_000
 # The order in which nearly every program prints a player. Pasting adds and drops tabs, and blank cells vanish.
 _PLAYER = re.compile(
     r"(?:(?P<place>[0-9]{1,4}(?:-[0-9]{1,4})?)[.):]? )?(?:(?P<no>[0-9]{1,4})\.? )?(?:(?P<title>W?[GIFC]M|A[GIFC]M) )?"
-    r"(?P<name>[^\W\d][^0-9½*]{1,80}?)(?: (?P<short_title>W?[GIFC]M|w?[gmfc]))?(?: (?P<early_federation>[A-Z]{3}))?"
+    r"(?P<name>[^\W\d][^0-9½*+=]{1,80}?)(?: (?P<short_title>W?[GIFC]M|w?[gmfc]))?(?: (?P<early_federation>[A-Z]{3}))?"
     r"(?: (?P<rating>0|[0-9]{3,4}))?(?: (?P<federation>[A-Z]{3}))?"
-    r" (?P<rest>(?:[-+=01½*.]+|[xX]+|[-+=WDL]?[0-9]{1,4}\S*)(?: .*)?)"
+    r" (?P<rest>(?:[-+=01½*.]+|[xX]+|\S{0,3}[0-9]\S*|bye\S*)(?: .*)?)"
 )
 
 
@@ -31,6 +32,21 @@ def as_players_by_words(grid: Grid, rows: list[int]) -> Grid | None:
     return _recut(grid, rows, _player_cells)
 
 
+def as_words(grid: Grid, rows: list[int]) -> Grid | None:
+    """The grid with a cell for each word, if most of those rows are one cell with as many words, as "Ann Bob 1" is."""
+    widths = Counter(len(_words(grid.rows[index][0])) for index in rows if len(grid.rows[index]) == 1)
+    width, count = max(
+        ((width, count) for width, count in widths.items() if width > 2), key=itemgetter(1), default=(0, 0)
+    )
+    if count * 2 <= len(rows):
+        return None
+    return _recut(grid, rows, lambda line: words if abs(len(words := _words(line)) - width) < 2 else [])
+
+
+def _words(line: str) -> list[str]:
+    return line.split(":") if line.count(":") > 1 and not re.search("[0-9]:[0-9]", line) else line.split()
+
+
 def _recut(grid: Grid, rows: list[int], cells_of: Callable[[str], list[str]]) -> Grid | None:
     cut = {index: cells for index in rows if (cells := cells_of(_line(grid.rows[index])))}
     if len(cut) < 2:
@@ -44,7 +60,7 @@ def _line(row: list[str]) -> str:
 
 def _player_cells(line: str) -> list[str]:
     match = _PLAYER.fullmatch(line)
-    if match is None or (kinds.is_header_row(line.split()) and not re.search("[0-9][^\\W\\d]|[^\\W\\d][0-9]", line)):
+    if match is None:
         return []
     parts = match.groupdict("")
     title, federation = parts["title"] or parts["short_title"], parts["early_federation"] or parts["federation"]

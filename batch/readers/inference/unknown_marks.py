@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from batch.model.names import name_key
 from batch.model.reasons import objects
 from batch.readers import values
 from batch.readers.inference.cell_kinds import is_name, match_points
@@ -16,6 +15,7 @@ from batch.readers.inference.written_sides import grid_sides, swiss_sides
 from batch.readers.languages.headings import SIDES, headings_with
 from batch.readers.layouts.crosstable import notation_of
 from batch.readers.layouts.double_rounds import split_double_rounds
+from batch.readers.tables.game_columns import player_key
 from batch.readers.tables.player_columns import full_names
 from batch.readers.tables.table import Table, codes_of
 from batch.readers.values.notation import game_result, grid_cell, is_diagonal, swiss_cell
@@ -44,20 +44,28 @@ def with_usual_marks(table: Table, answers: Mapping[str, str]) -> tuple[Table, S
 
 
 def _crosstable(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols]:
-    texts = {text for column in table.rounds for text in column.cells}
-    notation = notation_of(table, texts)
     names = full_names(table)
-    if all(_is_known(text, notation) for text in texts) or names is None or split_double_rounds(table)[1]:
-        return table, {}
+    if names is None or _unknown_cells(table) < 2 or _unknown_cells(split_double_rounds(table)[0]) < 2:
+        return table, {}  # a single one is a slip
     rows = [row for row, name in enumerate(names.cells) if is_name(name)]
-    if sum(not _is_known(column.cells[row], notation) for column in table.rounds for row in rows) < 2:
-        return table, {}  # a footer, or a slip
-    readers = [swiss_sides] if notation else [grid_sides, swiss_sides]
-    for sides_of in readers:
-        learnt = learn_notation(table, sides_of(table, rows), answers)
+    may_be_grid = all(column.heading.isdecimal() for column in table.rounds)
+    for sides_of in [swiss_sides, grid_sides] if may_be_grid else [swiss_sides]:
+        learnt = learn_notation(table, sides_of(table, rows), answers) if rows else None
         if learnt and learnt.agreement >= _AGREEING:
             return learnt.table, learnt.guesses
     return table, {}
+
+
+def _unknown_cells(table: Table) -> int:
+    """How many of the players' results are not in the notation that most are in."""
+    counts = Counter(text for column in table.rounds for text in column.cells)
+    notation = notation_of(table, set(counts))
+    unknown = {text for text in counts if not _is_known(text, notation)}
+    names = full_names(table)
+    if not unknown or names is None:
+        return 0
+    rows = [row for row, name in enumerate(names.cells) if is_name(name)]
+    return sum(column.cells[row] in unknown for column in table.rounds for row in rows)
 
 
 @values.remembered
@@ -79,12 +87,16 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     codes, texts = codes_of(column.cells)
     unknown = [text for text in texts if not _is_result(text) and text != column.heading]
     if column.field == "winner" and unknown:
-        players = {name_key(name) for other in table.columns if other is not column for name in set(other.cells)}
-        unknown = [text for text in unknown if name_key(text) not in players]
+        players = {player_key(name) for other in table.columns if other is not column for name in set(other.cells)}
+        unknown = [text for text in unknown if player_key(text) not in players]
     counts = Counter(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
     if sum(counts[text] for text in unknown) < 2 or len(unknown) > _MOST_MARKS:
         return table, {}
     guesses = _number_codes(counts, column.field) or {text: _guess(text) for text in unknown}
+    if {"1-0", "0-1"} <= {text.replace(" ", "") for text in texts} and "½" not in guesses.values():
+        guesses = {
+            text: symbol or ("*" if counts[text] > 1 and text.isalpha() else "") for text, symbol in guesses.items()
+        }
     proved = {text: symbol for text, symbol in guesses.items() if headings_with({}).field(text) in SIDES}
     if not table.find(*SIDES):
         proved = {}

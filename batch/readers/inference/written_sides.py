@@ -14,7 +14,7 @@ from batch.readers.layouts.numbering import grid_numbers, swiss_numbers
 from batch.readers.tables.table import Table
 from batch.readers.values.notation import is_diagonal
 
-_HALF = re.compile(r"(?<![0-9])(?:1/2|0?[.,]50?)(?![0-9])")
+_HALF = re.compile(r"(?:(?<![0-9])(?:1/2|0?[.,]50?)|(?<=[1-9])\.50?)(?![0-9])")
 _NO_DECIMALS = re.compile(r"(?<=[0-3])[.,]0+(?![0-9])")
 _SEPARATORS = re.compile(r"[\s;|/,:()\[\]._]")
 _DASH_BETWEEN = re.compile(r"(?<=\w)-(?=[\w+=-])")

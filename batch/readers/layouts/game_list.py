@@ -163,10 +163,10 @@ def _share_out_problems(events: Events, table: Table, event: np.ndarray) -> None
     """Gives each of the table's problems to the event of its row; one that is on no game's row, to every event."""
     if not table.problems:
         return
-    rows = pd.Index(table.rows).get_indexer_for([problem.row for problem in table.problems])
-    for row, problem in zip(rows, table.problems, strict=True):
-        if row >= 0:
-            events.problems[event[row]].append(problem)
+    event_of_row = pd.Series(event).groupby(table.rows).first()
+    for problem in table.problems:
+        if problem.row in event_of_row.index:
+            events.problems[event_of_row[problem.row]].append(problem)
         else:
             for problems in events.problems:
                 problems.append(problem)

@@ -28,7 +28,8 @@ def _is_match(row: list[str]) -> bool:
         len(row) in (_WIDTH - 1, _WIDTH)
         and row[4] == "-"
         and row[3] == row[7]
-        and row[3][:1].isalpha()
+        and row[3][:2].isalpha()
+        and len(row[3]) > 1
         and (len(row) < _WIDTH or bool(_MATCH_SCORE.fullmatch(row[8])))
     )
 

@@ -64,9 +64,9 @@ def _is_data(grid: Grid, row: list[str], headings: Headings) -> bool:
     for cell in filter(headings.is_own, row):
         if headings.field(cell) in ("result", "date", "rating") and not any(map(str.isalpha, cell)):
             return True
-        if headings.field(cell) in ("white", "black", "winner", "loser"):
-            if len({other.index(cell) for other in grid.rows[:HEADER_WITHIN_LINES] if cell in other}) > 1:
-                return True
+        places = {other.index(cell) for other in grid.rows[:HEADER_WITHIN_LINES] if cell in other}
+        if headings.field(cell) in ("white", "black", "winner", "loser") and len(places) > 1:
+            return True
     return False
 
 

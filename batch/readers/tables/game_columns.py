@@ -35,6 +35,11 @@ def names_colours(table: Table) -> bool:
     return not table.find("first_player", "loser") and not (left and _FIRST_PLAYER.fullmatch(left.heading))
 
 
+def player_key(cell: str) -> str:
+    """The key of the name in a cell, without what stands in brackets after it."""
+    return name_key(cell.partition(" (")[0])
+
+
 def colour_in(text: str) -> str:
     """The letter of a colour that is written as a word or a letter; "" for any other text."""
     if len(text) == 1:
@@ -148,9 +153,9 @@ def _joined(columns: list[FileColumn], white: FileColumn, black: FileColumn) -> 
 def _winning_sides(winner: FileColumn, by_field: dict[str, FileColumn]) -> np.ndarray:
     """The cells, with a winner's name as "white" or "black". Anything else stays, to be read as a result or refused."""
     cells = np.array(winner.cells, dtype=object)
-    keys = objects([name_key(cell) for cell in cells])
+    keys = objects([player_key(cell) for cell in cells])
     for side in filter(by_field.__contains__, SIDES):
-        cells[(keys != "") & (keys == objects([name_key(name) for name in by_field[side].cells]))] = side
+        cells[(keys != "") & (keys == objects([player_key(name) for name in by_field[side].cells]))] = side
     if draws := by_field.get("draw"):
         cells[_won_or_drawn(draws, len(cells)) == "½-½"] = "draw"
     return cells

@@ -100,6 +100,7 @@ def rating(text: str) -> float:
     if written.rstrip(".") in _UNRATED or (written and not written.strip("-")):
         return 0.0
     # Letters and counts that programs put after a rating: 1674 F, 1384P12, 1850/7.
+    written = re.sub(r"^\(([0-9]+)\)$|^([0-9]+) \([0-9]+\)$", r"\1\2", written)  # SwissSys adds a second rating so
     written = re.sub(r"(?<=[0-9]) ?(?:[a-fkmnprx?]|p[0-9]{1,2}|/[0-9]{1,2}|elo)$", "", written)
     written = re.sub(r"^([1-9])[ .,']([0-9]{3})(?=$|[.,][0-9]+$)", r"\1\2", written)
     if indexed := _WITH_INDEX.fullmatch(written):

@@ -60,7 +60,7 @@ BYE_NAMES = {
 }  # fmt: skip
 ABSENT_NAMES = {
     "not paired", "non apparie", "nao emparceirado", "sin emparejar", "без пары", "nicht ausgelost", "no emparejado",
-    "absent", "withdrawn", "w/d", "wd",
+    "absent", "no player", "withdrawn", "w/d", "wd",
 }  # fmt: skip
 ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
 PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
@@ -136,8 +136,8 @@ def _game(points: float, is_unplayed: bool, opponent: int = 0, colour: str = "")
 
 
 def _points_without_opponent(written: str) -> float:
-    if signed := re.fullmatch("([-+=]) ?(?:bye|pab|[fhz]pb)", written):  # Vega's text
-        return _SIGNS[signed[1]]
+    if signed := re.fullmatch("([-+=]) ?(?:bye|pab|[fhz]pb)|(?:bye|def) ?([-+=])", written):
+        return _SIGNS[signed[1] or signed[2]]
     bare = re.sub("^([bhuz]) ?0$", r"\1", written.strip("- "))  # US Chess gives a bye the opponent 0
     if bare in _WITHOUT_OPPONENT:
         return _WITHOUT_OPPONENT[bare]
@@ -187,11 +187,13 @@ def lost_decisive_result(texts: Iterable[str]) -> str:
     return ({"1-0", "0-1"} - survivors).pop() if len(survivors) == 1 else ""
 
 
+_NO_RESULT = ("", "*", "-", "?", ":", "adj", "adjourned", "postponed", "tbc", "tbd", "pending")
 _WORDS = {
     **dict.fromkeys(("draw", "drawn", "d", "remis", "remise", "tablas", "nulle", "patta", "empate", "tie"), "½-½"),
     **dict.fromkeys(("white", "white wins", "white won", "white win", "w", "win"), "1-0"),
     **dict.fromkeys(("black", "black wins", "black won", "black win", "b", "l", "loss"), "0-1"),
     **{"+": "+:-", "+-": "+:-", "-+": "-:+", "--": "-:-", "0-0": "-:-"},
+    **{"1 0": "1-0", "0 1": "0-1", "½ ½": "½-½"},
     **{"x-x": "½-½", "1-f": "+:-", "f-1": "-:+", "f-f": "-:-"},  # as Papi writes a draw and forfeits
 }
 
@@ -199,7 +201,7 @@ _WORDS = {
 def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
     """White's and Black's side of a game list's result. A single score is White's."""
     written = plain(text_value(text)).rstrip(".")
-    if written in ("", "*", "-", "?", "adj", "adjourned", "postponed"):
+    if written in _NO_RESULT:
         return Cell(outcome="unfinished"), Cell(outcome="unfinished")
     if _DECISIVE_AS_DATE.fullmatch(written):
         if not lost_decisive:
