@@ -9,7 +9,7 @@ from lxml import etree
 from batch.model.event import ROWS_PER_TABLE, Source
 from batch.model.problems import Refusal, problem
 from batch.readers.containers.grid import Grid, clean
-from batch.readers.containers.markdown import is_markdown
+from batch.readers.containers.markdown import is_markdown, plain_lines
 from batch.readers.containers.plain_text import text_grid
 from batch.readers.languages.headings import Headings
 from batch.readers.read_options import check_limit, check_width, past_limit
@@ -127,10 +127,11 @@ class _Walk:
 
     def _end_line(self) -> None:
         text, self.line = "".join(self.line), []
-        if self.keeps_lines and text.strip().count("\n") > 1:
+        if self.keeps_lines and text.count("|") > 10:  # one of Markdown's tables
             self._add_lines(object(), text)
-        else:
-            self.grid.add(0, [clean(text)])
+            return
+        for line in plain_lines(text) if self.keeps_lines else [text]:
+            self.grid.add(0, [clean(line)])
 
     def _add_text(self, pre: Any) -> None:
         """Adds text that keeps its spacing as a table of its own, with a row for each line."""

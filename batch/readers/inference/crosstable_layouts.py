@@ -115,7 +115,7 @@ def _leaves_results(layout: Layout, of_results: Meanings) -> bool:
     def is_alike(text: str) -> bool:
         return (
             set(text) <= signs
-            and text != "-"
+            and text.strip("-") != ""
             and math.isnan(kinds.number_in(text))
             and math.isnan(kinds.place_in(text))
         )
@@ -139,9 +139,10 @@ def _rounds(block: Block) -> Meanings:
     ]
     places, position = max(candidates, key=lambda candidate: len(candidate[0]))
     whole = [place for place in places if kinds.share(block.columns[place], partial(_mark, position=position)) > 0.5]
-    if whole and len(whole) * 2 >= len(places):
+    in_parts = _rounds_in_parts(block, places)
+    if whole and not in_parts:
         return dict.fromkeys(_with_faulty_rounds(block, whole, position), ROUND_RESULTS)
-    return _rounds_in_parts(block, places)
+    return in_parts
 
 
 def _holds_short_cells(cells: Cells) -> bool:

@@ -125,6 +125,8 @@ def _grid_mark(text: str, has_both_scores: bool) -> str:
 def _with_colours(sides: dict[_Cell, WrittenSide], mirrors: dict[_Cell, _Cell]) -> list[WrittenSide]:
     """The sides with their colours taken out of their marks, and with the marks of their other sides."""
     pairs = [(sides[cell].mark, sides[other].mark) for cell, other in mirrors.items()]
+    if {mark for pair in pairs for mark in pair} in _COLOUR_PAIRS:
+        return []  # the cells are pairings without results
     found = [(letters in _COLOUR_PAIRS, end, letters) for end in (FIRST, LAST) if (letters := _colours(pairs, end))]
     if found:
         is_known, end, letters = max(found, key=lambda candidate: candidate[0])
