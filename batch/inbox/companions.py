@@ -4,22 +4,27 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from batch.inbox.fingerprint import overlap
 from batch.inbox.incoming import IncomingEvent, IncomingFile
+from batch.inbox.same_event import days_apart, has_like_title, title_key
+from batch.inbox.witness_facts import TIMING, days_of_rounds, take_dates_and_speed, take_ratings
 from batch.model.event import EventInfo, Origin
 from batch.model.file_roles import Role
 from batch.model.messages import Message
 from batch.model.names import name_key
 from batch.model.schemas import RATING_COLUMNS
 from batch.people.likeness import is_cut_from
-from batch.prepare.context import RunContext
-from batch.readers.layouts.player_lists import LARGEST_START_LIST, PlayerList, list_of_table, without_opponents
+from batch.readers.file_events import Reading
+from batch.readers.layouts.player_lists import (
+    LARGEST_START_LIST,
+    PlayerList,
+    list_of_table,
+    without_opponents,
+)
 from batch.readers.no_event import TEAM_RANKING
 from batch.readers.tables.player_columns import id_column
 from batch.readers.tables.table import Table
@@ -40,84 +45,6 @@ class _List(NamedTuple):
     keys: set[str]
 
 
-def _title(info: EventInfo | None) -> str:
-    """The key of an event's name, without the section or the round that may follow it."""
-    return name_key(info.name.partition(" - ")[0]) if info else ""
-
-
-def absorb_pages(events: Sequence[IncomingEvent], context: RunContext) -> None:
-    """Makes companions of the pages of a web folder that show one event's games again. The fullest is the event."""
-    sites: dict[tuple[Path, str], list[IncomingEvent]] = {}
-    for event in events:
-        if (
-            event.role == Role.EVENT
-            and event.fingerprint
-            and event.info.source.style == "page"
-            and event.info.is_titled
-        ):
-            sites.setdefault((Path(event.info.source.file).parent, _title(event.info)), []).append(event)
-    for pages in sites.values():
-        pages.sort(key=_merit, reverse=True)
-        if len(pages) > 1 and pages[0].faults(context):
-            pages.sort(key=lambda page: (len(page.games.marks), not page.faults(context)), reverse=True)
-        # The rounds' pages may be newer than the crosstable. Then they are joined first.
-        round_pages = [page for page in pages if _is_round(page) and len(page.games.marks)]
-        played = {number for page in round_pages for number in page.games.rounds}
-        is_behind = set() < pages[0].games.rounds < played
-        for main, page in combinations(pages, 2):
-            if main.role == page.role == Role.EVENT and not (is_behind and _is_round(page) != _is_round(main)):
-                _absorb(page, main)
-    _absorb_retitled([page for page in chain.from_iterable(sites.values()) if page.role == Role.EVENT])
-
-
-def _absorb_retitled(pages: list[IncomingEvent]) -> None:
-    """Absorbs rounds' pages under an earlier title. Such a page is written once, and keeps the title of that time."""
-    mains: dict[tuple[Path, date | None], list[IncomingEvent]] = {}
-    for page in sorted(pages, key=_is_round):
-        of_its_day = mains.setdefault((Path(page.info.source.file).parent, page.info.start), [])
-        if not _is_round(page):
-            of_its_day.append(page)
-            continue
-        enough = max(len(page.games.marks) / 2, 2)
-        for main in of_its_day:
-            if _title(main.info) != _title(page.info) and overlap(page.games, main.games).shared > enough:
-                _absorb(page, main)
-                break
-
-
-def _is_round(page: IncomingEvent) -> bool:
-    return len(page.games.rounds) < 2 and page.info.is_game_list
-
-
-def _merit(page: IncomingEvent) -> tuple[object, ...]:
-    """A key by which the page that is best to rate sorts last."""
-    games, info = page.games, page.info
-    is_plain = Path(info.source.file).suffix != ".php"
-    return len(games.marks), bool(games.rounds), not info.is_game_list, is_plain, -len(info.source.file)
-
-
-def _absorb(page: IncomingEvent, main: IncomingEvent) -> None:
-    """Makes the page a companion of `main`, if it only shows games that `main` has."""
-    info, main_info = page.info, main.info
-    if info.source == main_info.source:
-        return
-    if info.start and main_info.start and abs((info.start - main_info.start).days) > 366:
-        return
-    is_round = _is_round(page) and page.games.rounds <= main.games.rounds
-    has_other_date = info.stated_start and main_info.stated_start and info.start != main_info.start
-    if has_other_date and not is_round and not info.is_game_list:
-        return  # a weekly event keeps its title
-    both = overlap(page.games, main.games)
-    differing = len(both.changed) + len(both.only_own)
-    if both.in_other_rounds or (differing and not (is_round and len(main.games.rounds) > 1 and both.shared)):
-        return
-    if is_round or info.start == main_info.start or info.is_game_list or main_info.is_game_list:
-        page.set_aside(Role.COMPANION, _PAGE, main_info.name)
-        if differing:
-            file_name = Path(main_info.source.file).name
-            main.problems.append(info.source.problem("page-differs", games=differing, file=file_name))
-
-
 def attach_companions(files: Sequence[IncomingFile], events: Sequence[IncomingEvent]) -> None:
     """Gives each event the lists and facts of the files in its folder, and marks those files as its companions."""
     folders: dict[Path, list[IncomingFile]] = {}
@@ -127,23 +54,41 @@ def attach_companions(files: Sequence[IncomingFile], events: Sequence[IncomingEv
     events_by_folder: dict[Path, list[IncomingEvent]] = {}
     for event in events:
         if event.fingerprint and event.role != Role.COMPANION:
-            events_by_folder.setdefault(Path(event.info.source.file).parent, []).append(event)
-    for folder in folders.keys() & events_by_folder.keys():
-        beside, in_folder = (
-            folders[folder],
-            sorted(events_by_folder[folder], key=lambda event: event.role != Role.EVENT),
-        )
-        lists = [listed for file in beside for listed in _lists_in(file)]
-        titles = Counter(_title(event.info) for event in in_folder)
-        for event in in_folder:
-            _attach_lists(event, lists, titles)
-            pages = [file for file in beside if not file.events and _is_page_of(file, event, len(titles) == 1)]
-            _take_facts(event, pages)
-            for file in pages:
-                if file.role is None:
-                    file.set_aside(Role.COMPANION, _PAGE, event.info.name)
-            if len(titles) == 1 and len(pages) >= _PAGES_OF_A_SITE:
-                _mark_left_overs(beside, event)
+            take_dates_and_speed(event)
+            for folder in {Path(info.source.file).parent for info in _infos(event)}:
+                events_by_folder.setdefault(folder, []).append(event)
+    for folder in sorted(folders.keys() & events_by_folder.keys(), reverse=True):
+        _attach_in_folder(folders[folder], sorted(events_by_folder[folder], key=lambda event: event.role != Role.EVENT))
+    for event in events:
+        if event.role == Role.EVENT and event.witnesses:
+            _date_rounds(event, days_of_rounds(event))
+            if not event.info.own_lists:
+                take_ratings(event)
+
+
+def _attach_in_folder(beside: list[IncomingFile], events: list[IncomingEvent]) -> None:
+    lists = [listed for file in beside for listed in _lists_in(file)]
+    titles = Counter(title for event in events for title in _titles(event))
+    is_one_event = len({title_key(event.info) for event in events}) == 1
+    without_events = [file for file in beside if not file.events]
+    for event in events:
+        _attach_lists(event, lists, titles)
+        pages = _pages_of(event, without_events, is_one_event)
+        _take_facts(event, pages)
+        for file in pages:
+            if file.role is None:
+                file.set_aside(Role.COMPANION, _PAGE, event.info.name)
+        if is_one_event and len(pages) >= _PAGES_OF_A_SITE:
+            _mark_left_overs(beside, event)
+
+
+def _infos(event: IncomingEvent) -> list[EventInfo]:
+    """What its own file says of it, and what each of its other witnesses says."""
+    return [event.info, *(witness.info for witness in event.witnesses)]
+
+
+def _titles(event: IncomingEvent) -> set[str]:
+    return {title_key(event.info), *(title_key(info) for info in _infos(event) if info.is_titled)}
 
 
 def _mark_left_overs(beside: list[IncomingFile], event: IncomingEvent) -> None:
@@ -175,12 +120,15 @@ def _attach_lists(event: IncomingEvent, lists: list[_List], titles: Counter[str]
     """Gives the event the best of the lists that fit it. `titles` are those of the events in its folder."""
     from rapidfuzz.distance import Prefix
 
-    info, names = event.info, set(event.games.name_keys)
+    info, names, own_titles = event.info, set(event.games.name_keys), _titles(event)
+    files = {file for shown in _infos(event) for file in shown.files}
     fitting = []
     for listed in lists:
-        title, path = _title(listed.players.info), str(listed.file.path)
-        in_file, has_title = path in info.files, title == _title(info)
-        is_own = in_file or has_title
+        # The line above a page's list may be only its section's name.
+        title, page_title = title_key(listed.players.info), title_key(listed.file.reading.about)
+        path = str(listed.file.path)
+        in_file, has_title = path in info.files, title in own_titles or (not titles[title] and page_title in own_titles)
+        is_own = has_title or path in files
         if not is_own and (listed.file.events or titles[title]):
             continue  # it belongs to another event
         share = _share(event, listed)
@@ -224,17 +172,40 @@ def _best_lists(ranked: list[_List], has_ratings: bool) -> list[_List]:
     return [*rated[:1], *with_ids[:1]]
 
 
-def _is_page_of(file: IncomingFile, event: IncomingEvent, is_only_title: bool) -> bool:
-    """Whether a file without games belongs to the event.
+def _pages_of(event: IncomingEvent, files: list[IncomingFile], is_only_event: bool) -> list[IncomingFile]:
+    """Those of the files without games that belong to the event.
 
-    Every page in Vega's folder is of its one event. Any other must have the title, and name the players.
+    Every page in Vega's folder is of its one event. Any other must have the title, or lie among the event's pages.
     """
-    has_title = _title(file.reading.about) == _title(event.info)
-    if event.info.pairing_ratings and event.info.source.style == "page" and file.path.suffix.lower() in _PAGES:
-        return has_title or (is_only_title and not _title(file.reading.about))
-    is_named = len(file.reading.mentions & set(event.games.name_keys)) > 2
-    ranks_teams = any(fault.message.code == TEAM_RANKING for fault in file.reading.problems)
-    return has_title and (file.reading.is_noise or is_named or ranks_teams or bool(file.reading.round_days))
+    titles, pages = _titles(event), [info for info in _infos(event) if info.source.style == "page"]
+    is_vegas = any(info.pairing_ratings for info in pages)
+    is_site = is_only_event and len({file for info in pages for file in info.files}) > 1
+
+    def belongs(file: IncomingFile) -> bool:
+        reading, title = file.reading, title_key(file.reading.about)
+        if is_vegas and file.path.suffix.lower() in _PAGES:
+            return title in titles or (is_only_event and not title)
+        ranks_teams = any(fault.message.code == TEAM_RANKING for fault in reading.problems)
+        if title in titles and (reading.is_noise or ranks_teams or reading.round_days):
+            return True
+        return (title in titles or is_site) and _shows_players(reading, event, title in titles)
+
+    return list(filter(belongs, files))
+
+
+def _shows_players(page: Reading, event: IncomingEvent, has_title: bool) -> bool:
+    """Whether a page that was not read names the event's players, and no other event: a club's players meet again."""
+    if page.about is None:
+        return False
+    names = set(event.games.name_keys)
+    named, is_dated_apart = len(page.mentions & names), bool(days_apart(page.about, event.info))
+    if has_title:
+        has_no_games = {fault.message.code for fault in page.problems} <= _WITHOUT_GAMES
+        may_be_later = not event.info.end_is_stated and event.info.speed in ("", "standard")
+        return named > 0 if has_no_games else named > 2 and (may_be_later or not is_dated_apart)
+    title = title_key(page.about)
+    is_of_no_other = not title or title in names or has_like_title(page.about.but(is_titled=True), event.info)
+    return is_of_no_other and named > 2 and not is_dated_apart
 
 
 def _take_facts(event: IncomingEvent, pages: list[IncomingFile]) -> None:
@@ -247,11 +218,7 @@ def _take_facts(event: IncomingEvent, pages: list[IncomingFile]) -> None:
             dates = {key: getattr(about, key) for key in ("start", "end", "date_source", "date_doubt")}
             info = replace(info, **dates, stated_start=about.start)
         if about.speed and not info.time_control:
-            timing = {
-                key: getattr(about, key)
-                for key in ("speed", "speed_source", "time_control", "minutes", "first_moves", "coded_control")
-            }
-            info = replace(info, **timing)
+            info = replace(info, **{key: getattr(about, key) for key in TIMING})
         if about.rounds and max(days, default=0) >= last > 0:  # Vega may count one more than its schedule has
             info = replace(info, rounds=min(about.rounds, max(days)))
         elif about.rounds:
@@ -263,14 +230,17 @@ def _take_facts(event: IncomingEvent, pages: list[IncomingFile]) -> None:
     if info.date_is_assumed and days:
         info = replace(info, start=min(days.values()), end=max(days.values()), date_source=Origin.FILE, date_doubt="")
     event.info = info
-    if last and event.games.rounds <= days.keys() and not event.games.day.all():
-        _date_rounds(event, days)
+    _date_rounds(event, days)
 
 
 def _date_rounds(event: IncomingEvent, days: dict[int, date]) -> None:
     """Gives each game the day of its round, if all lie within the event: a schedule is often left from another."""
-    info = event.info
-    if info.start and info.end and all(info.start <= days[number] <= info.end for number in event.games.rounds):
+    info, rounds = event.info, event.games.rounds
+    if not rounds or not rounds <= days.keys() or event.games.day.all():
+        return
+    if event.file_events.games_of(event.position)["day"].all():  # its schedule has dated them
+        return
+    if info.start and info.end and all(info.start <= days[number] <= info.end for number in rounds):
         events = event.as_read()
         ordinals = {number: day.toordinal() for number, day in days.items()}
         events.games["day"] = events.games["round"].map(ordinals).fillna(info.end.toordinal()).astype(np.int32)

@@ -141,14 +141,18 @@ def game_differences(both: Overlap, theirs: Fingerprint, own: Fingerprint) -> It
         yield Message("post.result", **described(game), theirs=described(rival)["result"])
     for game in both.only_own:
         yield Message("post.only-here", **described(game))
-    for name, rating, other in both.other_ratings:
-        yield Message("post.rating", name=name, own=rating_or_unrated(rating), theirs=rating_or_unrated(other))
+    yield from rating_differences(both)
     for name, other_name in both.other_names:
         yield Message("post.name", own=name, theirs=other_name)
     for name, own_id, other_id in both.other_ids:
         yield Message("post.id", name=name, own=own_id, theirs=other_id)
     for game in both.only_theirs:
         yield Message("post.only-there", **described(game))
+
+
+def rating_differences(both: Overlap) -> Iterator[Text]:
+    for name, rating, other in both.other_ratings:
+        yield Message("post.rating", name=name, own=rating_or_unrated(rating), theirs=rating_or_unrated(other))
 
 
 def the_first_few(differences: list[Text]) -> list[Text]:

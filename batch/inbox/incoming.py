@@ -60,6 +60,7 @@ class IncomingEvent:
     of_event: str = ""  # the event that it is a copy or a page of
     question: Text = ""  # why the officer should rule on it
     whole: "IncomingEvent | None" = None  # the event into which it has been joined
+    witnesses: list["IncomingEvent"] = field(default_factory=list)  # the other files of its folder that show it
     copy_of: "IncomingEvent | None" = None  # whose number it shares
     rivals: set[str] = field(default_factory=set)  # the digests of the versions that differ from it
     held_by: Row | None = None
@@ -82,6 +83,11 @@ class IncomingEvent:
     def renumber(self, number: int) -> None:
         """Gives it another number. Other decisions may apply to it now, so its faults are looked for anew."""
         self.info, self._faults = self.info.but(number=number), None
+
+    def grow(self, whole: Events, fingerprint: Fingerprint) -> None:
+        """Makes it that one event, which has its games and more."""
+        self.file_events, self.position, self.info = whole, 0, whole.infos[0]
+        self.fingerprint, self._faults = fingerprint, None
 
     def hold(self, row: Row) -> None:
         """Holds it back, as that row of the facts workbook says."""

@@ -23,6 +23,7 @@ from batch.inbox.file_comparison import (
 from batch.inbox.fingerprint import Fingerprint, Overlap, fingerprints
 from batch.inbox.incoming import IncomingEvent, Match, Relation
 from batch.inbox.rounds import SEASONS_APART_DAYS, series_key
+from batch.inbox.same_event import shares_games
 from batch.inbox.seat_links import linked, new_games_only
 from batch.ledger import stored_events as ledger_events
 from batch.ledger.database import Ledger
@@ -132,6 +133,7 @@ def _candidates(event: IncomingEvent, known: KnownEvents) -> Iterator[int]:
     info, size = event.info, len(event.games.marks)
     hits, shares, numbers = ledger_events.versions_with(known.ledger, event.games.marks), dict[int, float](), []
     goes_on = min(event.games.rounds, default=0) > 1
+    witnesses = {witness.info.digest for witness in event.witnesses}
     for version in known.versions:
         stored = version.info
         if version.id in hits:
@@ -140,6 +142,7 @@ def _candidates(event: IncomingEvent, known: KnownEvents) -> Iterator[int]:
         is_in_its_file, is_of_its_day = stored.source.file == info.source.file, stored.start == info.start
         has_its_name = info.name in stored.names
         is_alike = sum([is_in_its_file, has_its_name, is_of_its_day or info.by_game_date]) >= 2
+        is_alike = is_alike or stored.digest in witnesses
         if is_alike or (goes_on and _is_in_season(stored, info) and series_key(info) == series_key(stored)):
             numbers.append(stored.number)
     likeliest = sorted((number for number in shares if shares[number] >= _ALIKE), key=lambda number: -shares[number])
@@ -156,7 +159,8 @@ def _compared(event: IncomingEvent, versions: list[Version], known: KnownEvents,
     theirs, newest = _as_one_event(event, versions, known), versions[-1]
     both = compare(event, theirs)
     goes_on = bool(newest.lists) and _has_further_rounds(event, theirs, both)
-    if not (goes_on or are_one_event(event, theirs, both) or may_be_one_event(event, theirs, both)):
+    is_alike = are_one_event(event, theirs, both) or may_be_one_event(event, theirs, both)
+    if not (goes_on or is_alike or _is_witnessed(event, versions) or shares_games(event, theirs)):
         return None
     rival = _as_rival(newest, event, known)
     if _is_separate(event, newest.info, rival, facts):
@@ -174,6 +178,12 @@ def _compared(event: IncomingEvent, versions: list[Version], known: KnownEvents,
     covered = set(theirs.file_events.games["known_month"].astype(int).tolist())
     replaces = {version.id: covered & version.lists.keys() for version in versions}
     return _Comparison(Match(_relation(event, both, stated), newest.info, rival, differences, replaces), theirs, both)
+
+
+def _is_witnessed(event: IncomingEvent, versions: Sequence[Version]) -> bool:
+    """Whether one of the versions is a file that has since become a mere witness to the event."""
+    digests = {witness.info.digest for witness in event.witnesses}
+    return any(version.info.digest in digests for version in versions)
 
 
 def _as_rival(version: Version, event: IncomingEvent, known: KnownEvents) -> str:

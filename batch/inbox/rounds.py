@@ -15,11 +15,13 @@ import numpy as np
 from batch.facts.event_answers import event_answer
 from batch.inbox.fingerprint import fingerprints
 from batch.inbox.incoming import IncomingEvent
+from batch.inbox.shown_games import KnownGames, Witness
 from batch.model.event import EventInfo, Origin, Source
 from batch.model.events import Events
 from batch.model.file_roles import Role
 from batch.model.messages import Message
 from batch.model.names import name_key
+from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.context import RunContext, folders_within
 from batch.prepare.date_and_speed import with_dates
@@ -28,7 +30,8 @@ from batch.readers.values.time_control import speed_named_in
 _WORD = "round|runde|ronda|ronde|rodada|turno|runda|тур|kierros"
 _ROUND = re.compile(
     rf"(?<![^\W_])(?:{_WORD}|rnd|rd|r)[ ._-]*([0-9]{{1,2}})(?![^\W_])"
-    rf"|(?<![0-9])([0-9]{{1,2}})(?:\.|st|nd|rd|th|e)?[ _-]*(?:{_WORD})(?![^\W_])",
+    rf"|(?<![0-9])([0-9]{{1,2}})(?:\.|st|nd|rd|th|e)?[ _-]*(?:{_WORD})(?![^\W_])"
+    r"(?![ ._]*[0-9]{1,2}(?![0-9]|[-./][0-9]))",  # "U18 - Round 1" is not round 18
     re.IGNORECASE,
 )
 _OF_ONE_FILE = re.compile(r"[0-9]{1,4}([-._])[0-9]{1,2}\1[0-9]{2,4}|[0-9]{6,}|\([0-9]\)")
@@ -60,7 +63,9 @@ def _round_of(event: IncomingEvent) -> int:
     if len(games.rounds) > 1 or not len(games.outcome):
         return 0
     # Without rounds, two games a player may be a round of two.
-    if not games.rounds and np.bincount(np.append(games.one, games.other)).max() > 2:
+    most_games = np.bincount(np.append(games.one, games.other)).max()
+    is_card = most_games == len(games.outcome) and len({*games.one, *games.other}) > 2
+    if is_card or (not games.rounds and most_games > 2):
         return 0
     stated = max(games.rounds, default=0)
     texts = (info.name, info.source.sheet, info.heading, Path(info.source.file).stem)
@@ -94,6 +99,11 @@ def series_key(info: EventInfo) -> str:
     return name_key(_ROUND.sub("", info.name))
 
 
+def without_round(name: str) -> str:
+    """The name without the words that name a round."""
+    return re.sub(" +", " ", _ROUND.sub("", name)).strip(" ,:_-–|()")
+
+
 def _title(info: EventInfo, number: int) -> str:
     """The event's name without its round. Of a file's name, neither a date nor the mark of a second download."""
     name, sheet = info.name, info.source.sheet
@@ -102,7 +112,7 @@ def _title(info: EventInfo, number: int) -> str:
     if not info.is_titled:
         name = _OF_ONE_FILE.sub(" ", name)
         name = name if _ROUND.search(name) else re.sub(rf"(?<![0-9])0*{number}\W*$", "", name)
-    return re.sub(" +", " ", _ROUND.sub("", name)).strip(" ,:_-–|()")
+    return without_round(name)
 
 
 def _series(info: EventInfo, title: str, context: RunContext) -> tuple[Any, ...]:
@@ -113,9 +123,14 @@ def _series(info: EventInfo, title: str, context: RunContext) -> tuple[Any, ...]
     path = Path(info.source.file)
     if not info.is_titled:
         return name_key(title), path.parent, info.speed
+    return name_key(title), *placing_folders(info, context), info.speed
+
+
+def placing_folders(info: EventInfo, context: RunContext) -> tuple[str, ...]:
+    """The months and the speeds that an archive's folders around the file name."""
     folders = folders_within(context.archive.events, info.source.file) if context.archive else ()
-    placing = [name for name in folders if re.fullmatch("[0-9]{4}-[0-9]{1,2}", name)]
-    return name_key(title), *placing, *filter(None, map(speed_named_in, folders)), info.speed
+    months = [name for name in folders if re.fullmatch("[0-9]{4}-[0-9]{1,2}", name)]
+    return *months, *filter(None, map(speed_named_in, folders))
 
 
 def _seasons(parts: list[_Part]) -> Iterator[list[_Part]]:
@@ -151,6 +166,7 @@ def _joined(parts: list[_Part], context: RunContext) -> IncomingEvent | None:
     None if their rows are too many to be numbered through.
     """
     event_sets = [_as_round(part, context) for part in parts]
+    _spell_alike([part.event for part in parts], event_sets)
     ends = np.cumsum([0, *(max(events.games["row"].max(), events.players["row"].max()) + 1 for events in event_sets)])
     if ends[-1] >= np.iinfo(np.int32).max:
         return None
@@ -173,9 +189,24 @@ def _joined(parts: list[_Part], context: RunContext) -> IncomingEvent | None:
         problems.append(source.problem("rounds-missing.files", event=info.name, rounds=missing))
     whole = whole.as_one(info, problems)
     joined = IncomingEvent(info, whole, 0, fingerprints(whole)[0])
+    joined.witnesses = [witness for part in parts for witness in part.event.witnesses]
     for part in parts:
         part.event.whole, part.event.reason = joined, Message("post.round", round=part.number)
     return joined
+
+
+def _spell_alike(rounds: list[IncomingEvent], event_sets: list[Events]) -> None:
+    """Gives the players of a round's PGN file their names from the other rounds, since PGN often shortens them."""
+    witnesses = list(map(Witness, rounds))
+    others = [witness for witness in witnesses if witness.kind != "pgn"]
+    for witness, events in zip(witnesses, event_sets, strict=True):
+        if witness.kind == "pgn" and others:
+            names = [person.name for person in witness.people]
+            for known in map(KnownGames, others):
+                for own, people in enumerate(known.hear(witness).people):
+                    if len(people) == 1:
+                        names[own] = known.people[people[0]].name
+            events.players["name"] = objects([names[person] for person in witness.person_in_seat])
 
 
 def _as_round(part: _Part, context: RunContext) -> Events:

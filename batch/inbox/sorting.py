@@ -10,15 +10,17 @@ from batch.facts.event_answers import held_file, version_cell, why_held
 from batch.facts.file_code_pages import unused_code_pages
 from batch.facts.questions import EventQuestion
 from batch.inbox.binding import Binder
-from batch.inbox.companions import absorb_pages, attach_companions
+from batch.inbox.companions import attach_companions
 from batch.inbox.copies import sort_copies
 from batch.inbox.file_reading import Progress, open_files
 from batch.inbox.file_search import find_files
 from batch.inbox.incoming import IncomingEvent, IncomingFile, selections_of
 from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
+from batch.inbox.shown_games import kind_of
 from batch.inbox.unread import examine_ignored
 from batch.inbox.versions import hold_back, number_events, settle_published
+from batch.inbox.witnesses import drop_repeats, join_witnesses
 from batch.ledger.stored_events import next_numbers
 from batch.model.events import Events
 from batch.model.file_roles import Filed, Role
@@ -55,6 +57,7 @@ class Inbox:
         files = [item for item in self.items if item.role is None]
         without_events = [item for item in files if not item.events]
         set_aside = [event for event in self.events if event.role != Role.EVENT]
+        set_aside += [witness for event in self.events for witness in event.witnesses if witness.whole]
         return [
             *self.own_problems,
             *(fault for item in files for fault in item.reading.problems),
@@ -98,13 +101,18 @@ def _sizes(copies: Sequence[IncomingEvent]) -> list[dict[str, Any]]:
     ]
 
 
+def _whole_of(event: IncomingEvent) -> IncomingEvent:
+    """The event into which it has been joined, or else itself."""
+    return _whole_of(event.whole) if event.whole else event
+
+
 def _filed(item: IncomingFile, error: Problem | None) -> Filed:
     """The file's row. A file of several events has the weightiest of their roles."""
     file = str(item.path)
     if item.role is not None:
         return Filed(file, item.role, item.of_event, item.reason)
     error = error or next((fault for fault in item.reading.problems if fault.severity == ERROR), None)
-    events = [event.whole or event for event in item.events]
+    events = [_whole_of(event) for event in item.events]
     if not events:
         return Filed(file, Role.ERROR, "", error.message if error else "")
     first = min(events, key=lambda event: list(Role).index(event.role))
@@ -141,7 +149,8 @@ def sort_inbox(
 
 def sort_events(read: Inbox, context: RunContext, known: KnownEvents | None = None) -> Inbox:
     """Gives each file its role, and each event its number. An archive says which events are `known`."""
-    events = _whole_events(read.events, context)
+    published = {version.info.digest for version in known.versions if version.lists} if known else set()
+    events = _whole_events(read.events, context, published)
     comparable = [event for event in events if (event.role == Role.EVENT or event.held_by) and event.fingerprint]
     if known:
         match_known(comparable, known, context.facts)
@@ -151,26 +160,32 @@ def sort_events(read: Inbox, context: RunContext, known: KnownEvents | None = No
     if known:
         settle_published(events, known, context)
     sort_copies(events, context)
+    for event in events:
+        if event.role != Role.EVENT:  # nothing needs to be asked about its witnesses
+            for witness in event.witnesses:
+                witness.problems = []
     attach_companions(read.items, events)
     inbox = Inbox(read.items, events, [*read.own_problems, *_sort_other_files(read.items, events, context)])
     number_events(inbox.numbered, next_numbers(known.ledger)[0] if known else 1)
     return inbox
 
 
-def _whole_events(events: list[IncomingEvent], context: RunContext) -> list[IncomingEvent]:
-    """The events, with the pages of a web folder and the files of single rounds taken together."""
+def _whole_events(events: list[IncomingEvent], context: RunContext, published: set[str]) -> list[IncomingEvent]:
+    """The events, with the files of single rounds and the witnesses in each folder taken together."""
     number_rounds(events)
     _add_digests(events)
-    absorb_pages(events, context)
+    drop_repeats(events, context, published)
     rounds = single_rounds(events)
     if len(rounds) > 1:
         hold_back(rounds, context.facts)
-        sort_copies(rounds, context)  # a round that was sent twice is joined once
-    joined = join_rounds(events, context)
-    if len(joined) < len(events):
-        _add_digests([event for event in joined if event.info.parts])
-        absorb_pages(joined, context)
-    return joined
+        # A round that was sent twice is joined once.
+        for kind in dict.fromkeys(kind_of(event.info) for event in rounds):
+            sort_copies([event for event in rounds if kind_of(event.info) == kind], context)
+    events = join_rounds(events, context)
+    _add_digests([event for event in events if event.info.parts])
+    events = join_witnesses(events, context, published)
+    _add_digests([event for event in events if event.info.parts and event.witnesses])
+    return events
 
 
 def _add_digests(events: Sequence[IncomingEvent]) -> None:

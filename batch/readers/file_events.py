@@ -77,7 +77,7 @@ def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> 
         return Reading(problems=[problem("too-large.memory", path)])
     if not event_sets:
         return reading
-    reading.has_several_tables = len(event_sets) > 1
+    reading.has_several_tables, reading.mentions = len(event_sets) > 1, frozenset()
     reading.events = events = Events.joined(event_sets) if reading.has_several_tables else event_sets[0]
     events.infos = _named([with_guesses(info.but(sha256=content.sha256)) for info in events.infos], path)
     for problems in events.problems:
@@ -106,10 +106,11 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
             top = grids[0].rows[:_ROWS_ABOUT]
             reading.about = read_preamble(top, grids[0].source, grids[0].titles)[0]
             reading.round_days = round_days(top, headings)
-        if not any(by_grid):
             reading.mentions = _mentions(grids[0]) if content.is_page else frozenset()
+        if not any(by_grid):
             is_filled = any(grid.rows for grid in grids)
             reading.is_noise = is_filled and not any(may_be_results(grid, headings) for grid in grids)
+            reading.is_noise = reading.is_noise or (grids[0].only_leads_on if content.is_page else False)
             raise Refusal(why_no_event(grids, reading.tables, headings, content.file))
         for grid, readers in zip(grids, by_grid, strict=True):
             yield from readers

@@ -20,6 +20,7 @@ class Grid:
     numbers: list[int] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # a page's headings, the likeliest event name first
     captions: dict[int, str] = field(default_factory=dict)  # the heading above each of a page's tables
+    only_leads_on: bool = False  # it is a page with only links or a frame
 
     def add(self, number: int, cells: list[str]) -> None:
         """Adds a row, unless it is blank."""

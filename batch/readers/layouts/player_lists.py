@@ -12,6 +12,7 @@ import pandas as pd
 
 from batch.editions import facts_of_systems
 from batch.model.event import SPEEDS, EventInfo, players_frame
+from batch.model.events import Events
 from batch.model.names import id_key, letter_sums, may_be_cut, name_key, spelt
 from batch.model.problems import Problem, Refusal, problem
 from batch.model.reasons import objects
@@ -174,11 +175,12 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
 
 
 def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
-    """The players of the file's events as a list: each once, with the earliest of each fact."""
     reading = read_events(path, replace(options, sheet=None))
-    events = reading.events
-    if events is None:
-        return []
+    return [list_of_events(reading.events, reading.sha256)] if reading.events else []
+
+
+def list_of_events(events: Events, sha256: str) -> PlayerList:
+    """The players of a file's events as a list: each once, with the earliest of each fact."""
     games, players = events.games, events.players
     ratings = games[[key for key in RATING_COLUMNS if key in games]].replace(0, np.nan).groupby(games["player"]).first()
     players = players.fillna(ratings).replace("", np.nan)
@@ -189,8 +191,8 @@ def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
         if players[key].notna().any()
     ]
     info = events.infos[0]
-    listed = list_of_table(Table(info.source, columns, players["row"].to_numpy()), reading.sha256)
-    return [replace(listed, info=replace(listed.info, start=info.start))]
+    listed = list_of_table(Table(info.source, columns, players["row"].to_numpy()), sha256)
+    return replace(listed, info=replace(listed.info, start=info.start))
 
 
 def _from_large(table: Table, content: Content) -> PlayerList:

@@ -1,0 +1,163 @@
+"""Whether a file shows the event that other files of its folder show, though it may have only a few of its games.
+
+The same players meet every week, often with the same pairings. So the games alone seldom decide: the dates, the
+speeds, the titles, the rounds and the colours are weighed with them.
+"""
+
+from datetime import date
+
+from batch.inbox.incoming import IncomingEvent
+from batch.inbox.rounds import SEASONS_APART_DAYS, without_round
+from batch.inbox.shown_games import KnownGames, Testimony, Witness
+from batch.model.event import EventInfo
+from batch.model.names import name_words
+from batch.readers.values.time_control import speed_named_in
+
+_GAMES_NEEDED = (6, 3, 2, 1)  # in common, by the number of other signs that two files are of one event
+_MOSTLY, _A_FEW = 0.75, 0.2
+_NEAR_DAYS, _SHORT_EVENT_DAYS = 3, 10
+
+
+def title_key(info: EventInfo | None) -> str:
+    """The key of an event's name, without the section, the player or the round that may follow it."""
+    return " ".join(sorted(name_words(info.name.partition(" - ")[0]))) if info else ""
+
+
+def title_words(info: EventInfo) -> frozenset[str]:
+    """The words of its title, without the round."""
+    return frozenset(name_words(without_round(info.name)) if info.is_titled else ())
+
+
+def has_like_title(one: EventInfo, other: EventInfo) -> bool:
+    """Whether one title is the other with words left out, none of which names a speed."""
+    fewer, more = sorted((title_words(one), title_words(other)), key=len)
+    return bool(fewer) and fewer <= more and not speed_named_in(" ".join(more - fewer))
+
+
+def days_apart(one: EventInfo, other: EventInfo) -> int | None:
+    """The days between two events, 0 if they overlap, and None if one has no date."""
+    first, second = _spans(one), _spans(other)
+    if one.date_doubt and other.date_doubt:  # both are read in the same order
+        first, second = first[:1], second[:1]
+    gaps = [(max(own[0], theirs[0]) - min(own[1], theirs[1])).days for own in first for theirs in second]
+    return max(min(gaps), 0) if gaps else None
+
+
+def _spans(info: EventInfo) -> list[tuple[date, date]]:
+    """Its first and last day; and those of the other reading of a date such as 04/05/2025."""
+    if info.start is None or info.date_source.is_assumed:
+        return []
+    days = [(info.start, info.end or info.start)]
+    if info.date_doubt and max(day.day for day in days[0]) <= 12:
+        first, last = sorted(day.replace(month=day.day, day=day.month) for day in days[0])
+        days.append((first, last))
+    return days
+
+
+def is_whole(witness: Witness, main: Witness) -> bool:
+    """Whether the smaller of the two has nearly all that the larger has up to its last round, as a version has."""
+    small, large = sorted((witness, main), key=lambda either: len(either.games))
+    games = len(large.games)
+    if small.rounds and large.rounds:
+        if min(small.rounds) != min(large.rounds) or len(small.rounds) == 1 < len(large.rounds):
+            return False
+        games = sum(game.round <= max(small.rounds) for game in large.games)
+    return len(small.games) >= _MOSTLY * games and not (small.is_card or large.is_card)
+
+
+def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -> Testimony | None:
+    """How its games stand to the known ones; None if it shows another event. `titles` are the event's so far."""
+    info, main = witness.event.info, known.main
+    if len({info.speed, main.event.info.speed} - {""}) > 1:
+        return None
+    apart = min((days for other in titles if (days := days_apart(info, other)) is not None), default=None)
+    if apart and main.event.info.date_is_assumed:
+        apart = None  # its other witnesses may each have just one round's day
+    is_entire = is_whole(witness, main)
+    if apart and not _may_be_later(witness, main, apart, is_entire):
+        return None if is_entire else _as_page_with_old_dates(witness, known)
+    is_named_alike = any(has_like_title(info, other) for other in titles)
+    if not is_entire and info.is_titled:
+        is_named_alike |= (witness.is_card or witness.kind == "page") and title_key(info) == title_key(main.event.info)
+    heard = known.hear(witness)
+    if _overlaps(witness, main, heard, is_named_alike, apart == 0) or _goes_on(witness, known, heard, is_named_alike):
+        return heard
+    if not witness.results and is_named_alike and not heard.against:
+        return heard  # pairings that were made anew, or the card of a player who had only byes
+    if witness.rounds and not is_entire and not heard.shared and not heard.differing and not apart:
+        heard = known.hear(witness, by_round=False)  # its rounds may be numbered in another way
+        if len(heard.alike) == len(witness.games) > 2 and _overlaps(witness, main, heard, is_named_alike, apart == 0):
+            return heard
+    return None
+
+
+def shares_games(event: IncomingEvent, other: IncomingEvent) -> bool:
+    """Whether one of the two is a page or a PGN file with some of the other's games."""
+    witness, main = sorted(map(Witness, (event, other)), key=lambda either: len(either.games))
+    if witness.kind == main.kind == "table" or is_whole(witness, main):
+        return False
+    heard = testimony_of(witness, KnownGames(main), [main.event.info])
+    return bool(heard and heard.alike)
+
+
+def _may_be_later(witness: Witness, main: Witness, apart: int, is_entire: bool) -> bool:
+    """Whether a part of an event may lie so many days outside its dates: often only the first day is given."""
+    if is_entire:
+        return False
+    earlier, later = sorted((witness, main), key=lambda either: either.event.info.start or date.min)
+    is_slow = {witness.event.info.speed, main.event.info.speed} <= {"", "standard"}
+    is_further = min(later.rounds, default=0) > min(earlier.rounds, default=1)
+    return is_further and apart < (SEASONS_APART_DAYS if is_slow else _NEAR_DAYS)
+
+
+def _as_page_with_old_dates(witness: Witness, known: KnownGames) -> Testimony | None:
+    """The testimony of a page that has the title and only known games. It keeps the dates of when it was written."""
+    if not (witness.kind == known.main.kind == "page" and witness.event.info.is_game_list):
+        return None
+    if title_key(witness.event.info) != title_key(known.main.event.info):
+        return None
+    heard = known.hear(witness)
+    return None if heard.against or heard.additions or heard.other_colours or heard.other_rounds else heard
+
+
+def _overlaps(witness: Witness, main: Witness, heard: Testimony, is_named_alike: bool, is_dated_alike: bool) -> bool:
+    """Whether enough of its games are known, and few enough contradict the known ones."""
+    is_return_match = heard.other_colours > _MOSTLY * (heard.other_colours + heard.same_colours)
+    if is_return_match or heard.other_rounds > max(1, _A_FEW * heard.shared):
+        return False
+    has_rounds, is_view = bool(witness.rounds and main.rounds), witness.kind != "table" or main.kind != "table"
+    is_short = is_view and is_dated_alike and main.event.info.days <= _SHORT_EVENT_DAYS
+    signs = sum([is_named_alike, is_dated_alike, has_rounds, is_view, is_short])
+    paired, against = heard.shared + len(heard.differing), len(heard.differing) + len(heard.clashing)
+    if paired < _GAMES_NEEDED[min(signs, len(_GAMES_NEEDED) - 1)]:
+        return False
+
+    if is_whole(witness, main):
+        may_differ = _A_FEW * heard.shared if is_named_alike or is_dated_alike else 0
+        is_believed = against <= may_differ
+    elif has_rounds and (is_named_alike or (is_dated_alike and is_view)):
+        is_believed = len(heard.clashing) < paired  # those are this event's pairings, whatever the results
+    else:
+        is_believed = against <= max(_A_FEW * heard.shared, min(1, heard.shared - 1))
+    if paired >= _MOSTLY * min(len(witness.games), len(main.games)):
+        return is_believed
+
+    # The two only overlap. Without rounds, nothing would contradict another event that has a game in common by chance.
+    is_part = witness.event.info.is_game_list or 2 * sum(map(bool, heard.people)) >= len(heard.people)
+    is_card = witness.is_card and is_named_alike
+    return is_believed and is_part and (has_rounds or is_card or paired >= _GAMES_NEEDED[0]) and against <= paired / 2
+
+
+def _goes_on(witness: Witness, known: KnownGames, heard: Testimony, is_named_alike: bool) -> bool:
+    """Whether it has rounds that the known games lack, next to theirs, and mostly their players."""
+    rounds, info, main = known.rounds, witness.event.info, known.main.event.info
+    if not (rounds and witness.rounds) or rounds & witness.rounds or heard.clashing:
+        return False
+    is_next = any(number - 1 in rounds or number + 1 in rounds for number in witness.rounds)
+    players = sum(map(bool, heard.people)) / min(len(heard.people), len(known.people))
+    if is_named_alike:
+        return is_next and players >= 0.5
+    has_its_start = witness.kind == "pgn" and not info.date_is_assumed and info.start == main.start
+    is_unnamed = not (info.is_titled and main.is_titled) and info.speed in ("", main.speed or "standard")
+    is_last = min(witness.rounds) == max(rounds) + 1 and len(rounds) > 1
+    return is_last and players >= _MOSTLY and (has_its_start or is_unnamed or not witness.results)

@@ -1,0 +1,263 @@
+"""The files of one folder are witnesses to one event. A game counts once, however many of them show it."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from batch.facts.confirmations import subject_of
+from batch.inbox.added_games import add_games
+from batch.inbox.copies import are_separate, shown_file
+from batch.inbox.file_comparison import are_one_event, compare, is_running_sheet, the_first_few
+from batch.inbox.incoming import IncomingEvent
+from batch.inbox.neighbours import Neighbours
+from batch.inbox.same_event import days_apart, is_whole, testimony_of, title_key, title_words
+from batch.inbox.shown_games import KnownGames, Sighting, Testimony, Witness, kind_of
+from batch.inbox.versions import hold_back
+from batch.model.event import MARKS
+from batch.model.file_roles import Role
+from batch.model.messages import Message
+from batch.prepare.context import RunContext
+
+_MOST_REFUSALS = 4  # the likeliest events are tried first
+_MOST_EVENTS_OF_A_WITNESS = 100  # a file with more is a database
+
+
+@dataclass(eq=False)
+class _Case:
+    """One event, and its witnesses so far."""
+
+    main: Witness
+    others: list[Witness] = field(default_factory=list)
+    _known: KnownGames | None = None
+
+    @property
+    def known(self) -> KnownGames:
+        self._known = self._known or KnownGames(self.main)
+        return self._known
+
+    def hear(self, witness: Witness) -> Testimony | None:
+        """How the witness's games stand to this event's; None if it shows another."""
+        events = [self.main.event, *self.main.event.witnesses, *(other.event for other in self.others)]
+        distinct = {(event.info.name, event.info.start, event.info.end): event.info for event in events[:20]}
+        return testimony_of(witness, self.known, list(distinct.values()))
+
+
+def drop_repeats(events: Sequence[IncomingEvent], context: RunContext, published: Container[str]) -> None:
+    """Makes companions of the files that only repeat games of a fuller one with the same title and dates.
+
+    This comes before the files of single rounds are joined, so that each round is there once.
+    """
+    alike: dict[object, list[IncomingEvent]] = {}
+    for event in _comparable(events):
+        if event.role == Role.EVENT and event.info.is_titled and kind_of(event.info) != "table":
+            alike.setdefault((Path(event.info.source.file).parent, title_words(event.info)), []).append(event)
+    for group in (group for group in alike.values() if len(group) > 1):
+        group.sort(key=lambda event: (kind_of(event.info) != "pgn", *_merit(event, published)), reverse=True)
+        for case, witness, heard in _hearings(group, context, {}):
+            is_dated_alike = not days_apart(witness.event.info, case.main.event.info)
+            if is_dated_alike and not (heard[case].against or heard[case].additions):
+                case.others.append(witness)
+                _set_aside(witness.event, case.main.event)
+
+
+def join_witnesses(
+    events: Sequence[IncomingEvent], context: RunContext, published: Container[str]
+) -> list[IncomingEvent]:
+    """The events, each with the games that only its other witnesses have. `published` are the ledger's digests."""
+
+    def rank(event: IncomingEvent) -> tuple[object, ...]:
+        """A crosstable goes first even if it is behind, since it alone has all the players and their byes."""
+        is_crosstable = not event.info.is_game_list and len(event.games.rounds) > 1
+        return event.role == Role.EVENT, is_crosstable, *_merit(event, published)
+
+    cases: dict[IncomingEvent, _Case] = {}
+    in_order = sorted(_comparable(events), key=rank, reverse=True)
+    for case, witness, heard in _hearings(in_order, context, cases):
+        # A file may have the games of several sections, and those that one of them shows are new to no other.
+        elsewhere = [other for other in heard if other is not case and not other.main.event.info.is_game_list]
+        shown = {sighting.game.sides for other in elsewhere for sighting in _repeated(heard[other])}
+        heard[case].new = [sighting for sighting in heard[case].new if sighting.game.sides not in shown]
+        if _take(case, witness, heard[case], context, published):
+            for other in heard:
+                if other is not case and other not in elsewhere and heard[other].shared and heard[other].additions:
+                    _merge(case, other, cases, context, published)
+    for case in dict.fromkeys(cases.values()):
+        if case.others:
+            add_games(case.known)
+    return [event for event in events if event.whole is None]
+
+
+def _comparable(events: Sequence[IncomingEvent]) -> list[IncomingEvent]:
+    return [event for event in events if event.fingerprint and event.role in (Role.EVENT, Role.ERROR)]
+
+
+def _merit(event: IncomingEvent, published: Container[str]) -> tuple[object, ...]:
+    """A key by which the witness that is best to rate sorts last."""
+    games, info, kind = event.games, event.info, kind_of(event.info)
+    form = (bool(games.rounds), not info.is_game_list, kind != "pgn", kind == "table" and games.has_ratings)
+    is_plain = not info.source.file.endswith(".php")
+    return len(games.outcome), info.digest in published, *form, kind == "page", is_plain, -len(info.source.file)
+
+
+def _repeated(heard: Testimony) -> list[Sighting]:
+    return [*heard.alike, *heard.open]
+
+
+def _hearings(
+    events: list[IncomingEvent], context: RunContext, cases: dict[IncomingEvent, _Case]
+) -> Iterator[tuple[_Case, Witness, dict[_Case, Testimony]]]:
+    """Each witness to an earlier event, with the event that it fits best, and its testimony on each that it fits.
+
+    A witness that the caller does not add to the event begins one of its own. `cases` gets each one's event.
+    """
+    sources = {event.info.source for event in events}
+    if len(events) < 2 or (len(sources) == 1 and kind_of(events[0].info) != "page"):
+        return
+    neighbours = Neighbours(events, context)
+    for position, event in enumerate(events):
+        witness, heard, refusals = Witness(event), dict[_Case, Testimony](), 0
+        cases[event] = _Case(witness)
+        if len(event.file_events.infos) > _MOST_EVENTS_OF_A_WITNESS and witness.kind != "page":
+            continue
+        tried = set()
+        for case in (cases[events[earlier]] for earlier in neighbours.before(position)):
+            if case in tried or case.main.event.role != Role.EVENT:
+                continue
+            tried.add(case)
+            if (testimony := case.hear(witness)) and not _is_version(witness, case.main, testimony, context):
+                heard[case] = testimony
+            elif (refusals := refusals + 1) == _MOST_REFUSALS:
+                break
+        if best := _best_fit(heard):
+            yield best, witness, heard
+            if witness in best.others:
+                cases[event] = best
+
+
+def _best_fit(heard: dict[_Case, Testimony]) -> _Case | None:
+    """The event that a witness fits best. None if it only goes on from the last round of several."""
+    if len(heard) > 1 and all(testimony.additions and not testimony.shared for testimony in heard.values()):
+        return None
+    return max(heard, key=lambda case: heard[case].shared - 2 * len(heard[case].against), default=None)
+
+
+def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunContext) -> bool:
+    """Whether the two are not for joining: they are tables of one file, running sheets, or versions of an event.
+
+    Between versions, `copies` chooses or asks.
+    """
+    event, other = witness.event, main.event
+    are_tables, is_entire = witness.kind == main.kind == "table", is_whole(witness, main)
+    if event.info.source == other.info.source and (witness.kind != "page" or is_entire):
+        return True
+    if are_tables and any(is_running_sheet(sheet) and not sheet.games.rounds for sheet in (event, other)):
+        return True
+    if are_separate(event.info, other.info, context.facts):
+        return True
+    smaller, larger = sorted((len(event.games.marks), len(other.games.marks)))
+    is_spelt_alike = 2 * len(set(event.games.marks.tolist()) & set(other.games.marks.tolist())) >= smaller > 0
+    if not (is_entire and is_spelt_alike):
+        return False
+    # A round's page is written once, and keeps the title of that time.
+    is_one_site = witness.kind == "page" and (title_key(event.info) == title_key(other.info) or event.info.parts)
+    if witness.kind == main.kind and not is_one_site:
+        return smaller >= 0.75 * larger or are_one_event(event, other, compare(event, other))
+    is_corrected = not heard.against and other.faults(context) and not event.faults(context)
+    return bool(heard.against or is_corrected) and are_one_event(event, other, compare(event, other))
+
+
+def _take(case: _Case, witness: Witness, heard: Testimony, context: RunContext, published: Container[str]) -> bool:
+    """Makes it a witness to the event, and returns whether that could be done."""
+    event, main, known = witness.event, case.main.event, case.known
+    strays = _strays(case, heard)
+    disputed = [*heard.against, *strays]
+    additions = [sighting for sighting in heard.additions if sighting not in strays]
+    if additions or disputed:
+        hold_back([event], context.facts)
+        if event.role != Role.EVENT or (additions and event.info.digest in published and not heard.shared):
+            return False
+        hold_back([main], context.facts)
+    if main.role == Role.EVENT:
+        if disputed and _is_preferred(case, witness, disputed, context):
+            additions += disputed
+        for game, instead_of, _ in additions:
+            one, other = (_known_person(known, witness, heard, person) for person in (game.one, game.other))
+            known.add_game(game._replace(one=one, other=other), instead_of)
+    case.others.append(witness)
+    _set_aside(event, main)
+    return True
+
+
+def _strays(case: _Case, heard: Testimony) -> list[Sighting]:
+    """The new games that are in doubt: those of a name that several could have, and those that a crosstable denies.
+
+    A crosstable has every game of its rounds. Without rounds, a stranger's game may be a known one under another name.
+    """
+    strays, is_crosstable = [], not case.main.event.info.is_game_list
+    complete = case.main.rounds - {game.round for game in case.main.games if game.is_open}
+    for sighting in heard.new:
+        game = sighting.game
+        meant = [len(heard.people[person]) for person in (game.one, game.other)]
+        is_denied = is_crosstable and (game.round in complete or (not game.round and 0 in meant))
+        if not game.is_open and (max(meant) > 1 or is_denied):
+            strays.append(sighting)
+    return strays
+
+
+def _known_person(known: KnownGames, witness: Witness, heard: Testimony, person: int) -> int:
+    """The position among the known people of one of the witness's, who is added unless the name means just one."""
+    if len(heard.people[person]) != 1:
+        heard.people[person] = [known.add_person(witness.people[person], witness)]
+    return heard.people[person][0]
+
+
+def _merge(
+    case: _Case, other: _Case, cases: dict[IncomingEvent, _Case], context: RunContext, published: Container[str]
+) -> None:
+    """Makes one event of two that a third file has shown to be one, unless they contradict each other."""
+    witnesses = [other.main, *other.others]
+    if any(case.known.hear(witness).against for witness in witnesses):
+        return
+    if not _take(case, other.main, case.known.hear(other.main), context, published):
+        return
+    for witness in other.others:
+        witness.event.role = Role.EVENT
+        _take(case, witness, case.known.hear(witness), context, published)
+    cases.update({witness.event: case for witness in witnesses})
+
+
+def _set_aside(event: IncomingEvent, main: IncomingEvent) -> None:
+    """Makes a companion of a witness, and of those that were its own."""
+    if event.role == Role.ERROR:  # its games are read from elsewhere, so its faults harm nothing
+        event.problems = []
+    for witness in (event, *event.witnesses):
+        witness.set_aside(Role.COMPANION, Message("post.page"), main.info.name)
+        main.witnesses.append(witness)
+    event.witnesses = []
+
+
+def _is_preferred(case: _Case, witness: Witness, disputed: list[Sighting], context: RunContext) -> bool:
+    """Whether the officer has said that the witness is right about those games. Until then, the dispute is reported."""
+    info, known = witness.event.info, case.known
+    differences = [_difference(sighting) for sighting in disputed]
+    rival = next((known.games[at].witness for sighting in disputed for at in sighting.known), case.main).event.info
+    about = {"file": shown_file(rival, info, context.facts), "differences": the_first_few(differences)}
+    sides = witness.event.file_events.games_of(witness.event.position)
+    row = sides["row"].iloc[disputed[0].game.sides[0]]
+    subject = subject_of(info.start, *(value for text in differences for value in text.params.values()))
+    stands = context.facts.confirmed(subject)
+    if stands is None and context.archive:
+        witness.event.problems.append(info.source.problem("to-confirm.results", row, subject=subject, **about))
+    elif stands is None:
+        case.main.event.problems.append(info.source.problem("page-differs", row, **about))
+    return stands is False
+
+
+def _difference(sighting: Sighting) -> Message:
+    """What the witness says of a game, and any other result that is known for it."""
+    game = sighting.game
+    one, other = (game.witness.people[person].name for person in (game.one, game.other))
+    said = {"one": one, "other": other, "result": MARKS.get(game.outcome, "½")}
+    if sighting.outcome:
+        return Message("post.result", **said, theirs=MARKS.get(sighting.outcome, "½"))
+    return Message("post.only-here", **said)
