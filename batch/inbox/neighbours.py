@@ -63,6 +63,7 @@ class Neighbours:
         self._start, self._end = np.array([[day.toordinal() if day else np.nan for day in both] for both in days]).T
         self._first_round = np.array([min(event.games.rounds, default=0) for event in events])
         self._last_round = np.array([max(event.games.rounds, default=0) for event in events])
+        self._kind = _numbered(map(kind_of, infos))
         self._is_table = np.array([kind_of(info) == "table" for info in infos])
         self._is_crosstable = np.array([not info.is_game_list for info in infos])
 
@@ -74,7 +75,8 @@ class Neighbours:
         has_its_title = (self._title[earlier] == self._title[position]) & (self._title[position] >= 0)
         are_tables = self._is_table[earlier] & self._is_table[position]
         is_of_other_day = (apart >= SEASONS_APART_DAYS) | ((apart > 0) & begins_alike & (len(games.marks) > 0))
-        is_near = self._in_its_folder(position) & (~is_of_other_day | (has_its_title & ~are_tables & (apart < _A_YEAR)))
+        may_have_old_dates = ~are_tables & (has_its_title | (self._kind[earlier] != self._kind[position]))
+        is_near = self._in_its_folder(position) & (~is_of_other_day | (may_have_old_dates & (apart < _A_YEAR)))
         if not is_near.any():
             return []
 

@@ -10,17 +10,18 @@ from batch.inbox.incoming import IncomingEvent
 from batch.inbox.rounds import SEASONS_APART_DAYS, without_round
 from batch.inbox.shown_games import KnownGames, Testimony, Witness
 from batch.model.event import EventInfo
-from batch.model.names import name_words
+from batch.model.names import name_key, name_words
 from batch.readers.values.time_control import speed_named_in
 
 _GAMES_NEEDED = (6, 3, 2, 1)  # in common, by the number of other signs that two files are of one event
+_TOO_MANY_FOR_CHANCE = 10  # games with the same players, colours and results
 _MOSTLY, _A_FEW = 0.75, 0.2
 _NEAR_DAYS, _SHORT_EVENT_DAYS = 3, 10
 
 
 def title_key(info: EventInfo | None) -> str:
     """The key of an event's name, without the section, the player or the round that may follow it."""
-    return " ".join(sorted(name_words(info.name.partition(" - ")[0]))) if info else ""
+    return name_key(info.name.partition(" - ")[0]) if info else ""
 
 
 def title_words(info: EventInfo) -> frozenset[str]:
@@ -75,7 +76,7 @@ def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -
         apart = None  # its other witnesses may each have just one round's day
     is_entire = is_whole(witness, main)
     if apart and not _may_be_later(witness, main, apart, is_entire):
-        return None if is_entire else _as_page_with_old_dates(witness, known)
+        return _despite_its_dates(witness, known, is_entire)
     is_named_alike = any(has_like_title(info, other) for other in titles)
     if not is_entire and info.is_titled:
         is_named_alike |= (witness.is_card or witness.kind == "page") and title_key(info) == title_key(main.event.info)
@@ -110,14 +111,25 @@ def _may_be_later(witness: Witness, main: Witness, apart: int, is_entire: bool) 
     return is_further and apart < (SEASONS_APART_DAYS if is_slow else _NEAR_DAYS)
 
 
-def _as_page_with_old_dates(witness: Witness, known: KnownGames) -> Testimony | None:
-    """The testimony of a page that has the title and only known games. It keeps the dates of when it was written."""
-    if not (witness.kind == known.main.kind == "page" and witness.event.info.is_game_list):
+def _despite_its_dates(witness: Witness, known: KnownGames, is_entire: bool) -> Testimony | None:
+    """The testimony of a page or a PGN file that has only known games. It keeps the dates of when it was written."""
+    main = known.main
+    if witness.kind == "table" or not witness.event.info.is_game_list or (is_entire and witness.kind == main.kind):
         return None
-    if title_key(witness.event.info) != title_key(known.main.event.info):
-        return None
+    needed = _TOO_MANY_FOR_CHANCE
+    if not is_entire and _are_of_one_site(witness, main):
+        needed = 0
+    elif not is_entire and has_like_title(witness.event.info, main.event.info):
+        needed = _GAMES_NEEDED[1]
     heard = known.hear(witness)
-    return None if heard.against or heard.additions or heard.other_colours or heard.other_rounds else heard
+    differs = heard.against or heard.additions or heard.other_colours or heard.other_rounds
+    return None if differs or len(heard.alike) < needed else heard
+
+
+def _are_of_one_site(one: Witness, other: Witness) -> bool:
+    """Whether both are pages with one title."""
+    is_titled_alike = one.event.info.is_titled and title_key(one.event.info) == title_key(other.event.info)
+    return one.kind == other.kind == "page" and is_titled_alike
 
 
 def _overlaps(witness: Witness, main: Witness, heard: Testimony, is_named_alike: bool, is_dated_alike: bool) -> bool:
@@ -127,7 +139,7 @@ def _overlaps(witness: Witness, main: Witness, heard: Testimony, is_named_alike:
         return False
     has_rounds, is_view = bool(witness.rounds and main.rounds), witness.kind != "table" or main.kind != "table"
     is_short = is_view and is_dated_alike and main.event.info.days <= _SHORT_EVENT_DAYS
-    signs = sum([is_named_alike, is_dated_alike, has_rounds, is_view, is_short])
+    signs = sum([is_named_alike, is_dated_alike, has_rounds, is_view, is_short, _are_of_one_site(witness, main)])
     paired, against = heard.shared + len(heard.differing), len(heard.differing) + len(heard.clashing)
     if paired < _GAMES_NEEDED[min(signs, len(_GAMES_NEEDED) - 1)]:
         return False

@@ -121,7 +121,7 @@ def _hearings(
             continue
         tried = set()
         for case in (cases[events[earlier]] for earlier in neighbours.before(position)):
-            if case in tried or case.main.event.role != Role.EVENT:
+            if case in tried or case.main.event.role == Role.ERROR:
                 continue
             tried.add(case)
             if (testimony := case.hear(witness)) and not _is_version(witness, case.main, testimony, context):
@@ -162,7 +162,8 @@ def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunC
     is_one_site = witness.kind == "page" and (title_key(event.info) == title_key(other.info) or event.info.parts)
     if witness.kind == main.kind and not is_one_site:
         return smaller >= 0.75 * larger or are_one_event(event, other, compare(event, other))
-    is_corrected = not heard.against and other.faults(context) and not event.faults(context)
+    is_twin = other.info.is_game_list and event.info.digest == other.info.digest
+    is_corrected = not (heard.against or is_twin) and other.faults(context) and not event.faults(context)
     return bool(heard.against or is_corrected) and are_one_event(event, other, compare(event, other))
 
 
@@ -174,7 +175,9 @@ def _take(case: _Case, witness: Witness, heard: Testimony, context: RunContext, 
     additions = [sighting for sighting in heard.additions if sighting not in strays]
     if additions or disputed:
         hold_back([event], context.facts)
-        if event.role != Role.EVENT or (additions and event.info.digest in published and not heard.shared):
+        # Published games must not join another event of the ledger, where they would count again.
+        may_be_other = event.info.digest in published and (main.info.digest in published or not heard.shared)
+        if event.role != Role.EVENT or (additions and may_be_other):
             return False
         hold_back([main], context.facts)
     if main.role == Role.EVENT:
@@ -232,7 +235,7 @@ def _set_aside(event: IncomingEvent, main: IncomingEvent) -> None:
         event.problems = []
     for witness in (event, *event.witnesses):
         witness.set_aside(Role.COMPANION, Message("post.page"), main.info.name)
-        main.witnesses.append(witness)
+    main.witnesses = list(dict.fromkeys([*main.witnesses, event, *event.witnesses]))
     event.witnesses = []
 
 

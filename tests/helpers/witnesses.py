@@ -16,9 +16,9 @@ from batch.prepare import prepare
 from batch.prepare.context import Options, open_context
 
 PLAYERS = [
-    "Ashgarth, Rory", "Ashgarth, Rhea", "Bramblecott, Zebediah", "Coolabah, Emrys", "Dunnock, Briony", "Espenloh, Korbin",
-    "Foxmoor, Ansel", "Gullwing, Petra", "Hollowmere, Hesper", "Ironbark, Tobiah", "Juniper, Orla", "Kestrel, Wilf",
-    "Larkhollow, Tamsin", "Mulgaby, Freya", "Nebelau, Gernot", "Oakum, Ida",
+    "Ashgarth, Rory", "Ashgarth, Rhea", "Bramblecott, Zebediah", "Coolabah, Emrys", "Dunnock, Briony",
+    "Espenloh, Korbin", "Foxmoor, Ansel", "Gullwing, Petra", "Hollowmere, Hesper", "Ironbark, Tobiah",
+    "Juniper, Orla", "Kestrel, Wilf", "Larkhollow, Tamsin", "Mulgaby, Freya", "Nebelau, Gernot", "Oakum, Ida",
 ]  # fmt: skip
 RATING = {name: 2200 - 40 * place for place, name in enumerate(PLAYERS)}
 SPELLINGS = {

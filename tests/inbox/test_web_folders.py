@@ -1,4 +1,4 @@
-"""Folders as Sevilla, Swiss-Chess and Vega write them. The players are invented, and the values were counted in the pages."""
+"""Folders as Sevilla, Swiss-Chess and Vega write them. The players are invented."""
 
 import shutil
 from pathlib import Path
@@ -58,11 +58,8 @@ def test_a_folder_goes_into_an_archive(folder, is_zipped):
         shutil.make_archive("archive/events/post", "zip", LAYOUTS, folder)
     else:
         shutil.copytree(LAYOUTS / folder, "archive/events/post")
-    done = ratingdesk("status", "archive", status=None)
-    print(
-        done.output,
-        done.exit_code,
-        [r for s in ("Events", "Confirmations", "Identities", "Players") for r in rows_of(s)],
-    )
-    (event,) = printed("events", "archive", command="status", status=None)
+    is_undated = folder == "swisschess-folder"  # no page of it has a date, and only the officer can give one
+    (event,) = printed("events", "archive", command="status", status=int(is_undated))
     assert int(event["games"]) == FOLDERS[folder][0][1]
+    asked = [row for sheet in ("Events", "Confirmations", "Identities", "Players") for row in rows_of(sheet)]
+    assert [row["Assumed start"] for row in asked] == (["unknown"] if is_undated else [])

@@ -125,13 +125,22 @@ def test_a_witness_gives_the_ratings_and_the_date_that_the_crosstable_lacks():
 
 def test_other_ratings_are_reported_unless_a_start_list_settles_them():
     CUP.crosstable(ratings={name: rating + 7 for name, rating in RATING.items()})
-    CUP.trf()
+    CUP.pgn("all.pgn")
     assert "2207" in problems("post")["page-differs"][0]["message"]
     CUP.write(
         "start.html", [["No", "Name", "Rating"], *([no, n, RATING[n] + 9] for no, n in enumerate(CUP.players, 1))]
     )
     assert players("post")[PLAYERS[0]]["rating"] == "2209"
     assert problems("post").keys() & {"page-differs", "start-list-used"} == {"start-list-used"}
+
+
+def test_files_that_keep_the_dates_of_an_earlier_plan_are_witnesses():
+    CUP.crosstable()
+    planned = CUP.but(day=date(2025, 3, 1))
+    planned.rounds(1).game_list("round1.html")
+    for number in (1, 2, 3, 4):
+        planned.but(title="Live boards").rounds(number).pgn(f"games{number}.pgn")
+    assert sorted_folder() == ([CUP.played], set())
 
 
 @pytest.mark.parametrize("name", ["round.html", "round.csv", "round.pgn"])
@@ -207,8 +216,8 @@ def test_a_page_that_is_not_read_belongs_to_the_event_of_its_players_unless_it_n
 
 @pytest.fixture
 def cup():
-    ratingdesk("init", "archive", "--default-k", 20, "--speed", "standard")
-    answer("Defaults", {"Speed": "standard"})
+    ratingdesk("init", "archive", "--default-k", 20)
+    answer("Defaults", {"Default speed": "standard"})
     return CUP.but(folder="archive/events")
 
 
@@ -252,3 +261,12 @@ def test_a_crosstable_that_follows_its_published_top_boards_is_the_same_event(cu
         Path(file).unlink()
     cup.crosstable()
     assert [row["games"] for row in printed("events", "archive", command="status")] == ["25"]
+
+
+def test_a_hold_on_the_event_covers_its_witnesses(cup):
+    cup.rounds(1, 2, 3).crosstable()
+    cup.rounds(4).game_list("round4.html")
+    cup.rounds(1, 2).but(title="Live boards").pgn("first.pgn")
+    cup.but(games=cup.games[:1], title="Best game").pgn("best.pgn")
+    answer("Events", {"Event": cup.title, "File": "events/crosstable.html", "Decision": "hold back"})
+    assert [row["state"] for row in printed("events", "archive", command="status", status=None)] == ["held"]
