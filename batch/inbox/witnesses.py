@@ -10,7 +10,7 @@ from batch.inbox.copies import are_separate, shown_file
 from batch.inbox.file_comparison import are_one_event, compare, is_running_sheet, the_first_few
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.neighbours import Neighbours
-from batch.inbox.same_event import days_apart, is_whole, testimony_of, title_key, title_words
+from batch.inbox.same_event import days_apart, has_like_title, is_whole, testimony_of, title_key, title_words
 from batch.inbox.shown_games import KnownGames, Sighting, Testimony, Witness, kind_of
 from batch.inbox.versions import hold_back
 from batch.model.event import MARKS
@@ -154,6 +154,8 @@ def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunC
         return True
     if are_separate(event.info, other.info, context.facts):
         return True
+    if _is_named_apart(witness, main) and not (witness.rounds and main.rounds) and not witness.is_card:
+        is_entire = True  # nothing shows it to be a part
     smaller, larger = sorted((len(event.games.marks), len(other.games.marks)))
     is_spelt_alike = 2 * len(set(event.games.marks.tolist()) & set(other.games.marks.tolist())) >= smaller > 0
     if not (is_entire and is_spelt_alike):
@@ -165,6 +167,13 @@ def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunC
     is_twin = other.info.is_game_list and event.info.digest == other.info.digest
     is_corrected = not (heard.against or is_twin) and other.faults(context) and not event.faults(context)
     return bool(heard.against or is_corrected) and are_one_event(event, other, compare(event, other))
+
+
+def _is_named_apart(one: Witness, other: Witness) -> bool:
+    """Whether both are plain tables, whose titles are those of different events."""
+    first, second = one.event.info, other.event.info
+    is_plain = one.kind == other.kind == "table" and first.is_titled and second.is_titled
+    return is_plain and title_key(first) != title_key(second) and not has_like_title(first, second)
 
 
 def _take(case: _Case, witness: Witness, heard: Testimony, context: RunContext, published: Container[str]) -> bool:
@@ -188,6 +197,9 @@ def _take(case: _Case, witness: Witness, heard: Testimony, context: RunContext, 
             known.add_game(game._replace(one=one, other=other), instead_of)
     case.others.append(witness)
     _set_aside(event, main)
+    if heard.alike and _is_named_apart(witness, case.main):
+        file = shown_file(main.info, event.info, context.facts)
+        event.problems.append(event.info.source.problem("repeated-event.part", file=file, games=len(heard.alike)))
     return True
 
 

@@ -59,7 +59,9 @@ def test_a_folder_goes_into_an_archive(folder, is_zipped):
     else:
         shutil.copytree(LAYOUTS / folder, "archive/events/post")
     is_undated = folder == "swisschess-folder"  # no page of it has a date, and only the officer can give one
-    (event,) = printed("events", "archive", command="status", status=int(is_undated))
-    assert int(event["games"]) == FOLDERS[folder][0][1]
+    shown = ratingdesk("status", "archive", status=int(is_undated)).stdout
+    assert shown.startswith("Ready: 1 event")
     asked = [row for sheet in ("Events", "Confirmations", "Identities", "Players") for row in rows_of(sheet)]
     assert [row["Assumed start"] for row in asked] == (["unknown"] if is_undated else [])
+    (event,) = printed("events", "archive", command="status", status=None)
+    assert int(event["games"]) == FOLDERS[folder][0][1]

@@ -80,6 +80,16 @@ def test_files_that_only_overlap_are_joined():
     assert sorted_folder() == ([CUP.played], set())
 
 
+def test_a_table_under_another_title_counts_once_with_a_warning_unless_the_officer_separates_it():
+    CUP.crosstable("cup.csv")
+    CUP.rounds(2).but(title="Evening games").game_list("evening.csv")
+    assert sorted_folder() == ([CUP.played], {"repeated-event.part"})
+    ratingdesk("init", "archive", "--default-k", 20)
+    Path("post").rename("archive/events/post")
+    answer("Events", {"Event": "Evening games", "Decision": "separate event"})
+    assert len(printed("events", "archive", command="status", status=None)) == 2
+
+
 def test_cards_without_rounds_are_joined():
     for player in CUP.players:
         CUP.card(player, with_rounds=False)
@@ -126,7 +136,7 @@ def test_a_witness_gives_the_ratings_and_the_date_that_the_crosstable_lacks():
 def test_other_ratings_are_reported_unless_a_start_list_settles_them():
     CUP.crosstable(ratings={name: rating + 7 for name, rating in RATING.items()})
     CUP.pgn("all.pgn")
-    assert "2207" in problems("post")["page-differs"][0]["message"]
+    assert "is 2040 here, and 2047 there" in problems("post")["page-differs"][0]["message"]
     CUP.write(
         "start.html", [["No", "Name", "Rating"], *([no, n, RATING[n] + 9] for no, n in enumerate(CUP.players, 1))]
     )
@@ -234,7 +244,7 @@ def test_in_an_archive_the_officer_says_which_witness_is_right(cup, decision, is
     cup.turned(won).rounds(number).game_list("round.html")
     ratingdesk("publish", "archive", status=1)
     (row,) = rows_of("Confirmations")
-    assert f"{winner} scores 0" in row["Question"]
+    assert f"{winner} scores 0" in row["Why we ask"]
     answer("Confirmations", {"Decision": decision}, row=2)
     assert int(listed()[winner]["change"]) == before - 20 * is_turned
     ratingdesk("publish", "archive")
