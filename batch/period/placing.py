@@ -154,6 +154,7 @@ def _ratings_in_files(events: Events, is_split: np.ndarray) -> dict[str, pd.Seri
     is_by_row = is_split & np.array([info.is_game_list and info.rating_key in games for info in events.infos])
     by_row = games[events.spread(is_by_row, games)]
     on_row = pd.Series(chosen_ratings(events, by_row), by_row.index, np.float32)
+    on_row = on_row.mask(by_row["player"].map(seats["settled"]))  # the event's start list goes before a round's page
     typed = on_row.where(on_row > 0).groupby([by_row["player"], by_row["basis"]]).first()
     # In a list of single games, a rating of another month says nothing.
     is_single = events.spread([info.by_game_date for info in events.infos], by_row)

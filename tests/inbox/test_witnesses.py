@@ -280,3 +280,14 @@ def test_a_hold_on_the_event_covers_its_witnesses(cup):
     cup.but(games=cup.games[:1], title="Best game").pgn("best.pgn")
     answer("Events", {"Event": cup.title, "File": "events/crosstable.html", "Decision": "hold back"})
     assert [row["state"] for row in printed("events", "archive", command="status", status=None)] == ["held"]
+
+
+def test_the_start_list_goes_before_the_rounds_pages_of_a_long_event(cup):
+    """Two players draw twice. The start list has them level, so neither moves."""
+    ann, bob = PLAYERS[0], PLAYERS[9]
+    for number, day in ((1, date(2025, 3, 4)), (2, date(2025, 5, 6))):
+        games = [Game(number, ann, bob, "½"), Game(number, PLAYERS[2], PLAYERS[2 + number], "½")]
+        cup.but(games=games, day=day).game_list(f"pairs{number}.html")
+    entrants = [ann, bob, *PLAYERS[2:5]]
+    cup.but(day=None).write("start.html", [["No", "Name", "Rating"], *([*row, 1600] for row in enumerate(entrants, 1))])
+    assert {row["rating"] for row in listed().values()} == {"1600"}
