@@ -88,7 +88,7 @@ def _add_part(whole: Events, part: Events, known: KnownGames, games: list[ShownG
     """Adds those games of one witness, their new players, and the byes of their rounds. `seats` gets the new ones."""
     witness = games[0].witness
     as_shown = {game.sides: game for game in witness.games}
-    meant = {}  # by the witness's person, the known one
+    meant: dict[int, int] = {}  # by the witness's person, the known one
     for game in games:
         meant |= dict(zip(as_shown[game.sides][:2], game[:2], strict=True))
     meant = {own: people[0] for own, people in enumerate(known.hear(witness).people) if len(people) == 1} | meant

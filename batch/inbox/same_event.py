@@ -63,7 +63,7 @@ def is_whole(witness: Witness, main: Witness) -> bool:
         if min(small.rounds) != min(large.rounds) or len(small.rounds) == 1 < len(large.rounds):
             return False
         games = sum(game.round <= max(small.rounds) for game in large.games)
-    return len(small.games) >= _MOSTLY * games and not (small.is_card or large.is_card)
+    return len(small.games) >= _MOSTLY * games and small.card_of == large.card_of
 
 
 def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -> Testimony | None:
@@ -78,8 +78,8 @@ def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -
     if apart and not _may_be_later(witness, main, apart, is_entire):
         return _despite_its_dates(witness, known, is_entire)
     is_named_alike = any(has_like_title(info, other) for other in titles)
-    if not is_entire and info.is_titled:
-        is_named_alike |= (witness.is_card or witness.kind == "page") and title_key(info) == title_key(main.event.info)
+    if not is_entire and info.is_titled and (witness.card_of or witness.kind == "page"):
+        is_named_alike |= title_key(info) == title_key(main.event.info)
     heard = known.hear(witness)
     if _overlaps(witness, main, heard, is_named_alike, apart == 0) or _goes_on(witness, known, heard, is_named_alike):
         return heard
@@ -156,7 +156,7 @@ def _overlaps(witness: Witness, main: Witness, heard: Testimony, is_named_alike:
 
     # The two only overlap. Without rounds, nothing would contradict another event that has a game in common by chance.
     is_part = witness.event.info.is_game_list or 2 * sum(map(bool, heard.people)) >= len(heard.people)
-    is_card = witness.is_card and is_named_alike
+    is_card = bool(witness.card_of) and is_named_alike
     return is_believed and is_part and (has_rounds or is_card or paired >= _GAMES_NEEDED[0]) and against <= paired / 2
 
 

@@ -115,16 +115,19 @@ class Witness:
         return sum(not game.is_open for game in self.games)
 
     @cached_property
-    def is_card(self) -> bool:
-        """Whether it shows the games of one player, or of one team."""
+    def card_of(self) -> str:
+        """The key of the one player or team that has all its games; "" if there is none."""
+        if _is_card(self.games):
+            (person,) = set.intersection(*({game.one, game.other} for game in self.games))
+            return name_key(self.people[person].name)
         teams = self.event.file_events.games_of(self.event.position)["team"].tolist()
         sides = [{teams[side] for side in game.sides} - {""} for game in self.games]
-        return _is_card(self.games) or (len(set().union(*sides)) > 2 and bool(set.intersection(*sides)))
+        return str(min(set.intersection(*sides), default="")) if len(set().union(*sides)) > 2 else ""
 
 
 def _is_card(games: list[ShownGame]) -> bool:
     """Whether one player has all the games, against several others."""
-    players = Counter(person for game in games for person in (game.one, game.other))
+    players = Counter(person for game in games for person in {game.one, game.other})
     return len(players) > 2 and max(players.values()) == len(games)
 
 

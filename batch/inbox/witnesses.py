@@ -154,7 +154,7 @@ def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunC
         return True
     if are_separate(event.info, other.info, context.facts):
         return True
-    if _is_named_apart(witness, main) and not (witness.rounds and main.rounds) and not witness.is_card:
+    if _is_named_apart(witness, main) and not (witness.rounds and main.rounds) and not witness.card_of:
         is_entire = True  # nothing shows it to be a part
     smaller, larger = sorted((len(event.games.marks), len(other.games.marks)))
     is_spelt_alike = 2 * len(set(event.games.marks.tolist()) & set(other.games.marks.tolist())) >= smaller > 0
@@ -256,7 +256,7 @@ def _is_preferred(case: _Case, witness: Witness, disputed: list[Sighting], conte
     info, known = witness.event.info, case.known
     differences = [_difference(sighting) for sighting in disputed]
     rival = next((known.games[at].witness for sighting in disputed for at in sighting.known), case.main).event.info
-    about = {"file": shown_file(rival, info, context.facts), "differences": the_first_few(differences)}
+    about = {"file": shown_file(rival, info, context.facts), "differences": the_first_few([*differences])}
     sides = witness.event.file_events.games_of(witness.event.position)
     row = sides["row"].iloc[disputed[0].game.sides[0]]
     subject = subject_of(info.start, *(value for text in differences for value in text.params.values()))
