@@ -41,18 +41,19 @@ def is_nobody(text: str) -> bool:
 def is_score(text: str) -> bool:
     """Whether it is one player's score in a game, such as 1, ½, + or "1 (def)"."""
     written = values.plain(text)
-    return bool(_SCORE.fullmatch(written)) and (written in "-=" or _is_readable(written.replace("+", "1")))
+    return bool(_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
 @values.remembered
 def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
-    if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not _is_readable(text):
+    if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
         return False
     return not match_points(text) > 1
 
 
-def _is_readable(text: str) -> bool:
+def is_readable(text: str) -> bool:
+    """Whether a game list can have it as its result."""
     try:
         game_result(text, "1-0")
     except values.BadValue:
@@ -114,6 +115,16 @@ def holds_names(cells: Cells) -> bool:
     names = {cell for cell in cells if is_name(cell)}
     is_filled = sum(map(is_name, cells)) * 2 > len(cells)
     return is_filled and len(names) > 1 and not all(values.is_title(name) or is_federation(name) for name in names)
+
+
+def holds_single_words(cells: Cells) -> bool:
+    return share(cells, lambda text: " " not in text) > 0.7
+
+
+def may_mark_draws(cells: Cells) -> bool:
+    """Whether only some cells say anything, as those do that mark the draws in a list of winners and losers."""
+    marked = [cell for cell in cells if cell.lower() not in ("", "0", "no", "n", "false")]
+    return 0 < len(marked) <= len(cells) / 2 and not holds_ratings(cells) and not any(map(is_date, marked))
 
 
 def holds_ratings(cells: Cells) -> bool:

@@ -88,11 +88,10 @@ def _layout(block: Block, of_results: Meanings, is_grid: bool) -> tuple[Layout, 
     if learnt is None:
         return None
     if "points" not in meanings and learnt.is_totalled:
-        in_table = [place for place, meaning in enumerate(meanings) if not meaning]
+        # The table joins some columns, but has one for each that is not read.
+        unread = [place for place, meaning in enumerate(meanings) if meaning in ("", IGNORE)]
         fields = [new.field for old, new in zip(table.columns, learnt.table.columns, strict=True) if not old.field]
-        unknown = [place for place, meaning in enumerate(meanings) if meaning in ("", IGNORE)]
-        if unknown[fields.index("points")] in in_table:
-            meanings[unknown[fields.index("points")]] = "points"
+        meanings[unread[fields.index("points")]] = "points"
     return Layout(block, [meaning or IGNORE for meaning in meanings], learnt.games, doubts), learnt
 
 

@@ -16,6 +16,7 @@ from batch.readers.tables.game_columns import TWO_PLAYERS, player_key
 _WIDEST = 40  # columns that are looked at
 _PLAYERS = (*SIDES, "name", "winner", "loser", "opponent")
 _CODES = re.compile(r"-1|[012x]|0?[.,]5|½|=|[wdlb]|(?:white|black)(?: w[io]ns?)?|win|won|loss|lost|draw|tie|remise?")
+ONE_SCORE = "doubt.one-score"
 Row = Sequence[str]
 
 
@@ -38,7 +39,7 @@ def game_rows_in(grid: Grid, rows: Sequence[int], headings: Headings) -> GameRow
             games = [
                 index for index in games if all(kinds.is_name(cell_at(grid.rows[index], place)) for place in players)
             ]
-            is_likely = doubt != "doubt.one-score" or _are_opponents(Block(grid, games, headings), players)
+            is_likely = doubt != ONE_SCORE or _are_opponents(Block(grid, games, headings), players)
             if len(games) > 1 and is_likely and _are_games(grid, named, games, players, results):
                 return GameRows(games, players, results, doubt)
     return _by_names(grid, named, headings)
@@ -59,7 +60,7 @@ def _by_results(grid: Grid, rows: list[int]) -> Iterator[tuple[dict[int, str], l
         yield {places[0]: "result"}, games, "doubt.two-points"
     for places, games in _rows_by_places(grid, rows, _one_code):
         if len({cell_at(grid.rows[index], places[0]) for index in games}) > 1 or len(games) == len(rows) < 4:
-            yield {places[0]: "result"}, games, "doubt.one-score"
+            yield {places[0]: "result"}, games, ONE_SCORE
 
 
 def _rows_by_places(

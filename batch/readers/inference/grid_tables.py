@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from batch.model.messages import Message
 from batch.model.schemas import RATING_COLUMNS
-from batch.readers import values
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.typed_lines import typed_game
 from batch.readers.inference import cell_kinds as kinds
@@ -17,7 +16,7 @@ from batch.readers.languages.headings import SIDES, Headings, is_game_header, is
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.table import Table
 from batch.readers.values.dates import dates_of_column
-from batch.readers.values.notation import game_result, is_swiss_cell
+from batch.readers.values.notation import is_swiss_cell
 
 _LOOKED_AT = 200  # rows that tell whether the headings are right
 _MOST_RECUT = 5_000  # rows
@@ -31,7 +30,7 @@ class GridTables:
     headed: list[Table]  # of games
     layouts: list[Layout]  # of games, found by their content
     others: list[Table]  # of players, without games
-    unread: list[int]  # the numbers of the rows that have results, and are in no table
+    unread: list[int]  # the numbers of the rows that have results, and are in no table; a lone one may be a remark
 
 
 def tables_in(grid: Grid, headings: Headings) -> GridTables:
@@ -50,6 +49,8 @@ def tables_in(grid: Grid, headings: Headings) -> GridTables:
     headed, others = list(filter(has_games, left)), [table for table in left if not has_games(table)]
     taken = {number for table in left for number in table.rows.tolist()}
     unread = _unread_results(grid, [index for index in _without(rows, layouts) if grid.numbers[index] not in taken])
+    among_games = any(layout.block.body[0] < index < layout.block.body[-1] for layout in layouts for index in unread)
+    unread = [grid.numbers[index] or index + 1 for index in unread] if len(unread) > 1 or among_games else []
     return GridTables(headed, layouts, others, unread)
 
 
@@ -94,13 +95,9 @@ def _merit(layouts: list[Layout]) -> tuple[int, int]:
 
 
 def _unread_results(grid: Grid, rows: list[int]) -> list[int]:
-    """The numbers of those rows that have a name and a game's result, if there are several."""
-    unread = [
-        grid.numbers[index]
-        for index in rows
-        if any(map(kinds.is_name, row := grid.rows[index])) and (any(map(_is_game, row)) or typed_game(" ".join(row)))
-    ]
-    return unread if len(unread) > 1 else []
+    """Those of the rows that have a name and a game's result."""
+    named = [index for index in rows if any(map(kinds.is_name, grid.rows[index]))]
+    return [index for index in named if any(map(_is_game, grid.rows[index])) or typed_game(" ".join(grid.rows[index]))]
 
 
 def _is_game(text: str) -> bool:
@@ -131,20 +128,10 @@ def _is_game_list(table: Table, unknown: Sequence[kinds.Cells]) -> bool:
     if not table.find("date") and any(kinds.share(cells, _is_written_date) > 0.8 for cells in unknown):
         return False
     if table.find("loser"):
-        return bool(table.find("draw", "result")) or not any(
-            0 < sum(map(bool, cells)) <= len(cells) / 2 for cells in unknown
-        )
+        return bool(table.find("draw", "result")) or not any(map(kinds.may_mark_draws, unknown))
     result = table.find("result", "white_score", "points")
-    return result is None or kinds.share(result.cells[:_LOOKED_AT].tolist(), _is_result) > 0.5
+    return result is None or kinds.share(result.cells[:_LOOKED_AT].tolist(), kinds.is_readable) > 0.5
 
 
 def _is_written_date(text: str) -> bool:
     return not text.isdecimal() and bool(dates_of_column([text]))
-
-
-def _is_result(text: str) -> bool:
-    try:
-        game_result(text, "1-0")
-    except values.BadValue:
-        return False
-    return True

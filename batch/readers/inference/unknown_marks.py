@@ -1,4 +1,4 @@
-"""Rewrites a table's results in a notation that we read, where they are in another or have marks that we do not know."""
+"""Rewrites a table's results in a notation that we read, where they have marks that we do not know."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ import numpy as np
 
 from batch.model.reasons import objects
 from batch.readers import values
-from batch.readers.inference.cell_kinds import is_name, match_points
+from batch.readers.inference.cell_kinds import is_name, is_readable, match_points
 from batch.readers.inference.learnt_notation import Symbols, learn_notation
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
 from batch.readers.languages.headings import SIDES, headings_with
@@ -18,7 +18,7 @@ from batch.readers.layouts.double_rounds import split_double_rounds
 from batch.readers.tables.game_columns import player_key
 from batch.readers.tables.player_columns import full_names
 from batch.readers.tables.table import Table, codes_of
-from batch.readers.values.notation import game_result, grid_cell, is_diagonal, swiss_cell
+from batch.readers.values.notation import grid_cell, is_diagonal, swiss_cell
 
 _AGREEING = 0.6
 _MOST_MARKS = 8
@@ -85,7 +85,7 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     if column is None or table.find("loser", "black_score") or table.fields.count("result") > 1:
         return table, {}
     codes, texts = codes_of(column.cells)
-    unknown = [text for text in texts if not _is_result(text) and text != column.heading]
+    unknown = [text for text in texts if not is_readable(text) and text != column.heading]
     if column.field == "winner" and unknown:
         players = {player_key(name) for other in table.columns if other is not column for name in set(other.cells)}
         unknown = [text for text in unknown if player_key(text) not in players]
@@ -105,14 +105,6 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     respelt = replace(column, cells=objects([results.get(text, text) for text in texts])[codes])
     columns = [respelt if other is column else other for other in table.columns]
     return replace(table, columns=columns), {text: guesses[text] for text in guesses if text not in proved}
-
-
-def _is_result(text: str) -> bool:
-    try:
-        game_result(text, "1-0")
-    except values.BadValue:
-        return False
-    return True
 
 
 def _number_codes(counts: Counter[str], field: str) -> Symbols:

@@ -115,10 +115,9 @@ def grid_sides(table: Table, rows: list[int]) -> list[WrittenSide]:
 def _grid_mark(text: str, has_both_scores: bool) -> str:
     """The text without separators. Of a result for both sides, the player's own score."""
     written = _with_plain_scores(text)
-    if is_result(text) or match_points(text) > 1:
-        own, other = re.fullmatch(r"\(?(.+?) ?[-:/x] ?(.+?)\)?|(.)(.)", written).groups()[:2]  # type: ignore[union-attr]
-        if own and other:
-            return own if has_both_scores else f"{own} {other}"
+    scores = re.fullmatch(r"\(?(.+?) ?[-:/x] ?(.+?)\)?", written)
+    if scores and (is_result(text) or match_points(text) > 1):
+        return scores[1] if has_both_scores else f"{scores[1]} {scores[2]}"
     return _SEPARATORS.sub("", written)
 
 
