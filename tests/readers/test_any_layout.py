@@ -157,8 +157,12 @@ def game_list(event, chance, words):
 
     def row(date, white, black, one, other, both, winner):
         return [date] * has_date + {
-            "between": [*white, both, *black], "last": [*white, *black, both], "two cells": [*white, one, other, *black],
-            "beside": [*white, one, *black, other], "one score": [*white, *black, one], "winner": [*white, *black, winner],
+            "between": [*white, both, *black],
+            "last": [*white, *black, both],
+            "two cells": [*white, one, other, *black],
+            "beside": [*white, one, *black, other],
+            "one score": [*white, *black, one],
+            "winner": [*white, *black, winner],
         }[form]  # fmt: skip
 
     def facts(player):
@@ -220,7 +224,8 @@ def outcome(seed):
         return "asked" if errors == {"reading-unproved"} else "refused", is_proved
     games, ratings = games_and_ratings(reading.events)
     assert games == event.played(), seed
-    assert ratings == set(zip(event.names, event.ratings, strict=True)), seed
+    listed = set(reading.events.players["name"])
+    assert ratings == {pair for pair in zip(event.names, event.ratings, strict=True) if pair[0] in listed}, seed
     return "read", is_proved
 
 

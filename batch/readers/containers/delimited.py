@@ -129,6 +129,8 @@ def likeliest_delimiter(lines: list[str]) -> str | None:
         widths = Counter(len(row) for row in rows if max(map(row[0].count, DELIMITERS)) < 3)
         return max(((width, count) for width, count in widths.items() if width > 2), key=math.prod, default=(0, 0))
 
+    if sum(line.startswith("|") for line in lines) > 2:
+        return "|"  # Markdown's, whose cells may be padded with tabs
     even = {delimiter: even_lines(delimiter) for delimiter in DELIMITERS}
     counts = {delimiter: count for delimiter, (_, count) in even.items()}
     best = max(DELIMITERS, key=lambda delimiter: math.prod(even[delimiter]) * _WEIGHTS[delimiter])

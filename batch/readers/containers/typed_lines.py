@@ -36,6 +36,7 @@ _FORMS = [
     (re.compile(rf"{_LEAD}(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}"), ""),
     *((re.compile(rf"{_LEAD}{_WHITE} (?:{verb}) {_BLACK}{_TAIL}"), result) for result, verb in _VERBS.items()),
 ]
+_DRAW = re.compile(r"^(?:[^\W\d]+|½)$")
 _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 
@@ -50,5 +51,5 @@ def typed_game(line: str) -> list[str]:
     for form, scores in _FORMS:
         if (match := form.fullmatch(line)) and all(len(match[side].split()) <= _MOST_WORDS for side in _SIDES):
             cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
-            return [*cells, *scores.split()] if scores else [*cells, match["result"]]
+            return [*cells, *scores.split()] if scores else [*cells, _DRAW.sub("½-½", match["result"])]
     return []

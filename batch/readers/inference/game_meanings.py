@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise
 
 from batch.model.messages import Message
 from batch.model.proposals import IGNORE
@@ -160,11 +160,11 @@ class GameMeanings:
         places = [place for place, cells in free.items() if place not in years or len(set(cells)) > 2][:8]
         if len(places) < 2:
             return
-        fits = {pair: self._fit_of_ratings(pair) for pair in permutations(places, 2)}
+        fits = {pair: self._fit_of_ratings(pair) for pair in combinations(places, 2)}
         middle = sum(self.found.players) / len(self.players)
 
-        def merit(pair: tuple[int, ...]) -> tuple[float, ...]:
-            return not years.issuperset(pair), round(fits[pair], 1), pair[0] < middle < pair[1], pair[0] < pair[1]
+        def merit(pair: tuple[int, int]) -> tuple[float, ...]:
+            return not years.issuperset(pair), round(fits[pair], 1), pair[0] < middle < pair[1]
 
         best = max(fits, key=merit)
         if fits[best] >= _NEARLY_ALL or self._fit_of_ratings(best, after_game=True) < _NEARLY_ALL:

@@ -150,6 +150,11 @@ def _players(grid: Grid, games: list[int], results: dict[int, str], headings: He
     for place, cells in columns.items():
         if kinds.share(cells, TWO_PLAYERS.fullmatch) > 0.8:
             return (place,)
+    # Of tables side by side, each has the next two columns of names.
+    tables = [place for place, cells in enumerate(block.columns) if sum(map(kinds.is_result, cells)) * 2 > len(cells)]
+    if len(tables) > 1 and len(columns) > 3 and min(results, default=-1) in tables:
+        first = 2 * tables.index(min(results))
+        return tuple(columns)[first : first + 2] if len(columns) == 2 * len(tables) else ()
     pairs = [pair for pair in combinations(columns, 2) if _never_alike(*map(columns.__getitem__, pair))]
     return max(pairs, key=lambda pair: _merit(block, pair, results), default=())
 
@@ -168,19 +173,12 @@ def _never_alike(one: kinds.Cells, other: kinds.Cells) -> bool:
 def _merit(block: Block, pair: tuple[int, ...], results: dict[int, str]) -> tuple[float, ...]:
     """A key by which the likeliest players sort last.
 
-    Players change sides, are more than their teams, and stand nearer to the result than those of another table.
+    Players are more than their teams, change sides, and stand near the result.
     """
     one, other = (set(map(player_key, block.columns[place])) - {""} for place in pair)
     headed = sum(block.clues[place] in _PLAYERS for place in pair)
-    between = _other_results_between(block, [*pair, *results], results)
     distance = sum(min((abs(place - result) for result in results), default=0) for place in pair)
-    return -between, headed, round(min(len(one), len(other)) / len(block.body), 1), bool(one & other), -distance
-
-
-def _other_results_between(block: Block, places: list[int], results: dict[int, str]) -> int:
-    """How many columns among those places are blank or hold another table's results."""
-    between = [block.columns[place] for place in range(min(places), max(places)) if place not in results]
-    return sum(kinds.share(cells, kinds.is_result) > 0.5 for cells in between)
+    return headed, round(min(len(one), len(other)) / len(block.body), 1), bool(one & other), -distance
 
 
 def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | None:

@@ -72,7 +72,7 @@ def _numbered(columns: list[FileColumn], block: Block) -> list[FileColumn]:
     headings = {id(column): (number, f"R{number}") for column, number in zip(rounds, numbers, strict=True)}
 
     opponents = [column for column in columns if column.field in (OPPONENT_RESULTS, HOME_RESULTS)]
-    names = next((column.cells for column in columns if column.field in ("name", "last_name")), [])
+    names: Sequence[str] = next((column.cells for column in columns if column.field in ("name", "last_name")), [])
     numbers = opponents_named([column.heading for column in opponents], names)
     if not numbers:
         numbers = [int(np.nan_to_num(place_in(column.heading))) for column in opponents]
