@@ -181,7 +181,8 @@ def _merit(event: IncomingEvent, copies: list[IncomingEvent], context: RunContex
     is_chosen = any(is_decided(USE_THIS, info, copy.info.digest, context.facts) for copy in copies)
     choice = (not _is_turned_down(event, copies, context.facts), is_chosen)
     facts = (not info.date_is_assumed, games.has_ratings, any(games.ids), bool(games.rounds), bool(info.speed))
-    return *choice, not event.faults(context), len(games.outcome), *facts, -len(info.source.file)
+    is_original = info.source.style != "pdf"
+    return *choice, not event.faults(context), len(games.outcome), *facts, is_original, -len(info.source.file)
 
 
 def _set_aside(copy: IncomingEvent, kept: IncomingEvent, is_turned_down: bool, context: RunContext) -> None:

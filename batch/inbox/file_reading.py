@@ -25,7 +25,7 @@ from batch.readers.read_options import MEGABYTE, ReadOptions
 
 Progress = Callable[[int, int], None]  # how many files have been read, and of how many
 # Pairing programs' own files, and archives that we cannot open.
-_CLOSED = re.compile(r"\.(?:tu[nmtr]x?|swt|veg[ax]?|papi|sjson|s[0-9]{1,2}[a-z]|cbv|rar|7z|gz|tgz|tar)", re.IGNORECASE)
+_CLOSED = re.compile(r"\.(?:tu[nmtr]x?|swt|veg[ax]?|papi|s[0-9]{1,2}[a-z]|cbv|rar|7z|gz|tgz|tar)", re.IGNORECASE)
 _LARGEST_CACHED = 10 * MEGABYTE  # beyond that it is a game list, which is read about as fast as it could be loaded
 _BYTES_A_TASK, _LEAST_BYTES = 80_000, 10_000  # any file costs about as much to read as that many bytes
 _SIDES_AT_ONCE = 100_000

@@ -18,7 +18,7 @@ from batch.readers.containers.workbook import workbook_grids
 from batch.readers.read_options import ReadOptions, check_limit
 
 _NOT_EVENTS = re.compile(
-    r".*\.(?:png|jpe?g|gif|svg|ico|webp|bmp|tiff?|heic|mp[34]|mov|css|js|json|pdf|docx?|odt|rtf|pptx?|toml|ini|db|lnk|"
+    r".*\.(?:png|jpe?g|gif|svg|ico|webp|bmp|tiff?|heic|mp[34]|mov|css|js|docx?|odt|rtf|pptx?|toml|ini|db|lnk|"
     r"url|ics|vcf|bat|cmd|sh|command|desktop|exe|py|pyc|bak|tmp|log|ttf|woff2?)|(?:readme|license)(?:\.\w+)?",
     re.IGNORECASE,
 )

@@ -20,7 +20,9 @@ from batch.prepare import examine
 from batch.prepare.context import RunContext
 from batch.readers.file_events import Reading
 
-_MAY_BE_EVENT = re.compile(r"\.(?:trf\w*|pgn|csv|tsv|txt|xls\w?|ods|html?|php|md|dbf|sco|trn|zip|dat)", re.IGNORECASE)
+_MAY_BE_EVENT = re.compile(
+    r"\.(?:trf\w*|pgn|csv|tsv|txt|xls\w?|ods|html?|php|md|dbf|sco|trn|zip|dat|sjson)", re.IGNORECASE
+)
 _OF_A_PAGE = ("", ".htm", ".html", ".php", ".txt", ".download")  # frames and scripts, as browsers save them
 
 
@@ -146,7 +148,7 @@ class IncomingFile:
         is_foreign = codes <= {"unknown-format.binary", "no-games.empty", "unknown-format.zip-file"}
         is_noise = self.reading.is_noise or (is_foreign and not _MAY_BE_EVENT.fullmatch(self.path.suffix))
         is_frame = self.entry.is_page_part and self.path.suffix.lower() in _OF_A_PAGE
-        is_noise = is_noise or codes == {"unknown-format.pdf-file"} or is_frame
+        is_noise = is_noise or is_frame
         return is_noise and not self.entry.is_named and not self.events
 
     def set_aside(self, role: Role, reason: Text, of_event: str = "") -> None:

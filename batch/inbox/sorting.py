@@ -17,7 +17,7 @@ from batch.inbox.file_search import find_files
 from batch.inbox.incoming import IncomingEvent, IncomingFile, selections_of
 from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
-from batch.inbox.unread import examine_ignored
+from batch.inbox.unread import examine_ignored, set_documents_aside
 from batch.inbox.versions import hold_back, number_events, settle_published
 from batch.ledger.stored_events import next_numbers
 from batch.model.events import Events
@@ -122,6 +122,7 @@ def read_inbox(
     entries, problems = find_files(paths, context.reading, not_events, may_be_empty=context.archive is not None)
     items = open_files(entries, context, progress)
     _mark_parts_of_others(items)
+    set_documents_aside(items, context)
     problems += unused_code_pages([*(entry.path for entry in entries), *not_events], context.facts)
     with_events = [item for item in items if item.role is None]
     return Inbox(items, [event for item in with_events for event in item.events], problems)

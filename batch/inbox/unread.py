@@ -5,18 +5,64 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from batch.inbox.fingerprint import overlap
 from batch.inbox.incoming import IncomingEvent, IncomingFile
 from batch.model.file_roles import Role
 from batch.model.messages import Message
 from batch.model.names import name_words
-from batch.model.problems import Refusal, problem
+from batch.model.problems import Problem, Refusal, problem
+from batch.prepare.context import RunContext
 from batch.readers.containers.documents import document_text
 from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.no_event import holds_results
 from batch.readers.values.dates import find_dates, read_dates
 
 _HEAD = 1000  # the characters in which a document's date is looked for
+_NOT_OPENED = ("unknown-format", "damaged-file", "too-large", "not-an-event", "unknown-layout.wide-table")
 _NO_TEXT = re.compile(r"\.(?:png|jpe?g|gif|svg|ico|webp|bmp|tiff?|heic|mp[34]|mov|css|js|exe|pyc?|ttf|woff2?)", re.I)
+
+
+def set_documents_aside(items: Sequence[IncomingFile], context: RunContext) -> None:
+    """Ignores the PDF and JSON files of a folder that have no games, or only show an event of another file."""
+    documents = [item for item in items if item.role is None and _is_document(item) and not item.entry.is_named]
+    others = [event for item in items if item.role is None and not _is_document(item) for event in item.events]
+    for item in documents:
+        if not item.events or any(_is_vega_data(item, event) for event in others):
+            item.set_aside(Role.IGNORED, _why_ignored(item))
+        elif all(originals := [_original_of(shown, item, others, context) for shown in item.events]):
+            item.set_aside(Role.COMPANION, Message("post.page"), originals[0])
+
+
+def _is_document(item: IncomingFile) -> bool:
+    return item.reading.document_text is not None or item.path.suffix.lower() in (".pdf", ".json")
+
+
+def _why_ignored(item: IncomingFile) -> Message:
+    """What kept it from being read, such as that it is a scan; or else that it has no games."""
+    return next((fault.message for fault in _causes(item)), Message("post.no-table"))
+
+
+def _causes(item: IncomingFile) -> list[Problem]:
+    return [fault for fault in item.reading.problems if fault.message.code.startswith(_NOT_OPENED)]
+
+
+def _original_of(shown: IncomingEvent, item: IncomingFile, events: list[IncomingEvent], context: RunContext) -> str:
+    """The name of the event that a document shows again, perhaps with names cut off; else "".
+
+    One that has more games, or other results, is left to be compared like any copy.
+    """
+    words, days = _words_and_days(_text(item))
+    for event in (event for event in events if _shows(item, words, days, event)):
+        own, theirs = shown.games, event.games
+        has_its_players = 2 * len(set(own.name_keys) & set(theirs.name_keys)) >= len(own.name_keys)
+        is_within = has_its_players and len(own.marks) <= len(theirs.marks)
+        if is_within and (not overlap(own, theirs).changed or shown.faults(context)):
+            return event.info.name
+    return ""
+
+
+def _words_and_days(text: str) -> tuple[set[str], set[date | None]]:
+    return set(name_words(text)), set(read_dates(find_dates(text, longest=_HEAD))[0])
 
 
 def examine_ignored(item: IncomingFile, events: Sequence[IncomingEvent], in_archive: bool) -> None:
@@ -24,8 +70,7 @@ def examine_ignored(item: IncomingFile, events: Sequence[IncomingEvent], in_arch
     if in_archive and item.path.suffix.lower() == ".lnk":
         _refuse(item, "misplaced-file.shortcut")
     elif holds_results(text := _text(item)):
-        words = set(name_words(text))
-        days = set(read_dates(find_dates(text, longest=_HEAD))[0])
+        words, days = _words_and_days(text)
         shown = next((event for event in events if _shows(item, words, days, event)), None)
         if shown:
             item.set_aside(Role.COMPANION, Message("post.page"), shown.info.name)
@@ -34,6 +79,8 @@ def examine_ignored(item: IncomingFile, events: Sequence[IncomingEvent], in_arch
 
 
 def _text(item: IncomingFile) -> str:
+    if item.reading.document_text is not None:
+        return item.reading.document_text
     if _NO_TEXT.fullmatch(item.path.suffix):
         return ""
     try:
@@ -49,9 +96,8 @@ def _shows(item: IncomingFile, words: set[str], days: set[date | None], event: I
     """
     if event.fingerprint is None:
         return False
-    is_vega_page = event.info.pairing_ratings and event.info.source.style == "page"
-    if is_vega_page and item.path.suffix == ".json" and item.path.is_relative_to(Path(event.info.source.file).parent):
-        return True  # Vega writes its pages' data beside them
+    if _is_vega_data(item, event):
+        return True
     named = sum(set(key.split()) <= words for key in event.games.name_keys)
     if 2 * named < len(event.games.name_keys):
         return False
@@ -61,6 +107,15 @@ def _shows(item: IncomingFile, words: set[str], days: set[date | None], event: I
     return (has_title and has_date) or is_named_alike
 
 
+def _is_vega_data(item: IncomingFile, event: IncomingEvent) -> bool:
+    """Whether it is JSON in the folder of a Vega page. Vega writes its pages' data beside them."""
+    is_vega_page = event.info.pairing_ratings and event.info.source.style == "page"
+    return (
+        is_vega_page and item.path.suffix == ".json" and item.path.is_relative_to(Path(event.info.source.file).parent)
+    )
+
+
 def _refuse(item: IncomingFile, code: str) -> None:
     item.role = None
-    item.reading.problems = [problem(code, item.path)]
+    causes = _causes(item) if _is_document(item) else []
+    item.reading.problems = [problem(code, item.path), *causes]

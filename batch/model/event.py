@@ -19,6 +19,8 @@ from batch.model.schemas import ENTRANTS, NOBODY, POINTS, SIDES, frame
 SPEEDS = ("standard", "rapid", "blitz")
 PLAYED = ("win", "draw", "loss")
 ROWS_PER_TABLE = 1_000_000
+ROWS_PER_PART = 100_000  # for the lines of a PDF's page, and the boards of a round
+FACTS_BEFORE_ROUNDS = 8  # the columns of a source in the style "players"
 LONGEST_EVENT_DAYS = 30  # B.02 4.1
 # What FIDE has approved for an event, or the arbiter or the officer has confirmed.
 APPROVALS = ("time control", "whole match", "format", "scores", "large change")
@@ -53,6 +55,7 @@ class Source:
     """A file or one of its sheets, which turns positions (from 1) into addresses that people can find.
 
     `style` is "cells", "records", "lines" or "page". On a page, a row is table x ROWS_PER_TABLE + row in the table.
+    In a "pdf" it is page x ROWS_PER_PART + line. JSON has "entries", "players", or "boards" with round and board.
     An event that is joined from several has them as `parts`, each with the number that is added to its rows.
     """
 
@@ -82,10 +85,26 @@ class Source:
             return f"{self.sheet}!{cell}" if self.sheet else cell
         if self.style in ("cells", "records"):
             return Message("place.row", sheet=self.sheet, row=row)
+        if self.style in ("pdf", "entries", "players", "boards"):
+            return self._in_document(row, column)
         place = Message("place.line", line=row)
         if self.style == "page":
             place = Message("place.table", table=row // ROWS_PER_TABLE, row=row % ROWS_PER_TABLE)
         return Message("place.column", place=place, column=column) if column else place
+
+    def _in_document(self, row: int, column: int) -> Text:
+        """The address in a file that has no columns which a person could count."""
+        part, line = divmod(row, ROWS_PER_PART)
+        if self.style == "pdf":
+            return Message("place.page", page=part, line=line)
+        if self.style == "boards":
+            return Message("place.board", sheet=self.sheet, round=part, board=line)
+        if self.style == "entries":
+            return Message("place.entry", entry=row)
+        player = Message("place.player", sheet=self.sheet, player=row)
+        if column > FACTS_BEFORE_ROUNDS:
+            return Message("place.round", place=player, round=column - FACTS_BEFORE_ROUNDS)
+        return player
 
     def problem(self, code: str, row: Any = 0, column: Any = 0, /, **params: Any) -> Problem:
         """A problem at that place, or of the whole file."""

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from batch.model.event import ROWS_PER_TABLE, column_letters
+from batch.model.event import ROWS_PER_PART, ROWS_PER_TABLE, column_letters
 from batch.model.problems import Problem, Refusal
 from batch.readers.containers.content import unpack
 from batch.readers.containers.file_bytes import read_bytes
@@ -14,6 +14,7 @@ from batch.readers.languages.headings import Headings
 from batch.readers.read_options import MEGABYTE, ReadOptions
 
 _AROUND = 2
+_ROWS_IN_A_PART = {"page": ROWS_PER_TABLE, "pdf": ROWS_PER_PART, "boards": ROWS_PER_PART}  # by style
 _LARGEST = 20 * MEGABYTE  # past that, the page would wait for it
 _MOST_COLUMNS, _LONGEST_LINE, _CELL_OF_A_LINE = 60, 400, 8
 
@@ -60,7 +61,7 @@ def _of_grid(grid: Grid, style: str, row: int, column: int, also: Collection[int
     width = max(min(max(len(cells) for _, cells in shown), _MOST_COLUMNS), column)
     rows = []
     for number, cells in shown:
-        label = number % ROWS_PER_TABLE if style == "page" else number
+        label = number % _ROWS_IN_A_PART[style] if style in _ROWS_IN_A_PART else number
         rows.append((label, (cells + [""] * width)[:width], column if number == row else None))
     return Excerpt([column_letters(place) if style == "cells" else str(place) for place in range(1, width + 1)], rows)
 

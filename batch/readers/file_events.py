@@ -56,6 +56,7 @@ class Reading:
     sha256: str = ""
     is_noise: bool = False  # it was read, and shows no sign of chess
     text_notes: list[Problem] = field(default_factory=list)  # on its code page, which may be why no event was found
+    document_text: str | None = None  # the beginning of a PDF or of JSON
 
 
 def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> Reading:
@@ -64,7 +65,7 @@ def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> 
     try:
         content = unpack(data or read_bytes(path), str(path), options)
         reading.problems, reading.sha256 = list(content.damaged_sheets), content.sha256
-        reading.text_notes = content.problems
+        reading.text_notes, reading.document_text = content.problems, content.document_text
         for reader in _readers(content, options, reading):
             try:
                 event_sets.append(reader())

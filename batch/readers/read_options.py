@@ -20,6 +20,10 @@ LIMITS = {
     "columns": 2_000,
     "rounds": 200,
     "nesting": 256,  # the HTML parser's own
+    "pages": 200,
+    "pdf-bytes": 20 * MEGABYTE,
+    "marks": 500_000,
+    "page-marks": 90_000,  # fewer than ROWS_PER_PART, so that every line has a number
 }
 
 

@@ -2,12 +2,16 @@
 
 import random
 import re
+from pathlib import Path
 
 import pytest
 from desk import problems
+from documents import as_json, as_pdf, coronate, records, swisssys
 from invented_event import FIGURES, FORMATS, as_csv, crosstable, figures, rezipped, save
 
 import batch
+from batch.readers.file_events import read_events
+from batch.readers.read_options import ReadOptions
 
 SCRAPS = [
     *(bytes([code]) for code in b"\n\t,;\"<>[]{}0-+=*#\x00\xff\xbd"),
@@ -54,6 +58,48 @@ def test_damaged_event(kind):
     chance, data = random.Random(kind), FORMATS[kind]()
     for _ in range(8):
         assert_answered(batch.rate(save(fuzzed(kind, data, chance)), skip_faulty=chance.random() < 0.5))
+
+
+DOCUMENTS = {
+    "pdf": lambda: as_pdf(crosstable()),
+    "packed pdf": lambda: as_pdf(crosstable(), packed=True),
+    "records": lambda: as_json(records(), indent=1),
+    "swisssys": lambda: as_json(swisssys(), indent=1),
+    "coronate": lambda: as_json(coronate(), indent=1),
+}
+JSON_VALUES = (
+    b"null",
+    b"[]",
+    b"{}",
+    b"true",
+    b"-1",
+    b"1e999",
+    b'""',
+    b'"\\ud800"',
+    b'[{"a": [1]}]',
+    b'"+;9;W"',
+    b"[[]]",
+)
+
+
+def with_other_values(data, chance):
+    """The JSON text, still well formed, with some values of another kind."""
+    return re.sub(
+        rb'(?m)("[^"]*"|[0-9]+)(?=,?$)',
+        lambda old: chance.choice(JSON_VALUES) if chance.random() < 0.02 else old[0],
+        data,
+    )
+
+
+@pytest.mark.parametrize("kind", DOCUMENTS)
+def test_damaged_document(kind):
+    chance, data = random.Random(kind), DOCUMENTS[kind]()
+    for turn in range(30):
+        file = save(with_other_values(data, chance) if turn % 2 and "pdf" not in kind else mutated(data, chance))
+        reading = read_events(Path(file), ReadOptions())
+        assert reading.events or reading.problems
+        if turn < 4:
+            assert_answered(batch.rate(file, skip_faulty=True))
 
 
 LAID_OUT_BY_HAND = {

@@ -1,11 +1,15 @@
 """Past a limit the answer is a quick refusal; below it, an odd file is still read."""
 
+import subprocess
+import sys
 import time
 import zipfile
+import zlib
 
 import pytest
 from as_read import figures_read, problems_read
 from desk import ROOT, problems
+from documents import as_json, pdf, stream, text
 from invented_event import FIGURES, as_csv, as_html, as_ods, as_trf, as_xlsx, crosstable, rezipped, save
 
 from batch.readers.read_options import LIMITS
@@ -63,6 +67,51 @@ def test_refused_quickly(case):
 @pytest.mark.parametrize("case", READ)
 def test_odd_but_ordinary(case):
     assert figures_read(save(READ[case]())) == FIGURES
+
+
+def packed(megabytes, times=1):
+    """A PDF whose page unpacks to so many megabytes of spaces."""
+    packer = zlib.compressobj()
+    first, further = (packer.compress(b" " * 1_000_000) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    data = first + further * (megabytes - 1)
+    for _ in range(times - 1):
+        data = zlib.compress(data)
+    return pdf(stream(data, f"/Filter [{' /FlateDecode' * times}]"))
+
+
+HUGE_DOCUMENTS = {
+    "stream.pdf": lambda: packed(3_000),
+    "stream packed twice.pdf": lambda: packed(3_000, times=2),
+    "pages.pdf": lambda: pdf(*[text(30, 700, "1 Ann 2w1")] * 5_000),
+    "words.pdf": lambda: pdf(text(30, 700, "a b " * 250) * 5_000, packed=True),
+    "one word.pdf": lambda: pdf(f"BT /F 10 Tf ({'a' * 3_000_000}) Tj ET", packed=True),
+    "drawings in drawings.pdf": lambda: pdf("/X0 Do", forms=[*(f"/X{n + 1} Do " * 10 for n in range(9)), ""]),
+    "nested lists.json": lambda: b'{"a":' + b"[" * 500_000,
+    "nested objects.json": lambda: b'[{"a":' + b'{"a":' * 300 + b"1" + b"}" * 301 + b"]",
+    "objects.json": lambda: b'[{"a":1}' + b",{}" * 3_000_000 + b"]",
+    "keys.json": lambda: as_json([{str(number): 1} for number in range(50_000)]),
+    "rounds.json": lambda: as_json({"players": {}, "tournaments": [{"roundList": [[]] * 10_000}]}),
+}
+UNDER_A_CAP = """
+import resource, sys, time
+from pathlib import Path
+from batch.readers.file_events import read_events
+from batch.readers.read_options import ReadOptions
+in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 400_000_000,) * 2)
+for file in sys.argv[1:]:
+    start = time.process_time()
+    codes = [fault.message.code for fault in read_events(Path(file), ReadOptions()).problems]
+    print(file, *codes, time.process_time() - start < 10)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is set as Linux does it")
+def test_documents_are_refused_quickly_and_in_little_memory():
+    files = [save(make(), name) for name, make in HUGE_DOCUMENTS.items()]
+    command = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{UNDER_A_CAP}", *files]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert run.stdout.splitlines() == [f"{file} too-large True" for file in files], run.stderr
 
 
 def test_an_opponent_numbered_in_the_billions():

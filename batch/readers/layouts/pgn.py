@@ -22,7 +22,7 @@ from batch.readers.values.notation import PLAY_OFF
 from batch.readers.values.online import TELLING_TAGS, shows_online_play
 from batch.readers.values.time_control import TimeControl, read_time_control, speed_of
 
-_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\]\s*(?=\[|$)')
+_TAG = re.compile(r'\[\s*(\w+(?:[ -]\w+){0,3})\s+"(.{0,2000}?)"\s*\]\s*(?=\[|$|[0-9{*])')
 _CLOCK = re.compile(r"\[%clk ([0-9]{1,2}):([0-9]{2}):")
 _CLOSING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)$")
 _UNPLAYED = re.compile(r"(?<!time )forfeit|unplayed|default|walkover|no.?show", re.IGNORECASE)
@@ -68,7 +68,8 @@ class _Game:
 
 
 def is_pgn(text: str) -> bool:
-    return bool(re.search(r'^\s{0,9}\[(?:White|Black) +"', text[:200_000], re.MULTILINE | re.IGNORECASE))
+    """Whether a player's tag begins a line, or follows another tag."""
+    return bool(re.search(r'(?:^|"\])\s{0,9}\[(?:White|Black) +"', text[:200_000], re.MULTILINE | re.IGNORECASE))
 
 
 def read_pgn(text: str, file: str, speed: str | None = None) -> Events:
@@ -103,14 +104,10 @@ def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
         is_tag = line.startswith("[") and not line.startswith("[%")
-        tags = _TAG.findall(line[:5000]) if is_tag else []
+        tags = list(_TAG.finditer(line)) if is_tag else []
         if tags:
             in_comment = False
-            for name, value in tags:
-                name = name.lower()
-                if not games or games[-1].moves or name in games[-1].tags:
-                    games.append(_Game(number))
-                games[-1].tags[name] = clean(re.sub(r'\\(["\\])', r"\1", value))
+            _add_tags(games, tags, line, number)
         elif is_tag and not in_comment:
             matters = re.match(r"\[\s*(?:White|Black|Result|Event\b|Date|TimeControl)", line, re.IGNORECASE)
             severity = "" if matters else "warning"
@@ -122,6 +119,18 @@ def _parse(text: str, source: Source) -> tuple[list[_Game], list[Problem]]:
             if "{" in line or "}" in line:
                 in_comment = line.rfind("{") > line.rfind("}")
     return games, problems
+
+
+def _add_tags(games: list[_Game], tags: list[re.Match[str]], line: str, number: int) -> None:
+    """Adds a line's tags to the last game or to a new one, and any moves that follow them on the line."""
+    for tag, end in zip(tags, [*(tag.start() for tag in tags[1:]), len(line)], strict=True):
+        name = re.sub("[ -]", "", tag[1]).lower()  # "White Elo" can only mean WhiteElo
+        if not games or games[-1].moves or name in games[-1].tags:
+            games.append(_Game(number))
+        games[-1].tags[name] = clean(re.sub(r'\\(["\\])', r"\1", tag[2]))
+        moves = line[tag.end() : end].strip()
+        if moves and not moves.startswith("["):
+            games[-1].moves.append(moves)
 
 
 def _result(game: _Game, source: Source, problems: list[Problem]) -> str:
