@@ -84,6 +84,7 @@ HUGE_DOCUMENTS = {
     "stream packed twice.pdf": lambda: packed(3_000, times=2),
     "pages.pdf": lambda: pdf(*[text(30, 700, "1 Ann 2w1")] * 5_000),
     "words.pdf": lambda: pdf(text(30, 700, "a b " * 250) * 5_000, packed=True),
+    "scattered words.pdf": lambda: pdf("".join(text(20 * n, -20 * (n // 5), "a") for n in range(5_000))),
     "one word.pdf": lambda: pdf(f"BT /F 10 Tf ({'a' * 3_000_000}) Tj ET", packed=True),
     "drawings in drawings.pdf": lambda: pdf("/X0 Do", forms=[*(f"/X{n + 1} Do " * 10 for n in range(9)), ""]),
     "nested lists.json": lambda: b'{"a":' + b"[" * 500_000,
@@ -128,4 +129,4 @@ def test_zip_bomb():
 
 def test_the_manual_states_every_limit():
     page = (ROOT / "docs/reference/limits.md").read_text(encoding="utf-8").lower()
-    assert all(f"| {say(f'limit.{what}')} | {amount:,} |" in page for what, amount in LIMITS.items())
+    assert all(f"| {say(f'limit.{what}').lower()} | {amount:,} |" in page for what, amount in LIMITS.items())

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from batch.readers.containers.pdf_pages import Phrase
 from batch.readers.containers.pdf_wrapping import FEWEST_CELLS, PdfRow
+from batch.readers.read_options import check_limit
 from batch.readers.values.notation import is_swiss_cell
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?")
@@ -50,9 +51,9 @@ class _Column:
         return len({cell.text for cell in self.cells.values()}) == 1 and min(self.cells) < min(other.cells)
 
 
-def table_cells(rows: list[PdfRow]) -> list[list[str]]:
+def table_cells(rows: list[PdfRow], file: str) -> list[list[str]]:
     """Each row's cells in the columns of the table. A line that keeps to no columns has its phrases from the left."""
-    columns = _ruled_columns(rows) or _with_parts_merged(_aligned_columns(rows))
+    columns = _ruled_columns(rows) or _with_parts_merged(_aligned_columns(rows, file))
     for column, neighbour in pairwise(columns):
         _part_touching_cells(column, neighbour)
     for position, row in enumerate(rows):
@@ -113,7 +114,7 @@ def _space_of(phrase: Phrase, edges: list[float]) -> int:
     return bisect(edges, min(phrase.left + phrase.size / 2, (phrase.left + phrase.right) / 2))
 
 
-def _aligned_columns(rows: list[PdfRow]) -> list[_Column]:
+def _aligned_columns(rows: list[PdfRow], file: str) -> list[_Column]:
     """Columns of phrases that stand above one another. The most usual rows go first, so that no odd one sets them."""
     usual = Counter(len(row.phrases) for row in rows)
     wide = [position for position, row in enumerate(rows) if len(row.phrases) >= FEWEST_CELLS]
@@ -128,6 +129,7 @@ def _aligned_columns(rows: list[PdfRow]) -> list[_Column]:
                 column = _Column(phrase.left, phrase.right)
                 column.take(position, phrase)
                 columns.insert(bisect(columns, column.left, key=lambda other: other.left), column)
+                check_limit("columns", len(columns), file)
     return columns
 
 

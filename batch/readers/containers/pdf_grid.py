@@ -16,7 +16,7 @@ from batch.readers.languages.headings import Headings, is_header
 from batch.readers.read_options import check_limit
 
 _MOSTLY = 0.8
-_ROWS_COMPARED = 6
+_ROWS_COMPARED, _CELLS_COMPARED = 6, 40
 _WIDEST_LINE = 2_000  # letters
 # In typewritten text one space may be all that parts a figure from the next cell.
 _TYPED_CELL = re.compile(r"[^\s|]*[0-9½][^\s|]*(?: [-:] [0-9½][^\s|]*)?|[^\s|0-9½]+(?: [^\s|0-9½]+)*(?![^\s|])")
@@ -32,11 +32,11 @@ def pdf_grid(pages: list[PdfPage], file: str, headings: Headings) -> tuple[Grid,
     if pitch := _typewriter_pitch(rows):
         if typed := _as_typed(rows, pitch, source, headings):
             return typed, _pictures(pages, rows, source)
-        rows = [replace(row, phrases=cells) for row in rows if (cells := _typed_cells(row, pitch))]
+        rows = [replace(row, phrases=phrases) for row in rows if (phrases := _typed_cells(row, pitch))]
     grid, blocks = Grid(source), _blocks(rows)
     title = _title(rows, blocks)
     for block in blocks:
-        table = table_cells(block) if block[0].is_wide else [[phrase.text for phrase in block[0].phrases]]
+        table = table_cells(block, file) if block[0].is_wide else [[phrase.text for phrase in block[0].phrases]]
         _join_across_pages(block, table)
         for row, cells in zip(block, table, strict=True):
             grid.add(row.number, ["Event:", row.phrases[0].text] if row is title else cells)
@@ -141,8 +141,10 @@ def _follows(row: PdfRow, stretch: list[PdfRow]) -> bool:
 def _keeps_to(stretch: list[PdfRow], table: list[PdfRow]) -> bool:
     """Whether the rows have the table's columns; or the table is so far only a header that stands over theirs."""
     wide = [row for row in table if row.is_wide]
-    known = [phrase for row in wide[:_ROWS_COMPARED] + wide[-_ROWS_COMPARED:] for phrase in row.phrases]
-    phrases = [phrase for row in stretch[:_ROWS_COMPARED] for phrase in row.phrases]
+    known = [
+        phrase for row in wide[:_ROWS_COMPARED] + wide[-_ROWS_COMPARED:] for phrase in row.phrases[:_CELLS_COMPARED]
+    ]
+    phrases = [phrase for row in stretch[:_ROWS_COMPARED] for phrase in row.phrases[:_CELLS_COMPARED]]
     if len(wide) == 1 and len(table) <= 2:
         return len(wide[0].phrases) >= _MOSTLY * len(stretch[0].phrases)
     return sum(any(map(phrase.is_in_line_with, known)) for phrase in phrases) >= _MOSTLY * len(phrases)
