@@ -19,6 +19,7 @@ from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
 from batch.inbox.shown_games import kind_of
 from batch.inbox.unread import examine_ignored, set_documents_aside
+from batch.inbox.versions import hold_back, number_events, settle_published
 from batch.inbox.witnesses import drop_repeats, join_witnesses
 from batch.ledger.stored_events import next_numbers
 from batch.model.events import Events
