@@ -73,6 +73,7 @@ def rate(
     prefer_list: bool = False,
     cap_underdog: bool = False,
     skip_faulty: bool = False,
+    accept_reading: bool = False,
     games_a_round: int | None = None,
     kind: str | None = None,
     host: str | None = None,
@@ -125,6 +126,7 @@ def rate(
         prefer_list=prefer_list,
         cap_underdog=cap_underdog,
         skip_faulty=skip_faulty,
+        accept_reading=accept_reading,
         games_a_round=games_a_round,
         kind=kind,
         host=host,
@@ -174,11 +176,27 @@ class Archive:
                 refuse_errors(outcome.problems)
         return outcome.table("events")
 
-    def list(self, month: str | None = None, *, speed: str | None = None, skip_faulty: bool = False) -> pd.DataFrame:
-        """The table `list`: by default the newest, of the first speed. Writes nothing."""
+    def list(
+        self,
+        month: str | None = None,
+        *,
+        speed: str | None = None,
+        skip_faulty: bool = False,
+        accept_reading: bool = False,
+    ) -> pd.DataFrame:
+        """The table `list`: by default the newest, of the first speed. Writes nothing but the readings it accepts."""
         with _refusals():
             choice = _choice(month, speed)
-            outcome = make_lists(self.path, self._facts, choice, None, Style(), skip_faulty=skip_faulty, binds=False)
+            outcome = make_lists(
+                self.path,
+                self._facts,
+                choice,
+                None,
+                Style(),
+                skip_faulty=skip_faulty,
+                binds=False,
+                accept_reading=accept_reading,
+            )
             if not skip_faulty:
                 refuse_errors(outcome.problems)
         return outcome.table("list")
@@ -219,6 +237,7 @@ class Archive:
         logo: PathLike | None = None,
         public: bool = False,
         reissue: bool = False,
+        accept_reading: bool = False,
         language: str = ENGLISH,
         arbiters_lists_on_site: bool = False,
     ) -> pd.DataFrame:
@@ -227,7 +246,9 @@ class Archive:
         style = replace(style, arbiters_lists_on_site=arbiters_lists_on_site)
         with _refusals():
             require_writers(style)
-            outcome = publish(self.path, self._facts, _choice(month, speed), Path(out), style, reissue)
+            outcome = publish(
+                self.path, self._facts, _choice(month, speed), Path(out), style, reissue, accept_reading=accept_reading
+            )
             refuse_errors(outcome.problems)
         return pd.concat(
             [list_table(rating_list) for rating_list in outcome.lists] or [published("list")], ignore_index=True

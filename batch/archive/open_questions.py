@@ -21,6 +21,7 @@ from batch.facts.questions import (
     about_players,
     to_confirm,
 )
+from batch.facts.table_readings import about_readings
 from batch.ledger.people import events_played
 from batch.model.event import EventInfo, Source
 from batch.model.file_roles import Role
@@ -42,6 +43,7 @@ def questions_of(archive: OpenArchive) -> list[Question]:
     players = [player for replay in archive.replays.values() for player in _assumed_k(replay)]
     players.sort(key=lambda player: player.date or date.min)
     return [
+        *about_readings(archive.problems, facts),
         *(to_confirm(problem, facts) for problem in archive.problems if problem.code == TO_CONFIRM),
         *(about_identity(doubt, partial(_evidence, doubt, archive)) for doubt in archive.people.doubts),
         *about_events(_events(archive), facts, with_versions=True),

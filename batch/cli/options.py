@@ -109,6 +109,9 @@ column_option = click.option(
     callback=_columns,
     help="What an unknown heading means, as in Spelare=name. Repeatable; rate and init keep it in the facts workbook.",
 )
+accept_reading_option = click.option(
+    "--accept-reading", is_flag=True, help="Say yes to the reading that was shown for a file that proves none."
+)
 code_pages_option = click.option(
     "--code-pages",
     metavar="LIST",
@@ -182,6 +185,7 @@ reading_options = together(
         help="Where a round is worth 2 points: 2 games, or 1 that is scored 2-1-0.",
     ),
     column_option,
+    accept_reading_option,
     click.option("--sheet", metavar="NAME", help="Read only this sheet, by name or number."),
     click.option("--encoding", metavar="NAME", callback=_encoding, help="The text's encoding, such as cp1250."),
     code_pages_option,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from batch.model.problems import Problem
+from batch.model.problems import Problem, proposed_readings
 from batch.reports.words import say
 
 Item = TypeVar("Item")
@@ -28,10 +28,15 @@ def tell(code: str, /, **params: Any) -> None:
     click.echo(say(code, **params), err=True)
 
 
-def show_problems(problems: Sequence[Problem], in_full: bool = False, err: bool = True) -> None:
-    """Prints problems. Unless they are wanted `in_full`, those of one kind are summed up."""
+def show_problems(
+    problems: Sequence[Problem], in_full: bool = False, err: bool = True, readings_are_results: bool = False
+) -> None:
+    """Prints problems, after the readings that they are about. Unless `in_full`, those of one kind are summed up."""
+    from batch.reports.documents.proposed_reading import reading_text
     from batch.reports.formats.terminal import problem_lines
 
+    for proposals in proposed_readings(problems):
+        click.echo(reading_text(proposals), err=err and not readings_are_results)
     for severity, rest in problem_lines(problems, in_full):
         label = click.style(severity, fg=_COLOURS[severity]) if severity in _COLOURS else severity
         click.echo(label + rest, err=err)

@@ -17,6 +17,7 @@ from batch.desk.views import (
     home_views,
     player_views,
     publishing_views,
+    reading_views,
     settings_views,
 )
 from batch.jobs.workplaces import Home
@@ -43,7 +44,15 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
     within.url_value_preprocessor(_take_key)
     within.url_defaults(_with_key)
     within.before_request(_find_worker)
-    for views in (file_views, decision_views, publishing_views, player_views, health_views, settings_views):
+    for views in (
+        file_views,
+        reading_views,
+        decision_views,
+        publishing_views,
+        player_views,
+        health_views,
+        settings_views,
+    ):
         within.register_blueprint(views.views)
     for blueprint in (home_views.views, within):
         app.register_blueprint(blueprint)

@@ -15,12 +15,15 @@ from batch.facts.answers import fields_of
 from batch.facts.asking import still_open
 from batch.facts.keys import Cells
 from batch.facts.questions import Question
+from batch.facts.table_readings import shape_in
 from batch.facts.workbook_layout import Facts, label_of
 from batch.jobs.snapshot import Snapshot
 from batch.jobs.workplaces import Home, Upload, Workplace
 from batch.model.edition import START_RATINGS
+from batch.model.event import column_letters
 from batch.model.problems import ERROR, Refusal, offers_start_rating
 from batch.readers.read_options import LIMITS
+from batch.reports.documents.proposed_reading import game_text, meaning_text
 from batch.reports.formats.html.render import environment
 from batch.reports.formats.terminal import grouped
 from batch.reports.words import cure, day_text, speaking, spoken
@@ -126,6 +129,7 @@ def _environment() -> jinja2.Environment:
             function.__name__: function
             for function in (url_for, cure, day_text, grouped, relative, fields_of, label_of, offers_start_rating)
         },
+        **{function.__name__: function for function in (column_letters, game_text, meaning_text, shape_in)},
         "as_json": json.dumps,
         "languages": {code: name_of_language(code) for code in language_codes()},
         "limits": LIMITS,

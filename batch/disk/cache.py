@@ -52,7 +52,7 @@ class Cache:
 
     def save(self) -> None:
         """Writes this run's entries if they differ from the stored ones, and deletes older cache files."""
-        if not self._may_write or self._wanted.keys() == self._stored.keys():
+        if not self._may_write or self._wanted == self._stored:
             return
         data, ignore = msgspec.msgpack.encode(self._wanted), self._path.with_name(".gitignore")
         with suppress(OSError, Refusal):

@@ -24,7 +24,7 @@ _AT_LEAST_ONE = {
     "Merged IDs": ("same_as",),
     "Columns": ("means",),
 }
-_OF_A_QUESTION = ("question", "assumed_start", "assumed_speed")
+_OF_A_QUESTION = ("question", "assumed_start", "assumed_speed", "subject")
 _AS_NUMBERS = ("whole", "date", "signed", "rating", "k", "year")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
-from batch.facts.workbook_layout import CODE_PAGES, CONFIRMATIONS, NOT_PUBLIC, SHEETS, Facts, Row
+from batch.facts.workbook_layout import CODE_PAGES, CONFIRMATIONS, NOT_PUBLIC, READINGS, SHEETS, Facts, Row
 
 Cells = dict[str, str]  # a row as text, without its blank cells
 # On these sheets one row is asked, and then answered in further cells.
@@ -16,6 +16,7 @@ ABOUT = {
     "Defaults": ("list",),
     CONFIRMATIONS: ("subject",),
     CODE_PAGES: ("file",),
+    READINGS: ("subject",),
 }
 CORRECTED_FIELDS = ("result", "rating", "name")
 REMARKS = ("reason", "decided")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ from batch.facts.workbook_layout import ABOUT, FORMAT_VERSION, SHEETS, VERSION_L
 from batch.model.code_pages import UnknownCodePage, encoding_named
 from batch.model.event import PLAYED
 from batch.model.problems import Problem, Refusal, problem
+from batch.model.proposals import MEANINGS
 from batch.readers import values
 from batch.readers.containers.file_bytes import ZIP_SIGNATURE, read_bytes
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.workbook import workbook_grids
-from batch.readers.languages.headings import column_meaning
+from batch.readers.languages.headings import SIDES, column_meaning
 from batch.readers.values.dates import find_dates, read_dates
 from batch.readers.values.notation import grid_cell
 
@@ -94,6 +96,19 @@ def _encoding(text: str) -> str:
         raise values.BadValue("value.no-code-page") from None
 
 
+def _meaning(text: str) -> str:
+    """What a column or a mark is to mean. Beside those on offer, any kind of column will do, such as "White club"."""
+    key = text.lower().replace(" ", "_")
+    for meaning in chain.from_iterable(MEANINGS.values()):
+        if meaning.replace(" ", "_") == key:
+            return meaning
+    side, _, fact = key.partition("_")
+    try:
+        return f"{side}_{column_meaning(fact)}" if side in SIDES else column_meaning(text)
+    except values.BadValue:
+        raise values.BadValue("value.no-meaning") from None
+
+
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "text": str,
     "federation": values.federation,
@@ -111,6 +126,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "title": lambda text: values.title(text) or "none",
     "encoding": _encoding,
     "field": column_meaning,
+    "meaning": _meaning,
 }
 
 

@@ -17,6 +17,7 @@ from batch.model.event import APPROVALS, SPEEDS, Source
 from batch.model.messages import Message
 from batch.model.names import fold
 from batch.model.problems import Problem
+from batch.model.proposals import MEANINGS
 
 FORMAT_VERSION = 1
 VERSION_LABEL = "Format version"
@@ -32,6 +33,7 @@ CONFIRMATIONS, YES, NO = "Confirmations", "yes", "no"
 ARCHIVE_SHEETS = ("Identities", "Merged IDs", "Adjustments", CONFIRMATIONS)
 NOT_PUBLIC, MINORS = "Not public", "minors"
 CODE_PAGES = "Code pages"
+READINGS, NO_GAMES = "Readings", "no games"
 DEFAULT_NAME = "facts.xlsx"
 
 
@@ -183,6 +185,18 @@ SHEETS: dict[str, tuple[SheetColumn, ...]] = {
     "Columns": (
         SheetColumn("heading", "Heading", "text", 28, answer=True),
         SheetColumn("means", "Means", "field", 20, answer=True),
+    ),
+    READINGS: (
+        SheetColumn("file", "File", "text", 26),
+        SheetColumn("column", "Column", "text", 8),
+        SheetColumn("label", "Heading or mark", "text", 17),
+        SheetColumn("example", "Example", "text", 20),
+        SheetColumn("proposed", "Taken for", "meaning", 16),
+        SheetColumn("means", "Means", "meaning", 16, answer=True),
+        SheetColumn("decision", "Decision", "choice", 11, answer=True, choices=(YES, NO_GAMES)),
+        SheetColumn("question", "Why we ask", "text", 70),
+        SheetColumn("kind", "Kind", "choice", 22, choices=tuple(MEANINGS)),
+        SheetColumn("subject", "Reference", "text", 24),
     ),
 }
 # fmt: on

@@ -13,11 +13,12 @@ from batch.facts.unsaveable_parts import check_can_be_kept
 from batch.facts.workbook_layout import ABOUT, ARCHIVE_SHEETS, FORMAT_VERSION, SHEETS, VERSION_LABEL, Row, SheetColumn
 from batch.model.event import column_letters
 from batch.model.problems import Refusal, problem
+from batch.model.proposals import MEANINGS
 from batch.reports.words import say
 
 _GUIDED = (
     "Players", "Events", "Defaults", "Corrections", "Games left out", "Identities", "Merged IDs", "Adjustments",
-    "Confirmations", "Not public", "Code pages", "Columns",
+    "Confirmations", "Not public", "Code pages", "Columns", "Readings",
 )  # fmt: skip
 _LAST_ROW = 100_000
 _ANSWER_STYLE = "ratingdesk answer"
@@ -136,6 +137,8 @@ def _append(sheet: Any, fields: tuple[SheetColumn, ...], rows: list[Row]) -> Non
             cell = sheet.cell(number, places[field])
             if field.answer:
                 cell.style = _ANSWER_STYLE
+            if field.answer and field.kind == "meaning":
+                _offer(sheet, cell.coordinate, MEANINGS.get(row.get("kind", ""), ()))
             _fill(cell, field, row.get(field.key))
 
 
@@ -179,7 +182,6 @@ def _find_header(sheet: Any, heading: str) -> tuple[int, list[str]]:
 def _add_column(sheet: Any, field: SheetColumn, header: int, column: int) -> None:
     """Writes the field's heading, and gives its column a width and any list of choices."""
     from openpyxl.styles import Font, PatternFill
-    from openpyxl.worksheet.datavalidation import DataValidation
 
     letters = column_letters(column)
     cell = sheet.cell(header, column, field.heading)
@@ -189,6 +191,13 @@ def _add_column(sheet: Any, field: SheetColumn, header: int, column: int) -> Non
     if field.kind == "result":  # or Excel would make a date of 1/2, and a formula of +
         sheet.column_dimensions[letters].number_format = "@"
     if field.choices and field.answer:
-        choices = DataValidation(type="list", formula1=f'"{",".join(field.choices)}"', allow_blank=True)
-        choices.add(f"{letters}{header + 1}:{letters}{_LAST_ROW}")
-        sheet.add_data_validation(choices)
+        _offer(sheet, f"{letters}{header + 1}:{letters}{_LAST_ROW}", field.choices)
+
+
+def _offer(sheet: Any, cells: str, choices: tuple[str, ...]) -> None:
+    """Gives those cells a drop-down list."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    sheet.add_data_validation(
+        DataValidation(type="list", formula1=f'"{",".join(choices)}"', allow_blank=True, sqref=cells)
+    )

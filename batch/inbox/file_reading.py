@@ -12,6 +12,7 @@ from batch.disk.cache import key_of
 from batch.inbox.file_search import Entry
 from batch.inbox.fingerprint import fingerprints
 from batch.inbox.incoming import IncomingEvent, IncomingFile
+from batch.inbox.unproved import rests_on
 from batch.inbox.workers import batches, spread, worker_count
 from batch.ledger.codec import cache_bytes, from_bytes
 from batch.model.events import Events
@@ -69,8 +70,8 @@ def _readings(paths: list[Path], context: RunContext, progress: Progress | None)
         stored = None
         if cache and (data := cacheable(path)):
             stored = cache.get(key_of(path, data, context.reading))
-        if stored:
-            yield path, from_bytes(stored)
+        if stored and rests_on(reading := from_bytes(stored), context.reading):
+            yield path, reading
         else:
             unread.append(path)
     tasks = list(batches(unread, _effort, _BYTES_A_TASK))

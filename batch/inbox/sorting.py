@@ -17,6 +17,7 @@ from batch.inbox.file_search import find_files
 from batch.inbox.incoming import IncomingEvent, IncomingFile, selections_of
 from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
+from batch.inbox.unproved import sort_unproved
 from batch.inbox.unread import examine_ignored
 from batch.inbox.versions import hold_back, number_events, settle_published
 from batch.ledger.stored_events import next_numbers
@@ -187,6 +188,7 @@ def _sort_other_files(items: list[IncomingFile], events: list[IncomingEvent], co
         item.set_aside(Role.IGNORED, Message("post.no-chess"))
     for item in (item for item in items if item.role == Role.IGNORED):
         examine_ignored(item, events, in_archive=context.archive is not None)
+    sort_unproved(items, context)
     for item in (item for item in items if item.role is None and not item.events):
         if row := held_file(item.path, context.facts):
             item.set_aside(Role.HELD, Message("post.held", reason=why_held(row)))

@@ -8,6 +8,7 @@ from batch.disk.folder import ReportFolder
 from batch.facts.asking import ask
 from batch.facts.questions import EventQuestion, about_events
 from batch.inbox.sorting import sort_inbox
+from batch.inbox.unproved import without_start_rating
 from batch.jobs.one_event import prepared_in
 from batch.model.event import Event, known_last_day
 from batch.model.messages import code_of
@@ -32,7 +33,7 @@ def convert_events(
     context = open_context(replace(options, start_rating=None))  # in a file it would pass for a real rating
     inbox = sort_inbox(paths, context)
     folder = ReportFolder(out, [*(item.path for item in inbox.items), *context.files])
-    problems = inbox.problems
+    problems = list(map(without_start_rating, inbox.problems))
     written: list[Path] = []
     asked: list[EventQuestion] = []
     for selection in inbox.selections():

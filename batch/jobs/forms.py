@@ -8,6 +8,7 @@ from batch.disk.folder import ReportFolder, file_stem
 from batch.facts.asking import ask
 from batch.facts.questions import EventQuestion, about_events
 from batch.inbox.sorting import sort_inbox
+from batch.inbox.unproved import without_start_rating
 from batch.jobs.one_event import rated_in
 from batch.model.messages import Message
 from batch.model.problems import WARNING, Problem, Refusal, by_severity, offers_start_rating, problem
@@ -34,7 +35,7 @@ def write_forms(
     context = open_context(replace(options, start_rating=None))  # FIDE knows no start rating
     inbox = sort_inbox(paths, context)
     folder = ReportFolder(out, [*(item.path for item in inbox.items), *context.files])
-    problems = inbox.problems
+    problems = list(map(without_start_rating, inbox.problems))
     try:
         require_writers(Style(formats=("pdf",)))
         with_pdf = True

@@ -23,6 +23,7 @@ from batch.facts.asking import ask as ask_officer
 from batch.facts.decisions import accept_suggestions
 from batch.facts.questions import Question
 from batch.inbox.file_reading import Progress
+from batch.jobs.readings import accept_readings
 from batch.model.columns import CORRECTIONS, TITLES
 from batch.model.file_roles import Filed, Role
 from batch.model.list_results import RatingList
@@ -205,20 +206,26 @@ def make_lists(
     with_titles: bool = False,
     progress: Progress | None = None,
     binds: bool = True,
+    accept_reading: bool = False,
 ) -> Outcome:
     """Replays the archive, and returns the chosen lists as drafts. Reports are written only with `out`.
 
     If an event has an error there are no lists, unless `skip_faulty`. With `accept`, clear suggestions of who is
-    who are saved first. If it `binds`, the ledger learns what the officer's new decisions refer to.
+    who are saved first, and with `accept_reading` the proposed readings. If it `binds`, the ledger learns what the
+    officer's new decisions refer to.
     """
     with locked_archive(path):
+        notes = accept_readings(path, facts) if accept_reading else []
         request = Request(choice.month, progress=progress)
         archive = open_archive(path, facts, request)
         accepted = accept_suggestions(archive.people.doubts, archive.context.facts) if accept else []
         if accepted:
             archive = open_archive(path, facts, request)
         outcome = Outcome(
-            problems=list(archive.problems), files=archive.files, accepted=accepted, facts=archive.context.facts.path
+            problems=[*archive.problems, *notes],
+            files=archive.files,
+            accepted=accepted,
+            facts=archive.context.facts.path,
         )
         folder = ReportFolder(out, [outcome.facts]) if out else None
         is_whole = not has_error(archive.problems)

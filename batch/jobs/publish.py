@@ -35,6 +35,7 @@ from batch.jobs.lists import (
     unpublished,
     write_list,
 )
+from batch.jobs.readings import accept_readings
 from batch.jobs.site import SITE, everybody, write_site
 from batch.model.list_results import RatingList
 from batch.model.months import month_name, month_of
@@ -66,15 +67,18 @@ def publish(
     style: Style,
     reissue: bool = False,
     progress: Progress | None = None,
+    accept_reading: bool = False,
 ) -> Outcome:
     """Freezes the unpublished lists, and writes their reports and the site. Raises Refusal.
 
-    With `reissue`, a published list whose figures have moved gets a revision.
+    With `reissue`, a published list whose figures have moved gets a revision. With `accept_reading`, the proposed
+    readings are saved first.
     """
     with locked_archive(path):
+        notes = accept_readings(path, facts) if accept_reading else []
         sources = open_sources(path, facts)
         sources.published.ledger.check()
-        outcome = Outcome(facts=sources.context.facts.path)
+        outcome = Outcome(problems=notes, facts=sources.context.facts.path)
         try:
             archive = work_out(sources, Request(choice.month, everybody, progress=progress))
         except Refusal as refusal:

@@ -13,16 +13,19 @@ import pandas as pd
 from batch.disk.folder import ReportFolder
 from batch.facts.asking import ask
 from batch.facts.questions import EventQuestion, PlayerQuestion, Question, about_events, about_players
+from batch.facts.table_readings import about_readings, remember_readings
 from batch.facts.workbook_layout import Facts
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.sorting import Inbox, sort_inbox
 from batch.inbox.workers import spread, worker_count
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted, in_batches, process_selections
 from batch.jobs.period_summary import Contribution, total_period
+from batch.jobs.readings import accepted_notes
 from batch.model.event import EventInfo
-from batch.model.file_roles import Filed
+from batch.model.file_roles import Filed, Role
 from batch.model.packed import Packed
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error, problem
+from batch.model.proposals import Proposal
 from batch.model.results import Outline
 from batch.prepare.context import Options, RunContext, open_context
 from batch.reports.documents.overviews import period_overview
@@ -119,12 +122,15 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
         _summarise(result, contributions, output, folder)
     elif contributions:
         result.period_table = partial(_period_of_one, contributions[0], output.style.public)
-    if folder:
-        result.questions = _questions(open_points, for_ruling, context.facts)
-        if output.asking and options.facts and (result.events or for_ruling):
-            with speaking(output.style.language):
-                _ask(result, context)
     result.files = inbox.files(problem for problem in result.problems if problem.code != "cannot-write")
+    accepted = _accepted(inbox, result.files)
+    if folder:
+        readings = list(about_readings(result.problems, context.facts))
+        result.questions = [*readings, *_questions(open_points, for_ruling, context.facts)]
+        if output.asking and options.facts and (result.events or for_ruling or readings or accepted):
+            with speaking(output.style.language):
+                _ask(result, context, accepted)
+    result.problems += accepted_notes(accepted)
     result.problems = list(dict.fromkeys(result.problems))
     return result
 
@@ -238,8 +244,16 @@ def _questions(open_points: list[_OpenPoints], for_ruling: list[EventQuestion], 
     return [*about_events(events, facts), *about_players(players, facts, _MOST_ASKED_FOR_K)]
 
 
-def _ask(result: Run, context: RunContext) -> None:
+def _accepted(inbox: Inbox, files: list[Filed]) -> list[Proposal]:
+    """Returns the proposals that have had the officer's yes in this run, but for those of files that are held back."""
+    held = {filed.file for filed in files if filed.role == Role.HELD}
+    proposals = (proposal for item in inbox.items for proposal in item.reading.proposals)
+    return [proposal for proposal in proposals if proposal.is_accepted and proposal.file not in held]
+
+
+def _ask(result: Run, context: RunContext, accepted: list[Proposal]) -> None:
     try:
+        remember_readings(accepted, context.facts)
         result.questions_added = ask(context.facts, result.questions, context.options.columns)
     except Refusal as refusal:
         result.problems += refusal.problems

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from batch.model.messages import Message, Text
+from batch.model.proposals import Proposal
 
 ERROR, WARNING, NOTE = "error", "warning", "note"
 SEVERITIES = (ERROR, WARNING, NOTE)
@@ -29,6 +30,7 @@ class Problem:
     column: int = field(default=0, compare=False)
     # The sheet, the style and the row in `file` itself. `row` differs where an event is joined from several files.
     within: tuple[str, str, int] = field(default=("", "", 0), compare=False)
+    proposals: tuple[Proposal, ...] = field(default=(), compare=False)  # the reading of one table that it is about
 
     @property
     def code(self) -> str:
@@ -86,6 +88,17 @@ def why_asked(problems: Iterable[Problem]) -> Text:
         if candidate.code == GAMES_A_ROUND or needs_approval(candidate.message.code):
             return candidate.message
     return ""
+
+
+def proposed_readings(problems: Iterable[Problem]) -> list[tuple[Proposal, ...]]:
+    """Returns the problems' proposals, those of one table together. Each shape comes once, with its first table."""
+    shapes: set[str] = set()
+    tables = []
+    for fault in problems:
+        if new := tuple(proposal for proposal in fault.proposals if proposal.shape not in shapes):
+            shapes.update(proposal.shape for proposal in new)
+            tables.append(new)
+    return tables
 
 
 def problem(code: str, file: object = "", location: Text = "", /, *, severity: str = "", **params: Any) -> Problem:

@@ -25,6 +25,13 @@ OF_CROSSTABLES = (
 )  # fmt: skip
 # What a mark in a cell may mean for the player whose cell it is; in a game list, for the first player.
 OF_MARKS = {"win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "no game": "*"}
+# The facts workbook stores these keys.
+OF_A_GAME_LIST, OF_A_CROSSTABLE, OF_A_MARK = "column of a game list", "column of a crosstable", "mark"
+MEANINGS = {
+    OF_A_GAME_LIST: (IGNORE, *OF_GAME_LISTS),
+    OF_A_CROSSTABLE: (IGNORE, *OF_CROSSTABLES),
+    OF_A_MARK: tuple(OF_MARKS),
+}
 
 
 class ShownGame(NamedTuple):
@@ -56,6 +63,14 @@ class Proposal:
     rows: tuple[tuple[str, ...], ...] = ()  # the first rows, with a cell for each column
     games: tuple[ShownGame, ...] = ()  # the first games
     is_accepted: bool = False  # by the yes to every proposal, which is still to be remembered
+    has_ratings: bool = True  # whether anybody in the table has one
+
+    @property
+    def kind(self) -> str:
+        """Its key in MEANINGS."""
+        if self.is_of_marks:
+            return OF_A_MARK
+        return OF_A_CROSSTABLE if ROUND_RESULTS in self.choices else OF_A_GAME_LIST
 
 
 def shape_of(parts: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from batch.editions.list_rules import ListRules
 from batch.editions.own import load_own_rules
 from batch.facts.file_code_pages import own_code_pages
 from batch.facts.reading import read_facts
+from batch.facts.table_readings import answered_readings
 from batch.facts.workbook_layout import DEFAULT_NAME, Facts, Row
 from batch.model.code_pages import ANY_ALPHABET, CodePages
 from batch.model.edition import Edition
@@ -39,6 +40,7 @@ class Options:
     prefer_list: bool = False
     cap_underdog: bool = False
     skip_faulty: bool = False
+    accept_reading: bool = False
     games_a_round: int | None = None
     kind: str | None = None
     host: str | None = None
@@ -113,6 +115,8 @@ def read_options(options: Options, facts: Facts) -> ReadOptions:
         facts.columns | dict(options.columns),
         code_pages=options.code_pages,
         own_code_pages=own_code_pages(facts),
+        readings=answered_readings(facts),
+        accept_reading=options.accept_reading,
     )
 
 

@@ -52,9 +52,9 @@ class Reading:
     sha256: str = ""
     is_noise: bool = False  # it was read, and shows no sign of chess
     text_notes: list[Problem] = field(default_factory=list)  # on its code page, which may be why no event was found
-    proposals: list[Proposal] = field(
-        default_factory=list
-    )  # the readings that it does not prove, and that lack an answer
+    proposals: list[Proposal] = field(default_factory=list)  # the readings that are neither proved nor answered
+    answers: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by shape, those that it rests on or lacks
+    is_declined: bool = False  # the officer has said that its tables have no games
 
 
 def read_events(path: Path, options: ReadOptions, data: bytes | None = None) -> Reading:
@@ -100,7 +100,7 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
         yield partial(read_game_list, large)
     else:
         grids = [plain for grid in content.grids(headings) for plain in plain_grids(grid, siblings)]
-        tables = TableReaders(options, reading.proposals, reading.tables)
+        tables = TableReaders(options, reading.proposals, reading.tables, reading.answers)
         by_grid = [_grid_readers(grid, headings, tables) for grid in grids]
         if grids and (content.is_page or not any(by_grid)):
             top = grids[0].rows[:_ROWS_ABOUT]
@@ -109,13 +109,16 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
         if not any(by_grid):
             reading.mentions = _mentions(grids[0]) if content.is_page else frozenset()
             is_filled = any(grid.rows for grid in grids)
-            has_results = not tables.declined and any(may_be_results(grid, headings) for grid in grids)
+            others = [grid for grid in grids if grid.source.sheet not in tables.declined]
+            has_results = any(may_be_results(grid, headings) for grid in others)
+            reading.is_declined = bool(tables.declined) and not has_results
             reading.is_noise = is_filled and not has_results
             raise Refusal(why_no_event(grids, reading.tables, headings, content.file))
         for grid, readers in zip(grids, by_grid, strict=True):
             yield from readers
             if grid.rows and not readers:
-                reading.problems.append(why_skipped(grid))
+                is_declined = grid.source.sheet in tables.declined
+                reading.problems.append(grid.source.problem("sheet-skipped") if is_declined else why_skipped(grid))
 
 
 def _mentions(page: Grid) -> frozenset[str]:

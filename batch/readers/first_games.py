@@ -29,6 +29,11 @@ def first_games(events: Events) -> tuple[ShownGame, ...]:
     return tuple(shown.values())
 
 
+def has_ratings(events: Events) -> bool:
+    """Whether any player, or any side of a game, has a rating."""
+    return any((rows.filter(RATING_COLUMNS) > 0).any(axis=None) for rows in (events.players, events.games))
+
+
 def _rating(player: Any, side: dict[Any, Any]) -> int:
     """The rating on the player's row, or else on their side of the game; 0 for none."""
     ratings = (facts.get(key, 0) for facts in (player, side) for key in RATING_COLUMNS)

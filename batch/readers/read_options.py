@@ -33,7 +33,9 @@ class ReadOptions:
     hashed: bool = True  # whether a report will name the file by its hash
     code_pages: CodePages = ANY_ALPHABET
     own_code_pages: Mapping[str, str] = field(default_factory=dict)  # by a resolved path, or by a name alone
-    readings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the answers to proposals, by their shapes
+    # The answers to proposals, by their shapes. The cache's keys lack them: see `Reading.answers`.
+    readings: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    on_trial: frozenset[str] = frozenset()  # the shapes whose answers are only tried, and come back as proposals
     accept_reading: bool = False  # the yes to any other proposal
 
     def own_code_page(self, file: str | Path) -> str | None:

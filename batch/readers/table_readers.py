@@ -10,7 +10,7 @@ from batch.model.messages import Message
 from batch.model.problems import Problem, Refusal
 from batch.model.proposals import IGNORE, OF_CROSSTABLES, OF_GAME_LISTS, OF_MARKS, UNPROVED, Proposal, shape_of
 from batch.readers.containers.grid import Grid
-from batch.readers.first_games import first_games
+from batch.readers.first_games import first_games, has_ratings
 from batch.readers.inference.block import Layout
 from batch.readers.inference.grid_tables import has_games, tables_in
 from batch.readers.inference.layout_table import table_of
@@ -36,7 +36,8 @@ class TableReaders:
     options: ReadOptions
     proposals: list[Proposal]
     without_games: list[Table]
-    declined: int = field(default=0, init=False)  # tables of which the officer has said that they have no games
+    answers: dict[str, tuple[str, ...]]  # each that was looked up, by its shape
+    declined: set[str] = field(default_factory=set, init=False)  # the sheets with a table that is said to have no games
 
     def of(self, grid: Grid, headings: Headings) -> list[Reader]:
         """A reader for each table of games in the grid."""
@@ -50,10 +51,10 @@ class TableReaders:
         top = 0
         for layout in layouts:
             proposal = _proposal_of_columns(layout)
-            answer = self.options.readings.get(proposal.shape, ())
+            answer = self._answer(proposal)
             is_answered = len(answer) == len(layout.meanings)
             if is_answered and set(answer) == {IGNORE}:
-                self.declined += 1
+                self.declined.add(layout.block.grid.source.sheet)
                 continue
             table = table_of(layout.block, answer if is_answered else layout.meanings, min(top, layout.block.body[0]))
             top = layout.block.body[-1] + 1
@@ -61,7 +62,14 @@ class TableReaders:
                 read = [column.field for column in table.columns if column.field and " " not in column.field]
                 table.report("no-header.by-content", read=[Message(f"meaning.{key}") for key in read if key in _NAMED])
             is_open = bool(layout.doubts) and not is_answered
+            if is_answered and proposal.shape in self.options.on_trial:
+                proposal, is_open = replace(proposal, meanings=answer), True
             yield table.header_row, partial(self._read, table, [proposal] if is_open else [])
+
+    def _answer(self, proposal: Proposal) -> tuple[str, ...]:
+        """The officer's answer for the proposal's shape; empty if there is none."""
+        self.answers[proposal.shape] = self.options.readings.get(proposal.shape, ())
+        return self.answers[proposal.shape]
 
     def _read(self, table: Table, proposals: list[Proposal]) -> Events:
         """The table's events. Raises Refusal if they rest on a proposal that has no yes."""
@@ -70,25 +78,39 @@ class TableReaders:
         usual, guesses = with_usual_marks(table, {})
         if guesses:
             proposal = _proposal_of_marks(table, guesses)
-            answer = self.options.readings.get(proposal.shape, ())
-            if len(answer) == len(guesses) and set(answer) <= OF_MARKS.keys():
+            answer = self._answer(proposal)
+            is_answered = len(answer) == len(guesses) and set(answer) <= OF_MARKS.keys()
+            if is_answered:
                 usual, _ = with_usual_marks(
                     table, dict(zip(proposal.labels, map(OF_MARKS.__getitem__, answer), strict=True))
                 )
-            else:
+                proposal = replace(proposal, meanings=answer)
+            if not is_answered or proposal.shape in self.options.on_trial:
                 proposals = [*proposals, proposal]
         events = _reader_of(usual)(usual)
         events.problems = list(map(_once_for_like_cells, events.problems))
-        if not proposals:
-            return events
-        games, is_accepted = first_games(events), self.options.accept_reading
-        guessed = [proposal for proposal in proposals if any(proposal.meanings)]
-        self.proposals += [
-            replace(proposal, games=games, is_accepted=is_accepted and all(proposal.meanings)) for proposal in proposals
-        ]
-        if guessed and not is_accepted:
-            raise Refusal(_question(table, guessed))
+        if proposals:
+            self._propose(table, proposals, events)
         return events
+
+    def _propose(self, table: Table, proposals: list[Proposal], events: Events) -> None:
+        """Completes the proposals from the events. Raises Refusal if they guess anything, and have no yes."""
+        games, is_rated, is_accepted = first_games(events), has_ratings(events), self.options.accept_reading
+        proposals = [
+            replace(proposal, games=games, has_ratings=is_rated, is_accepted=is_accepted and all(proposal.meanings))
+            for proposal in proposals
+        ]
+        self.proposals += proposals
+        if not is_accepted and (guessed := [proposal for proposal in proposals if any(proposal.meanings)]):
+            raise Refusal(replace(_question(table, guessed), proposals=tuple(proposals)))
+        unknown_marks = tuple(proposal for proposal in proposals if not proposal.is_accepted)
+        events.problems = [
+            [
+                replace(fault, proposals=unknown_marks) if fault.code == "unreadable-result" else fault
+                for fault in faults
+            ]
+            for faults in events.problems
+        ]
 
 
 _NAMED = {*OF_GAME_LISTS, *OF_CROSSTABLES}

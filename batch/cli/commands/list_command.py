@@ -20,6 +20,7 @@ from batch.reports.words import say
     is_flag=True,
     help="Take each first suggestion that nothing speaks against.",
 )
+@options.accept_reading_option
 @archive_options.skip_faulty_option
 @archive_options.list_options
 @options.out_option
@@ -32,6 +33,7 @@ def list(
     month: int | None,
     every_month: bool,
     accept_suggestions: bool,
+    accept_reading: bool,
     skip_faulty: bool,
     speed: str | None,
     facts: Path | None,
@@ -54,7 +56,17 @@ def list(
     out = output.report_folder(out, table)
     try:
         choice, style = Choice(month, every_month, speed), options.style_of(given)
-        outcome = make_lists(folder, facts, choice, out, style, accept_suggestions, skip_faulty, table == "titles")
+        outcome = make_lists(
+            folder,
+            facts,
+            choice,
+            out,
+            style,
+            accept_suggestions,
+            skip_faulty,
+            table == "titles",
+            accept_reading=accept_reading,
+        )
     except Refusal as refusal:
         outcome = Outcome(problems=[*refusal.problems])
     if table == "problems" or (table and outcome.lists):

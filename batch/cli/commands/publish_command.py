@@ -18,6 +18,7 @@ from batch.reports.words import say
     "--reissue", is_flag=True, help="Also revise the published lists that have changed; with --month, only that one."
 )
 @archive_options.month_option("Retract that list and all later ones. Their files are set aside.", "--withdraw")
+@options.accept_reading_option
 @archive_options.list_options
 @options.out_option
 @options.formats_option(LIST_FORMATS)
@@ -32,6 +33,7 @@ def publish(
     out: Path | None,
     reissue: bool,
     withdraw: int | None,
+    accept_reading: bool,
     **given: Any,
 ) -> None:
     """Freeze an archive's new lists, and write the rating site.
@@ -54,7 +56,9 @@ def publish(
         for list_speed, list_month in outcome.withdrawn:
             click.echo(say("terminal.withdrawn", speed=list_speed, month=first_day(list_month)))
     else:
-        outcome = job.publish(folder, facts, choice, out or output.DEFAULT_OUT, style, reissue)
+        outcome = job.publish(
+            folder, facts, choice, out or output.DEFAULT_OUT, style, reissue, accept_reading=accept_reading
+        )
     for rating_list in outcome.lists:
         click.echo(say("terminal.published", line=list_line(rating_list)))
     if outcome.written and not outcome.lists and not outcome.withdrawn:

@@ -42,7 +42,7 @@ def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: boo
         click.echo(event_text(result.events[0], result.leaders) + "\n")
     elif result.events:
         click.echo("\n".join(map(event_line, result.events)) + "\n")
-    output.show_problems(result.problems)
+    output.show_problems(result.problems, readings_are_results=not table)
     output.show_written(result.written)
     output.show_questions(result.questions_added, given["facts"])
     if show and result.written:

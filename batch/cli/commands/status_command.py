@@ -46,6 +46,7 @@ def status(folder: Path, facts: Path | None, table: str | None, language: str) -
         unrated = [
             problem for problem in outcome.problems if problem.severity == ERROR and offers_start_rating(problem)
         ]
-        output.show_problems([*of_the_workbook, *unrated[:1], *others])
+        readings = [problem for problem in outcome.problems if problem.proposals]
+        output.show_problems([*of_the_workbook, *readings, *unrated[:1], *others], readings_are_results=True)
         output.show_questions(outcome.questions_added, outcome.facts)
     sys.exit(int(is_barred))

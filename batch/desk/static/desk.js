@@ -71,6 +71,20 @@
   });
   all("[data-at-once]").forEach((form) => form.addEventListener("change", () => form.requestSubmit()));
 
+  // After each change of a reading's menus, its games are shown anew. Only the last answer counts.
+  let changes = 0;
+  document.querySelector("[data-understand]")?.addEventListener("change", async ({ currentTarget: form }) => {
+    const change = ++changes;
+    const sent = fetch(form.dataset.understand, { method: "POST", body: new FormData(form) });
+    const { shown, refused } = await sent.then((response) => response.json()).catch(() => ({}));
+    if (change !== changes) return;
+    if (!shown) return refuse(form, refused ? { innerHTML: refused } : { textContent: given.gone });
+    const focused = document.activeElement.id;
+    form.querySelector(".refused")?.remove();
+    document.getElementById("understood").innerHTML = shown;
+    if (focused) document.getElementById(focused)?.focus();
+  });
+
   async function filesIn(entry) {
     if (entry.isFile) return [[await new Promise((found, failed) => entry.file(found, failed)), entry.fullPath]];
     const reader = entry.createReader();

@@ -7,8 +7,9 @@ from flask import Blueprint, Response, abort, jsonify, request
 
 from batch.desk.pages import MANY, current_snapshot, fragment, page, place, questions, upload
 from batch.facts.answers import Change, decided, fields_of
-from batch.facts.keys import answers_in
-from batch.facts.workbook_layout import NEW_PLAYER, SHEETS, SUGGESTIONS
+from batch.facts.keys import Cells, answers_in
+from batch.facts.table_readings import shape_in
+from batch.facts.workbook_layout import NEW_PLAYER, READINGS, SHEETS, SUGGESTIONS, Facts
 from batch.jobs.acts import Act
 from batch.jobs.workplaces import LISTS
 from batch.model.columns import EFFECT
@@ -32,14 +33,23 @@ def open_ones() -> str:
 def made() -> str:
     """Shows the decisions, the newest first. It reads only the workbook, so one that stops everything can be undone."""
     first = request.args.get("from", 0, int)
-    rows = sorted(decided(place().facts()), key=lambda row: row[1].get("decided", ""))[::-1]
-    shown = [(sheet, cells, answers_in(sheet, cells)) for sheet, cells in rows[first:][: 4 * MANY]]
+    rows = sorted(_decisions(place().facts()), key=lambda row: row[1][0].get("decided", ""))[::-1]
+    shown = [(sheet, together, answers_in(sheet, together[0])) for sheet, together in rows[first:][: 4 * MANY]]
     return page(
         "decisions.html",
         rows=shown,
         later=first + 4 * MANY if len(rows) > first + 4 * MANY else 0,
         suggestions=SUGGESTIONS,
     )
+
+
+def _decisions(facts: Facts) -> list[tuple[str, list[Cells]]]:
+    """Returns each decision's sheet and rows. Only a reading has several, which are undone together."""
+    decisions: dict[object, tuple[str, list[Cells]]] = {}
+    for position, (sheet, cells) in enumerate(decided(facts)):
+        key = shape_in(cells.get("subject", "")) if sheet == READINGS else position
+        decisions.setdefault(key, (sheet, []))[1].append(cells)
+    return list(decisions.values())
 
 
 def _changes() -> Iterator[Change]:

@@ -14,7 +14,7 @@ from batch.jobs.snapshot import Snapshot
 from batch.model.columns import ARCHIVE_EVENTS
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role
-from batch.model.problems import ERROR, NOTE, Problem, Refusal, offers_start_rating, problem
+from batch.model.problems import ERROR, NOTE, Problem, Refusal, offers_start_rating, problem, proposed_readings
 from batch.reports.documents.cells import ReportTable
 from batch.reports.documents.letter import letter
 from batch.reports.words import say, words
@@ -53,6 +53,7 @@ def next_step() -> str:
         events=snapshot.events,
         held=held,
         has_reports=has_reports,
+        readings=proposed_readings(snapshot.problems),
         problems=_problems_above_files(),
     )
 

@@ -114,7 +114,11 @@ def is_sevilla_ranking(headings: Sequence[str]) -> bool:
 def column_meaning(text: str) -> str:
     """The field that the officer means by "name", "White rating", "round 3" or any known heading."""
     field = text.strip().lower().replace(" ", "_")
-    meaning = field if field in {*_built_in().values(), IGNORE} else Headings().field(text.strip())
+    meaning = (
+        field
+        if field in {*_built_in().values(), "first_player", "second_player", IGNORE}
+        else Headings().field(text.strip())
+    )
     if not meaning:
         raise BadValue("value.no-column-kind")
     return meaning

@@ -12,6 +12,7 @@ from batch.model.list_results import RatingList
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
 from batch.reports.documents.distinct_values import map_distinct
+from batch.reports.documents.proposed_reading import reading_sentences
 from batch.reports.documents.public import for_public
 from batch.reports.words import cure, words
 
@@ -80,9 +81,14 @@ def files_table(files: Iterable[Filed]) -> pd.DataFrame:
     return published("files", pd.DataFrame(rows, columns=Filed._fields))
 
 
+def _message(problem: Problem) -> str:
+    """The problem's message, with any reading that it is about."""
+    return " ".join([words(problem.message), *reading_sentences(problem.proposals)])
+
+
 def problems_table(problems: Iterable[Problem]) -> pd.DataFrame:
     rows = [
-        (problem.severity, problem.code, problem.file, words(problem.location), words(problem.message), cure(problem))
+        (problem.severity, problem.code, problem.file, words(problem.location), _message(problem), cure(problem))
         for problem in problems
     ]
     return published("problems", pd.DataFrame(rows, columns=list(PROBLEMS)))
