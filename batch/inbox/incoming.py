@@ -20,7 +20,9 @@ from batch.prepare import examine
 from batch.prepare.context import RunContext
 from batch.readers.file_events import Reading
 
-_MAY_BE_EVENT = re.compile(r"\.(?:trf\w*|pgn|csv|tsv|txt|xls\w?|ods|html?|php|md|dbf|sco|trn|zip|dat)", re.IGNORECASE)
+_MAY_BE_EVENT = re.compile(
+    r"\.(?:trf\w*|pgn|csv|tsv|txt|xls\w?|ods|html?|php|md|dbf|sco|trn|zip|dat|sjson)", re.IGNORECASE
+)
 _OF_A_PAGE = ("", ".htm", ".html", ".php", ".txt", ".download")  # frames and scripts, as browsers save them
 
 
@@ -60,6 +62,7 @@ class IncomingEvent:
     of_event: str = ""  # the event that it is a copy or a page of
     question: Text = ""  # why the officer should rule on it
     whole: "IncomingEvent | None" = None  # the event into which it has been joined
+    witnesses: list["IncomingEvent"] = field(default_factory=list)  # the other files of its folder that show it
     copy_of: "IncomingEvent | None" = None  # whose number it shares
     rivals: set[str] = field(default_factory=set)  # the digests of the versions that differ from it
     held_by: Row | None = None
@@ -82,6 +85,11 @@ class IncomingEvent:
     def renumber(self, number: int) -> None:
         """Gives it another number. Other decisions may apply to it now, so its faults are looked for anew."""
         self.info, self._faults = self.info.but(number=number), None
+
+    def grow(self, whole: Events, fingerprint: Fingerprint) -> None:
+        """Makes it that one event, which has its games and more."""
+        self.file_events, self.position, self.info = whole, 0, whole.infos[0]
+        self.fingerprint, self._faults = fingerprint, None
 
     def hold(self, row: Row) -> None:
         """Holds it back, as that row of the facts workbook says."""
@@ -146,7 +154,7 @@ class IncomingFile:
         is_foreign = codes <= {"unknown-format.binary", "no-games.empty", "unknown-format.zip-file"}
         is_noise = self.reading.is_noise or (is_foreign and not _MAY_BE_EVENT.fullmatch(self.path.suffix))
         is_frame = self.entry.is_page_part and self.path.suffix.lower() in _OF_A_PAGE
-        is_noise = is_noise or codes == {"unknown-format.pdf-file"} or is_frame
+        is_noise = is_noise or is_frame
         return is_noise and not self.entry.is_named and not self.events
 
     def set_aside(self, role: Role, reason: Text, of_event: str = "") -> None:

@@ -15,7 +15,7 @@ from batch.prepare.context import RunContext
 from batch.readers.file_events import Reading
 from batch.readers.read_options import ReadOptions
 
-_UNRATED = f"{UNPROVED}.unrated"
+_UNRATED = "reading-unproved.unrated"
 
 
 def rests_on(reading: Reading, options: ReadOptions) -> bool:
@@ -44,7 +44,7 @@ def _with_fitting_cure(fault: Problem, context: RunContext) -> Problem:
     """The problem as the variant whose cure names all that the next run needs."""
     is_unrated = not fault.proposals[0].has_ratings and not _has_start_rating(context)
     if context.archive:
-        code = f"{UNPROVED}.archive-unrated" if is_unrated else f"{UNPROVED}.archive"
+        code = "reading-unproved.archive-unrated" if is_unrated else "reading-unproved.archive"
     else:
         code = _UNRATED if is_unrated and not context.lists else UNPROVED
     return replace(fault, message=Message(code, **fault.message.params))

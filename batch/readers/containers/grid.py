@@ -21,6 +21,7 @@ class Grid:
     titles: list[str] = field(default_factory=list)  # a page's headings, the likeliest event name first
     captions: dict[int, str] = field(default_factory=dict)  # the heading above each of a page's tables
     is_recut: bool = False  # its cells were cut from lines by their words, and are not the source's columns
+    only_leads_on: bool = False  # it is a page with only links or a frame
 
     def add(self, number: int, cells: list[str]) -> None:
         """Adds a row, unless it is blank."""

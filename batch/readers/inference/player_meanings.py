@@ -72,7 +72,7 @@ def _find_names(block: Block, meanings: list[str], doubts: list[Message]) -> boo
 
 def _holds_words(cells: Cells) -> bool:
     """Whether the cells are mostly single words, and mostly distinct."""
-    return kinds.share(cells, lambda text: " " not in text) > 0.7 and len(set(cells)) > 0.7 * len(cells)
+    return kinds.holds_single_words(cells) and len(set(cells)) > 0.7 * len(cells)
 
 
 def _is_distinct(cells: Cells) -> bool:

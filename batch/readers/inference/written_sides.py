@@ -14,7 +14,7 @@ from batch.readers.layouts.numbering import grid_numbers, swiss_numbers
 from batch.readers.tables.table import Table
 from batch.readers.values.notation import is_diagonal
 
-_HALF = re.compile(r"(?<![0-9])(?:1/2|0?[.,]50?)(?![0-9])")
+_HALF = re.compile(r"(?:(?<![0-9])(?:1/2|0?[.,]50?)|(?<=[1-9])\.50?)(?![0-9])")
 _NO_DECIMALS = re.compile(r"(?<=[0-3])[.,]0+(?![0-9])")
 _SEPARATORS = re.compile(r"[\s;|/,:()\[\]._]")
 _DASH_BETWEEN = re.compile(r"(?<=\w)-(?=[\w+=-])")
@@ -115,16 +115,17 @@ def grid_sides(table: Table, rows: list[int]) -> list[WrittenSide]:
 def _grid_mark(text: str, has_both_scores: bool) -> str:
     """The text without separators. Of a result for both sides, the player's own score."""
     written = _with_plain_scores(text)
-    if is_result(text) or match_points(text) > 1:
-        own, other = re.fullmatch(r"\(?(.+?) ?[-:/x] ?(.+?)\)?|(.)(.)", written).groups()[:2]  # type: ignore[union-attr]
-        if own and other:
-            return own if has_both_scores else f"{own} {other}"
+    scores = re.fullmatch(r"\(?(.+?) ?[-:/x] ?(.+?)\)?", written)
+    if scores and (is_result(text) or match_points(text) > 1):
+        return scores[1] if has_both_scores else f"{scores[1]} {scores[2]}"
     return _SEPARATORS.sub("", written)
 
 
 def _with_colours(sides: dict[_Cell, WrittenSide], mirrors: dict[_Cell, _Cell]) -> list[WrittenSide]:
     """The sides with their colours taken out of their marks, and with the marks of their other sides."""
     pairs = [(sides[cell].mark, sides[other].mark) for cell, other in mirrors.items()]
+    if {mark for pair in pairs for mark in pair} in _COLOUR_PAIRS:
+        return []  # the cells are pairings without results
     found = [(letters in _COLOUR_PAIRS, end, letters) for end in (FIRST, LAST) if (letters := _colours(pairs, end))]
     if found:
         is_known, end, letters = max(found, key=lambda candidate: candidate[0])
