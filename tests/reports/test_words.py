@@ -148,6 +148,7 @@ def used_codes():
         "health-who.{}": HEALTH_TABLES,
         "ledger.{}": of_studies,
         "limit.{}": LIMITS,
+        "meaning.{}": texts_in("model/proposals.py"),
         "noun.{}": re.findall(r":[#~]([\w-]+)}", str(templates())),
         "on-list.{}.heading": SPEEDS,
         "on-list.{}.meaning": SPEEDS,
