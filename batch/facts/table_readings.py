@@ -15,7 +15,7 @@ from batch.facts.writing import add_to_facts
 from batch.model.event import column_letters
 from batch.model.messages import Message, sentences
 from batch.model.problems import Problem, Refusal, proposed_readings
-from batch.model.proposals import IGNORE, OF_A_MARK, OF_MARKS, Proposal
+from batch.model.proposals import IGNORE, OF_A_MARK, OF_MARKS, Proposal, shape_in_file
 from batch.reports.words import say
 
 _REFERENCE = re.compile(r"(\S+) ([0-9]{1,5})/([0-9]{1,5})")
@@ -43,6 +43,8 @@ def answered_readings(facts: Facts) -> dict[str, tuple[str, ...]]:
             raise Refusal(facts.problem(READINGS, answered[0][1]["row"], "bad-facts.reading-rows"))
         has_no_games = any(row["decision"] == NO_GAMES for _, row in answered)
         readings[shape] = tuple(_meaning(by_place[place], has_no_games, facts) for place in sorted(by_place))
+        if set(readings[shape]) == {IGNORE}:
+            readings[shape_in_file(shape, answered[0][1]["file"] or "")] = readings[shape]
     return readings
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from batch.model.messages import Message
@@ -49,7 +50,7 @@ class Proposal:
     """What each of a table's columns is taken to mean, or else each of its unknown marks.
 
     An answer is a tuple like `meanings`. It holds for every table of the same `shape`. An answer that ignores every
-    column says that the table has no games.
+    column says that the table has no games, and holds only for its own file.
     """
 
     shape: str
@@ -71,6 +72,11 @@ class Proposal:
         if self.is_of_marks:
             return OF_A_MARK
         return OF_A_CROSSTABLE if ROUND_RESULTS in self.choices else OF_A_GAME_LIST
+
+
+def shape_in_file(shape: str, file: str) -> str:
+    """The key for that shape in one file. That a table has no games is never taken to hold for other files."""
+    return shape_of([shape, PureWindowsPath(file).name])
 
 
 def shape_of(parts: Iterable[str]) -> str:

@@ -8,7 +8,16 @@ from functools import partial
 from batch.model.events import Events
 from batch.model.messages import Message
 from batch.model.problems import Problem, Refusal
-from batch.model.proposals import IGNORE, OF_CROSSTABLES, OF_GAME_LISTS, OF_MARKS, UNPROVED, Proposal, shape_of
+from batch.model.proposals import (
+    IGNORE,
+    OF_CROSSTABLES,
+    OF_GAME_LISTS,
+    OF_MARKS,
+    UNPROVED,
+    Proposal,
+    shape_in_file,
+    shape_of,
+)
 from batch.readers.containers.grid import Grid
 from batch.readers.first_games import first_games, has_ratings
 from batch.readers.inference.block import Layout
@@ -53,6 +62,8 @@ class TableReaders:
         top = 0
         for layout in layouts:
             proposal = _proposal_of_columns(layout)
+            if set(self._answer(proposal)) == {IGNORE}:
+                proposal = replace(proposal, shape=shape_in_file(proposal.shape, proposal.file))
             answer = self._answer(proposal)
             is_answered = len(answer) == len(layout.meanings)
             if is_answered and set(answer) == {IGNORE}:

@@ -211,7 +211,7 @@ def test_encoding_option_overrides_the_guess():
 
 def test_column_option_names_unknown_headings():
     file = save(crosstable("Nr|Spelare|Tal|Rond 1|Rond 2|Rond 3|Poäng"))
-    assert "unknown-layout" in problems(file, status=1)
+    assert figures(file) == FIGURES
     assert figures(file, "--column", "Spelare=name", "--column", "Tal=rating") == FIGURES
 
 
@@ -231,7 +231,7 @@ def test_sheets_are_sections_and_notes_are_skipped():
 
 
 def test_bad_sheets_do_not_stop_the_good_one():
-    book = as_xlsx(crosstable(), crosstable(), crosstable("a|b|c|d|e|f|g")[:1] + [r[::-1] for r in crosstable()[1:]])
+    book = as_xlsx(crosstable(), crosstable(), [row[3:6] for row in crosstable()[1:]])
     file = save(rezipped(book, "xl/worksheets/sheet2.xml", lambda xml: xml[:-200]))
     found = problems(file, status=1)
     assert found["damaged-file"][0]["location"] == "S2"

@@ -20,6 +20,7 @@ from batch.readers.values.notation import game_result
 
 _FEWEST_PROVING = 3  # games; fewer may be a remark on a sheet of notes
 _NEARLY_ALL = 0.9
+_OF_GAMES = (*SIDES, "name", "result", "points", "winner", "white_score", "black_score")
 _KEPT_HEADINGS = ("date", "round", "event", "draw", IGNORE)
 # In a table that has each game once for either player.
 _OF_ONE_SIDE = {
@@ -82,7 +83,7 @@ class GameMeanings:
             marked |= {place: f"{side}_score" for place, side in zip(found.results, self.order, strict=True)}
         for place, meaning in marked.items():
             self.meanings[place] = meaning
-        is_headed = all(clues[place] for place in (*found.players, *found.results))
+        is_headed = all(clues[place] in _OF_GAMES for place in (*found.players, *found.results))
         if found.doubt == ONE_SCORE and is_headed:
             self.doubts.remove(ONE_SCORE)
             if clues[min(found.results)] == "black_score":

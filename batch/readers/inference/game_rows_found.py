@@ -39,7 +39,7 @@ def game_rows_in(grid: Grid, rows: Sequence[int], headings: Headings) -> GameRow
             games = [
                 index for index in games if all(kinds.is_name(cell_at(grid.rows[index], place)) for place in players)
             ]
-            is_likely = doubt != ONE_SCORE or _are_opponents(Block(grid, games, headings), players)
+            is_likely = doubt != ONE_SCORE or _may_be_scored(Block(grid, games, headings), players, min(results))
             if len(games) > 1 and is_likely and _are_games(grid, named, games, players, results):
                 return GameRows(games, players, results, doubt)
     return _by_names(grid, named, headings)
@@ -125,9 +125,11 @@ def _are_games(
     return len(misfits) <= len(games) / 3 and team_scores <= len(games) / 2
 
 
-def _are_opponents(block: Block, players: tuple[int, ...]) -> bool:
-    """Whether the columns are of players on both sides, and not of players and their clubs."""
-    if len(players) == 1 or not block.body:
+def _may_be_scored(block: Block, players: tuple[int, ...], result: int) -> bool:
+    """Whether a lone score may be a game's: it is under no other heading, and beside players, not their clubs."""
+    if not block.body or block.clues[result] in ("colour", "round", "rank", "no", "sex", "rated_games"):
+        return False
+    if len(players) == 1:
         return True
     one, other = (block.columns[place] for place in players)
     is_headed = all(block.clues[place] in _PLAYERS for place in players)
@@ -207,9 +209,11 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
         is_words = (
             1 < len(set(cells) - {""}) <= 4 and kinds.share(cells, lambda text: headings.field(text) in SIDES) > 0.5
         )
-        if place not in players and (is_words or (block.clues[place] == "result" and any(cells))):
+        if place not in players and block.clues[place] in ("result", "winner") and any(cells):
             return GameRows(rows, players, {place: "result"})
-    is_schedule = "result" in block.clues or any(block.clues[place] in SIDES for place in players)
+        if place not in players and is_words and not block.clues[place]:
+            return GameRows(rows, players, {place: "result"}, ONE_SCORE)
+    is_schedule = {"result", "colour"} & set(block.clues) or any(block.clues[place] in SIDES for place in players)
     return None if is_schedule or len(rows) < 5 else GameRows(rows, players, {}, "doubt.winner-first")
 
 

@@ -13,7 +13,7 @@ from batch.readers.inference.cell_kinds import is_name, is_readable, match_point
 from batch.readers.inference.learnt_notation import Symbols, learn_notation
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
 from batch.readers.languages.headings import SIDES, headings_with
-from batch.readers.layouts.crosstable import notation_of
+from batch.readers.layouts.crosstable import is_vega_text, notation_of
 from batch.readers.layouts.double_rounds import split_double_rounds
 from batch.readers.tables.game_columns import player_key
 from batch.readers.tables.player_columns import full_names
@@ -47,6 +47,8 @@ def _crosstable(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbol
     names = full_names(table)
     if names is None or _unknown_cells(table) < 2 or _unknown_cells(split_double_rounds(table)[0]) < 2:
         return table, {}  # a single one is a slip
+    if is_vega_text(table):
+        return table, {}
     rows = [row for row, name in enumerate(names.cells) if is_name(name)]
     may_be_grid = all(column.heading.isdecimal() for column in table.rounds)
     for sides_of in [swiss_sides, grid_sides] if may_be_grid else [swiss_sides]:

@@ -53,7 +53,8 @@ def read_crosstable(table: Table) -> Events:
         if info.rounds:
             info = replace(info, rounds=info.rounds + len(second_games))
     texts = {text for column in table.rounds for text in column.cells}
-    _refuse_vega_text(table, texts)
+    if is_vega_text(table):
+        raise Refusal(table.source.problem("unsupported-view.vega-crosstable", table.header_row))
     notation = notation_of(table, texts)
     table = player_rows(table if notation else fold_second_rows(table))
     doubts = realign_shifted_rows(table) if notation else [""] * len(table)
@@ -95,9 +96,10 @@ def notation_of(table: Table, texts: set[str]) -> str:
     return notation if len(beyond_grids) * 4 > len(filled) else ""
 
 
-def _refuse_vega_text(table: Table, texts: set[str]) -> None:
-    if sum(bool(_VEGA_AS_TEXT.fullmatch(text)) for text in texts) * 2 > len(texts):
-        raise Refusal(table.source.problem("unsupported-view.vega-crosstable", table.header_row))
+def is_vega_text(table: Table) -> bool:
+    """Whether it is Vega's crosstable as a browser copies or prints it, where a forfeit looks like a played game."""
+    texts = {text for column in table.rounds for text in column.cells}
+    return sum(bool(_VEGA_AS_TEXT.fullmatch(text)) for text in texts) * 2 > len(texts)
 
 
 def _check_round_numbers(table: Table, is_grid: bool) -> None:
