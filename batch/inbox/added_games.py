@@ -91,7 +91,7 @@ def _add_part(whole: Events, part: Events, known: KnownGames, games: list[ShownG
     meant: dict[int, int] = {}  # by the witness's person, the known one
     for game in games:
         meant |= dict(zip(as_shown[game.sides][:2], game[:2], strict=True))
-    meant = {own: people[0] for own, people in enumerate(known.hear(witness).people) if len(people) == 1} | meant
+    meant = {own: people[0] for own, people in enumerate(known.compare(witness).people) if len(people) == 1} | meant
     newcomers = {person: witness.people[own].seat for own, person in meant.items() if person not in seats}
     newcomers = {person: seat for person, seat in newcomers.items() if any(person in game[:2] for game in games)}
     first_new = len(whole.players)

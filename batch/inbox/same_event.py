@@ -8,7 +8,7 @@ from datetime import date
 
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.rounds import SEASONS_APART_DAYS, without_round
-from batch.inbox.shown_games import KnownGames, Testimony, Witness
+from batch.inbox.shown_games import GameOverlap, KnownGames, Witness
 from batch.model.event import EventInfo
 from batch.model.names import name_key, name_words
 from batch.readers.values.time_control import speed_named_in
@@ -66,7 +66,7 @@ def is_whole(witness: Witness, main: Witness) -> bool:
     return len(small.games) >= _MOSTLY * games and small.card_of == large.card_of
 
 
-def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -> Testimony | None:
+def overlap_with(witness: Witness, known: KnownGames, titles: list[EventInfo]) -> GameOverlap | None:
     """How its games stand to the known ones; None if it shows another event. `titles` are the event's so far."""
     info, main = witness.event.info, known.main
     if len({info.speed, main.event.info.speed} - {""}) > 1:
@@ -80,15 +80,19 @@ def testimony_of(witness: Witness, known: KnownGames, titles: list[EventInfo]) -
     is_named_alike = any(has_like_title(info, other) for other in titles)
     if not is_entire and info.is_titled and (witness.card_of or witness.kind == "page"):
         is_named_alike |= title_key(info) == title_key(main.event.info)
-    heard = known.hear(witness)
-    if _overlaps(witness, main, heard, is_named_alike, apart == 0) or _goes_on(witness, known, heard, is_named_alike):
-        return heard
-    if not witness.results and is_named_alike and not heard.against:
-        return heard  # pairings that were made anew, or the card of a player who had only byes
-    if witness.rounds and not is_entire and not heard.shared and not heard.differing and not apart:
-        heard = known.hear(witness, by_round=False)  # its rounds may be numbered in another way
-        if len(heard.alike) == len(witness.games) > 2 and _overlaps(witness, main, heard, is_named_alike, apart == 0):
-            return heard
+    compared = known.compare(witness)
+    if _overlaps(witness, main, compared, is_named_alike, apart == 0) or _goes_on(
+        witness, known, compared, is_named_alike
+    ):
+        return compared
+    if not witness.results and is_named_alike and not compared.against:
+        return compared  # pairings that were made anew, or the card of a player who had only byes
+    if witness.rounds and not is_entire and not compared.shared and not compared.differing and not apart:
+        compared = known.compare(witness, by_round=False)  # its rounds may be numbered in another way
+        if len(compared.alike) == len(witness.games) > 2 and _overlaps(
+            witness, main, compared, is_named_alike, apart == 0
+        ):
+            return compared
     return None
 
 
@@ -97,8 +101,8 @@ def shares_games(event: IncomingEvent, other: IncomingEvent) -> bool:
     witness, main = sorted(map(Witness, (event, other)), key=lambda either: len(either.games))
     if witness.kind == main.kind == "table" or is_whole(witness, main):
         return False
-    heard = testimony_of(witness, KnownGames(main), [main.event.info])
-    return bool(heard and heard.alike)
+    compared = overlap_with(witness, KnownGames(main), [main.event.info])
+    return bool(compared and compared.alike)
 
 
 def _may_be_later(witness: Witness, main: Witness, apart: int, is_entire: bool) -> bool:
@@ -111,8 +115,8 @@ def _may_be_later(witness: Witness, main: Witness, apart: int, is_entire: bool) 
     return is_further and apart < (SEASONS_APART_DAYS if is_slow else _NEAR_DAYS)
 
 
-def _despite_its_dates(witness: Witness, known: KnownGames, is_entire: bool) -> Testimony | None:
-    """The testimony of a page or a PGN file that has only known games. It keeps the dates of when it was written."""
+def _despite_its_dates(witness: Witness, known: KnownGames, is_entire: bool) -> GameOverlap | None:
+    """The overlap of a page or a PGN file that has only known games. It keeps the dates of when it was written."""
     main = known.main
     if witness.kind == "table" or not witness.event.info.is_game_list or (is_entire and witness.kind == main.kind):
         return None
@@ -121,9 +125,9 @@ def _despite_its_dates(witness: Witness, known: KnownGames, is_entire: bool) -> 
         needed = 0
     elif not is_entire and has_like_title(witness.event.info, main.event.info):
         needed = _GAMES_NEEDED[1]
-    heard = known.hear(witness)
-    differs = heard.against or heard.additions or heard.other_colours or heard.other_rounds
-    return None if differs or len(heard.alike) < needed else heard
+    compared = known.compare(witness)
+    differs = compared.against or compared.additions or compared.other_colours or compared.other_rounds
+    return None if differs or len(compared.alike) < needed else compared
 
 
 def _are_of_one_site(one: Witness, other: Witness) -> bool:
@@ -132,41 +136,43 @@ def _are_of_one_site(one: Witness, other: Witness) -> bool:
     return one.kind == other.kind == "page" and is_titled_alike
 
 
-def _overlaps(witness: Witness, main: Witness, heard: Testimony, is_named_alike: bool, is_dated_alike: bool) -> bool:
+def _overlaps(
+    witness: Witness, main: Witness, compared: GameOverlap, is_named_alike: bool, is_dated_alike: bool
+) -> bool:
     """Whether enough of its games are known, and few enough contradict the known ones."""
-    is_return_match = heard.other_colours > _MOSTLY * (heard.other_colours + heard.same_colours)
-    if is_return_match or heard.other_rounds > max(1, _A_FEW * heard.shared):
+    is_return_match = compared.other_colours > _MOSTLY * (compared.other_colours + compared.same_colours)
+    if is_return_match or compared.other_rounds > max(1, _A_FEW * compared.shared):
         return False
     has_rounds, is_view = bool(witness.rounds and main.rounds), witness.kind != "table" or main.kind != "table"
     is_short = is_view and is_dated_alike and main.event.info.days <= _SHORT_EVENT_DAYS
     signs = sum([is_named_alike, is_dated_alike, has_rounds, is_view, is_short, _are_of_one_site(witness, main)])
-    paired, against = heard.shared + len(heard.differing), len(heard.differing) + len(heard.clashing)
+    paired, against = compared.shared + len(compared.differing), len(compared.differing) + len(compared.clashing)
     if paired < _GAMES_NEEDED[min(signs, len(_GAMES_NEEDED) - 1)]:
         return False
 
     if is_whole(witness, main):
-        may_differ = _A_FEW * heard.shared if is_named_alike or is_dated_alike else 0
+        may_differ = _A_FEW * compared.shared if is_named_alike or is_dated_alike else 0
         is_believed = against <= may_differ
     elif has_rounds and (is_named_alike or (is_dated_alike and is_view)):
-        is_believed = len(heard.clashing) < paired  # those are this event's pairings, whatever the results
+        is_believed = len(compared.clashing) < paired  # those are this event's pairings, whatever the results
     else:
-        is_believed = against <= max(_A_FEW * heard.shared, min(1, heard.shared - 1))
+        is_believed = against <= max(_A_FEW * compared.shared, min(1, compared.shared - 1))
     if paired >= _MOSTLY * min(len(witness.games), len(main.games)):
         return is_believed
 
     # The two only overlap. Without rounds, nothing would contradict another event that has a game in common by chance.
-    is_part = witness.event.info.is_game_list or 2 * sum(map(bool, heard.people)) >= len(heard.people)
+    is_part = witness.event.info.is_game_list or 2 * sum(map(bool, compared.people)) >= len(compared.people)
     is_card = bool(witness.card_of) and is_named_alike
     return is_believed and is_part and (has_rounds or is_card or paired >= _GAMES_NEEDED[0]) and against <= paired / 2
 
 
-def _goes_on(witness: Witness, known: KnownGames, heard: Testimony, is_named_alike: bool) -> bool:
+def _goes_on(witness: Witness, known: KnownGames, compared: GameOverlap, is_named_alike: bool) -> bool:
     """Whether it has rounds that the known games lack, next to theirs, and mostly their players."""
     rounds, info, main = known.rounds, witness.event.info, known.main.event.info
-    if not (rounds and witness.rounds) or rounds & witness.rounds or heard.clashing:
+    if not (rounds and witness.rounds) or rounds & witness.rounds or compared.clashing:
         return False
     is_next = any(number - 1 in rounds or number + 1 in rounds for number in witness.rounds)
-    players = sum(map(bool, heard.people)) / min(len(heard.people), len(known.people))
+    players = sum(map(bool, compared.people)) / min(len(compared.people), len(known.people))
     if is_named_alike:
         return is_next and players >= 0.5
     has_its_start = witness.kind == "pgn" and not info.date_is_assumed and info.start == main.start

@@ -131,7 +131,7 @@ def _is_card(games: list[ShownGame]) -> bool:
     return len(players) > 2 and max(players.values()) == len(games)
 
 
-class Sighting(NamedTuple):
+class GameMatch(NamedTuple):
     """A witness's game, beside the known ones that it repeats or contradicts."""
 
     game: ShownGame
@@ -140,16 +140,16 @@ class Sighting(NamedTuple):
 
 
 @dataclass
-class Testimony:
+class GameOverlap:
     """A witness's games, sorted by how they stand to the known ones."""
 
     people: list[list[int]]  # for each of its people, the known ones that the name may mean
-    alike: list[Sighting] = field(default_factory=list)
-    open: list[Sighting] = field(default_factory=list)  # the pairing is known, and the witness has no result
-    completing: list[Sighting] = field(default_factory=list)  # it has a result or a forfeit that the known game lacks
-    differing: list[Sighting] = field(default_factory=list)  # it has another result
-    clashing: list[Sighting] = field(default_factory=list)  # a player has another opponent in that round
-    new: list[Sighting] = field(default_factory=list)
+    alike: list[GameMatch] = field(default_factory=list)
+    open: list[GameMatch] = field(default_factory=list)  # the pairing is known, and the witness has no result
+    completing: list[GameMatch] = field(default_factory=list)  # it has a result or a forfeit that the known game lacks
+    differing: list[GameMatch] = field(default_factory=list)  # it has another result
+    clashing: list[GameMatch] = field(default_factory=list)  # a player has another opponent in that round
+    new: list[GameMatch] = field(default_factory=list)
     other_colours: int = 0  # these count among the games whose pairing is known
     same_colours: int = 0
     other_rounds: int = 0
@@ -159,23 +159,22 @@ class Testimony:
         return len(self.alike) + len(self.open) + len(self.completing)
 
     @property
-    def against(self) -> list[Sighting]:
+    def against(self) -> list[GameMatch]:
         """What contradicts a known result."""
-        return [sighting for sighting in (*self.differing, *self.clashing) if not sighting.game.is_open]
+        return [matched for matched in (*self.differing, *self.clashing) if not matched.game.is_open]
 
     @property
-    def additions(self) -> list[Sighting]:
+    def additions(self) -> list[GameMatch]:
         """The results that are not known yet."""
-        return [*self.completing, *(sighting for sighting in self.new if not sighting.game.is_open)]
+        return [*self.completing, *(matched for matched in self.new if not matched.game.is_open)]
 
 
 class KnownGames:
-    """The games of one event, each once, from the witnesses that have been heard. The `main` one's come first."""
+    """The games of one event, each once, from the witnesses that have been compared. The `main` one's come first."""
 
     def __init__(self, main: Witness) -> None:
         self.main = main
         self.people: list[Person] = []
-        self.sources: list[Witness] = []  # by person
         self.games: dict[int, ShownGame] = {}  # by a position that never changes
         self.replaced: list[ShownGame] = []
         self._named: dict[str, list[int]] = {}
@@ -183,15 +182,14 @@ class KnownGames:
         self._with_id: dict[str, list[int]] = {}
         self._games_of: list[list[int]] = []
         for person in main.people:
-            self.add_person(person, main)
+            self.add_person(person)
         for game in main.games:
             self.add_game(game)
 
-    def add_person(self, person: Person, witness: Witness) -> int:
+    def add_person(self, person: Person) -> int:
         """Adds a player, and returns their position."""
         position, key = len(self.people), name_key(person.name)
         self.people.append(person)
-        self.sources.append(witness)
         self._games_of.append([])
         self._named.setdefault(key, []).append(position)
         if person.id:
@@ -218,11 +216,11 @@ class KnownGames:
         rounds = {game.round for game in self.games.values() if not game.is_open}
         return set() if 0 in rounds else rounds
 
-    def hear(self, witness: Witness, by_round: bool = True) -> Testimony:
+    def compare(self, witness: Witness, by_round: bool = True) -> GameOverlap:
         """Compares the witness's games with the known ones, and changes nothing."""
         games = witness.games if by_round else [game._replace(round=0) for game in witness.games]
-        testimony, taken = Testimony(self._candidates(witness, games)), set[int]()
-        met = [self._meetings(game, testimony.people) for game in games]
+        overlap, taken = GameOverlap(self._candidates(witness, games)), set[int]()
+        met = [self._meetings(game, overlap.people) for game in games]
         pairs: dict[int, tuple[int, ShownGame]] = {}
         # Two players may meet several times, so the surest matches are made first.
         for is_match in (_is_identical, _has_its_colour, _is_at_its_time, self._is_postponed):
@@ -233,12 +231,12 @@ class KnownGames:
                         taken.add(known[0])
         for position, game in enumerate(games):
             if position in pairs:
-                _note(testimony, game, *pairs[position])
+                _note(overlap, game, *pairs[position])
         for position, game in enumerate(games):
             if position not in pairs:
-                clashes = self._clashes(game, testimony.people)
-                (testimony.clashing if clashes else testimony.new).append(Sighting(game, clashes))
-        return testimony
+                clashes = self._clashes(game, overlap.people)
+                (overlap.clashing if clashes else overlap.new).append(GameMatch(game, clashes))
+        return overlap
 
     def _candidates(self, witness: Witness, games: list[ShownGame]) -> list[list[int]]:
         """For each of the witness's people, the known ones whom it may mean: by ID, by name, or by a shorter name."""
@@ -287,7 +285,8 @@ class KnownGames:
     def _is_postponed(self, game: ShownGame, known: ShownGame) -> bool:
         """Whether the two are alike but for the round, in which the known games have no room for another."""
         times = (self.games[position].round for position in (*self._games_of[known.one], *self._games_of[known.other]))
-        return game[2:4] == known[2:4] and bool(game.round) and game.round in times
+        is_alike = (game.outcome, game.colour) == (known.outcome, known.colour)
+        return is_alike and bool(game.round) and game.round in times
 
     def _clashes(self, game: ShownGame, people: list[list[int]]) -> tuple[int, ...]:
         """The known games that its players have in its round against others."""
@@ -334,23 +333,23 @@ def _is_identical(game: ShownGame, known: ShownGame) -> bool:
     return _is_at_its_time(game, known) and game.outcome == known.outcome and not is_reversed
 
 
-def _note(testimony: Testimony, game: ShownGame, position: int, known: ShownGame) -> None:
+def _note(overlap: GameOverlap, game: ShownGame, position: int, known: ShownGame) -> None:
     """Enters a game whose pairing is known. That also tells who is meant by a name that several could have."""
-    _sightings_like(testimony, game, known).append(Sighting(game, (position,), known.outcome))
-    testimony.people[game.one], testimony.people[game.other] = [known.one], [known.other]
+    _matcheds_like(overlap, game, known).append(GameMatch(game, (position,), known.outcome))
+    overlap.people[game.one], overlap.people[game.other] = [known.one], [known.other]
     if game.colour and known.colour:
-        testimony.same_colours += game.colour == known.colour
-        testimony.other_colours += game.colour != known.colour
-    testimony.other_rounds += not _is_at_its_time(game, known)
+        overlap.same_colours += game.colour == known.colour
+        overlap.other_colours += game.colour != known.colour
+    overlap.other_rounds += not _is_at_its_time(game, known)
 
 
-def _sightings_like(testimony: Testimony, game: ShownGame, known: ShownGame) -> list[Sighting]:
+def _matcheds_like(overlap: GameOverlap, game: ShownGame, known: ShownGame) -> list[GameMatch]:
     """The list in which the game belongs. PGN has no sign for a forfeit, so there a win may be one."""
     if game.is_open:
-        return testimony.open
+        return overlap.open
     if known.is_open or (known.witness.kind == "pgn" and _IF_PLAYED.get(game.outcome) == known.outcome):
-        return testimony.completing
+        return overlap.completing
     is_forfeit = game.witness.kind == "pgn" and _IF_PLAYED.get(known.outcome) == game.outcome
     if game.outcome == known.outcome or is_forfeit or not (game.outcome in PLAYED or known.outcome in PLAYED):
-        return testimony.alike
-    return testimony.differing
+        return overlap.alike
+    return overlap.differing

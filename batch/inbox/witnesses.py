@@ -10,8 +10,8 @@ from batch.inbox.copies import are_separate, shown_file
 from batch.inbox.file_comparison import are_one_event, compare, is_running_sheet, the_first_few
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.neighbours import Neighbours
-from batch.inbox.same_event import days_apart, has_like_title, is_whole, testimony_of, title_key, title_words
-from batch.inbox.shown_games import KnownGames, Sighting, Testimony, Witness, kind_of
+from batch.inbox.same_event import days_apart, has_like_title, is_whole, overlap_with, title_key, title_words
+from batch.inbox.shown_games import GameMatch, GameOverlap, KnownGames, Witness, kind_of
 from batch.inbox.versions import hold_back
 from batch.model.event import MARKS
 from batch.model.file_roles import Role
@@ -23,7 +23,7 @@ _MOST_EVENTS_OF_A_WITNESS = 100  # a file with more is a database
 
 
 @dataclass(eq=False)
-class _Case:
+class _JoinedEvent:
     """One event, and its witnesses so far."""
 
     main: Witness
@@ -35,11 +35,11 @@ class _Case:
         self._known = self._known or KnownGames(self.main)
         return self._known
 
-    def hear(self, witness: Witness) -> Testimony | None:
+    def compare(self, witness: Witness) -> GameOverlap | None:
         """How the witness's games stand to this event's; None if it shows another."""
         events = [self.main.event, *self.main.event.witnesses, *(other.event for other in self.others)]
         distinct = {(event.info.name, event.info.start, event.info.end): event.info for event in events[:20]}
-        return testimony_of(witness, self.known, list(distinct.values()))
+        return overlap_with(witness, self.known, list(distinct.values()))
 
 
 def drop_repeats(events: Sequence[IncomingEvent], context: RunContext, published: Container[str]) -> None:
@@ -53,11 +53,11 @@ def drop_repeats(events: Sequence[IncomingEvent], context: RunContext, published
             alike.setdefault((Path(event.info.source.file).parent, title_words(event.info)), []).append(event)
     for group in (group for group in alike.values() if len(group) > 1):
         group.sort(key=lambda event: (kind_of(event.info) != "pgn", *_merit(event, published)), reverse=True)
-        for case, witness, heard in _hearings(group, context, {}):
-            is_dated_alike = not days_apart(witness.event.info, case.main.event.info)
-            if is_dated_alike and not (heard[case].against or heard[case].additions):
-                case.others.append(witness)
-                _set_aside(witness.event, case.main.event)
+        for joined, witness, compared in _matches(group, context, {}):
+            is_dated_alike = not days_apart(witness.event.info, joined.main.event.info)
+            if is_dated_alike and not (compared[joined].against or compared[joined].additions):
+                joined.others.append(witness)
+                _set_aside(witness.event, joined.main.event)
 
 
 def join_witnesses(
@@ -70,20 +70,25 @@ def join_witnesses(
         is_crosstable = not event.info.is_game_list and len(event.games.rounds) > 1
         return event.role == Role.EVENT, is_crosstable, *_merit(event, published)
 
-    cases: dict[IncomingEvent, _Case] = {}
+    joined_by_event: dict[IncomingEvent, _JoinedEvent] = {}
     in_order = sorted(_comparable(events), key=rank, reverse=True)
-    for case, witness, heard in _hearings(in_order, context, cases):
+    for joined, witness, compared in _matches(in_order, context, joined_by_event):
         # A file may have the games of several sections, and those that one of them shows are new to no other.
-        elsewhere = [other for other in heard if other is not case and not other.main.event.info.is_game_list]
-        shown = {sighting.game.sides for other in elsewhere for sighting in _repeated(heard[other])}
-        heard[case].new = [sighting for sighting in heard[case].new if sighting.game.sides not in shown]
-        if _take(case, witness, heard[case], context, published):
-            for other in heard:
-                if other is not case and other not in elsewhere and heard[other].shared and heard[other].additions:
-                    _merge(case, other, cases, context, published)
-    for case in dict.fromkeys(cases.values()):
-        if case.others:
-            add_games(case.known)
+        elsewhere = [other for other in compared if other is not joined and not other.main.event.info.is_game_list]
+        shown = {matched.game.sides for other in elsewhere for matched in _repeated(compared[other])}
+        compared[joined].new = [matched for matched in compared[joined].new if matched.game.sides not in shown]
+        if _take(joined, witness, compared[joined], context, published):
+            for other in compared:
+                if (
+                    other is not joined
+                    and other not in elsewhere
+                    and compared[other].shared
+                    and compared[other].additions
+                ):
+                    _merge(joined, other, joined_by_event, context, published)
+    for joined in dict.fromkeys(joined_by_event.values()):
+        if joined.others:
+            add_games(joined.known)
     return [event for event in events if event.whole is None]
 
 
@@ -99,57 +104,61 @@ def _merit(event: IncomingEvent, published: Container[str]) -> tuple[object, ...
     return len(games.outcome), info.digest in published, *form, kind == "page", is_plain, -len(info.source.file)
 
 
-def _repeated(heard: Testimony) -> list[Sighting]:
-    return [*heard.alike, *heard.open]
+def _repeated(compared: GameOverlap) -> list[GameMatch]:
+    return [*compared.alike, *compared.open]
 
 
-def _hearings(
-    events: list[IncomingEvent], context: RunContext, cases: dict[IncomingEvent, _Case]
-) -> Iterator[tuple[_Case, Witness, dict[_Case, Testimony]]]:
-    """Each witness to an earlier event, with the event that it fits best, and its testimony on each that it fits.
+def _matches(
+    events: list[IncomingEvent], context: RunContext, joined_by_event: dict[IncomingEvent, _JoinedEvent]
+) -> Iterator[tuple[_JoinedEvent, Witness, dict[_JoinedEvent, GameOverlap]]]:
+    """Each witness to an earlier event, with the event that it fits best, and its overlap on each that it fits.
 
-    A witness that the caller does not add to the event begins one of its own. `cases` gets each one's event.
+    A witness that the caller does not add to the event begins one of its own. `joined_by_event` gets each one's event.
     """
     sources = {event.info.source for event in events}
-    if len(events) < 2 or (len(sources) == 1 and kind_of(events[0].info) != "page"):
+    are_sections = len(sources) == 1 and len({event.info.is_game_list for event in events}) == 1
+    if len(events) < 2 or (are_sections and kind_of(events[0].info) != "page"):
         return
     neighbours = Neighbours(events, context)
     for position, event in enumerate(events):
-        witness, heard, refusals = Witness(event), dict[_Case, Testimony](), 0
-        cases[event] = _Case(witness)
+        witness, compared, refusals = Witness(event), dict[_JoinedEvent, GameOverlap](), 0
+        joined_by_event[event] = _JoinedEvent(witness)
         if len(event.file_events.infos) > _MOST_EVENTS_OF_A_WITNESS and witness.kind != "page":
             continue
         tried = set()
-        for case in (cases[events[earlier]] for earlier in neighbours.before(position)):
-            if case in tried or case.main.event.role == Role.ERROR:
+        for joined in (joined_by_event[events[earlier]] for earlier in neighbours.before(position)):
+            if joined in tried or joined.main.event.role == Role.ERROR:
                 continue
-            tried.add(case)
-            if (testimony := case.hear(witness)) and not _is_version(witness, case.main, testimony, context):
-                heard[case] = testimony
+            tried.add(joined)
+            if (overlap := joined.compare(witness)) and not _is_version(witness, joined.main, overlap, context):
+                compared[joined] = overlap
             elif (refusals := refusals + 1) == _MOST_REFUSALS:
                 break
-        if best := _best_fit(heard):
-            yield best, witness, heard
+        if best := _best_fit(compared):
+            yield best, witness, compared
             if witness in best.others:
-                cases[event] = best
+                joined_by_event[event] = best
 
 
-def _best_fit(heard: dict[_Case, Testimony]) -> _Case | None:
+def _best_fit(compared: dict[_JoinedEvent, GameOverlap]) -> _JoinedEvent | None:
     """The event that a witness fits best. None if it only goes on from the last round of several."""
-    if len(heard) > 1 and all(testimony.additions and not testimony.shared for testimony in heard.values()):
+    if len(compared) > 1 and all(overlap.additions and not overlap.shared for overlap in compared.values()):
         return None
-    return max(heard, key=lambda case: heard[case].shared - 2 * len(heard[case].against), default=None)
+    return max(compared, key=lambda joined: compared[joined].shared - 2 * len(compared[joined].against), default=None)
 
 
-def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunContext) -> bool:
+def _is_version(witness: Witness, main: Witness, compared: GameOverlap, context: RunContext) -> bool:
     """Whether the two are not for joining: they are tables of one file, running sheets, or versions of an event.
 
     Between versions, `copies` chooses or asks.
     """
     event, other = witness.event, main.event
     are_tables, is_entire = witness.kind == main.kind == "table", is_whole(witness, main)
-    if event.info.source == other.info.source and (witness.kind != "page" or is_entire):
-        return True
+    if event.info.source == other.info.source:
+        if event.info.is_game_list != other.info.is_game_list:
+            return False  # a crosstable, and its pairings under it
+        if witness.kind != "page" or is_entire:
+            return True
     if are_tables and any(is_running_sheet(sheet) and not sheet.games.rounds for sheet in (event, other)):
         return True
     if are_separate(event.info, other.info, context.facts):
@@ -165,8 +174,8 @@ def _is_version(witness: Witness, main: Witness, heard: Testimony, context: RunC
     if witness.kind == main.kind and not is_one_site:
         return smaller >= 0.75 * larger or are_one_event(event, other, compare(event, other))
     is_twin = other.info.is_game_list and event.info.digest == other.info.digest
-    is_corrected = not (heard.against or is_twin) and other.faults(context) and not event.faults(context)
-    return bool(heard.against or is_corrected) and are_one_event(event, other, compare(event, other))
+    is_corrected = not (compared.against or is_twin) and other.faults(context) and not event.faults(context)
+    return bool(compared.against or is_corrected) and are_one_event(event, other, compare(event, other))
 
 
 def _is_named_apart(one: Witness, other: Witness) -> bool:
@@ -176,69 +185,75 @@ def _is_named_apart(one: Witness, other: Witness) -> bool:
     return is_plain and title_key(first) != title_key(second) and not has_like_title(first, second)
 
 
-def _take(case: _Case, witness: Witness, heard: Testimony, context: RunContext, published: Container[str]) -> bool:
+def _take(
+    joined: _JoinedEvent, witness: Witness, compared: GameOverlap, context: RunContext, published: Container[str]
+) -> bool:
     """Makes it a witness to the event, and returns whether that could be done."""
-    event, main, known = witness.event, case.main.event, case.known
-    strays = _strays(case, heard)
-    disputed = [*heard.against, *strays]
-    additions = [sighting for sighting in heard.additions if sighting not in strays]
+    event, main, known = witness.event, joined.main.event, joined.known
+    doubtful = _doubtful_games(joined, compared)
+    disputed = [*compared.against, *doubtful]
+    additions = [matched for matched in compared.additions if matched not in doubtful]
     if additions or disputed:
         hold_back([event], context.facts)
         # Published games must not join another event of the ledger, where they would count again.
-        may_be_other = event.info.digest in published and (main.info.digest in published or not heard.shared)
+        may_be_other = event.info.digest in published and (main.info.digest in published or not compared.shared)
         if event.role != Role.EVENT or (additions and may_be_other):
             return False
         hold_back([main], context.facts)
     if main.role == Role.EVENT:
-        if disputed and _is_preferred(case, witness, disputed, context):
+        if disputed and _is_preferred(joined, witness, disputed, context):
             additions += disputed
         for game, instead_of, _ in additions:
-            one, other = (_known_person(known, witness, heard, person) for person in (game.one, game.other))
+            one, other = (_known_person(known, witness, compared, person) for person in (game.one, game.other))
             known.add_game(game._replace(one=one, other=other), instead_of)
-    case.others.append(witness)
+    joined.others.append(witness)
     _set_aside(event, main)
-    if heard.alike and _is_named_apart(witness, case.main):
+    if compared.alike and _is_named_apart(witness, joined.main):
         file = shown_file(main.info, event.info, context.facts)
-        event.problems.append(event.info.source.problem("repeated-event.part", file=file, games=len(heard.alike)))
+        event.problems.append(event.info.source.problem("repeated-event.part", file=file, games=len(compared.alike)))
     return True
 
 
-def _strays(case: _Case, heard: Testimony) -> list[Sighting]:
+def _doubtful_games(joined: _JoinedEvent, compared: GameOverlap) -> list[GameMatch]:
     """The new games that are in doubt: those of a name that several could have, and those that a crosstable denies.
 
     A crosstable has every game of its rounds. Without rounds, a stranger's game may be a known one under another name.
     """
-    strays, is_crosstable = [], not case.main.event.info.is_game_list
-    complete = case.main.rounds - {game.round for game in case.main.games if game.is_open}
-    for sighting in heard.new:
-        game = sighting.game
-        meant = [len(heard.people[person]) for person in (game.one, game.other)]
+    doubtful, is_crosstable = [], not joined.main.event.info.is_game_list
+    complete = joined.main.rounds - {game.round for game in joined.main.games if game.is_open}
+    for matched in compared.new:
+        game = matched.game
+        meant = [len(compared.people[person]) for person in (game.one, game.other)]
         is_denied = is_crosstable and (game.round in complete or (not game.round and 0 in meant))
         if not game.is_open and (max(meant) > 1 or is_denied):
-            strays.append(sighting)
-    return strays
+            doubtful.append(matched)
+    return doubtful
 
 
-def _known_person(known: KnownGames, witness: Witness, heard: Testimony, person: int) -> int:
+def _known_person(known: KnownGames, witness: Witness, compared: GameOverlap, person: int) -> int:
     """The position among the known people of one of the witness's, who is added unless the name means just one."""
-    if len(heard.people[person]) != 1:
-        heard.people[person] = [known.add_person(witness.people[person], witness)]
-    return heard.people[person][0]
+    if len(compared.people[person]) != 1:
+        compared.people[person] = [known.add_person(witness.people[person])]
+    return compared.people[person][0]
 
 
 def _merge(
-    case: _Case, other: _Case, cases: dict[IncomingEvent, _Case], context: RunContext, published: Container[str]
+    joined: _JoinedEvent,
+    other: _JoinedEvent,
+    joined_by_event: dict[IncomingEvent, _JoinedEvent],
+    context: RunContext,
+    published: Container[str],
 ) -> None:
     """Makes one event of two that a third file has shown to be one, unless they contradict each other."""
     witnesses = [other.main, *other.others]
-    if any(case.known.hear(witness).against for witness in witnesses):
+    if any(joined.known.compare(witness).against for witness in witnesses):
         return
-    if not _take(case, other.main, case.known.hear(other.main), context, published):
+    if not _take(joined, other.main, joined.known.compare(other.main), context, published):
         return
     for witness in other.others:
         witness.event.role = Role.EVENT
-        _take(case, witness, case.known.hear(witness), context, published)
-    cases.update({witness.event: case for witness in witnesses})
+        _take(joined, witness, joined.known.compare(witness), context, published)
+    joined_by_event.update({witness.event: joined for witness in witnesses})
 
 
 def _set_aside(event: IncomingEvent, main: IncomingEvent) -> None:
@@ -251,11 +266,11 @@ def _set_aside(event: IncomingEvent, main: IncomingEvent) -> None:
     event.witnesses = []
 
 
-def _is_preferred(case: _Case, witness: Witness, disputed: list[Sighting], context: RunContext) -> bool:
+def _is_preferred(joined: _JoinedEvent, witness: Witness, disputed: list[GameMatch], context: RunContext) -> bool:
     """Whether the officer has said that the witness is right about those games. Until then, the dispute is reported."""
-    info, known = witness.event.info, case.known
-    differences = [_difference(sighting) for sighting in disputed]
-    rival = next((known.games[at].witness for sighting in disputed for at in sighting.known), case.main).event.info
+    info, known = witness.event.info, joined.known
+    differences = [_difference(matched) for matched in disputed]
+    rival = next((known.games[at].witness for matched in disputed for at in matched.known), joined.main).event.info
     about = {"file": shown_file(rival, info, context.facts), "differences": the_first_few([*differences])}
     sides = witness.event.file_events.games_of(witness.event.position)
     row = sides["row"].iloc[disputed[0].game.sides[0]]
@@ -264,15 +279,15 @@ def _is_preferred(case: _Case, witness: Witness, disputed: list[Sighting], conte
     if stands is None and context.archive:
         witness.event.problems.append(info.source.problem("to-confirm.results", row, subject=subject, **about))
     elif stands is None:
-        case.main.event.problems.append(info.source.problem("page-differs", row, **about))
+        joined.main.event.problems.append(info.source.problem("page-differs", row, **about))
     return stands is False
 
 
-def _difference(sighting: Sighting) -> Message:
+def _difference(matched: GameMatch) -> Message:
     """What the witness says of a game, and any other result that is known for it."""
-    game = sighting.game
+    game = matched.game
     one, other = (game.witness.people[person].name for person in (game.one, game.other))
     said = {"one": one, "other": other, "result": MARKS.get(game.outcome, "½")}
-    if sighting.outcome:
-        return Message("post.result", **said, theirs=MARKS.get(sighting.outcome, "½"))
+    if matched.outcome:
+        return Message("post.result", **said, theirs=MARKS.get(matched.outcome, "½"))
     return Message("post.only-here", **said)

@@ -13,7 +13,7 @@ from batch.model.event import EventInfo, Origin, Source
 from batch.model.events import Events
 from batch.model.messages import Message
 from batch.model.problems import Problem
-from batch.model.proposals import Proposal, ShownGame
+from batch.model.proposals import PreviewGame, Proposal
 from batch.model.reasons import objects
 from batch.model.results import Requirement
 from batch.model.schemas import ENTRANTS, SIDES, columns_of, frame, without_blanks
@@ -132,7 +132,7 @@ _KINDS = {
     17: _record(Reading),
     18: _Kind(Requirement, list, Requirement._make),
     19: _record(Proposal),
-    20: _Kind(ShownGame, list, ShownGame._make),
+    20: _Kind(PreviewGame, list, PreviewGame._make),
 }
 _NUMBERS = {kind.type: number for number, kind in _KINDS.items()}
 

@@ -35,7 +35,7 @@ MEANINGS = {
 }
 
 
-class ShownGame(NamedTuple):
+class PreviewGame(NamedTuple):
     """A game as it was understood. A rating is 0 for none, and the result is like "1-0" or "+/-"."""
 
     first: str
@@ -62,7 +62,7 @@ class Proposal:
     choices: tuple[str, ...]  # the meanings that an answer may give
     doubts: tuple[Message, ...]  # why the file does not prove it
     rows: tuple[tuple[str, ...], ...] = ()  # the first rows, with a cell for each column
-    games: tuple[ShownGame, ...] = ()  # the first games
+    games: tuple[PreviewGame, ...] = ()  # the first games
     is_accepted: bool = False  # by the yes to every proposal, which is still to be remembered
     has_ratings: bool = True  # whether anybody in the table has one
 

@@ -143,15 +143,14 @@ def _reader_of(table: Table) -> Callable[[Table], Events]:
 def _once_for_like_cells(problems: list[Problem]) -> list[Problem]:
     """The problems, with one for all the cells that have the same unknown text."""
     counts = Counter(fault.message for fault in problems if fault.message.code == "unreadable-result")
-    kept = []
+    kept, seen = [], set()
     for fault in problems:
-        if fault.message not in counts or counts[fault.message] == 1:
+        if counts[fault.message] < 2:
             kept.append(fault)
-        elif cells := counts[fault.message]:
-            kept.append(
-                replace(fault, message=Message("unreadable-result.repeated", cells=cells, **fault.message.params))
-            )
-            counts[fault.message] = 0
+        elif fault.message not in seen:
+            seen.add(fault.message)
+            repeated = Message("unreadable-result.repeated", cells=counts[fault.message], **fault.message.params)
+            kept.append(replace(fault, message=repeated))
     return kept
 
 
@@ -170,7 +169,7 @@ def _proposal_of_columns(layout: Layout) -> Proposal:
     ]
     source = block.grid.source
     return Proposal(
-        shape_of([*meanings, *keys]),
+        shape_of([*meanings, *keys, *(doubt.code for doubt in layout.doubts)]),
         source.file,
         source.at(block.grid.numbers[block.body[0]]),
         is_of_marks=False,

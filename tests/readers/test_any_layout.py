@@ -50,7 +50,7 @@ FAMILY = [
 ]
 CLUBS = ["SK Nord", "SK Sud", "Turm West"]
 SCORES = {"win": 1, "draw": 0.5, "loss": 0}
-# Czech, Turkish and Hungarian have no headings of their own in the program.
+# Of Czech, Turkish and Hungarian, the program knows only the words for White and Black.
 WORDS = {
     "en": ["No", "Name", "Rating", "Club", "Pts", "Rd {}", "White", "Black", "Result", "Date"],
     "cs": ["Č.", "Jméno", "Hodnocení", "Oddíl", "Body", "{}. kolo", "Bílý", "Černý", "Výsledek", "Den"],

@@ -5,9 +5,24 @@ from pathlib import Path
 import pytest
 from as_read import SCORES, events_read, figures_read, problems_read
 from desk import problems
-from invented_event import FIGURES, NAMES, RATINGS, as_csv, as_html, as_xlsx, card, crosstable, game_list, save, total
+from invented_event import (
+    FIGURES,
+    NAMES,
+    RATINGS,
+    as_csv,
+    as_html,
+    as_xlsx,
+    card,
+    crosstable,
+    figures,
+    game_list,
+    save,
+    total,
+)
 
+from batch.model.proposals import shape_in_file
 from batch.readers.file_events import read_events
+from batch.readers.first_games import has_ratings
 from batch.readers.read_options import ReadOptions
 
 LAYOUTS = Path(__file__).parent / "layouts"
@@ -261,3 +276,83 @@ def test_a_table_that_is_mostly_faulty_is_not_rated_in_part():
     header, *rows = crosstable()
     rows[0][0], rows[1][0], rows[2][0], rows[3][0] = 2, 1, 4, 3
     assert "mostly-faulty" in problems(save([header, *rows[::-1]]), "--skip-faulty", status=1)
+
+
+def outcomes_of(text):
+    return events_read(save(text.encode())).games["outcome"].tolist()[::2]
+
+
+@pytest.mark.parametrize(
+    ("text", "outcomes"),
+    [
+        ("Winner,Loser,Draw\nAnn,Bob,nein\nCy,Ann,ja\nCy,Bob,", ["win", "draw", "win"]),
+        (
+            "Winner,Loser,Result\nAnn,Bob,0-1\nCy,Ann,tablas\nCy,Bob,forfeit\nAnn,Di,postponed",
+            ["win", "draw", "forfeit win", "unfinished"],
+        ),
+        ("White;Black;Black score\nAnn;Bob;1,0\nCy;Ann;0,5\nCy;Bob;1f", ["loss", "draw", "forfeit loss"]),
+        ("Ann - Bob 1-0 on time\nCy - Ann 1-0 (default)\nCy - Bob 0-1", ["win", "forfeit win", "loss"]),
+        ("Ann beat Bob on time\nCy beat Ann by default\nCy lost to Bob", ["win", "forfeit win", "loss"]),
+    ],
+)
+def test_remarks_beside_a_result(text, outcomes):
+    assert outcomes_of(text) == outcomes
+    assert set(events_read("event.dat").players["name"]) <= {"Ann", "Bob", "Cy", "Di"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann - Bob 1-0\nBob - Cy 0-1\nCy - Ann 1-0\nAnn - Di 1-0, Bob - Cy 0-1",
+        "Ann,Bob,1-0\nBob,Cy,0-1\nCy,Ann,1-0\n,Ed Eng,Flo Fox,1-0",
+    ],
+)
+def test_a_last_row_that_does_not_fit_is_reported(text):
+    assert "unknown-layout" in problems_read(save(text.encode()))
+
+
+def test_a_crosstable_and_its_pairings_in_one_file_are_rated_once():
+    lines = [f"{row[1]} - {row[3]} {row[5]}" for row in game_list()[1:7]]
+    table = "\n".join("|".join(["", *map(str, row)]) for row in crosstable())
+    assert figures(save(f"# Spring Open\n\n## Games\n{chr(10).join(lines)}\n\n## Table\n{table}".encode())) == FIGURES
+
+
+def test_that_one_file_has_no_games_is_not_taken_for_the_next():
+    ladder = (LAYOUTS / "ladder-without-header.csv").read_bytes()
+    [proposal] = proposals_of(save(ladder, "notes.csv"))
+    answers = dict.fromkeys([proposal.shape, shape_in_file(proposal.shape, "notes.csv")], ("ignore",) * 4)
+    assert read_events(Path("notes.csv"), ReadOptions(readings=answers)).is_declined
+    assert read_events(Path(save(ladder, "april.csv")), ReadOptions(readings=answers)).proposals
+
+
+@pytest.mark.parametrize(
+    ("file", "is_asked", "players", "games"),
+    [
+        ("first-last-columns.csv", True, 8, 12),
+        ("member-numbers-no-ratings.csv", False, 8, 12),
+        ("typed-mixed.txt", False, 8, 12),
+        ("typed-colour-marks.txt", True, 8, 12),
+        ("card-colour-column.csv", True, 8, 4),
+        ("default-as-name.csv", False, 9, 4),
+        ("swedish-black-first.csv", False, 8, 12),
+        ("hungarian-black-first.csv", True, 8, 12),
+        ("winner-colour.json", True, 8, 12),
+    ],
+)
+def test_one_club_evening_in_other_hands(file, is_asked, players, games):
+    """In each, Alan Reed beats Hana Jones, and Gus Irwin draws with Beth Cole."""
+    assert ("reading-unproved" in problems_read(LAYOUTS / file)) == is_asked
+    events = events_read(LAYOUTS / file, accept_reading=True)
+    sides = [side[:3] for side in sides_of(events)]
+    assert (events.players["name"].nunique(), len(sides)) == (players, 2 * games)
+    assert {("Alan Reed", "Hana Jones", 1), ("Gus Irwin", "Beth Cole", 0.5)} <= set(sides)
+
+
+def test_members_numbers_are_no_ratings():
+    assert not has_ratings(events_read(LAYOUTS / "member-numbers-no-ratings.csv"))
+
+
+@pytest.mark.parametrize(("file", "games"), [("grid-half.csv", 28), ("short-april-ladder.csv", 3), ("not-fees.csv", 8)])
+def test_tables_that_may_be_games_are_asked(file, games):
+    assert list(problems_read(LAYOUTS / file)) == ["reading-unproved"]
+    assert len(sides_of(events_read(LAYOUTS / file, accept_reading=True))) == 2 * games

@@ -68,7 +68,9 @@ def grid_by_gutters(lines: list[str], file: str) -> Grid:
         rows = list(run)
         if is_table and len(rows) > 1:
             # A header that counts the rounds is such a row too, and may bridge the gutters.
-            spans = max(_shared_spans([lines[index] for index in rows[skipped:]]) for skipped in (0, len(rows) > 3))[1]
+            spans = _shared_spans([lines[index] for index in rows])
+            if len(rows) > 3:
+                spans = max(spans, _shared_spans([lines[index] for index in rows[1:]]), key=len)
             header = next((index for index in range(rows[0] - 1, rows[0] - 3, -1) if index >= 0 and lines[index]), None)
             if header is not None and GAP.search(lines[header]) and len(cells[header]) == 1:
                 rows.append(header)
@@ -84,14 +86,13 @@ def _is_row_of_figures(line: str) -> bool:
     return bool(has_gap and len(line.split()) > 2 and re.search("[0-9½]", line) and re.search(r"[^\W\d]{2}", line))
 
 
-def _shared_spans(lines: list[str]) -> tuple[int, list[tuple[int, int]]]:
-    """How many columns the lines have, and where each begins and ends. One space between two words parts none."""
+def _shared_spans(lines: list[str]) -> list[tuple[int, int]]:
+    """Where each of the lines' columns begins and ends. One space between two words parts none."""
     filled = [False] * (max(map(len, lines)) + 1)
     for line in lines:
         for cell in re.finditer(r"\S+(?:(?<=[^\W\d]{2}|\w[.,]) (?![A-Z]{3}\b)[^\W\d]{2}\S*)*", line):
             filled[cell.start() : cell.end()] = [True] * len(cell[0])
-    spans = [match.span() for match in re.finditer("1+", "".join("01"[is_filled] for is_filled in filled))]
-    return len(spans), spans
+    return [match.span() for match in re.finditer("1+", "".join("01"[is_filled] for is_filled in filled))]
 
 
 def _words_under(spans: list[tuple[int, int]], line: str) -> list[str]:

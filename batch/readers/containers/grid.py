@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from batch.model.event import Source
+from batch.model.event import ROWS_PER_TABLE, Source
 
 HEADER_WITHIN_LINES = 300
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -30,6 +30,11 @@ class Grid:
         if cells:
             self.rows.append(cells)
             self.numbers.append(number)
+
+    def in_one_table(self, one: int, other: int) -> bool:
+        """Whether the rows with those indexes are in one table of a page. In any other grid they may be."""
+        tables = {self.numbers[index] // ROWS_PER_TABLE for index in (one, other)}
+        return self.source.style != "page" or len(tables) == 1
 
 
 def clean(text: str) -> str:

@@ -4,18 +4,19 @@ import html
 import re
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)+---$", re.MULTILINE)
-_RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$|^[\s:-]*(?:\|[\s:-]*-[\s:-]*){2,}\|?$")
-_SIGN = re.compile(r"\]\(|\*\*[\w(½]|`[0-9½]|:\w+_\w+:")
+_RULE = re.compile(r"^[\s|+:]*[-=_]{3,}[-=_\s|+:]*$|^```\w*$|^(?=[^|]*\|)(?=[^-]*-)[\s|:-]+$")
+_SIGN = re.compile(r"\]\(|\*\*[\w(½]|`[0-9½]|<sup>|:\w{1,30}_\w{1,30}:")
 _HEADING = re.compile(r"^(?:#{1,6} ?\w|---$)", re.MULTILINE)
 # Each keeps its first group. Stars with a space or a bar between them are a grid's diagonal.
 _MARKUP = [
     re.compile(pattern)
     for pattern in (
         r"\[([^\[\]|]*\w[^\[\]|]*)\]\([^()\s]*\)",
-        r"()\[[^\[\]|]*\]\([^()\s]*\)|:\w+_\w+:",
+        r"()\[[^\[\]|]*\]\([^()\s]*\)|:\w{1,30}_\w{1,30}:",
         r"(?<=\s)\*([\w(][^*|\t]*)(?<! )\*",
         r"\*\*([\w(½+][^*|\t]*)\*\*",
         r"`([^`|]+)`",
+        r"()<sup>[^<]*</sup>(?!/)",
     )
 ]
 _LONGEST_LINE, _LOOKED_AT = 2_000, 100_000

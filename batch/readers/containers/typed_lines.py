@@ -3,21 +3,27 @@
 import re
 
 from batch.readers import values
+from batch.readers.values.notation import ONE_SCORE
+from batch.readers.values.remarks import says_unplayed
 
-_SCORE = r"(?:[01](?:[.,]0)?|0?[.,]5|1/2|½|[-+])[fkFK]?"
+_SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
-    rf"\(?(?P<result>{_SCORE} ?[-–—:/] ?{_SCORE}(?: ?\(?(?i:ff?|k|wo|def|forfeit|r)\)?)?|(?i:draw|remise?)|½|\*)\)?"
+    rf"\(?(?P<result>{_SCORE} ?[-–—:/] ?{_SCORE}(?: ?\(?(?i:ff?|k|wo|def|r)\b\)?)?|(?i:drawn?|remise?)|½|1/2|=|\*)\)?"
 )
 _DATE = r"(?P<date>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})"
 # A date, a board's number or a bullet may stand first. A star before a name is a remark too.
 _NUMBER = r"(?:[0-9]{1,3}[.):]?|[^\W\d]{1,6}\.? [0-9]{1,3}[.):])"
 _LEAD = rf"(?:[-*•] )?(?:{_DATE}[:,;]? (?:[-–] )?)?(?:{_NUMBER} )?"
-_TAIL = r"(?:[.,;]? [(\[#{].*|[.,;]| [A-Z]{4,}| [0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})?"
+# After a name, a remark must show where it begins. After a result, any text is one.
+_REMARK = r"(?P<remark>[.,;]? [(\[#{].*|[.,;]| [A-Z]{4,}| (?:by|on|in|after|with) [a-z0-9 ]+\.?| [0-9][-./0-9]{5,9})?"
+_ANY_REMARK = r"(?P<remark>[.,;]?(?: .*)?)"
+_ANY_RESULT = re.compile(r"(?<![0-9./:-])(?:1 ?[-–:] ?0|0 ?[-–:] ?1|½ ?[-–:] ?½|1/2 ?- ?1/2)(?![0-9./:-]\d|\d)")
 
 
 def _player(side: str) -> str:
-    name = rf"\**(?P<{side}>[^\W\d](?:[^,;|()\[\]<>=:]|, |\([^0-9()]*\))*?)\**"
-    return rf"{name}(?: ?[(\[]? ?(?P<{side}_rating>(?<!\w)[0-9]{{3,4}}|(?<=[(\[])(?:0|-+|(?i:unr\w*)))[)\]]?)?"
+    name = rf"\**(?P<{side}>[^\W\d](?:[^,;|()\[\]<>=:]|, |\([^0-9()]{{2,}}\))*?)\**"
+    rating = rf"(?: ?[(\[]? ?(?P<{side}_rating>(?<!\w)[0-9]{{3,4}}|(?<=[(\[])(?:0|-+|(?i:unr\w*)))[)\]]?)?"
+    return rf"(?:\((?P<{side}_colour>[WBwb])\) )?{name}{rating}(?: \((?P<{side}_colour_after>[WBwb])\))?"
 
 
 _SIDES = ("white", "black")
@@ -29,27 +35,39 @@ _VERBS = {
     "0 1": "los(?:t|es) (?:to|against)|<",
 }
 _FORMS = [
-    (re.compile(rf"{_LEAD}{_WHITE}{_AGAINST}{_BLACK}(?:[:,]| [-–=:])? {_RESULT}{_TAIL}"), ""),
-    (re.compile(rf"{_LEAD}{_WHITE} {_RESULT} {_BLACK}{_TAIL}"), ""),
-    (re.compile(rf"{_LEAD}{_RESULT}:? {_WHITE}{_AGAINST}{_BLACK}{_TAIL}"), ""),
+    (re.compile(rf"{_LEAD}{_WHITE}{_AGAINST}{_BLACK}(?:[:,]| [-–=:])? {_RESULT}{_ANY_REMARK}"), ""),
+    (re.compile(rf"{_LEAD}{_WHITE} {_RESULT} {_BLACK}{_REMARK}"), ""),
+    (re.compile(rf"{_LEAD}{_RESULT}:? {_WHITE}{_AGAINST}{_BLACK}{_REMARK}"), ""),
     # A bare hyphen parts two names only where neither has one.
-    (re.compile(rf"{_LEAD}(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}"), ""),
-    *((re.compile(rf"{_LEAD}{_WHITE} (?:{verb}) {_BLACK}{_TAIL}"), result) for result, verb in _VERBS.items()),
+    (re.compile(rf"{_LEAD}(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}(?P<remark>)"), ""),
+    *((re.compile(rf"{_LEAD}{_WHITE} (?:{verb}) {_BLACK}{_REMARK}"), result) for result, verb in _VERBS.items()),
 ]
-_DRAW = re.compile(r"^(?:[^\W\d]+|½)$")
 _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 
 @values.remembered
 def typed_game(line: str) -> list[str]:
-    """The date, each player with their rating, and the result; nothing for any other line.
+    """The first player's colour, the date, each player with their rating, and the result; nothing for any other line.
 
     A verb does not tell who had White, so it gives two scores in place of the result.
     """
     if len(line) > _LONGEST_LINE:
         return []
     for form, scores in _FORMS:
-        if (match := form.fullmatch(line)) and all(len(match[side].split()) <= _MOST_WORDS for side in _SIDES):
+        match = form.fullmatch(line)
+        if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
+            results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
+            if says_unplayed(match["remark"] or ""):
+                results[-1] += " ff"
             cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
-            return [*cells, *scores.split()] if scores else [*cells, _DRAW.sub("½-½", match["result"])]
+            return [match["white_colour"] or match["white_colour_after"] or "", *cells, *results]
     return []
+
+
+def has_result(line: str) -> bool:
+    """Whether a result such as 1-0 stands anywhere in the line."""
+    return bool(_ANY_RESULT.search(line))
+
+
+def _is_one_name(name: str) -> bool:
+    return len(name.split()) <= _MOST_WORDS and not re.search(_AGAINST, name)

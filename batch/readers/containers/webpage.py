@@ -43,6 +43,9 @@ def page_grid(text: str, file: str, headings: Headings) -> Grid:
     has_links = bool(page.xpath("(//a[@href] | //frame | //iframe | //meta[contains(@content, 'url=')])[1]"))
     etree.strip_elements(page, "script", "style", "nav", "select", "noscript", "noframes", with_tail=False)
     grid = Grid(Source(file, style="page"), titles=_titles(page), only_leads_on=has_links and _has_only_links(page))
+    for note in page.xpath("//td//sup[not(following-sibling::sub)]"):
+        if (note.text or "").isdecimal():  # a footnote would turn 1-0 into 1-01
+            note.drop_tree()
     for link in page.xpath("//li/a[@href]"):
         if _ROUND_IN_MENU.fullmatch(_text(link)):  # it would pass for the heading of the table under the menu
             link.drop_tree()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from batch.model.event import ROWS_PER_TABLE
 from batch.model.messages import Message
 from batch.readers.containers.grid import Grid
 from batch.readers.inference.cell_kinds import is_result, is_score, rating_in
@@ -37,7 +36,7 @@ class Block:
         below = self.body[0]
         for index in range(below - 1, max(below - 4, -1), -1):
             row = self.grid.rows[index]
-            if len(header) == 2 or not in_one_table(self.grid, index, below) or _has_figures(row):
+            if len(header) == 2 or not self.grid.in_one_table(index, below) or _has_figures(row):
                 break
             if sum(map(bool, row)) > 1 and not _states_facts(row):
                 header.append(index)
@@ -77,11 +76,6 @@ class Layout:
 
 def cell_at(row: Sequence[str], place: int) -> str:
     return row[place] if 0 <= place < len(row) else ""
-
-
-def in_one_table(grid: Grid, one: int, other: int) -> bool:
-    """Whether the rows with those indexes are in one table of a page. In any other grid they may be."""
-    return grid.source.style != "page" or grid.numbers[one] // ROWS_PER_TABLE == grid.numbers[other] // ROWS_PER_TABLE
 
 
 def _has_figures(row: Sequence[str]) -> bool:

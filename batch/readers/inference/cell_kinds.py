@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 
 from batch.readers import values
 from batch.readers.values.dates import find_dates
-from batch.readers.values.notation import NO_PLAYER, game_result, is_diagonal
+from batch.readers.values.notation import NO_PLAYER, ONE_SCORE, game_result, is_diagonal
+from batch.readers.values.remarks import says_no
 
-_ONE_SCORE = r"(?:[01](?:[.,]0+)?|0?[.,]50?|1/2|[-+=½])"
-_SCORE = re.compile(rf"{_ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")
+_SCORE = re.compile(rf"{ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")
 _ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
 _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
+LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
 
 
@@ -49,7 +50,7 @@ def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
         return False
-    return not match_points(text) > 1
+    return math.isnan(match_points(text)) or match_points(text) <= 1
 
 
 def is_readable(text: str) -> bool:
@@ -98,12 +99,9 @@ def rating_in(text: str) -> float:
 @values.remembered
 def is_date(text: str) -> bool:
     """Whether it is a date, perhaps with a time. A number of five digits is more often an ID than Excel's day."""
-    return (
-        6 <= len(text) <= 40
-        and bool(re.search("[0-9]", text))
-        and not number_in(text) < 100_000
-        and bool(find_dates(text))
-    )
+    if not 6 <= len(text) <= 40 or not re.search("[0-9]", text) or number_in(text) < 100_000:
+        return False
+    return bool(find_dates(text))
 
 
 def is_federation(text: str) -> bool:
@@ -123,7 +121,7 @@ def holds_single_words(cells: Cells) -> bool:
 
 def may_mark_draws(cells: Cells) -> bool:
     """Whether only some cells say anything, as those do that mark the draws in a list of winners and losers."""
-    marked = [cell for cell in cells if cell.lower() not in ("", "0", "no", "n", "false")]
+    marked = [cell for cell in cells if cell and not says_no(cell)]
     return 0 < len(marked) <= len(cells) / 2 and not holds_ratings(cells) and not any(map(is_date, marked))
 
 
@@ -143,6 +141,11 @@ def may_be_years(cells: Cells) -> bool:
 def holds_ids(cells: Cells) -> bool:
     """Whether the cells are numbers too long to be anything but IDs."""
     return share(cells, lambda text: re.fullmatch("0|[0-9]{5,10}[A-Z]?", text)) == 1 and max(map(len, cells)) > 1
+
+
+def may_head_ids(heading: str) -> bool:
+    """Whether a heading that we do not know has a word for a number, as "Member no" and "Medlemsnr" do."""
+    return bool(re.search(r"(?i)(?:\bno|nr|\bid|num\w*|code|licen\w*|#)\.?$|^(?:no|nr|id|num\w*)\b", heading))
 
 
 def is_header_row(row: Cells) -> bool:

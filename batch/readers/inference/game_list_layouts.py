@@ -7,7 +7,7 @@ from dataclasses import replace
 from batch.model.proposals import IGNORE
 from batch.readers.containers.grid import Grid
 from batch.readers.inference import cell_kinds as kinds
-from batch.readers.inference.block import WIDEST, Block, Layout, cell_at, in_one_table
+from batch.readers.inference.block import WIDEST, Block, Layout, cell_at
 from batch.readers.inference.game_meanings import GameMeanings
 from batch.readers.inference.game_rows_found import GameRows, game_rows_in
 from batch.readers.languages.headings import Headings
@@ -61,7 +61,7 @@ def _with_other_rows(games: Block, found: GameRows, free: set[int]) -> list[int]
     for step in (1, -1):
         for index in found.rows:
             other = index + step
-            while other in free and other not in body and in_one_table(grid, index, other):
+            while other in free and other not in body and grid.in_one_table(index, other):
                 if not _belongs(grid.rows[other], games, found, players, is_below=step == 1):
                     break
                 body.add(other)

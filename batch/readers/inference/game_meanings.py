@@ -49,10 +49,12 @@ class GameMeanings:
         self._find_ids()
         self._find_dates_and_rounds()
         self._find_ratings()
+        if not self._shows_chess():
+            self.doubts.append("doubt.ones-and-zeros")
         if self._has_games_twice():
             self.meanings = [_OF_ONE_SIDE.get(meaning, meaning) for meaning in self.meanings]
             self.doubts = ["doubt.games-twice"]
-        return [meaning or IGNORE for meaning in self.meanings], list(map(Message, self.doubts))
+        return [meaning or IGNORE for meaning in self.meanings], list(map(Message, dict.fromkeys(self.doubts)))
 
     def _free(self) -> dict[int, list[str]]:
         """The columns that have cells and no meaning yet, by their places."""
@@ -68,8 +70,8 @@ class GameMeanings:
             return ["both_players"]
         if not found.results:
             return clues if set(clues) == {"winner", "loser"} else ("winner", "loser")
-        if set(clues) == set(SIDES) and not re.match("(?i)player", games.labels[found.players[0]]):
-            return clues
+        if set(clues) & set(SIDES) and not re.match("(?i)player", games.labels[found.players[0]]):
+            return SIDES[::-1] if clues[0] == "black" or clues[1] == "white" else SIDES
         has_colours = any(_holds_colours(cells) for place, cells in self._free().items() if place not in found.results)
         may_be_match = games.header and set(self.players[0]).isdisjoint(self.players[1])
         if list(found.results.values()) == ["result"] and not has_colours and not may_be_match:
@@ -125,7 +127,7 @@ class GameMeanings:
 
     def _find_ids(self) -> None:
         """Marks two columns of long numbers, if each name has one of its own."""
-        ids = {place: cells for place, cells in self._free().items() if kinds.holds_ids(cells)}
+        ids = {place: cells for place, cells in self._free().items() if self._may_hold_ids(place)}
         if len(ids) == len(self.players) == 2 and "white_id" not in self.meanings:
             pairs = {
                 pair
@@ -135,6 +137,10 @@ class GameMeanings:
             if len(pairs) == len({name for name, _ in pairs}) == len({number for _, number in pairs}):
                 for place, side in zip(ids, self.order, strict=True):
                     self.meanings[place] = f"{side}_id"
+
+    def _may_hold_ids(self, place: int) -> bool:
+        cells = self.games.columns[place]
+        return kinds.holds_ids(cells) or (kinds.may_head_ids(self.games.labels[place]) and kinds.holds_ratings(cells))
 
     def _find_dates_and_rounds(self) -> None:
         for place, cells in self._free().items():
@@ -157,6 +163,7 @@ class GameMeanings:
         if any(meaning.partition("_")[2] in RATING_COLUMNS for meaning in self.meanings):
             return
         free = {place: cells for place, cells in self._free().items() if kinds.holds_ratings(cells)}
+        free = {place: cells for place, cells in free.items() if not self._may_hold_ids(place)}
         years = {place for place, cells in free.items() if kinds.may_be_years(cells)}
         places = [place for place, cells in free.items() if place not in years or len(set(cells)) > 2][:8]
         if len(places) < 2:
@@ -197,6 +204,12 @@ class GameMeanings:
         if not self.found.results:
             return [1] * len(self.found.rows)
         return list(map(_lead, self.games.columns[min(self.found.results)]))
+
+    def _shows_chess(self) -> bool:
+        """Whether anything sets the table apart from one of people with two columns of ones and zeros."""
+        is_plain = len(self.found.results) == 2 and 0 not in self._leads() and "white_rating" not in self.meanings
+        is_headed = any(self.games.clues[place] in _OF_GAMES for place in self.found.results)
+        return not is_plain or is_headed or not set(self.players[0]).isdisjoint(self.players[-1])
 
     def _has_games_twice(self) -> bool:
         """Whether nearly every row has another in which the players have changed places, with the same winner."""

@@ -12,6 +12,7 @@ from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Block, cell_at
 from batch.readers.languages.headings import SIDES, Headings
 from batch.readers.tables.game_columns import TWO_PLAYERS, player_key
+from batch.readers.values.dates import dates_of_column
 
 _WIDEST = 40  # columns that are looked at
 _PLAYERS = (*SIDES, "name", "winner", "loser", "opponent")
@@ -40,6 +41,8 @@ def game_rows_in(grid: Grid, rows: Sequence[int], headings: Headings) -> GameRow
                 index for index in games if all(kinds.is_name(cell_at(grid.rows[index], place)) for place in players)
             ]
             is_likely = doubt != ONE_SCORE or _may_be_scored(Block(grid, games, headings), players, min(results))
+            if len(results) == 2 and games:
+                is_likely = _are_opponents(Block(grid, games, headings), players)
             if len(games) > 1 and is_likely and _are_games(grid, named, games, players, results):
                 return GameRows(games, players, results, doubt)
     return _by_names(grid, named, headings)
@@ -126,15 +129,22 @@ def _are_games(
 
 
 def _may_be_scored(block: Block, players: tuple[int, ...], result: int) -> bool:
-    """Whether a lone score may be a game's: it is under no other heading, and beside players, not their clubs."""
+    """Whether a lone score may be a game's: it is under no other heading, and does not count up as rounds do."""
     if not block.body or block.clues[result] in ("colour", "round", "rank", "no", "sex", "rated_games"):
         return False
-    if len(players) == 1:
+    scores = block.columns[result]
+    counts_up = len(scores) > 3 and set(scores) == {"1", "2"} and scores == sorted(scores)
+    return not counts_up and _are_opponents(block, players)
+
+
+def _are_opponents(block: Block, players: tuple[int, ...]) -> bool:
+    """Whether the columns are of players on both sides, and not of players and their clubs, which recur."""
+    one, other = block.columns[players[0]], block.columns[players[-1]]
+    if all(block.clues[place] in _PLAYERS for place in players) or not set(one).isdisjoint(other):
         return True
-    one, other = (block.columns[place] for place in players)
-    is_headed = all(block.clues[place] in _PLAYERS for place in players)
-    is_match = len({*one, *other}) == 2 * len(one) and kinds.share([*one, *other], lambda name: " " in name) > 0.8
-    return is_headed or is_match or not set(one).isdisjoint(other)
+    return min(len(set(one)), len(set(other))) >= 0.5 * len(one) and (len(set(one)) == len(one)) == (
+        len(set(other)) == len(other)
+    )
 
 
 def _is_team_score(text: str) -> bool:
@@ -157,6 +167,11 @@ def _players(grid: Grid, games: list[int], results: dict[int, str], headings: He
     if len(tables) > 1 and len(columns) > 3 and min(results, default=-1) in tables:
         first = 2 * tables.index(min(results))
         return tuple(columns)[first : first + 2] if len(columns) == 2 * len(tables) else ()
+    words = [place for place, cells in columns.items() if kinds.holds_single_words(cells)]
+    if len(words) == len(columns) == 4 and words[1] - words[0] == words[3] - words[2] == 1:
+        sizes = [len(set(columns[place])) for place in words]
+        if min(sizes) > 0.7 * max(sizes):
+            return words[0], words[2]  # each name is in two columns
     pairs = [pair for pair in combinations(columns, 2) if _never_alike(*map(columns.__getitem__, pair))]
     return max(pairs, key=lambda pair: _merit(block, pair, results), default=())
 
@@ -184,37 +199,51 @@ def _merit(block: Block, pair: tuple[int, ...], results: dict[int, str]) -> tupl
 
 
 def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | None:
-    """Games whose result is the winner's name, or is told only by the winner standing first."""
+    """Games whose result is the winner's name or a word, or is told only by the winner standing first."""
     if len(rows) < 2:
         return None
     width = Counter(len(grid.rows[index]) for index in rows).most_common(1)[0][0]
     rows = [index for index in rows if len(grid.rows[index]) >= width - 2]
-    if len(rows) < 3:
-        return None
-    if not any(sum(cell in grid.rows[index] for index in rows) > 1 for cell in filter(None, grid.rows[rows[0]])):
-        rows = rows[1:]  # a header that we do not know
-    players = _players(grid, rows, {}, headings)
+    if _is_unknown_header(grid.rows[rows[0]], [grid.rows[index] for index in rows[1:]]):
+        rows = rows[1:]
+    players = _players(grid, rows, {}, headings) if len(rows) > 1 else ()
     if len(players) != 2:
         return None
     block = Block(grid, rows, headings)
     one, other = (list(map(player_key, block.columns[place])) for place in players)
-    for place, cells in enumerate(block.columns):
+    others = {place: cells for place, cells in enumerate(block.columns) if place not in players and any(cells)}
+    for place, cells in others.items():
         won = sum(player_key(cell) in pair for cell, *pair in zip(cells, one, other, strict=True) if cell)
-        if place not in players and won * 2 >= len(rows):
+        if won * 2 >= len(rows) > 2:
             return GameRows(rows, players, {place: "winner"})
     shared = (set(one) & set(other)) - {""}
-    if len(shared) < max(2, 0.3 * len({*one, *other})):
+    is_ladder = len(rows) > 4 and len(shared) >= max(2, 0.3 * len({*one, *other}))
+    is_headed = all(block.clues[place] in SIDES for place in players)
+    if not (is_ladder or is_headed or _is_short_ladder(block, players)):
         return None
-    for place, cells in enumerate(block.columns):
-        is_words = (
-            1 < len(set(cells) - {""}) <= 4 and kinds.share(cells, lambda text: headings.field(text) in SIDES) > 0.5
-        )
-        if place not in players and block.clues[place] in ("result", "winner") and any(cells):
+    if any(kinds.share(cells, lambda text: kinds.match_points(text) > 0) > 0.5 for cells in others.values()):
+        return None  # the scores of teams
+    for place, cells in others.items():
+        if block.clues[place] in ("result", "winner"):
             return GameRows(rows, players, {place: "result"})
-        if place not in players and is_words and not block.clues[place]:
+        if not block.clues[place] and all(map(kinds.is_name, cells)) and 1 < len(set(cells)) <= min(4, len(cells) - 2):
             return GameRows(rows, players, {place: "result"}, ONE_SCORE)
     is_schedule = {"result", "colour"} & set(block.clues) or any(block.clues[place] in SIDES for place in players)
-    return None if is_schedule or len(rows) < 5 else GameRows(rows, players, {}, "doubt.winner-first")
+    return None if is_schedule else GameRows(rows, players, {}, "doubt.winner-first")
+
+
+def _is_unknown_header(row: Row, below: list[Row]) -> bool:
+    """Whether the row has no digit, and none of its words stands below."""
+    cells = {cell for other in below for cell in other}
+    return not any(re.search("[0-9]", cell) or cell in cells for cell in filter(None, row))
+
+
+def _is_short_ladder(block: Block, players: tuple[int, ...]) -> bool:
+    """Whether the rows are only two names of one kind and a date, as a ladder's are in a quiet month."""
+    others = [cells for place, cells in enumerate(block.columns) if place not in players and all(cells)]
+    has_dates = any(len(dates_of_column(cells)) == len(set(cells)) and len(cells[0]) > 5 for cells in others)
+    are_alike = len({kinds.holds_single_words(block.columns[place]) for place in players}) == 1
+    return has_dates and are_alike and len(others) <= 2 and _are_opponents(block, players)
 
 
 def _is_header(row: Row, headings: Headings) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from batch.model.messages import Message
 from batch.model.schemas import RATING_COLUMNS
 from batch.readers.containers.grid import Grid
-from batch.readers.containers.typed_lines import typed_game
+from batch.readers.containers.typed_lines import has_result, typed_game
 from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Layout
 from batch.readers.inference.crosstable_layouts import crosstable_layouts
@@ -17,8 +17,10 @@ from batch.readers.tables.finding import find_tables
 from batch.readers.tables.table import Table
 from batch.readers.values.dates import dates_of_column
 from batch.readers.values.notation import is_swiss_cell
+from batch.readers.values.remarks import says_draw
 
 _LOOKED_AT = 200  # rows that tell whether the headings are right
+_SHORT_LINE = 80  # characters; a longer one is prose
 _MOST_RECUT = 5_000  # rows
 _FEWEST_BESIDE = 3  # games, for a table without known headings beside one that has them
 
@@ -30,7 +32,7 @@ class GridTables:
     headed: list[Table]  # of games
     layouts: list[Layout]  # of games, found by their content
     others: list[Table]  # of players, without games
-    unread: list[int]  # the numbers of the rows that have results, and are in no table; a lone one may be a remark
+    unread: list[int]  # the numbers of the rows that have results, and are in no table
 
 
 def tables_in(grid: Grid, headings: Headings) -> GridTables:
@@ -48,9 +50,13 @@ def tables_in(grid: Grid, headings: Headings) -> GridTables:
     left = [table for table in tables if read.isdisjoint(table.rows.tolist()) and (len(table) or not layouts)]
     headed, others = list(filter(has_games, left)), [table for table in left if not has_games(table)]
     taken = {number for table in left for number in table.rows.tolist()}
-    unread = _unread_results(grid, [index for index in _without(rows, layouts) if grid.numbers[index] not in taken])
-    among_games = any(layout.block.body[0] < index < layout.block.body[-1] for layout in layouts for index in unread)
-    unread = [grid.numbers[index] or index + 1 for index in unread] if len(unread) > 1 or among_games else []
+    left_over = [index for index in _without(rows, layouts) if grid.numbers[index] not in taken]
+    unread = _unread_results(grid, left_over, _typed_players(layouts))
+    # A lone row may be a remark, unless it stands among the games or next to them.
+    spans = [range(layout.block.body[0] - 1, layout.block.body[-1] + 2) for layout in layouts]
+    if len(unread) == 1 and not any(unread[0] in span for span in spans):
+        unread = []
+    unread = [grid.numbers[index] or index + 1 for index in unread]
     return GridTables(headed, layouts, others, unread)
 
 
@@ -94,10 +100,24 @@ def _merit(layouts: list[Layout]) -> tuple[int, int]:
     return sum(layout.games for layout in layouts), -sum(len(layout.doubts) for layout in layouts)
 
 
-def _unread_results(grid: Grid, rows: list[int]) -> list[int]:
-    """Those of the rows that have a name and a game's result."""
-    named = [index for index in rows if any(map(kinds.is_name, grid.rows[index]))]
-    return [index for index in named if any(map(_is_game, grid.rows[index])) or typed_game(" ".join(grid.rows[index]))]
+def _typed_players(layouts: list[Layout]) -> set[str]:
+    """The players of the games that were typed as lines."""
+    typed = [layout.block for layout in layouts if layout.block.grid.is_recut]
+    return {cell for block in typed for cells in block.columns if kinds.holds_names(cells) for cell in cells if cell}
+
+
+def _unread_results(grid: Grid, rows: list[int], typed_players: set[str]) -> list[int]:
+    """Those of the rows that have a name and a game's result. Among typed games, any sign of a result will do."""
+
+    def has_game(row: list[str]) -> bool:
+        line = " ".join(row)
+        if typed_players and has_result(line):
+            return True
+        if len(line) < _SHORT_LINE and says_draw(line) and sum(name in line for name in typed_players) == 2:
+            return True
+        return any(map(kinds.is_name, row)) and (any(map(_is_game, row)) or bool(typed_game(line)))
+
+    return [index for index in rows if has_game(grid.rows[index])]
 
 
 def _is_game(text: str) -> bool:

@@ -10,7 +10,7 @@ from batch.model.event import ROWS_PER_TABLE
 from batch.model.names import name_words
 from batch.model.proposals import HOME_RESULTS, IGNORE, MORE_RESULTS, OPPONENT_RESULTS, ROUND_RESULTS
 from batch.model.reasons import objects
-from batch.readers.inference.block import Block, in_one_table
+from batch.readers.inference.block import Block
 from batch.readers.inference.cell_kinds import is_result, place_in
 from batch.readers.languages.headings import round_of
 from batch.readers.tables.table import FileColumn, Table
@@ -27,7 +27,7 @@ def table_of(block: Block, meanings: Sequence[str], top: int = 0) -> Table:
         for place, (meaning, label, cells) in enumerate(zip(meanings, block.labels, block.columns, strict=True), 1)
     ]
     above = [index for index in range(top, block.body[0]) if _is_about_event(block, index)]
-    own_titles = [grid.rows[index][0] for index in above if in_one_table(grid, index, block.body[0])]
+    own_titles = [grid.rows[index][0] for index in above if grid.in_one_table(index, block.body[0])]
     table = Table(
         grid.source,
         _numbered(_joined(columns), block),

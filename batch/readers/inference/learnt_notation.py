@@ -21,7 +21,7 @@ from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values.notation import Cell, grid_cell, swiss_cell
 
 _MOST_UNKNOWN = 5  # marks; a table with more is not a crosstable in any notation
-_MOSTLY = 0.85
+_AGREEING, _MOSTLY = 0.6, 0.85
 _ANSWER = {"1": "0", "½": "½", "0": "1", "+": "-", "-": "+", "*": "*"}
 _USUAL = {
     **dict.fromkeys(("w", "win", "won"), "1"), **dict.fromkeys(("=", "d", "draw", "drew"), "½"),
@@ -40,7 +40,7 @@ class LearntNotation:
 
     table: Table
     games: int  # whose sides agree
-    agreement: float  # the share of the sides with an opponent that belong to those
+    agrees: bool  # most sides with an opponent belong to those; the others are then reported as faults
     guesses: Symbols
     is_totalled: bool  # the totals add up
 
@@ -71,7 +71,7 @@ def learn_notation(table: Table, sides: list[WrittenSide], answers: Mapping[str,
     games = [side for side in sides if side.opponent]
     agreed = sum(side.mirror is not None and _agree(symbols.get(side.mark), symbols.get(side.mirror)) for side in games)
     respelt = _respelt(table, sides, symbols, column, totals)
-    return LearntNotation(respelt, agreed // 2, agreed / max(len(games), 1), guesses, is_totalled)
+    return LearntNotation(respelt, agreed // 2, agreed >= max(_AGREEING * len(games), 1), guesses, is_totalled)
 
 
 def _label(mark: str) -> str:

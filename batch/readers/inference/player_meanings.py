@@ -25,6 +25,8 @@ def with_player_meanings(block: Block, of_results: dict[int, str]) -> tuple[list
     if not {"name", "last_name"} & set(meanings) and not _find_names(block, meanings, doubts):
         return None
     for place, cells in enumerate(block.columns):
+        if not meanings[place] and kinds.may_head_ids(block.labels[place]) and kinds.holds_ratings(cells):
+            meanings[place] = IGNORE if "id" in meanings else "id"
         if not meanings[place] and (meaning := _by_content(cells)) not in meanings:
             meanings[place] = meaning
     _find_numbers(block, meanings)
@@ -106,9 +108,11 @@ def _find_ratings(block: Block, meanings: list[str], first_result: int, doubts: 
     if not places:
         return
     before = [place for place in places if place < first_result]
-    chosen = ([place for place in before if place in seeded] or before or seeded or places)[0]
-    meanings[chosen] = "rating"
-    if before != [chosen] or kinds.may_be_years(block.columns[chosen]):
+    # After the results, a number by which the players were not seeded is most often a performance.
+    likeliest = [place for place in before if place in seeded] or before or seeded
+    if likeliest:
+        meanings[likeliest[0]] = "rating"
+    if len(before) != 1 or kinds.may_be_years(block.columns[before[0]]):
         doubts.append(Message("doubt.ratings"))
 
 

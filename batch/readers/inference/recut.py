@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.typed_lines import typed_game
+from batch.readers.inference.cell_kinds import is_result
 
 _LONGEST_LINE = 2_000
 # The order in which nearly every program prints a player. Pasting adds and drops tabs, and blank cells vanish.
@@ -21,7 +22,8 @@ _PLAYER = re.compile(
 
 def as_typed_games(grid: Grid, rows: list[int]) -> Grid | None:
     """The grid with cells for each of those rows that is a game, as in "Ann - Bob 1-0"; None without such rows."""
-    typed = _recut(grid, rows, typed_game)
+    lines = [index for index in rows if not any(is_result(cell) for cell in grid.rows[index][1:])]
+    typed = _recut(grid, lines, typed_game)
     # The text between a page's tables has no place, so it goes by its line among all the page's.
     numbers = [number or index for index, number in enumerate(grid.numbers, 1)]
     return replace(typed, numbers=numbers) if typed else None

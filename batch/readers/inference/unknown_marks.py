@@ -17,13 +17,13 @@ from batch.readers.layouts.crosstable import is_vega_text, notation_of
 from batch.readers.layouts.double_rounds import split_double_rounds
 from batch.readers.tables.game_columns import player_key
 from batch.readers.tables.player_columns import full_names
-from batch.readers.tables.table import Table, codes_of
+from batch.readers.tables.table import FileColumn, Table, codes_of
 from batch.readers.values.notation import grid_cell, is_diagonal, swiss_cell
+from batch.readers.values.remarks import says_draw, says_unplayed
 
-_AGREEING = 0.6
 _MOST_MARKS = 8
+_BLANK = "( )"
 _AS_RESULT = {"1": "1-0", "½": "½-½", "0": "0-1", "+": "+:-", "-": "-:+", "*": "*"}
-_DRAWS = re.compile(r"remi|dr[ae]w|tie|stalemate|pat|tabl|null|empat|unentsch|uavgj|oavgj|tasap|beraber|нич|^[x=]$")
 # The usual ways to code a result as a number, each with the code that is the rarest where it is used: the draw's.
 _NUMBER_CODES = (
     {"1": "1", "0": "½", "-1": "0"},
@@ -53,7 +53,7 @@ def _crosstable(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbol
     may_be_grid = all(column.heading.isdecimal() for column in table.rounds)
     for sides_of in [swiss_sides, grid_sides] if may_be_grid else [swiss_sides]:
         learnt = learn_notation(table, sides_of(table, rows), answers) if rows else None
-        if learnt and learnt.agreement >= _AGREEING:
+        if learnt and learnt.agrees:
             return learnt.table, learnt.guesses
     return table, {}
 
@@ -91,8 +91,12 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     if column.field == "winner" and unknown:
         players = {player_key(name) for other in table.columns if other is not column for name in set(other.cells)}
         unknown = [text for text in unknown if player_key(text) not in players]
+    if column.field == "winner" and not table.find("draw") and not any(map(says_draw, texts)):
+        table, column = _with_blanks_named(table, column)
+        codes, texts = codes_of(column.cells)
+        unknown += [text for text in texts if text == _BLANK]
     counts = Counter(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
-    if sum(counts[text] for text in unknown) < 2 or len(unknown) > _MOST_MARKS:
+    if (_BLANK not in unknown and sum(counts[text] for text in unknown) < 2) or len(unknown) > _MOST_MARKS:
         return table, {}
     guesses = _number_codes(counts, column.field) or {text: _guess(text) for text in unknown}
     if {"1-0", "0-1"} <= {text.replace(" ", "") for text in texts} and "½" not in guesses.values():
@@ -107,6 +111,16 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     respelt = replace(column, cells=objects([results.get(text, text) for text in texts])[codes])
     columns = [respelt if other is column else other for other in table.columns]
     return replace(table, columns=columns), {text: guesses[text] for text in guesses if text not in proved}
+
+
+def _with_blanks_named(table: Table, winners: FileColumn) -> tuple[Table, FileColumn]:
+    """The table with a mark for each game without a winner, which may be a draw or not yet played; and that column."""
+    seats = [
+        column.cells != "" for column in table.columns if column.field in (*SIDES, "first_player", "second_player")
+    ]
+    is_blank = np.logical_and.reduce([winners.cells == "", *seats])
+    named = replace(winners, cells=np.where(is_blank, _BLANK, winners.cells))
+    return replace(table, columns=[named if column is winners else column for column in table.columns]), named
 
 
 def _number_codes(counts: Counter[str], field: str) -> Symbols:
@@ -126,9 +140,9 @@ def _number_codes(counts: Counter[str], field: str) -> Symbols:
 def _guess(text: str) -> str:
     """What a word in the place of a result most likely means for White; "" if nothing tells."""
     sides = {headings_with({}).field(word) for word in (text, *text.split())} & set(SIDES)
-    if _DRAWS.search(values.plain(text)):
+    if says_draw(text) or text.lower() in ("x", _BLANK):
         return "½"
     if len(sides) != 1:
-        return ""
+        return "*" if says_unplayed(text) else ""
     has_lost = bool(re.search("resign|los[te]", text.lower()))
     return "1" if (sides == {"white"}) != has_lost else "0"

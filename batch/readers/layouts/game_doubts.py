@@ -1,16 +1,13 @@
 """Signs, in the columns of a game list that we do not read, that a result or a rating is not what it seems."""
 
-import re
-
 import numpy as np
 
 from batch.readers.languages.headings import heading_key
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values.online import TELLING_TAGS, shows_online_play
+from batch.readers.values.remarks import says_no, says_unplayed, says_yes
 
 _LOOKED_AT = 50  # rows
-_UNPLAYED = re.compile(r"(?<!time )forfeit|\bdefault|walkover|no.?show|unplayed|kampflos|forfait|^w/o$")
-_YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
 
 def report_doubts(table: Table, played: np.ndarray) -> None:
@@ -26,12 +23,10 @@ def report_doubts(table: Table, played: np.ndarray) -> None:
 def _speaks_against(table: Table, column: FileColumn) -> np.ndarray:
     """Whether each cell says that its game was not played, or is not to be rated."""
     key = heading_key(column.heading)
-    marks: tuple[str, ...] = ()
     if key in ("rated", "played"):
-        marks = _NO
-    elif _UNPLAYED.search(key):
-        marks = _YES
-    return table.parse(column, lambda text: text.lower() in marks or bool(_UNPLAYED.search(text.lower())), False)
+        return table.parse(column, lambda text: says_no(text) or says_unplayed(text), False)
+    asks_of_forfeit = says_unplayed(key)
+    return table.parse(column, lambda text: says_unplayed(text) or (asks_of_forfeit and says_yes(text)), False)
 
 
 def was_played_online(table: Table) -> bool:

@@ -36,7 +36,7 @@ def find_tables(grid: Grid, headings: Headings) -> list[Table]:
     for header, end in pairwise([*headers, len(grid.rows)]):
         fields = headers[header]
         above = _lines_above(grid, header, sections[-1].header if sections else None)
-        body = [index for index in range(header + 1, end) if _same_table(grid, header, index)]
+        body = [index for index in range(header + 1, end) if grid.in_one_table(header, index)]
         has_first = _has_first(grid, fields, body)
         # A repeated header begins the next page of a section, unless the numbers start again.
         if sections and sections[-1].fields == fields and not (has_first and sections[-1].has_first):
@@ -68,10 +68,6 @@ def _is_data(grid: Grid, row: list[str], headings: Headings) -> bool:
         if headings.field(cell) in ("white", "black", "winner", "loser") and len(places) > 1:
             return True
     return False
-
-
-def _same_table(grid: Grid, one: int, other: int) -> bool:
-    return grid.source.style != "page" or grid.numbers[one] // ROWS_PER_TABLE == grid.numbers[other] // ROWS_PER_TABLE
 
 
 def _lines_above(grid: Grid, header: int, previous_header: int | None) -> list[int]:
@@ -107,7 +103,7 @@ def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
     own_titles = [
         grid.rows[index][0]
         for index in section.above
-        if grid.numbers[index] and _same_table(grid, section.header, index)
+        if grid.numbers[index] and grid.in_one_table(section.header, index)
     ]
     return Table(
         grid.source,
@@ -123,7 +119,8 @@ def _table(grid: Grid, section: _Section, headings: Headings) -> Table:
 def name_by_content(columns: list[FileColumn]) -> list[FileColumn]:
     """The columns, with fields for titles, FIDE IDs and rounds that only their cells show.
 
-    Titles often have no heading, and a round under an unknown heading must never be passed over.
+    Titles often have no heading, and a round under an unknown heading must never be passed over. This completes a
+    table whose other headings are known, which is many times quicker than inferring all of it.
     """
     named: list[FileColumn] = []
     for column in columns:

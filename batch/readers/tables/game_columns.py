@@ -11,15 +11,12 @@ from batch.model.reasons import objects
 from batch.readers.languages.headings import SIDE_FIELDS, SIDES, headings_with
 from batch.readers.tables.player_columns import has_facts, unpack_name_cells
 from batch.readers.tables.table import FileColumn, Table
-from batch.readers.values import plain
+from batch.readers.values import BadValue, remarks
+from batch.readers.values.notation import ONE_SCORE, game_result
 
-_ONE_SCORE = re.compile(r"(?:[01](?:[.,]0)?|0?[.,]5|1/2|[-+=½])[fk]?", re.IGNORECASE)
+_ONE_SCORE = re.compile(f"{ONE_SCORE}[fk]?", re.IGNORECASE)
 TWO_PLAYERS = re.compile(r"([^\W\d].*?) (?:[-–—]|vs?\.?) ([^\W\d].*)", re.IGNORECASE)  # in one cell
 _FIRST_PLAYER = re.compile(r"player[\W_]*[1a]", re.IGNORECASE)  # such a heading does not say who had White
-_DRAW = re.compile(r"draw|remi|stalemate|\btie|½|1/2|0[.,]5|^=$")
-_NO = ("", "0", "-", "no", "n", "false")
-_YES = {"draw": ("1", "x", "y", "yes", "true"), "result": ("d",)}
-_FOR_WHITE = {"1": "0", "0": "1", "+": "-:+"}
 _LOOKED_AT = 200  # rows that tell a column's kind
 
 
@@ -60,21 +57,46 @@ def _with_two_players(columns: list[FileColumn]) -> list[FileColumn]:
     fields = {"first_player": "white", "second_player": "black"}
     if "loser" in by_field and "winner" in by_field:
         marks = by_field.get("draw") or by_field.get("result")
-        results = _won_or_drawn(marks, len(by_field["loser"].cells))
+        results = _winners_results(marks, len(by_field["loser"].cells))
         fields = {"winner": "white", "loser": "black", **dict.fromkeys(("result", "draw", "points", *SIDES), IGNORE)}
         renamed = [replace(column, field=fields.get(column.field, column.field)) for column in columns]
         return [*renamed, replace(marks or by_field["winner"], field="result", cells=results)]
     return [replace(column, field=fields.get(column.field, column.field)) for column in columns]
 
 
-def _won_or_drawn(marks: FileColumn | None, size: int) -> np.ndarray:
-    """The result of each game whose winner stands first. In a column for draws, any text but a no marks one."""
+def _winners_results(marks: FileColumn | None, size: int) -> np.ndarray:
+    """The result of each game whose winner stands first, from a column for draws or for results."""
     if marks is None:
         return objects(["1-0"] * size)
-    cells = [plain(cell) for cell in marks.cells]
-    if marks.field == "draw" and set(cells) & set(_NO):
-        return objects(["1-0" if cell in _NO else "½-½" for cell in cells])
-    return objects(["½-½" if cell in _YES[marks.field] or _DRAW.search(cell) else "1-0" for cell in cells])
+    marks_only_draws = marks.field == "draw" and "" in set(marks.cells)
+    return objects([_winners_result(cell, marks.field, marks_only_draws) for cell in marks.cells])
+
+
+def _winners_result(text: str, field: str, marks_only_draws: bool) -> str:
+    """The result that the text gives the winner. One that tells nothing stays, and is reported as no result."""
+    if remarks.says_unplayed(text):
+        return "+:-"
+    if remarks.says_draw(text) or (field == "draw" and remarks.says_yes(text)):
+        return "½-½"
+    if text in ("", "-") or remarks.says_won(text) or (field == "draw" and remarks.says_no(text)):
+        return "1-0"
+    if marks_only_draws:
+        return "½-½"
+    return {"0-1": "1-0", "-:+": "+:-"}.get(_for_white(text), _for_white(text))
+
+
+def _for_white(text: str, is_blacks: bool = False) -> str:
+    """A result or a single score in one spelling, from White's side. Any other text stays."""
+    try:
+        sides = game_result("+:-" if text == "+" else text)
+    except BadValue:
+        return text
+    white = sides[1] if is_blacks else sides[0]
+    if white.outcome == "played":
+        return {1.0: "1-0", 0.5: "½-½", 0.0: "0-1"}.get(white.points, text)
+    if sides[0].outcome == sides[1].outcome:
+        return text
+    return "+:-" if white.outcome == "forfeit win" else "-:+"
 
 
 def side_table(table: Table, side: str) -> Table:
@@ -123,7 +145,7 @@ def _with_result(columns: list[FileColumn]) -> list[FileColumn]:
         if stand_in.field == "winner":
             cells = _winning_sides(stand_in, by_field)
         elif stand_in.field == "black_score":
-            cells = objects([_FOR_WHITE.get(cell.removesuffix(".0"), cell) for cell in cells])
+            cells = objects([_for_white(cell, is_blacks=True) for cell in cells])
         return [replace(other, field="result", cells=cells) if other is stand_in else other for other in columns]
     return _with_two_scores(columns, results)
 
@@ -157,7 +179,7 @@ def _winning_sides(winner: FileColumn, by_field: dict[str, FileColumn]) -> np.nd
     for side in filter(by_field.__contains__, SIDES):
         cells[(keys != "") & (keys == objects([player_key(name) for name in by_field[side].cells]))] = side
     if draws := by_field.get("draw"):
-        cells[_won_or_drawn(draws, len(cells)) == "½-½"] = "draw"
+        cells[_winners_results(draws, len(cells)) == "½-½"] = "draw"
     return cells
 
 

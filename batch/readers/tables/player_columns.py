@@ -44,6 +44,7 @@ _KINDS: dict[str, tuple[Callable[[str], Any], Any, str]] = {
 }
 _TWO_TITLES = re.compile("(W?[GIFC]M) ?[ ,/&+] ?(W?[GIFC]M)")
 _TITLE_AS_ID = re.compile(rf"(?:{'|'.join(values.TITLES)}) ?[0-9]{{0,2}}")
+_WITHDRAWN = re.compile(r"\((?:W|(?i:wd|w/d|withdrawn))\)$")
 _TITLE_FIRST = re.compile(rf"({'|'.join(values.TITLES)}|A[GIFC]M) (\S+[ ,].+)")
 # Vega puts the number, title and rating in the name's cell, before it or after it.
 _NUMBER_FIRST = re.compile(r"(?P<no>[0-9]{1,4})\.? (?P<name>\D.*)")
@@ -238,11 +239,11 @@ def _names(table: Table) -> tuple[np.ndarray, np.ndarray]:
     if column is None:
         return np.full(len(table), "?", dtype=object), titles
     joined = _joined(column)
-    if not any(sign in joined for sign in ("#", "Err:", "(W)", "M ", ",\n")) and not joined.endswith(","):
+    if not any(sign in joined for sign in ("#", "Err:", "(W", "(w", "M ", ",\n")) and not joined.endswith(","):
         return np.array(column.cells, dtype=object), titles
     names = table.parse(column, values.text_value, "?", "unreadable-name", "name")
     for position, name in enumerate(names):
-        name = name.removesuffix("(W)").rstrip(", ")  # Vega's mark of a withdrawal; a surname that stands alone
+        name = _WITHDRAWN.sub("", name).rstrip(", ")  # a surname may stand alone
         if titled := _TITLE_FIRST.fullmatch(name):
             titles[position], name = titled.groups()
         names[position] = name

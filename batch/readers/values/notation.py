@@ -21,6 +21,7 @@ class Cell(NamedTuple):
 
 
 _SCORE = r"(?:1/2|[0-3]?[.,]50?|[0-3](?:[.,]0+)?|[12]?½|=)"
+ONE_SCORE = r"(?:[01](?:[.,]0+)?|0?[.,]50?|1/2|[-+=½])"  # of a player in a game that is worth 1
 _COLOUR = "[wbsznpcčvmhбч]"
 _NO = "(?P<opponent>[0-9]{1,12})"
 _FORFEIT_WORD = r" ?\(?(?:k|f|ff|wo|w/o|def|dflt|default|forfeit|kampflos|r|regl)\.?\)?"
@@ -56,15 +57,17 @@ _FORFEITS = {"+": 1.0, ">": 1.0, "x": 1.0, "-": 0.0, "<": 0.0, "f": 0.0}
 _UNPLAYED_OUTCOMES = {1.0: "forfeit win", 0.5: "unplayed draw", 0.0: "forfeit loss"}
 BYE_NAMES = {
     "bye", "exempt", "exe", "spielfrei", "freilos", "libre", "vrij", "pauza", "riposo", "pairing allocated bye",
+    "volno", "frirond", "frirunde", "oversidder", "folga", "descansa", "descanso", "wolny los", "свободен",
     "half point bye", "full point bye", "zero point bye",
 }  # fmt: skip
 ABSENT_NAMES = {
     "not paired", "non apparie", "nao emparceirado", "sin emparejar", "без пары", "nicht ausgelost", "no emparejado",
-    "absent", "no player", "withdrawn", "w/d", "wd",
+    "absent", "withdrawn", "w/d", "wd",
 }  # fmt: skip
 ABSENCES = ("abs", "nomem", "other", "ill", "hol", "ext")  # Sevilla's reasons
 PLAY_OFF = re.compile(r"play-? ?off|tie-? ?break|armageddon|\bTB\b", re.IGNORECASE)
-NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES}
+_DEFAULTS = {"default", "defaulted", "forfeit", "w/o", "walkover", "no opponent", "no player", "nobody", "vacant"}
+NO_PLAYER = {"", *BYE_NAMES, *ABSENT_NAMES, *_DEFAULTS}
 _WITHOUT_OPPONENT = {
     **dict.fromkeys(("", ":", "...", "u", "z", "n", "zpb", "<", "f", "x x", "*", "**", *ABSENT_NAMES), 0.0),
     **dict.fromkeys(ABSENCES, 0.0),
@@ -189,7 +192,9 @@ def lost_decisive_result(texts: Iterable[str]) -> str:
 
 _NO_RESULT = ("", "*", "-", "?", ":", "adj", "adjourned", "postponed", "tbc", "tbd", "pending")
 _WORDS = {
-    **dict.fromkeys(("draw", "drawn", "d", "remis", "remise", "tablas", "nulle", "patta", "empate", "tie"), "½-½"),
+    **dict.fromkeys(
+        ("draw", "drawn", "d", "remi", "remis", "remise", "remíza", "tablas", "nulle", "patta", "empate", "tie"), "½-½"
+    ),
     **dict.fromkeys(("white", "white wins", "white won", "white win", "w", "win"), "1-0"),
     **dict.fromkeys(("black", "black wins", "black won", "black win", "b", "l", "loss"), "0-1"),
     **{"+": "+:-", "+-": "+:-", "-+": "-:+", "--": "-:-", "0-0": "-:-"},

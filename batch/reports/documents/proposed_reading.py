@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from batch.model.event import column_letters
-from batch.model.proposals import Proposal, ShownGame
+from batch.model.proposals import PreviewGame, Proposal
 from batch.reports.formats.text_tables import aligned
 from batch.reports.words import say, term, words
 from batch.reports.words.languages import templates
@@ -21,7 +21,7 @@ def meaning_text(meaning: str, is_of_mark: bool) -> str:
     return say(f"meaning.{meaning}") if f"meaning.{meaning}" in templates() else meaning.replace("_", " ")
 
 
-def game_text(game: ShownGame) -> str:
+def game_text(game: PreviewGame) -> str:
     """A game like "Ann (1500) 1-0 Bob"."""
     first, second = (
         f"{name} ({rating})" if rating else name
