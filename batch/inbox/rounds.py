@@ -203,7 +203,7 @@ def _spell_alike(rounds: list[IncomingEvent], event_sets: list[Events]) -> None:
         if witness.kind == "pgn" and others:
             names = [person.name for person in witness.people]
             for known in map(KnownGames, others):
-                for own, people in enumerate(known.hear(witness).people):
+                for own, people in enumerate(known.compare(witness).people):
                     if len(people) == 1:
                         names[own] = known.people[people[0]].name
             events.players["name"] = objects([names[person] for person in witness.person_in_seat])
