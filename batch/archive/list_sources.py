@@ -27,7 +27,9 @@ class ListFiles:
     Each is a path, a kind (a speed, or MEMBERS) and a month. Raises Refusal for a file that is misnamed.
     """
 
-    def __init__(self, settings: Settings, published: Published, context: RunContext) -> None:
+    def __init__(
+        self, settings: Settings, published: Published, context: RunContext, members: Sequence[tuple[Path, int]] | None
+    ) -> None:
         self.settings, self.published, self.context = settings, published, context
         self.openings = [
             (settings.folder / settings.lists[speed].file, speed, settings.lists[speed].month)
@@ -35,7 +37,8 @@ class ListFiles:
             if settings.lists[speed].file
         ]
         self.official = official_files(settings, partial(calendar_of, settings, published))
-        self.members = [(path, MEMBERS, month) for path, month in member_files(settings)]
+        members = member_files(settings) if members is None else members
+        self.members = [(path, MEMBERS, month) for path, month in members]
 
     @property
     def paths(self) -> list[Path]:

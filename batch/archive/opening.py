@@ -18,14 +18,18 @@ from batch.prepare.context import ArchiveContext, Options, RunContext, open_cont
 
 
 def open_sources(
-    folder: Path, facts: Path | Facts | None = None, may_cache: bool = True, released: Collection[str] = ()
+    folder: Path,
+    facts: Path | Facts | None = None,
+    may_cache: bool = True,
+    released: Collection[str] = (),
+    settings: Settings | None = None,
 ) -> Sources:
     """Reads the settings, the workbook and the ledger, and migrates an archive of format 1. Raises Refusal.
 
-    `facts` may be another workbook, or one that is not saved yet. `released` are the keys of decisions that the officer
-    is taking back.
+    `facts` may be another workbook, or one that is not saved yet; so may the `settings` be. `released` are the keys of
+    decisions that the officer is taking back.
     """
-    settings = read_settings(folder)
+    settings = settings or read_settings(folder)
     context = _context(settings, facts, may_cache)
     has_ledger = settings.format_version > 1 or (folder / LEDGER).exists()
     ledger = Ledger.open(folder) if has_ledger else migrated_ledger(settings, context)

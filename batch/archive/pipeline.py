@@ -62,6 +62,7 @@ class Request:
     keep: Callable[[People], np.ndarray] | None = None  # marks the people whose sums are to be kept
     from_opening: bool = False  # to rate every game again
     progress: Progress | None = None
+    members: Sequence[tuple[Path, int]] | None = None  # tables with their months, to try in the place of the folder's
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class OpenArchive:
 def work_out(sources: Sources, request: Request) -> OpenArchive:
     """Rates the archive from its files, workbook and ledger. Raises Refusal for an error that is no one event's."""
     settings, published, context = sources.settings, sources.published, sources.context
-    list_files, folder = ListFiles(settings, published, context), settings.folder / EVENTS
+    list_files, folder = ListFiles(settings, published, context, request.members), settings.folder / EVENTS
     inbox = read_inbox([folder] if folder.is_dir() else [], context, request.progress, list_files.paths)
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
     lists = list_files.to_enter(partial(_everybody, inbox, stored))

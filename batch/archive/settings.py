@@ -137,14 +137,19 @@ def _list_faults(lists: Any) -> toml.Faults:
 
 
 def with_setting(folder: Path, key: str, value: object) -> bytes:
-    """The settings file, with that value, or without the key for None. What the officer has written in it stays."""
+    """The settings file, with that value, or without the key for None. What the officer has written in it stays.
+
+    A list's key is like `lists.rapid`.
+    """
     import tomlkit
 
     file = tomlkit.parse((folder / SETTINGS).read_text(encoding="utf-8-sig"))
+    heading, _, key = key.rpartition(".")
+    table = file.setdefault(heading, tomlkit.table(is_super_table=True)) if heading else file
     if value is None:
-        file.pop(key, None)
+        table.pop(key, None)
     else:
-        file[key] = value
+        table[key] = value
     return tomlkit.dumps(file).encode()
 
 

@@ -15,13 +15,14 @@ from batch.desk.views import (
     file_views,
     health_views,
     home_views,
+    members_views,
     player_views,
     publishing_views,
     reading_views,
     settings_views,
 )
 from batch.jobs.workplaces import Home
-from batch.model.problems import Refusal, problem
+from batch.model.problems import Problem, Refusal, SlipRefusal, problem
 from batch.readers.read_options import LIMITS, past_limit
 from batch.reports.words import speaking
 from batch.reports.words.languages import ENGLISH, language_codes
@@ -52,6 +53,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         player_views,
         health_views,
         settings_views,
+        members_views,
     ):
         within.register_blueprint(views.views)
     for blueprint in (home_views.views, within):
@@ -112,6 +114,14 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
+def _slips(fault: Exception) -> list[tuple[str, str]]:
+    """Returns the name of each field at fault, with what to show beside it."""
+    by_field: dict[str, list[Problem]] = {}
+    for slip in fault.slips if isinstance(fault, SlipRefusal) else ():
+        by_field.setdefault(slip.field, []).append(slip.problem)
+    return [(field, pages.fragment("refused.html", problems=problems)) for field, problems in by_field.items()]
+
+
 def _explained(fault: Exception) -> ResponseReturnValue:
     """Turns any exception into a page, or into the answer to a form."""
     if isinstance(fault, pages.NotYet):
@@ -128,5 +138,5 @@ def _explained(fault: Exception) -> ResponseReturnValue:
         fault = Refusal(problem("desk-refused.gone"))
     problems = problems_of(fault, pages.state().home.folder)
     if request.method == "POST":
-        return jsonify(refused=pages.fragment("refused.html", problems=problems)), status
+        return jsonify(refused=pages.fragment("refused.html", problems=problems), slips=_slips(fault)), status
     return pages.page("stopped.html", problems=problems), status

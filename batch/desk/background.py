@@ -1,17 +1,20 @@
 """Long work on one workplace, done in the background. All that it holds can be made again from the files."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from batch.jobs.acts import Act, CheckedAct
 from batch.jobs.snapshot import Snapshot, snapshot, stamp_of_files
 from batch.jobs.workplaces import Workplace
 from batch.model.messages import Message, Text
 from batch.model.problems import Problem, Refusal, internal_error, problem
 
 _MOMENT = 0.25  # seconds that a page waits, so that short work is never seen as work
+_MOST_UNDOABLE = 20
 
 
 class Done(NamedTuple):
@@ -22,6 +25,15 @@ class Done(NamedTuple):
     lines: Sequence[Text] = ()
 
 
+class Notice(NamedTuple):
+    """What the desk says of an act that it has saved."""
+
+    key: str
+    did: Text
+    players: int  # whose ratings it moved
+    undo: Act | None
+
+
 class BackgroundWorker:
     """A thread that does one workplace's tasks in turn, and keeps its snapshot up to date."""
 
@@ -30,6 +42,9 @@ class BackgroundWorker:
         self.snapshot: Snapshot | None = None
         self.stamp = ""  # of the files from which the snapshot was made
         self.done: Done | None = None
+        self.shown: tuple[str, CheckedAct] | None = None  # the act that waits for a second press, with its stamp
+        self.notice: Notice | None = None
+        self.undoable: deque[Notice] = deque(maxlen=_MOST_UNDOABLE)  # another tab may still show an earlier one
         self._task = ""  # the code of the message that names the officer's task, while there is one
         self._files = (0, 0)  # how many are read, and of how many
         self._thread = ThreadPoolExecutor(1)
@@ -55,6 +70,14 @@ class BackgroundWorker:
             if not self.is_busy and self.stamp != stamp_of_files(self.place):
                 self._work = self._thread.submit(self._update_snapshot)
                 wait([self._work], patience)
+
+    def newest_snapshot(self) -> tuple[Snapshot, str]:
+        """Returns the snapshot of the files as they are, with its stamp. It waits for any work that this needs."""
+        while self.stamp != stamp_of_files(self.place):
+            self.refresh()
+            wait([self._work] if self._work else [])
+        assert self.snapshot is not None
+        return self.snapshot, self.stamp
 
     def start(self, task: str, work: Callable[[], Done]) -> None:
         """Starts a task, after any snapshot that is under way. Raises Refusal while another task runs."""

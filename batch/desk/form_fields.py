@@ -9,7 +9,7 @@ from batch.model.edition import FIDE, START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
 from batch.model.months import parse_month
-from batch.model.problems import Refusal, problem
+from batch.model.problems import Slip, SlipRefusal, problem
 from batch.reports.words import say
 from batch.reports.words.languages import language_codes, templates
 
@@ -32,12 +32,13 @@ def rule_choices() -> dict[str, str]:
 
 
 def whole_number(key: str) -> int | None:
-    """Returns the number in that field, or None if it is empty."""
+    """Returns the number in that field, or None if it is empty. Raises SlipRefusal."""
     text = request.form.get(key, "").strip()
     if not text:
         return None
-    if not text.isdecimal() or int(text) not in _WHOLE_NUMBERS[key]:
-        abort(400)
+    allowed = _WHOLE_NUMBERS[key]
+    if not text.isdecimal() or len(text) > len(str(allowed[-1])) or int(text) not in allowed:
+        raise SlipRefusal(Slip(problem("not-decided.number", lowest=allowed[0], highest=allowed[-1]), key))
     return int(text)
 
 
@@ -54,7 +55,8 @@ def code_pages_typed() -> tuple[str, ...]:
     try:
         return code_pages_named(text) if text else ()
     except UnknownCodePage as fault:
-        raise Refusal(problem("not-decided.value", heading=Message("sheet.code-pages"), why=fault.why)) from None
+        unknown = problem("not-decided.value", heading=Message("sheet.code-pages"), why=fault.why)
+        raise SlipRefusal(Slip(unknown, "code_pages")) from None
 
 
 def start_of(chosen: dict[str, object]) -> Start:
@@ -63,5 +65,6 @@ def start_of(chosen: dict[str, object]) -> Start:
     month = parse_month(f"{request.form.get('year', '')}-{request.form.get('month', '')}")
     has_file = bool(request.files.get("opening"))
     if speed not in SPEEDS or (has_file and month is None):
-        raise Refusal(problem("desk-refused.month"))
+        field = "year" if request.form.get("month") else "month"
+        raise SlipRefusal(Slip(problem("desk-refused.month"), field))
     return Start(None, month if has_file else None, speed, chosen, default_k=whole_number("default_k"))

@@ -156,4 +156,5 @@ def page(template: str, /, **context: Any) -> str:
         errors = {problem.file for problem in g.snapshot.problems if problem.severity == ERROR} if g.snapshot else ()
         counts = {"faulty": len(errors), "asked": len(questions())}
         frame |= {"place": place(), "is_busy": g.is_busy, "stamp": g.stamp, "progress": worker().progress, **counts}
+        frame["notice"] = worker().notice
     return fragment(template, **frame | context)

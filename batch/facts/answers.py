@@ -13,7 +13,7 @@ from batch.facts.keys import ABOUT, CORRECTED_FIELDS, REMARKS, Cells, answers_in
 from batch.facts.reading import answer_value
 from batch.facts.workbook_layout import SHEETS, Facts, Row, SheetColumn
 from batch.facts.writing import add_to_facts
-from batch.model.problems import Refusal, problem
+from batch.model.problems import Refusal, Slip, SlipRefusal, problem
 from batch.readers.containers.grid import clean
 from batch.readers.values import BadValue
 
@@ -36,11 +36,20 @@ class Change(NamedTuple):
     answers: Cells | None  # "" empties a cell; None takes the decision back
 
 
+class Reversal(NamedTuple):
+    """Puts some cells of a row back as they were, whatever has happened to its other cells since."""
+
+    sheet: str
+    row: Cells  # as it was when those cells had been filled in
+    earlier: Cells  # "" for one that was blank
+
+
 class Edits(NamedTuple):
     """The rows to be added to the workbook, and the cells to be filled in."""
 
     added: dict[str, list[Row]]  # by sheet
     filled: dict[tuple[str, int, str], Any]  # by sheet, row and field; None empties a cell
+    changes: dict[tuple[str, int], int]  # by sheet and row, the position of the change that it comes from
     decisions: int = 0  # how many of the changes decide anything
 
 
@@ -74,21 +83,65 @@ def decided(facts: Facts) -> Iterator[tuple[str, Cells]]:
                 yield sheet, cells
 
 
-def plan_edits(facts: Facts, changes: Sequence[Change], reason: str) -> Edits:
-    """What the changes do to the workbook. Raises Refusal for an unreadable value, or a row that has changed."""
-    edits, remarks = Edits({}, {}), {"reason": reason, "decided": str(date.today())}
-    for sheet, seen, answers in changes:
-        new = _undone(sheet, seen or {}) if answers is None else _differing(answers, seen or {})
-        if not new or not (seen or _decides(sheet, new)):
+def plan_edits(facts: Facts, changes: Sequence[Change | Reversal], reason: str) -> Edits:
+    """What the changes do to the workbook. Raises Refusal for unreadable values, or a row that has changed."""
+    edits, remarks = Edits({}, {}, {}), {"reason": reason, "decided": str(date.today())}
+    plain = [_as_change(facts, change) if isinstance(change, Reversal) else change for change in changes]
+    if slips := [slip for position, change in enumerate(plain) for slip in _unreadable(change, position)]:
+        raise SlipRefusal(*slips)
+    for position, change in enumerate(plain):
+        sheet, seen, answers = change
+        new = _undone(sheet, seen or {}) if answers is None else new_answers(change)
+        if not new:
             continue
         if answers is not None:
-            new |= remarks
+            new |= {key: answers.get(key, text) for key, text in remarks.items()}
         if number := _row_number(facts, sheet, seen):
             edits.filled.update({(sheet, number, key): value for key, value in _typed(sheet, new).items()})
+            edits.changes[sheet, number] = position
         elif answers is not None and (seen or not _has_row(facts, sheet, new)):
-            edits.added.setdefault(sheet, []).append(_typed(sheet, (seen or {}) | new))
+            added = edits.added.setdefault(sheet, [])
+            edits.changes[sheet, _first_free_row(facts, sheet) + len(added)] = position
+            added.append(_typed(sheet, (seen or {}) | new))
         edits = edits._replace(decisions=edits.decisions + 1)
     return edits
+
+
+def new_answers(change: Change) -> Cells:
+    """The answers that are not in the row already; none if they are too few for a further row to decide anything."""
+    seen = change.seen or {}
+    new = {key: clean(text) for key, text in (change.answers or {}).items() if clean(text) != seen.get(key, "")}
+    return new if seen or _decides(change.sheet, new) else {}
+
+
+def _as_change(facts: Facts, reversal: Reversal) -> Change:
+    """The change that the reversal needs now. Raises Refusal if one of its cells has been changed again."""
+    sheet, then, earlier = reversal
+    keys = earlier.keys() - set(REMARKS)
+    rows = map(cells_of, _rows_about(facts, sheet, then))
+    fitting = [cells for cells in rows if all(cells.get(key) == then.get(key) for key in keys)]
+    if not fitting:
+        raise Refusal(problem("not-decided.later-act"))
+    now = then if then in fitting else fitting[-1]
+    if now.get("reason") != then.get("reason"):  # a later act's reason stays with its answer
+        earlier = {key: earlier[key] for key in keys}
+    restored = {key: text for key, text in (now | earlier).items() if text}
+    if not answers_in(sheet, restored):
+        return Change(sheet, now, None)
+    return Change(sheet, now, {key: now.get(key, "") for key in REMARKS} | earlier)
+
+
+def _unreadable(change: Change, position: int) -> Iterator[Slip]:
+    """A slip for each new answer that could not be read back from the workbook."""
+    for key, text in new_answers(change).items():
+        try:
+            _typed(change.sheet, {key: text})
+        except Refusal as refusal:
+            yield Slip(refusal.problems[0], key, position)
+
+
+def _first_free_row(facts: Facts, sheet: str) -> int:
+    return max((row["row"] for row in facts.rows(sheet) if cells_of(row)), default=1) + 1
 
 
 def _has_row(facts: Facts, sheet: str, cells: Cells) -> bool:
@@ -104,8 +157,7 @@ def with_edits(facts: Facts, edits: Edits) -> Facts:
     sheets = {sheet: {row["row"]: dict(row) for row in facts.rows(sheet)} for sheet in SHEETS}
     filled = dict(edits.filled)
     for sheet, rows in edits.added.items():
-        first = max((row["row"] for row in facts.rows(sheet) if cells_of(row)), default=1) + 1
-        for number, row in enumerate(rows, first):
+        for number, row in enumerate(rows, _first_free_row(facts, sheet)):
             sheets[sheet][number] = dict.fromkeys(fields_of(sheet)) | {"row": number}
             filled |= {(sheet, number, key): value for key, value in row.items()}
     for (sheet, number, key), value in filled.items():
@@ -128,11 +180,6 @@ def _decides(sheet: str, cells: Cells) -> bool:
     if sheet in _AT_LEAST_ONE:
         return any(key in cells for key in _AT_LEAST_ONE[sheet])
     return bool(answers_in(sheet, cells))
-
-
-def _differing(answers: Cells, seen: Cells) -> Cells:
-    """The answers that are not in the row already."""
-    return {key: clean(text) for key, text in answers.items() if clean(text) != seen.get(key, "")}
 
 
 def _undone(sheet: str, seen: Cells) -> Cells:

@@ -5,157 +5,195 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from batch.archive.opening import open_archive, open_sources
-from batch.archive.pipeline import OpenArchive, Request, work_out
 from batch.archive.recording import bind_decisions
-from batch.archive.settings import is_archive
+from batch.archive.settings import SETTINGS, is_archive
 from batch.disk.lock import locked
-from batch.facts.answers import Change, Edits, plan_edits, save_edits, with_edits
-from batch.facts.keys import answers_in, cells_of, keyed_rows
+from batch.facts.answers import Change, Edits, Reversal, plan_edits, save_edits, with_edits
+from batch.facts.keys import REMARKS, answers_in, cells_of, keyed_rows
 from batch.facts.reading import read_facts
-from batch.facts.workbook_layout import DEFAULT_NAME, Facts, Row
+from batch.facts.workbook_layout import DEFAULT_NAME, SHEETS, Facts
+from batch.jobs import remembered
+from batch.jobs.effects import Effect, effect_on_events, effect_on_lists
+from batch.jobs.folder_changes import FileChange, FolderChange, SettingChange
+from batch.jobs.snapshot import Snapshot, stamp_of_files
+from batch.jobs.trials import Outcome, try_archive, try_events
+from batch.jobs.workplaces import Workplace
 from batch.ledger.database import LEDGER, Ledger
 from batch.ledger.stored_decisions import published_rows, read_decisions, release
-from batch.model.months import month_name
-from batch.model.problems import ERROR, Problem, Refusal, problem
+from batch.model.problems import ERROR, Problem, Refusal, Slip, SlipRefusal, problem
 
 _PATIENCE = 2  # seconds, for another act to be saved
-_OF_EFFECT = ["speed", "month", "id", "name", "before", "after", "difference"]
+_OF_LOOKS = (*remembered.STYLE, "format")
 
 
 @dataclass(frozen=True)
 class Act:
-    """One form's changes to the facts workbook of an archive, or of a folder of single events."""
+    """One form's changes to an archive, or to a folder of single events: to its workbook, settings and files."""
 
     folder: Path
-    changes: Sequence[Change]
+    changes: Sequence[Change | Reversal] = ()
     reason: str = ""
+    in_folder: Sequence[FolderChange] = ()
+    is_undo: bool = False
 
-    def check(self) -> OpenArchive | None:
-        """Returns the archive as it would be; None for single events, or while something else stops it.
+    def check(self, snapshot: Snapshot | None = None) -> "CheckedAct":
+        """Tries the act, and saves nothing. An up-to-date `snapshot` spares working out how things are now.
 
-        Raises Refusal for a mistake: a value that cannot be read, or a row that would bring an error of its own.
+        Raises Refusal: for a value that cannot be read, a row that would bring an error of its own, or an act that
+        would stop everything. Mistakes in what was entered come as a SlipRefusal.
         """
-        facts, edits = self._planned()
-        return self._tried(facts, edits)
-
-    def effect(self) -> pd.DataFrame:
-        """Returns whose rating it moves on the newest list of each speed, with the figures `before` and `after`."""
-        after = self.check()
-        with suppress(Refusal):  # there is nothing to compare with while the archive is stopped
-            if after is not None:
-                return _moved(open_archive(self.folder), after)
-        return pd.DataFrame(columns=_OF_EFFECT)
+        checked = self._planned()
+        if self._is_only_of_looks:
+            return checked
+        after = self._tried(checked)
+        before = Outcome(snapshot.problems, snapshot.archive, snapshot.players) if snapshot else self._untouched()
+        self._refuse_mistakes(checked, before, after)
+        effect = Effect()
+        if before.archive and after.archive:
+            effect = effect_on_lists(before.archive, after.archive)
+        elif before.players is not None and after.players is not None:
+            effect = effect_on_events(before.players, after.players)
+        return replace(checked, after=after, effect=effect)
 
     def save(self) -> "Act":
-        """Saves the changes, and returns the act that would undo just them. Raises Refusal, with nothing saved."""
-        with locked(self.folder, _PATIENCE):
-            facts, edits = self._planned()
-            archive = self._tried(facts, edits)
-            edited = with_edits(facts, edits)
-            taken_back = self._keys_taken_back(facts, edited)
-            save_edits(facts.path, edits, is_archive(self.folder))
-            # The act is saved. Should the ledger refuse, the next run binds it, and asks about a row that is gone.
-            with suppress(Refusal):
-                if taken_back and (self.folder / LEDGER).exists():
-                    ledger = Ledger.open(self.folder)
-                    with ledger.transaction():
-                        release(ledger, taken_back)
-                if archive:
-                    bind_decisions(archive)
-        return Act(self.folder, _reverse(facts, edited))
+        """Checks and saves the act, and returns the one that would undo just it. Raises Refusal, with nothing saved."""
+        checked = self._planned()
+        if not self._is_only_of_looks:
+            checked = replace(checked, after=self._tried(checked))
+            # How things are now matters only in telling whether it is this act that stops them.
+            self._refuse_mistakes(checked, self._untouched() if checked.after.is_stopped else Outcome(), checked.after)
+        return checked.save()
 
-    def _planned(self) -> tuple[Facts, Edits]:
-        """Returns the workbook as it is, and the edits that these changes need."""
-        facts = read_facts(self.folder / DEFAULT_NAME)
+    @property
+    def _is_only_of_looks(self) -> bool:
+        """Whether it changes nothing but how reports look."""
+        of_looks = (isinstance(change, SettingChange) and change.key in _OF_LOOKS for change in self.in_folder)
+        return not self.changes and all(of_looks)
+
+    def _planned(self) -> "CheckedAct":
+        """Returns the act with the edits that it needs, not yet tried."""
+        stamp, path = _stamp(self.folder), self.folder / DEFAULT_NAME
+        facts = read_facts(path) if self.changes else Facts(path)
         edits = plan_edits(facts, self.changes, self.reason)
-        if not edits.decisions:
+        if not (edits.decisions or self.in_folder):
             raise Refusal(problem("not-decided.nothing"))
-        return facts, edits
+        for change in self.in_folder:
+            change.check(self.folder)
+        edited = with_edits(facts, edits)
+        return CheckedAct(self, stamp, facts, edited, edits, self._keys_taken_back(facts, edited), Outcome(), Effect())
 
     def _keys_taken_back(self, before: Facts, after: Facts) -> set[str]:
         """Returns the keys of the decisions that are removed on purpose, so that the ledger need not ask about them."""
-        has_ledger = (self.folder / LEDGER).exists()
+        has_ledger = self.changes and (self.folder / LEDGER).exists()
         published = published_rows(read_decisions(Ledger.open(self.folder))) if has_ledger else {}
         return {row.key for row in keyed_rows(before, published)} - {row.key for row in keyed_rows(after, published)}
 
-    def _tried(self, facts: Facts, edits: Edits) -> OpenArchive | None:
-        """Works out the archive with the edits, as `check` describes."""
+    def _tried(self, planned: "CheckedAct") -> Outcome:
         if not is_archive(self.folder):
-            return None
-        edited = with_edits(facts, edits)
-        released = self._keys_taken_back(facts, edited)
-        try:
-            archive = work_out(open_sources(self.folder, edited, released=released), Request())
-            problems = archive.problems
-        except Refusal as refusal:
-            archive, problems = None, list(refusal.problems)
-        if all(change.answers is None for change in self.changes):
-            return archive  # undoing is always allowed
-        rows = {(sheet, row["row"]) for sheet, row, _ in _changed_rows(facts, edited) if cells_of(row)}
-        mistakes = [problem for problem in problems if _is_mistake_in(problem, facts.path, rows)]
-        if mistakes:
-            raise Refusal(*(replace(mistake, file="", location="") for mistake in mistakes))
-        return archive
+            return try_events(self.folder, planned.edits, self.in_folder)
+        return try_archive(self.folder, planned.edited if self.changes else None, planned.taken_back, self.in_folder)
+
+    def _untouched(self) -> Outcome:
+        return try_archive(self.folder) if is_archive(self.folder) else try_events(self.folder)
+
+    def _refuse_mistakes(self, planned: "CheckedAct", before: Outcome, after: Outcome) -> None:
+        """Raises Refusal as `check` describes. A decision can always be taken back."""
+        takes_back = self.is_undo or all(isinstance(one, Reversal) or one.answers is None for one in self.changes)
+        if takes_back and self.changes:
+            return
+        errors = [fault for fault in after.problems if fault.severity == ERROR]
+        if slips := [slip for fault in errors for slip in _slips_behind(fault, planned)]:
+            raise SlipRefusal(*slips)
+        if after.is_stopped and not before.is_stopped:
+            raise Refusal(*([fault for fault in errors if fault not in before.problems] or errors))
+        if after.archive:
+            _refuse_removing_the_published(self, after)
 
 
-def _is_mistake_in(problem: Problem, workbook: Path, rows: set[tuple[str, int]]) -> bool:
-    """Whether it is an error on one of those rows; or on one of their sheets as a whole, such as a circle of joins."""
-    if problem.severity != ERROR or problem.file != str(workbook):
-        return False
-    sheet, _, row = problem.within
-    if row:
-        return (sheet, row) in rows
-    return any(sheet == changed_sheet for changed_sheet, _ in rows)
+@dataclass(frozen=True)
+class CheckedAct:
+    """An act that may be saved, as long as no file of its folder changes."""
+
+    act: Act
+    stamp: str
+    facts: Facts
+    edited: Facts
+    edits: Edits
+    taken_back: set[str]  # the ledger's keys of the decisions that it removes
+    after: Outcome
+    effect: Effect
+
+    def save(self) -> Act:
+        """Saves it, and returns the act that would undo just it. Raises Refusal, with nothing saved."""
+        folder = self.act.folder
+        with locked(folder, _PATIENCE):
+            if _stamp(folder) != self.stamp:
+                raise Refusal(problem("not-decided.meanwhile"))
+            back: list[FolderChange] = []
+            try:
+                for change in self.act.in_folder:
+                    back.insert(0, change.make(folder))
+                if self.act.changes:
+                    save_edits(self.facts.path, self.edits, is_archive(folder))
+            except (Refusal, OSError):
+                for change in back:
+                    change.make(folder)
+                raise
+            # The act is saved. Should the ledger refuse, the next run binds it, and asks about a row that is gone.
+            with suppress(Refusal):
+                self._bind()
+        return Act(folder, list(_reversals(self.facts, self.edited)), in_folder=back, is_undo=True)
+
+    def _bind(self) -> None:
+        """Tells the ledger which decisions are gone, and what the new ones refer to."""
+        if self.taken_back and (self.act.folder / LEDGER).exists():
+            ledger = Ledger.open(self.act.folder)
+            with ledger.transaction():
+                release(ledger, self.taken_back)
+        if self.after.archive and not self.act.in_folder:  # new files were tried under other paths
+            bind_decisions(self.after.archive)
 
 
-def _changed_rows(before: Facts, after: Facts) -> Iterator[tuple[str, Row, Row]]:
-    """Yields each row that differs: its sheet, the row after, and the row before."""
+def _stamp(folder: Path) -> str:
+    return stamp_of_files(Workplace(folder, folder))
+
+
+def _slips_behind(error: Problem, planned: CheckedAct) -> Iterator[Slip]:
+    """Yields a slip if the error is on one of the act's rows; or on their sheet as a whole, as a circle of joins is."""
+    if error.file != str(planned.facts.path):
+        return
+    sheet, _, row = error.within
+    changes = planned.edits.changes
+    if (sheet, row) in changes or (not row and any(sheet == changed_sheet for changed_sheet, _ in changes)):
+        field = SHEETS[sheet][error.column - 1].key if error.column else ""
+        yield Slip(replace(error, file="", location=""), field, changes.get((sheet, row)))
+
+
+def _refuse_removing_the_published(act: Act, after: Outcome) -> None:
+    """Raises Refusal for removing a members' table or a whole list that has been published."""
+    assert after.archive is not None
+    still_used = {Path(entered.given.file) for entered in after.archive.listed.lists}
+    published_lists = {(SETTINGS, f"lists.{speed}") for speed, _ in after.archive.published.latest}
+    for change in act.in_folder:
+        if isinstance(change, FileChange):
+            if change.is_removal and act.folder / change.name in still_used:
+                raise Refusal(problem("not-decided.members-published"))
+        elif change.value is None and (change.file, change.key) in published_lists:
+            raise Refusal(problem("not-decided.list-published"))
+
+
+def _reversals(before: Facts, after: Facts) -> Iterator[Change | Reversal]:
+    """Yields what turns `after` back into `before`."""
     for sheet, rows in after.sheets.items():
-        earlier = {row["row"]: row for row in before.rows(sheet)}
-        yield from ((sheet, row, earlier.get(row["row"], {})) for row in rows if row != earlier.get(row["row"]))
-
-
-def _reverse(before: Facts, after: Facts) -> list[Change]:
-    """Returns the changes that turn `after` back into `before`."""
-    changes = []
-    for sheet, row, earlier_row in _changed_rows(before, after):
-        cells, earlier_cells = cells_of(row), cells_of(earlier_row)
-        if not cells:  # the row was removed
-            changes.append(Change(sheet, None, earlier_cells))
-        elif answers_in(sheet, earlier_cells):  # an answer was changed
-            changes.append(Change(sheet, cells, dict.fromkeys(cells, "") | earlier_cells))
-        else:  # an answer was added
-            changes.append(Change(sheet, cells, None))
-    return changes
-
-
-def _moved(before: OpenArchive, after: OpenArchive) -> pd.DataFrame:
-    """Returns the ratings that differ on each newest list, the largest difference first.
-
-    A newcomer's key may differ between the two archives, so people are matched by their IDs and names.
-    """
-    parts = []
-    for speed in dict.fromkeys([*before.replays, *after.replays]):
-        old = _ratings(before, speed).rename(columns={"rating": "before"})
-        new = _ratings(after, speed).rename(columns={"rating": "after"})
-        month = max(archive.replays[speed].newest for archive in (before, after) if speed in archive.replays)
-        both = old.merge(new, how="outer", on=["id", "name", "namesake"])
-        parts.append(both.assign(speed=speed, month=month_name(month)))
-    table = pd.concat(parts, ignore_index=True)
-    table = table[table["before"].fillna(0) != table["after"].fillna(0)]
-    table = table.assign(difference=table["after"] - table["before"])
-    return table.sort_values("difference", key=abs, ascending=False, ignore_index=True)[_OF_EFFECT]
-
-
-def _ratings(archive: OpenArchive, speed: str) -> pd.DataFrame:
-    """Returns the rated people of the newest list. `namesake` numbers those who share an ID and a name."""
-    replay = archive.replays.get(speed)
-    people = archive.people.table[["id", "name"]].assign(
-        rating=replay.months[replay.newest].rating if replay else np.nan
-    )
-    people = people.dropna().astype({"rating": float})
-    return people.assign(namesake=people.groupby(["id", "name"]).cumcount())
+        earlier_rows = {row["row"]: cells_of(row) for row in before.rows(sheet)}
+        for row in rows:
+            cells, earlier = cells_of(row), earlier_rows.get(row["row"], {})
+            if cells == earlier:
+                continue
+            if not cells:  # the row was removed
+                yield Change(sheet, None, earlier)
+            elif not earlier:
+                yield Reversal(sheet, cells, dict.fromkeys([*answers_in(sheet, cells), *REMARKS], ""))
+            else:
+                differing = (key for key in cells | earlier if cells.get(key) != earlier.get(key))
+                yield Reversal(sheet, cells, {key: earlier.get(key, "") for key in differing})

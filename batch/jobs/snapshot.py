@@ -44,6 +44,7 @@ class Snapshot:
     rated: list[EventInfo] = field(default_factory=list)  # with their dates and speeds settled
     written: list[Path] = field(default_factory=list)  # a single event's reports
     events: int = 0  # that count
+    players: pd.DataFrame | None = None  # of single events, unless something stops them all
     archive: OpenArchive | None = None
     lists: list[RatingList] = field(default_factory=list)  # the newest of each speed
     unpublished: list[RatingList] = field(default_factory=list)
@@ -108,7 +109,7 @@ def _of_archive(place: Workplace, progress: Progress | None) -> Snapshot:
 
 
 def _of_events(place: Workplace) -> Snapshot:
-    finished = run([place.events], place.options(), Output(place.reports, place.style(), asking=False))
+    finished = run([place.events], place.options(), Output(place.reports, place.style(), ("players",), asking=False))
     return Snapshot(
         problems=by_severity(finished.problems),
         files=finished.files,
@@ -118,4 +119,5 @@ def _of_events(place: Workplace) -> Snapshot:
         rated=[event.info for event in finished.events],
         written=finished.written,
         events=len(finished.events),
+        players=finished.table("players") if finished.files else None,
     )

@@ -48,15 +48,11 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
     """
     exists = is_archive(folder)
     settings = _unchanged(folder, start) if exists else _new(folder, start)
-    context = open_context(
-        Options(
-            facts=folder / DEFAULT_NAME, columns=start.columns, ratings=settings.ratings, code_pages=settings.reads_in
-        )
-    )
+    context = _context(settings, start)
     listed = _opening(start, settings, context, folder if exists else Path())
     files, opening = {}, None
     if listed:
-        opening = Opening(f"opening/{start.speed}{Path(listed.file).suffix.lower()}", listed.month)
+        opening = _opening_entry(listed)
         files[folder / opening.file] = read_bytes(Path(listed.file))
     elif exists:
         raise Refusal(problem("archive-exists.no-list", folder))
@@ -85,6 +81,26 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
     if not listed:
         return None, []
     return int(listed.players["rating"].notna().sum()), list(listed.problems)
+
+
+def further_opening(folder: Path, start: Start) -> Opening:
+    """Checks the opening of a further list, and returns its entry for the settings. Writes nothing. Raises Refusal."""
+    settings = _unchanged(folder, start)
+    listed = _opening(start, settings, _context(settings, start), folder)
+    if listed is None:
+        raise Refusal(problem("not-a-list.empty", start.opening))
+    return _opening_entry(listed)
+
+
+def _opening_entry(listed: GivenList) -> Opening:
+    return Opening(f"opening/{listed.speed}{Path(listed.file).suffix.lower()}", listed.month)
+
+
+def _context(settings: Settings, start: Start) -> RunContext:
+    facts = settings.folder / DEFAULT_NAME
+    return open_context(
+        Options(facts=facts, columns=start.columns, ratings=settings.ratings, code_pages=settings.reads_in)
+    )
 
 
 def _start_ledger(folder: Path, facts: Path) -> None:

@@ -11,8 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from batch.archive.given_lists import read_given_list
-from batch.archive.settings import EVENTS, SETTINGS, is_archive, read_settings, with_setting
+from batch.archive.settings import EVENTS, is_archive, read_settings
 from batch.disk.atomic import rewrite
 from batch.disk.lock import locked
 from batch.disk.uploads import keep_uploads, safe_name
@@ -22,22 +21,20 @@ from batch.jobs import remembered
 from batch.jobs.precedence import settings_in_force
 from batch.jobs.start import Start, start_archive
 from batch.model.code_pages import CodePages
-from batch.model.event import SPEEDS
-from batch.model.list_results import MEMBERS
-from batch.model.months import month_name, parse_month
+from batch.model.months import parse_month
 from batch.model.problems import Problem, Refusal, problem
 from batch.prepare.context import Options, read_options
 from batch.readers.read_options import ReadOptions
 from batch.reports.style import Logo, Style, read_logo
 
-LISTS, REPORTS = "lists", "reports"
-_SINGLE, _RECENT, _OWN = "single-events", ".ratingdesk-recent", "settings"
+LISTS, REPORTS, OWN_FILES = "lists", "reports", "settings"
+_SINGLE, _RECENT = "single-events", ".ratingdesk-recent"
 _SAMPLES, _SAMPLE_MONTH = "ratingdesk_samples", "2026-03"
 _PATIENCE = 2  # seconds, for another decision to be written
 Upload = tuple[str, bytes]
 
 
-def _keep_one(folder: Path, upload: Upload) -> Path:
+def keep_one(folder: Path, upload: Upload) -> Path:
     """Saves an upload directly in the folder, even if its name would hide it, and returns its path."""
     return keep_uploads(folder, [(safe_name(upload[0]), upload[1])])[0]
 
@@ -123,22 +120,6 @@ class Workplace:
         """Returns the options for reading one of its files outside a snapshot."""
         return replace(read_options(Options(code_pages=self.code_pages()), self.facts()), hashed=False)
 
-    def choose_code_pages(self, code_pages: tuple[str, ...]) -> None:
-        """Saves the code pages. With none, single events go by their language again, and an archive keeps its own."""
-        if not self.is_archive:
-            self.remember({"code-pages": list(code_pages) or None})
-        elif code_pages and code_pages != read_settings(self.folder).code_pages:
-            with locked(self.folder, _PATIENCE):
-                rewrite(self.folder / SETTINGS, with_setting(self.folder, "code_pages", list(code_pages)))
-
-    def choose_start_rating(self, rating: int | None) -> None:
-        """Saves the start rating; None removes it. In an archive it holds from the first unpublished list."""
-        if not self.is_archive:
-            self.remember({"start-rating": rating})
-        elif (rating or 0) != read_settings(self.folder).start_rating:
-            with locked(self.folder, _PATIENCE):
-                rewrite(self.folder / SETTINGS, with_setting(self.folder, "start_rating", rating))
-
     def remember(self, changed: Mapping[str, Any]) -> None:
         """Saves settings in its own file. A key with the value None is removed."""
         kept = {key: value for key, value in changed.items() if value is not None}
@@ -146,9 +127,9 @@ class Workplace:
             remembered.read(self.folder)  # a faulty file is refused, and not added to
             remembered.write(kept, changed.keys() - kept.keys(), self.folder)
 
-    def keep(self, upload: Upload, part: str = _OWN) -> str:
+    def keep(self, upload: Upload, part: str = OWN_FILES) -> str:
         """Saves a file that a setting or an answer will name, in the subfolder `part`. Returns that name."""
-        return _keep_one(self.folder / part, upload).relative_to(self.folder).as_posix()
+        return keep_one(self.folder / part, upload).relative_to(self.folder).as_posix()
 
     def keep_logo(self, upload: Upload) -> str:
         """As `keep`, but raises Refusal if the file is no usable picture."""
@@ -161,22 +142,12 @@ class Workplace:
         with locked(self.folder, _PATIENCE):
             return len(keep_uploads(self.events, uploads))
 
-    def receive_members(self, upload: Upload, month: str) -> None:
-        """Saves a month's table of members. It is read first, since a faulty one would stop the whole archive."""
-        if (number := parse_month(month)) is None:
-            raise Refusal(problem("members-unnamed"))
-        named = (f"{month_name(number)} {safe_name(upload[0])}", upload[1])
-        with TemporaryDirectory() as scratch:
-            read_given_list(keep_uploads(Path(scratch), [named])[0], SPEEDS[0], number, self.reading(), True, True)
-        with locked(self.folder, _PATIENCE):
-            keep_uploads(self.folder / MEMBERS, [named])
-
     def start(self, start: Start, opening: Upload | None, rules: Upload | None = None) -> list[Problem]:
-        """Makes the archive, or adds a list to it. Returns any warnings about the opening list."""
+        """Makes the archive. Returns any warnings about the opening list."""
         with TemporaryDirectory() as scratch:
-            start = replace(start, opening=_keep_one(Path(scratch), opening) if opening else None)
+            start = replace(start, opening=keep_one(Path(scratch), opening) if opening else None)
             if rules:
-                start = replace(start, chosen={**start.chosen, "rules": str(_keep_one(Path(scratch), rules))})
+                start = replace(start, chosen={**start.chosen, "rules": str(keep_one(Path(scratch), rules))})
             _, warnings = start_archive(self.folder, start)
         return warnings
 

@@ -141,9 +141,10 @@ ARCHIVE_EVENTS = table(
     ("state", "text", 11),
 )
 EFFECT = table(
-    "effect", *_from(CORRECTIONS, "speed month id name"), ("before", "whole", 9), ("after", "whole", 9),
-    ("difference", "shift", 12),
+    "effect", *_from(CORRECTIONS, "speed month"), ("state", "text", 11), *_from(CORRECTIONS, "id name"),
+    ("before", "whole", 9), ("after", "whole", 9), ("difference", "shift", 12),
 )
+EFFECT_ON_EVENTS = table("effect", PLAYERS["event"], *_from(EFFECT, "name before after difference"))
 LIST_EVENTS = table(
     "list-events", PLAYERS["event"], *_from(EVENTS, "start end"), ("basis", "text", 11), EVENTS["players"],
     ("games", "whole", 9), EVENTS["file"],

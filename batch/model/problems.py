@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from batch.model.messages import Message, Text
 from batch.model.proposals import Proposal
@@ -49,6 +49,22 @@ class Refusal(Exception):
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
         self.problems = problems
+
+
+class Slip(NamedTuple):
+    """A mistake in what the officer has just entered."""
+
+    problem: Problem
+    field: str = ""  # the key of the field at fault, if one is
+    change: int | None = None  # the position of its row among an act's changes
+
+
+class SlipRefusal(Refusal):
+    """A refusal of what was entered, which tells where each mistake is."""
+
+    def __init__(self, *slips: Slip) -> None:
+        super().__init__(*(slip.problem for slip in slips))
+        self.slips = slips
 
 
 @cache

@@ -101,7 +101,7 @@ def test_an_act_shows_its_effect_before_it_is_saved_and_is_undone_alone():
     publish()
     correction = Change("Corrections", None, {"event": "Tuesday Night", "player": ANN, "round": "1", "result": "0"})
     act, before = Act(ARCHIVE, [correction], "The score sheet"), contents("archive")
-    moved = act.effect()[["name", "before", "after"]].to_numpy().tolist()
+    moved = act.check().effect.table[["name", "before", "after"]].to_numpy().tolist()
     assert sorted(moved) == [[ANN, 2050, 2030], [FLO, 1950, 1970]]
     assert contents("archive") == before
     undo = act.save()

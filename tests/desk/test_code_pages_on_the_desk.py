@@ -8,6 +8,7 @@ from archives import archive, listed
 from desk import write
 
 from batch.desk.app import make_app
+from batch.jobs.setting_acts import code_pages_act
 from batch.jobs.workplaces import Home
 
 OPENING = "ID,Name,Rating,K\n1,Ann Ash,2000,20\n"
@@ -54,7 +55,7 @@ def test_a_new_archive_gets_the_code_pages_of_the_desks_language():
 def test_single_events_go_by_their_language_until_code_pages_are_chosen():
     place = Home(Path().resolve()).single([("match.csv", b"")])
     place.remember({"language": "ru"})
-    place.choose_code_pages(("cp1250",))
+    code_pages_act(place, ("cp1250",)).save()
     assert place.options().code_pages.candidates == ("cp1250",)
-    place.choose_code_pages(())
+    code_pages_act(place, ()).save()
     assert place.options().code_pages.candidates == ("cp1251", "cp866", "cp1252")

@@ -67,7 +67,7 @@ def test_sorting_the_sheet_does_not_send_an_undo_to_another_row(officer):
 
 
 def test_an_open_workbook_or_a_running_command_gets_a_message(officer, monkeypatch):
-    monkeypatch.setattr("batch.jobs.workplaces._PATIENCE", 0)
+    monkeypatch.setattr("batch.jobs.acts._PATIENCE", 0)
     desk, before = officer(), FACTS.read_bytes()
     (question,) = desk.rows()
     mark = write("archive/~$facts.xlsx", "owner")

@@ -27,8 +27,17 @@ def settled(page):
 
 
 def press(page, button):
+    saved(page, page.locator("main").get_by_role("button", name=button, exact=True).first.click)
+
+
+def saved(page, sending):
+    """Sends a form, and confirms any effect that is shown."""
     with page.expect_navigation():
-        page.locator("main").get_by_role("button", name=button, exact=True).first.click()
+        page.evaluate("window.isOldPage = true")
+        sending()
+        page.wait_for_function("() => !window.isOldPage || document.querySelector('[data-confirm]')")
+        if page.locator("[data-confirm]").count():
+            page.keyboard.press("Enter")
     settled(page)
 
 
@@ -71,9 +80,7 @@ def test_from_an_empty_folder_to_a_published_site(desk):
     go(desk, "Questions")
     assert "The same as Bérénice Smith" in desk.inner_text(".sides")
     desk.keyboard.press("1")
-    with desk.expect_navigation():
-        desk.keyboard.press("Control+Enter")
-    settled(desk)
+    saved(desk, lambda: desk.keyboard.press("Control+Enter"))
     go(desk, "Publish")
     assert desk.get_by_role("row", name="Čapek 1900 1918 +18 2").is_visible()
     press(desk, "Publish")

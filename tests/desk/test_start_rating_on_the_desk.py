@@ -21,7 +21,7 @@ def test_an_archive_is_given_one_and_loses_it_again(officer):
         assert "The file has no ratings" in text
         assert "--" not in text
         assert "archive.toml" not in text
-    assert desk.client.post(f"{desk.root}/start-rating", data={"start_rating": "15"}).status_code == 400
+    assert "a whole number from" in desk.post("/start-rating", {"start_rating": "15"}, 409)
     desk.post("/start-rating", {"start_rating": "1000"})
     assert "no ratings" not in desk.text("/")
     assert 'value="1000"' in desk.page("/settings")

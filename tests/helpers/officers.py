@@ -1,5 +1,6 @@
 """An officer who keeps the folder `archive`: at the desk, or with commands and the facts workbook."""
 
+import io
 import json
 import re
 import time
@@ -38,9 +39,18 @@ class Officer:
         """What the page's forms say of the rows that they are about."""
         return [unescape(value) for value in re.findall(r'name="row\.\d+" value="([^"]*)"', self.page(path, **query))]
 
+    def press(self, path, data):
+        """Sends a form once. Its files can be sent again."""
+        files = {key: (io.BytesIO(one[0].getvalue()), one[1]) for key, one in data.items() if isinstance(one, tuple)}
+        return self.client.post(self.root + path, data=data | files)
+
     def post(self, path, data, status=200):
-        response = self.client.post(self.root + path, data=data)
+        """Sends a form, and confirms any effect that is shown."""
+        response = self.press(path, data)
+        if "confirm" in response.json:
+            response = self.press(path, data | {"confirmed": response.json["confirm"]})
         assert response.status_code == status, response.text
+        assert "confirm" not in response.json
         return unescape(response.json.get("refused", ""))
 
     def decide(self, row, status=200, **answers):

@@ -34,26 +34,79 @@
   sessionStorage.clear();
 
   // What has been typed stays where it is, whatever the answer.
-  function refuse(form, content) {
-    const box = form.querySelector(".refused") ?? Object.assign(document.createElement("div"), { className: "refused", role: "alert" });
-    Object.assign(box, content);
-    (form.querySelector(".save") ?? form).append(box);
-    box.scrollIntoView({ block: "nearest" });
+  const answerBox = (content) => Object.assign(document.createElement("div"), { className: "refused", role: "alert" }, content);
+  function clearAnswers(form) {
+    all(".refused", form).forEach((box) => box.remove());
+    for (const field of all("[aria-invalid]", form)) {
+      field.removeAttribute("aria-invalid");
+      field.removeAttribute("aria-describedby");
+    }
   }
-  function send(form, data, action = form.action) {
+  function showInForm(form, content) {
+    const box = answerBox(content);
+    (form.querySelector(":scope > .save") ?? form.querySelector(".save") ?? form).append(box);
+    box.scrollIntoView({ block: "nearest" });
+    return box;
+  }
+  function refuse(form, content) {
+    clearAnswers(form);
+    return showInForm(form, content);
+  }
+  // A slip stands beside its field. If that cannot be seen, it stands in its question, or else by the button.
+  let slipsShown = 0;
+  function showSlips(form, slips) {
+    clearAnswers(form);
+    const toFocus = slips.map(([name, innerHTML]) => {
+      const named = [...form.elements].filter((field) => name && field.name === name);
+      const fields = named.filter((field) => field.type !== "hidden");
+      const question = named[0]?.closest("fieldset");
+      const content = { innerHTML, id: `slip-${++slipsShown}`, tabIndex: -1 };
+      if (!fields.length) return question ? question.appendChild(answerBox(content)) : showInForm(form, content);
+      const last = fields.at(-1);
+      (last.closest("label") ?? last).after(answerBox({ ...content, className: "refused slip" }));
+      for (const field of fields) {
+        field.setAttribute("aria-invalid", "true");
+        field.setAttribute("aria-describedby", content.id);
+      }
+      return fields.find((field) => field.checked) ?? fields[0];
+    });
+    const first = all("*", form).find((element) => toFocus.includes(element));
+    first.closest("details")?.setAttribute("open", "");
+    first.focus({ preventScroll: true });
+    first.scrollIntoView({ block: "center" });
+  }
+  // The second press sends the form as it is then, with the stamp of the effect that was shown.
+  function showEffect(form, innerHTML, submitter) {
+    const box = refuse(form, { innerHTML, role: null });
+    const confirm = box.querySelector("[data-confirm]");
+    const cancel = () => {
+      box.remove();
+      (submitter ?? form.querySelector("button"))?.focus();
+    };
+    confirm.addEventListener("click", ({ detail }) => detail < 2 && form.requestSubmit(submitter));
+    box.querySelector("[data-cancel]").addEventListener("click", cancel);
+    box.addEventListener("keydown", (event) => {
+      if (event.repeat && event.key === "Enter") event.preventDefault(); // still held from the first press
+      if (event.key === "Escape") cancel();
+    });
+    confirm.focus();
+  }
+  function send(form, data, submitter = null) {
     if (isSending) return;
     if ([...data.values()].reduce((sum, part) => sum + (part.size ?? 0), 0) > given.mostBytes) {
       return refuse(form, { textContent: given.tooLarge });
     }
     isSending = true;
     const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-    request.open("POST", action);
+    request.open("POST", submitter?.getAttribute("formaction") ?? form.action);
     request.upload.onprogress = ({ loaded, total }) => show(given.sending, loaded, total);
     request.onloadend = () => {
-      const { go, said, refused, shown } = request.response ?? {};
+      const { go, said, refused, slips, shown, confirm } = request.response ?? {};
       if (go === undefined) {
         isSending = false;
         status.hidden = true;
+        if (slips?.length) return showSlips(form, slips);
+        if (confirm) return showEffect(form, shown, submitter);
         const html = refused ?? shown;
         return refuse(form, html ? { innerHTML: html } : { textContent: given.gone });
       }
@@ -67,7 +120,15 @@
     const { target: form, submitter } = event;
     if (form.method !== "post") return;
     event.preventDefault();
-    send(form, new FormData(form, submitter), submitter?.getAttribute("formaction") ?? form.action);
+    send(form, new FormData(form, submitter), submitter);
+  });
+  // The second half of a double click must not confirm what the first has only just shown.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.form?.querySelector("[data-confirm]") && event.target.type === "submit") event.preventDefault();
+  });
+  document.querySelector("[data-dismiss]")?.addEventListener("click", ({ target }) => {
+    fetch(target.dataset.dismiss, { method: "POST", body: new FormData(target.form), keepalive: true });
+    document.getElementById("notice").remove();
   });
   all("[data-at-once]").forEach((form) => form.addEventListener("change", () => form.requestSubmit()));
 
@@ -80,7 +141,7 @@
     if (change !== changes) return;
     if (!shown) return refuse(form, refused ? { innerHTML: refused } : { textContent: given.gone });
     const focused = document.activeElement.id;
-    form.querySelector(".refused")?.remove();
+    clearAnswers(form);
     document.getElementById("understood").innerHTML = shown;
     if (focused) document.getElementById(focused)?.focus();
   });
@@ -168,7 +229,7 @@
     const { key, target } = event;
     const at = questions.indexOf(target.closest(".question"));
     const isTyping = target.matches("input:not([type=radio]), select");
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) event.repeat || event.currentTarget.requestSubmit();
     else if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
     else if (key === "Enter" && target.type !== "file" && !target.href) turnTo(at + 1);
     else if (isTyping) return;

@@ -1,21 +1,23 @@
 """Questions, and the decisions that answer them. Every form that changes the facts workbook comes here."""
 
 import json
-from collections.abc import Iterator
 
-from flask import Blueprint, Response, abort, jsonify, request
+from flask import Blueprint, Response, abort, g, jsonify, request
 
-from batch.desk.pages import MANY, current_snapshot, fragment, page, place, questions, upload
-from batch.facts.answers import Change, decided, fields_of
-from batch.facts.keys import Cells, answers_in
+from batch.desk.act_words import what_was_done
+from batch.desk.acting import about_rows, perform
+from batch.desk.pages import MANY, current_snapshot, page, place, questions, upload, worker
+from batch.facts.answers import Change, Reversal, decided, fields_of
+from batch.facts.keys import Cells, answers_in, cells_of
 from batch.facts.table_readings import shape_in
-from batch.facts.workbook_layout import NEW_PLAYER, READINGS, SHEETS, SUGGESTIONS, Facts
+from batch.facts.workbook_layout import HOLD, NEW_PLAYER, READINGS, SHEETS, SUGGESTIONS, Facts
 from batch.jobs.acts import Act
 from batch.jobs.workplaces import LISTS
-from batch.model.columns import EFFECT
-from batch.reports.documents.cells import ReportTable
+from batch.model.messages import Message
+from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 
+_OF_SEVERAL_ANSWERS = ("Events", "Players", "Defaults")  # on other sheets, a row's cells are one decision
 views = Blueprint("decisions", __name__)
 
 
@@ -34,10 +36,15 @@ def made() -> str:
     """Shows the decisions, the newest first. It reads only the workbook, so one that stops everything can be undone."""
     first = request.args.get("from", 0, int)
     rows = sorted(_decisions(place().facts()), key=lambda row: row[1][0].get("decided", ""))[::-1]
-    shown = [(sheet, together, answers_in(sheet, together[0])) for sheet, together in rows[first:][: 4 * MANY]]
+    shown = [
+        (sheet, together, answers)
+        for sheet, together in rows[first:][: 4 * MANY]
+        for answers in _separate_answers(sheet, together[0])
+    ]
     return page(
         "decisions.html",
         rows=shown,
+        answers_in=answers_in,
         later=first + 4 * MANY if len(rows) > first + 4 * MANY else 0,
         suggestions=SUGGESTIONS,
     )
@@ -52,23 +59,66 @@ def _decisions(facts: Facts) -> list[tuple[str, list[Cells]]]:
     return list(decisions.values())
 
 
-def _changes() -> Iterator[Change]:
-    """Yields the form's changes. Row N has its sheet and the cells seen in `row.N`, and its answers in `N.KEY`."""
-    for name in (name.removeprefix("row.") for name in request.form if name.startswith("row.")):
-        sheet, seen = json.loads(request.form[f"row.{name}"])
-        if sheet not in SHEETS or not (seen or {}).keys() <= fields_of(sheet).keys():
-            abort(400)
-        answers = {key: request.form[f"{name}.{key}"] for key in fields_of(sheet) if f"{name}.{key}" in request.form}
-        if sent := upload(f"{name}.k_file"):
-            answers["k_file"] = place().keep(sent, LISTS)
-        yield Change(sheet, seen, None if "undo" in request.form else answers)
+def _separate_answers(sheet: str, cells: Cells) -> list[Cells]:
+    """Returns the row's answers, in the groups that can be undone alone."""
+    answers = answers_in(sheet, cells)
+    if sheet not in _OF_SEVERAL_ANSWERS:
+        return [answers]
+    groups = []
+    if sheet == "Events" and _start_names_the_event(cells):
+        groups.append({key: answers.pop(key) for key in ("start", "decision")})
+    return [*groups, *({key: text} for key, text in answers.items())]
+
+
+def _start_names_the_event(cells: Cells) -> bool:
+    """Whether the row's Start only says which event is held back. Left behind, it would date all of that name."""
+    if cells.get("decision") != HOLD or "start" not in cells or "file" in cells:
+        return False
+    if g.is_busy or g.snapshot is None or g.snapshot.archive is None:
+        return True
+    facts = g.snapshot.facts
+    return any(cells_of(row) == cells for row in facts.rows("Events") if row["row"] in facts.held_by_start)
+
+
+def _change(name: str) -> Change | Reversal:
+    """Returns a row's change. Row N has its sheet and the cells seen in `row.N`, and its answers in `N.KEY`.
+
+    With `undo`, the row is taken back; or only the answers that `only` names.
+    """
+    sheet, seen = json.loads(request.form[f"row.{name}"])
+    only = request.form.getlist("only")
+    if sheet not in SHEETS or not {*(seen or {}), *only} <= fields_of(sheet).keys():
+        abort(400)
+    if "undo" in request.form:
+        return Reversal(sheet, seen or {}, dict.fromkeys(only, "")) if only else Change(sheet, seen, None)
+    answers = {key: request.form[f"{name}.{key}"] for key in fields_of(sheet) if f"{name}.{key}" in request.form}
+    if sent := upload(f"{name}.k_file"):
+        answers["k_file"] = place().keep(sent, LISTS)
+    return Change(sheet, seen, answers)
 
 
 @views.post("/decisions")
 def decide() -> Response:
-    """Saves or undoes the form's decisions, or only shows their effect."""
-    act = Act(place().folder, list(_changes()), request.form.get("reason", "").strip() or say("desk.no-reason"))
-    if "effect" in request.form:
-        return jsonify(shown=fragment("effect.html", table=ReportTable("", list(EFFECT.values()), act.effect()[:MANY])))
-    act.save()
-    return jsonify(go="", said=say("desk.undone" if "undo" in request.form else "desk.saved"))
+    """Saves the form's decisions, or takes them back."""
+    rows = [name.removeprefix("row.") for name in request.form if name.startswith("row.")]
+    changes = [_change(name) for name in rows]
+    reason = request.form.get("reason", "").strip() or say("desk.no-reason")
+    with about_rows(rows):
+        return perform(Act(place().folder, changes, reason), what_was_done(changes))
+
+
+@views.post("/undo")
+def undo() -> Response:
+    """Takes back the act that a notice tells of."""
+    notice = next((notice for notice in worker().undoable if notice.key == request.form["act"]), None)
+    if notice is None or notice.undo is None:
+        raise Refusal(problem("not-decided.forgotten"))
+    return perform(notice.undo, Message("act.undone", did=notice.did))
+
+
+@views.post("/dismiss")
+def dismiss() -> Response:
+    """Takes a notice off the pages."""
+    if (notice := worker().notice) and notice.key == request.form["act"]:
+        worker().notice = None
+    return jsonify({})

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, g, jsonify, request, url_for
 
 from batch.archive.event_states import event_states
-from batch.desk.pages import current_snapshot, facts, go, page, place, relative, upload, uploads, worker
+from batch.desk.pages import current_snapshot, facts, go, page, place, relative, uploads, worker
 from batch.facts.workbook_layout import HOLD
 from batch.jobs.faults import code_page_cells, events_in, faults_in, file_cells
 from batch.jobs.snapshot import Snapshot
@@ -69,14 +69,6 @@ def receive() -> Response:
     if not place().receive(uploads("files")):
         raise Refusal(problem("desk-refused.no-file"))
     return go(".all_files")
-
-
-@views.post("/members")
-def receive_members() -> Response:
-    if not (sent := upload("members")):
-        raise Refusal(problem("desk-refused.no-file"))
-    place().receive_members(sent, request.form["month"].strip())
-    return go(".next_step")
 
 
 @views.get("/files")

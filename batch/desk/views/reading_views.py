@@ -6,6 +6,8 @@ from dataclasses import replace
 from flask import Blueprint, Response, abort, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from batch.desk.act_words import what_was_done
+from batch.desk.acting import perform
 from batch.desk.pages import current_snapshot, fragment, page, place
 from batch.disk.stamps import stamp_of
 from batch.facts.table_readings import reading_changes, shape_in
@@ -84,5 +86,6 @@ def save() -> Response:
             raise Refusal(problem("not-decided.mark"))
         if request.form["seen"] != _stamp(answers):
             raise Refusal(problem("not-decided.unseen"))
-    Act(place().folder, reading_changes(answers, place().facts()), say("desk.no-reason")).save()
-    return jsonify(go=url_for("at.files.next_step"), said=say("desk.saved"))
+    changes = reading_changes(answers, place().facts())
+    act = Act(place().folder, changes, say("desk.no-reason"))
+    return perform(act, what_was_done(changes), url_for("at.files.next_step"))

@@ -3,17 +3,21 @@
 from datetime import date
 from typing import Any
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, request
 
 from batch.archive.settings import read_settings
+from batch.desk.acting import about_field, perform
 from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
 from batch.desk.pages import page, place, upload
+from batch.editions.own import load_own_rules
+from batch.jobs.setting_acts import code_pages_act, further_list_act, settings_act, start_rating_act
 from batch.jobs.workplaces import LISTS
 from batch.model.event import SPEEDS
+from batch.model.messages import Message
 from batch.model.months import first_day
 from batch.model.problems import Refusal, problem
+from batch.readers.layouts.player_lists import read_list
 from batch.reports.style import FORMATS, Style, require_writers
-from batch.reports.words import say
 
 views = Blueprint("settings", __name__)
 
@@ -46,26 +50,23 @@ def show() -> str:
     )
 
 
-def _saved(changed: dict[str, Any]) -> Response:
-    place().remember(changed)
-    return jsonify(go="", said=say("desk.saved"))
-
-
 @views.post("/settings")
 def save() -> Response:
     form = request.form
     formats = [kind for kind in FORMATS if kind in form.getlist("format")] or list(Style().formats)
-    require_writers(Style(formats=tuple(formats)))
+    with about_field("format"):
+        require_writers(Style(formats=tuple(formats)))
     changed: dict[str, Any] = {key: key in form for key in ("public", "semicolon")}
     if place().is_archive:
         changed["arbiters-lists-on-site"] = "arbiters_lists_on_site" in form
     changed |= {"federation": form["federation"].strip(), "format": formats}
     changed["language"] = language_chosen()
     if logo := upload("logo"):
-        changed["logo"] = place().keep_logo(logo)
+        with about_field("logo"):
+            changed["logo"] = place().keep_logo(logo)
     elif "no_logo" in form:
         changed["logo"] = None
-    return _saved(changed)
+    return perform(settings_act(place(), changed), Message("act.report-settings"))
 
 
 @views.post("/rules")
@@ -77,29 +78,34 @@ def save_rules() -> Response:
     changed["ratings"] = form["ratings"] if form["ratings"] in ("fide", "national") else None
     if own_rules := upload("own_rules"):
         changed["rules"] = place().keep(own_rules)
+        with about_field("own_rules"):
+            load_own_rules(place().folder / changed["rules"])
     if listed := upload("list"):
         changed["list"] = [place().keep(listed, LISTS)]
+        with about_field("list"):
+            read_list(place().folder / changed["list"][0], place().reading())
     elif "no_list" in form:
         changed["list"] = None
-    return _saved(changed | {"prefer-list": "prefer_list" in form})
+    return perform(settings_act(place(), changed | {"prefer-list": "prefer_list" in form}), Message("act.rules"))
 
 
 @views.post("/start-rating")
 def save_start_rating() -> Response:
-    place().choose_start_rating(whole_number("start_rating"))
-    return jsonify(go="", said=say("desk.saved"))
+    rating = whole_number("start_rating")
+    did = Message("act.start-rating", rating=str(rating)) if rating else Message("act.no-start-rating")
+    return perform(start_rating_act(place(), rating), did)
 
 
 @views.post("/code-pages")
 def save_code_pages() -> Response:
-    place().choose_code_pages(code_pages_typed())
-    return jsonify(go="", said=say("desk.saved"))
+    return perform(code_pages_act(place(), code_pages_typed()), Message("act.code-pages"))
 
 
 @views.post("/lists")
 def add_list() -> Response:
     start, opening = start_of({}), upload("opening")
-    if not place().is_archive or not opening:
-        raise Refusal(problem("desk-refused.no-file"))
-    place().start(start, opening)
-    return jsonify(go="", said=say("desk.saved"))
+    with about_field("opening"):
+        if not place().is_archive or not opening or start.month is None:
+            raise Refusal(problem("desk-refused.no-file"))
+        act = further_list_act(place(), start, opening)
+    return perform(act, Message("act.list-added", speed=start.speed, month=first_day(start.month)))
