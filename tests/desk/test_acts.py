@@ -60,7 +60,7 @@ def test_a_move_is_shown_then_saved_then_undone_and_tried_once(at_desk, monkeypa
     assert desk.press("/decisions", adjustment() | {"confirmed": shown["confirm"]}).json == {"go": ""}
     assert len(runs) == 1
     for path in ("/", "/decisions"):
-        assert "Ann Ash's rating was adjusted by +20 from April 2025." in desk.text(path)
+        assert "Ann Ash's rating was adjusted by +20 from April 2025." in plain(desk.page(path))
     undo = last_act(desk)
     assert "Ann Ash 2030 2010" in plain(desk.press("/undo", undo).json["shown"])
     desk.post("/undo", undo)
@@ -175,19 +175,16 @@ def test_a_slip_an_effect_and_an_undo_by_keyboard(desk):
     at_fault = desk.locator("[aria-invalid=true]:focus")
     assert "forty" in desk.inner_text(f"#{at_fault.get_attribute('aria-describedby')}")
     assert (boxes.nth(0).input_value(), at_fault.input_value()) == ("40", "forty")
-    desk.screenshot(path="/dev/shm/acts/1.png")
     at_fault.fill("40")
     desk.keyboard.press("Control+Enter")
     desk.locator("[data-confirm]:focus").wait_for()
     assert desk.locator("[aria-invalid]").count() == 0
-    desk.screenshot(path="/dev/shm/acts/2.png")
     desk.keyboard.press("Enter")
     notice = desk.locator("body:not([data-busy]) #notice")
     assert "K: 40" in notice.inner_text()
     desk.locator("nav").get_by_role("link", name="Decisions").click()
     desk.locator("main").get_by_role("button", name="Undo").first.press("Enter")
     desk.locator("[data-confirm]:focus").wait_for()
-    desk.screenshot(path="/dev/shm/acts/3.png")
     desk.keyboard.press("Escape")
     notice.get_by_role("button", name="Undo").press("Enter")
     desk.locator("#notice [data-confirm]:focus").press("Enter")

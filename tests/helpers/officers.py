@@ -33,7 +33,9 @@ class Officer:
         return response.text
 
     def text(self, path, **query):
-        return " ".join(unescape(re.sub("<[^>]*>", " ", self.page(path, **query))).split())
+        """Without the notice of the last act."""
+        page = re.sub("(?s)<aside id=notice.*?</aside>", "", self.page(path, **query))
+        return " ".join(unescape(re.sub("<[^>]*>", " ", page)).split())
 
     def rows(self, path="/questions", **query):
         """What the page's forms say of the rows that they are about."""
