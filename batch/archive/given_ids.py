@@ -1,6 +1,6 @@
 """The IDs that the archive gives to newcomers. None is ever given again, or to anybody else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ def give_ids(archive: OpenArchive, months: Iterable[tuple[Replay, int]]) -> pd.D
 
     Returns the new rows of GIVEN_IDS.
     """
-    ledger, people, register = archive.published.ledger, archive.people, archive.people.register
+    people, register = archive.people, archive.people.register
     lacks_one = (people.table["id"] == "") & ~people.table["pending"]
     if not archive.settings.id_pattern or not lacks_one.any():
         return pd.DataFrame(columns=GIVEN_IDS)
@@ -28,13 +28,19 @@ def give_ids(archive: OpenArchive, months: Iterable[tuple[Replay, int]]) -> pd.D
         played_unrated = games["person"][figures.index[figures["rating"].isna()]]
         is_due |= ~np.isnan(record.rating) | people.table.index.isin(played_unrated)
     due = people.table.index[is_due & lacks_one].tolist()
-    taken = [*given_ids(ledger)["id"], *read_labels(ledger)["id"], *register.ids, *register.holders_of_ids]
-    fresh = next_ids(archive.settings.id_pattern, taken)
+    fresh = unused_ids(archive)
     rows = pd.DataFrame([(next(fresh), *_where_first(archive, person)) for person in due], columns=GIVEN_IDS)
     for person, new_id in zip(due, rows["id"], strict=True):
         register.give_id(person, new_id)
         people.table.loc[person, "id"] = people.known.loc[person, "id"] = new_id
     return rows
+
+
+def unused_ids(archive: OpenArchive) -> Iterator[str]:
+    """The IDs that the next newcomers get, in order. The archive must have a pattern for them."""
+    ledger, register = archive.published.ledger, archive.people.register
+    taken = [*given_ids(ledger)["id"], *read_labels(ledger)["id"], *register.ids, *register.holders_of_ids]
+    return next_ids(archive.settings.id_pattern, taken)
 
 
 def _where_first(archive: OpenArchive, person: int) -> tuple[str, str, str]:

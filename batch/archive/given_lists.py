@@ -104,7 +104,7 @@ def _as_listed(players: pd.DataFrame, rating: Any) -> pd.DataFrame:
     return players.drop(columns=[*RATING_COLUMNS, *_OF_EVENTS]).assign(rating=rating)
 
 
-def _dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:
+def dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:
     """Each file within the folder, with its path from there on, and the month that this names."""
     for path in files_within(folder) or ():
         if Entry(path, False).is_noise:
@@ -117,7 +117,7 @@ def _dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:
 def member_files(settings: Settings) -> list[tuple[Path, int]]:
     """Each members' table with its month, in order; within a month, the oldest file first. Raises Refusal."""
     files = []
-    for path, _, month in _dated_files(settings.folder / MEMBERS):
+    for path, _, month in dated_files(settings.folder / MEMBERS):
         if month is None:
             raise Refusal(problem("members-unnamed", path))
         files.append((path, month))
@@ -132,7 +132,7 @@ def member_files(settings: Settings) -> list[tuple[Path, int]]:
 def official_files(settings: Settings, calendar_of: Callable[[str], Calendar]) -> list[tuple[Path, str, int]]:
     """Each official list with its speed and month, which its name or its folder's gives. Raises Refusal."""
     files: dict[tuple[str, int], Path] = {}
-    for path, name, month in _dated_files(settings.folder / OFFICIAL):
+    for path, name, month in dated_files(settings.folder / OFFICIAL):
         speed = speed_named_in(name.replace("_", " ")) or settings.speeds[0]
         if month is None or speed not in settings.lists:
             raise Refusal(problem("misplaced-file.unnamed", path))

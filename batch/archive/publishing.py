@@ -1,6 +1,7 @@
 """The two acts that change what is published: freezing lists, and withdrawing them. Each is one transaction."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,7 +82,8 @@ def _add_list(archive: OpenArchive, rating_list: RatingList, publication: int, p
     new = PublishedList(0, rating_list.speed, month, rating_list.revision, *known_then, replay.plan.rules_of(month))
     rows = rating_list.players[["id", "name", "rating"]].reset_index(names="person")
     rested_on = rating_inputs(replay, month)
-    ledger_lists.add_list(ledger, new, csv_file(list_table(rating_list), "list"), rows, rested_on)
+    list_id = ledger_lists.add_list(ledger, new, csv_file(list_table(rating_list), "list"), rows, rested_on)
+    ledger_lists.set_day_published(ledger, list_id, date.today())
     shown = archive.people.table.loc[rows["person"].tolist() + rested_on["person"].unique().tolist()]
     add_labels(ledger, shown.reset_index(names="person"))
 

@@ -15,6 +15,7 @@ from batch.desk.views import (
     file_views,
     health_views,
     home_views,
+    member_pages,
     player_views,
     publishing_views,
     reading_views,
@@ -50,6 +51,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         decision_views,
         publishing_views,
         player_views,
+        member_pages,
         health_views,
         settings_views,
     ):

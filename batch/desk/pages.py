@@ -26,7 +26,7 @@ from batch.readers.read_options import LIMITS
 from batch.reports.documents.proposed_reading import game_text, meaning_text
 from batch.reports.formats.html.render import environment
 from batch.reports.formats.terminal import grouped
-from batch.reports.words import cure, day_text, speaking, spoken
+from batch.reports.words import cure, day_text, month_text, speaking, spoken
 from batch.reports.words.languages import language_codes, name_of_language
 
 MANY = 50  # questions or decisions on a page
@@ -133,6 +133,7 @@ def _environment() -> jinja2.Environment:
         "as_json": json.dumps,
         "languages": {code: name_of_language(code) for code in language_codes()},
         "limits": LIMITS,
+        "month_text": month_text,
         "start_ratings": START_RATINGS,
         "is_in_archive": lambda: place().is_archive,
     }

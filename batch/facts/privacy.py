@@ -13,18 +13,22 @@ from batch.people.directory import Directory
 from batch.people.register import Register
 
 
+def rows_hiding_minors(facts: Facts) -> list[Row]:
+    return [row for row in facts.rows(NOT_PUBLIC) if row["group"] == MINORS]
+
+
 def _hides_minors(facts: Facts) -> bool:
-    return any(row["group"] == MINORS for row in facts.rows(NOT_PUBLIC))
+    return bool(rows_hiding_minors(facts))
 
 
-def _naming_rows(facts: Facts) -> list[Row]:
+def rows_hiding_by_name(facts: Facts) -> list[Row]:
     return [row for row in facts.rows(NOT_PUBLIC) if row["player"]]
 
 
 def hidden_entrants(players: pd.DataFrame, facts: Facts) -> np.ndarray:
     """Marks the players to be hidden. A name hides all who have it; "minors", whoever may still be under age."""
     is_hidden = may_be_minor(players["born"]).to_numpy() & _hides_minors(facts)
-    if rows := _naming_rows(facts):
+    if rows := rows_hiding_by_name(facts):
         known = Directory.of(players)
         for row in rows:
             is_hidden[known.named(row["player"]) + known.with_id(row["player"])] = True
@@ -40,10 +44,18 @@ def people_hidden_by(row: Row, facts: Facts, register: Register) -> list[int]:
 def hidden_people(people: pd.DataFrame, facts: Facts, register: Register) -> Hidden:
     """The hidden among an archive's people, with all their names. If one of two who were joined is, both are."""
     keys = people.index[may_be_minor(people["born"]) & _hides_minors(facts)].tolist()
-    keys += [person for row in _naming_rows(facts) for person in people_hidden_by(row, facts, register)]
+    keys += [person for row in rows_hiding_by_name(facts) for person in people_hidden_by(row, facts, register)]
     roots = register.roots()
     hidden = np.flatnonzero(np.isin(roots, roots[keys])).tolist()
     return Hidden(tuple(hidden), frozenset({*register.every_name(hidden), *people["name"].iloc[hidden]} - {""}))
+
+
+def rows_hiding(person: int, facts: Facts, register: Register) -> list[Row]:
+    """The rows that hide the person by name, or anybody who is joined with them."""
+    root = register.root(person)
+    return [
+        row for row in rows_hiding_by_name(facts) if root in map(register.root, people_hidden_by(row, facts, register))
+    ]
 
 
 def privacy_problems(people: pd.DataFrame, hidden: Hidden, facts: Facts, register: Register) -> Iterator[Problem]:
@@ -51,7 +63,7 @@ def privacy_problems(people: pd.DataFrame, hidden: Hidden, facts: Facts, registe
 
     A misspelt name would leave the player on the site.
     """
-    for row in _naming_rows(facts):
+    for row in rows_hiding_by_name(facts):
         if not people_hidden_by(row, facts, register):
             yield facts.problem(NOT_PUBLIC, row["row"], "bad-facts.not-public", who=row["player"])
     if not _hides_minors(facts):

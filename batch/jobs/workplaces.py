@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from importlib.resources import files
@@ -60,6 +61,14 @@ class Workplace:
     def key(self) -> str:
         """What stands for it in the desk's addresses."""
         return hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:10]
+
+    @property
+    def name(self) -> str:
+        """What it is called: an archive by the name in its settings, if they have one, and else by its folder."""
+        if self.is_archive:
+            with suppress(Refusal):  # its pages report the faulty settings
+                return self.settings().get("federation") or self.folder.name
+        return self.folder.name
 
     @property
     def is_archive(self) -> bool:

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import date
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from batch.disk.stamps import stamp_of_program
 from batch.editions.list_rules import ListRules
-from batch.ledger.database import Ledger, packed
+from batch.ledger.database import Ledger, one_of, packed
 from batch.ledger.paths import absolute, relative
 from batch.model.list_results import GivenList
 from batch.model.problems import Refusal, problem
+
+_DAYS = "days published"
 
 
 class PublishedList(NamedTuple):
@@ -47,6 +50,15 @@ def add_list(ledger: Ledger, new: PublishedList, file: bytes, rows: pd.DataFrame
     return id
 
 
+def days_published(ledger: Ledger) -> dict[int, date]:
+    """The day on which each revision was published, by its ID. Earlier releases recorded none."""
+    return {id: date.fromordinal(day) for id, day in ledger.about(_DAYS, [])}
+
+
+def set_day_published(ledger: Ledger, id: int, day: date) -> None:
+    ledger.set_about(_DAYS, [*ledger.about(_DAYS, []), [id, day.toordinal()]])
+
+
 def set_rules(ledger: Ledger, id: int, rules: ListRules) -> None:
     ledger.run("UPDATE lists SET rules = ? WHERE id = ?", json.dumps(asdict(rules)), id)
 
@@ -60,6 +72,16 @@ def list_rows(ledger: Ledger, id: int) -> pd.DataFrame:
     """The `person` and `rating` of each line of the file."""
     rows = ledger.frame("SELECT person, rating FROM list_rows WHERE list = ? ORDER BY position", id)
     return rows.astype({"person": int, "rating": float})
+
+
+def published_ratings(ledger: Ledger, people: Iterable[int]) -> pd.DataFrame:
+    """The `list`, `person` and `rating` of each line on which one of those people was published with a rating."""
+    rows = ledger.frame(
+        "SELECT list, person, rating FROM list_rows "
+        "WHERE person IN (SELECT value FROM json_each(?)) AND rating IS NOT NULL",
+        one_of(people),
+    )
+    return rows.astype({"list": int, "person": int, "rating": float})
 
 
 def list_entries(ledger: Ledger, id: int) -> pd.DataFrame:

@@ -102,6 +102,24 @@ class Directory:
         others = (person for person in likeness if keys[person] != key and not _other_numbers(numbers, keys[person]))
         return sorted(others, key=lambda person: (-likeness[person], person))
 
+    def with_words_like(self, text: str) -> list[int]:
+        """People whose name has, for each word of the text, one that begins with it or is nearly it.
+
+        So "Mueller J" finds "Müller, Jörg". A word with a digit must be the same.
+        """
+        from rapidfuzz import fuzz, process
+
+        people: set[int] | None = None
+        for word in name_words(text):
+            fitting = set(self._with_word(word))
+            if not re.search("[0-9]", word):
+                known = list(self._by_word)
+                alike = process.extract(word, known, scorer=fuzz.ratio, score_cutoff=NEAR, limit=None)
+                for other in (*(other for other, _, _ in alike), *(other for other in known if other.startswith(word))):
+                    fitting.update(self._by_word[other])
+            people = fitting if people is None else people & fitting
+        return sorted(people or ())
+
     def with_damaged_name(self, name: str) -> list[int]:
         """People whose name this may be the remains of: a bare surname, or one read in a wrong code page."""
         if _LOST_LETTER.search(name):

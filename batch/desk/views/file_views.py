@@ -103,7 +103,6 @@ def all_files() -> str:
         infos=infos,
         warnings=Counter(problem.file for problem in snapshot.problems if problem.severity != NOTE),
         sought=sought,
-        coming=f"{max((newest.month for newest in snapshot.lists), default=date.today()):%Y-%m}",
         has_files=bool(snapshot.files),
         problems=_problems_above_files(),
     )

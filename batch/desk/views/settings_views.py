@@ -8,6 +8,7 @@ from flask import Blueprint, Response, jsonify, request
 from batch.archive.settings import read_settings
 from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
 from batch.desk.pages import page, place, upload
+from batch.desk.settings_shown import in_force
 from batch.jobs.workplaces import LISTS
 from batch.model.event import SPEEDS
 from batch.model.months import first_day
@@ -43,6 +44,7 @@ def show() -> str:
         opened=opened,
         speeds=further_speeds,
         today=date.today(),
+        **(in_force(archive) if archive else {}),
     )
 
 
