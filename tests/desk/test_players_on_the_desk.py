@@ -82,6 +82,7 @@ def test_the_search_finds_other_spellings_and_pages_through_everybody():
 
 def test_any_two_are_joined_and_what_stays_is_what_the_form_said():
     archive(NAMESAKES)
+    publish()
     desk = AtTheDesk()
     page = desk.page("/player", who="Di Dale", join="Diana Hill", turned="yes")
     assert "The name Diana Hill stays. Neither has an ID." in page
@@ -92,6 +93,7 @@ def test_any_two_are_joined_and_what_stays_is_what_the_form_said():
     assert ratings() == {"Jörg Müller": "2000", "Joerg Mueller": "1700", "Diana Hill": "1500"}
     shown = desk.text("/player", who="Joerg Mueller", join="2")
     assert ("ID 2 · born 1999" in shown, "Join them" in shown) == (True, False)
+    assert "1800 for Jörg Müller [ID 2, 1999]; 1700 for Joerg Mueller. Corrected since to 1700" in shown
     assert "Diana Hill" in desk.text("/players", q="Dale")
 
 
