@@ -9,6 +9,7 @@ from batch.archive.settings import read_settings
 from batch.desk.acting import about_field, perform
 from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
 from batch.desk.pages import page, place, upload
+from batch.desk.settings_shown import in_force
 from batch.editions.own import load_own_rules
 from batch.jobs.setting_acts import code_pages_act, further_list_act, settings_act, start_rating_act
 from batch.jobs.workplaces import LISTS
@@ -47,6 +48,7 @@ def show() -> str:
         opened=opened,
         speeds=further_speeds,
         today=date.today(),
+        **(in_force(archive) if archive else {}),
     )
 
 
