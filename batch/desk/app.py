@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, Response, abort, g, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from batch.desk import pages
+from batch.desk import cures, pages
 from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
     decision_views,
@@ -23,7 +23,7 @@ from batch.desk.views import (
 from batch.jobs.workplaces import Home
 from batch.model.problems import Refusal, problem
 from batch.readers.read_options import LIMITS, past_limit
-from batch.reports.words import speaking
+from batch.reports.words import on_the_desk, speaking
 from batch.reports.words.languages import ENGLISH, language_codes
 
 _HEADERS = {
@@ -54,6 +54,8 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         settings_views,
     ):
         within.register_blueprint(views.views)
+    within.register_blueprint(cures.views)
+    pages.add_to_templates(cures.advice_on)
     for blueprint in (home_views.views, within):
         app.register_blueprint(blueprint)
     app.before_request(_choose_language)
@@ -73,6 +75,8 @@ def _choose_language() -> None:
     language = chosen if chosen in codes else request.accept_languages.best_match(codes, ENGLISH)
     g.until_answered = ExitStack()
     g.until_answered.enter_context(speaking(language))
+    if request.method == "GET":  # a POST may write words into files, which keep the usual ones
+        g.until_answered.enter_context(on_the_desk())
 
 
 def _restore_language(_: BaseException | None) -> None:

@@ -30,6 +30,7 @@ class BackgroundWorker:
         self.snapshot: Snapshot | None = None
         self.stamp = ""  # of the files from which the snapshot was made
         self.done: Done | None = None
+        self.asked_on = ""  # the address of the page on which the last task was asked for
         self._task = ""  # the code of the message that names the officer's task, while there is one
         self._files = (0, 0)  # how many are read, and of how many
         self._thread = ThreadPoolExecutor(1)
@@ -55,6 +56,12 @@ class BackgroundWorker:
             if not self.is_busy and self.stamp != stamp_of_files(self.place):
                 self._work = self._thread.submit(self._update_snapshot)
                 wait([self._work], patience)
+
+    def forget(self) -> None:
+        """Has all work done anew at the next refresh. Closing Excel or freeing the disk changes no file."""
+        with self._lock:
+            self.stamp, self.done = "", None
+            self._derived.clear()
 
     def start(self, task: str, work: Callable[[], Done]) -> None:
         """Starts a task, after any snapshot that is under way. Raises Refusal while another task runs."""

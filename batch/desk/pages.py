@@ -21,12 +21,12 @@ from batch.jobs.snapshot import Snapshot
 from batch.jobs.workplaces import Home, Upload, Workplace
 from batch.model.edition import START_RATINGS
 from batch.model.event import column_letters
-from batch.model.problems import ERROR, Refusal, offers_start_rating
+from batch.model.problems import ERROR, Refusal
 from batch.readers.read_options import LIMITS
 from batch.reports.documents.proposed_reading import game_text, meaning_text
 from batch.reports.formats.html.render import environment
 from batch.reports.formats.terminal import grouped
-from batch.reports.words import cure, day_text, speaking, spoken
+from batch.reports.words import day_text, on_the_desk, speaking, spoken
 from batch.reports.words.languages import language_codes, name_of_language
 
 MANY = 50  # questions or decisions on a page
@@ -74,6 +74,7 @@ def worked_out(name: str, work: Callable[[], Any]) -> Any:
 def start(task: str, work: Callable[[], Done]) -> Response:
     """Starts a task in the background, and sends the browser to the reports, where its outcome will be shown."""
     worker().start(task, speaking(spoken())(work))
+    worker().asked_on = request.referrer or ""
     return go("at.publishing.reports")
 
 
@@ -125,10 +126,7 @@ def _environment() -> jinja2.Environment:
     for_desk = shared.overlay(loader=jinja2.ChoiceLoader([jinja2.PackageLoader(__package__), shared.loader]))
     for_desk.globals = {
         **shared.globals,
-        **{
-            function.__name__: function
-            for function in (url_for, cure, day_text, grouped, relative, fields_of, label_of, offers_start_rating)
-        },
+        **{function.__name__: function for function in (url_for, day_text, grouped, relative, fields_of, label_of)},
         **{function.__name__: function for function in (column_letters, game_text, meaning_text, shape_in)},
         "as_json": json.dumps,
         "languages": {code: name_of_language(code) for code in language_codes()},
@@ -139,9 +137,15 @@ def _environment() -> jinja2.Environment:
     return for_desk
 
 
+def add_to_templates(function: Callable[..., Any]) -> None:
+    """Lets every template call a function of a module that itself needs this one."""
+    _environment().globals[function.__name__] = function
+
+
 def fragment(template: str, /, **context: Any) -> str:
     """Returns a filled template that is only a part of a page."""
-    return _environment().get_template(template).render(context)
+    with on_the_desk():
+        return _environment().get_template(template).render(context)
 
 
 def page(template: str, /, **context: Any) -> str:

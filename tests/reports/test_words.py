@@ -9,6 +9,7 @@ from string import Formatter
 from desk import ROOT
 
 from batch.archive.settings import Settings
+from batch.desk.cures import cure_table
 from batch.editions import edition_names, load_edition
 from batch.editions.own import keys_of
 from batch.model import columns
@@ -135,6 +136,7 @@ def used_codes():
         "cell.{}": of_readers,
         "choice.{}": of_facts | {choice.replace(" ", "-") for choice in APPROVALS},
         "compare-table.{}": COMPARISON_TABLES,
+        "desk-cure.{}": [*cure_table()["words"].values(), *cure_table()["words_for_single_events"].values()],
         "does-not-fit.{}": ["cut", "blank", "long"],
         "event-state.{}": texts_in("archive"),
         "export-field.{}": texts_in("reports/exports"),
@@ -150,6 +152,7 @@ def used_codes():
         "limit.{}": LIMITS,
         "meaning.{}": texts_in("model/proposals.py"),
         "noun.{}": re.findall(r":[#~]([\w-]+)}", str(templates())),
+        "on-desk.{}": templates(),
         "on-list.{}.heading": SPEEDS,
         "on-list.{}.meaning": SPEEDS,
         "origin.{}": Origin,

@@ -28,6 +28,7 @@ from batch.model.problems import Problem
 from batch.reports.words.languages import ENGLISH, language_of, templates
 
 _spoken = ContextVar("language", default=ENGLISH)
+_is_on_desk = ContextVar("is_on_desk", default=False)
 
 
 @contextmanager
@@ -43,6 +44,16 @@ def speaking(code: str) -> Iterator[None]:
         _spoken.reset(token)
 
 
+@contextmanager
+def on_the_desk() -> Iterator[None]:
+    """Makes the words under `on-desk` stand in for those with the same code, within a `with` block."""
+    token = _is_on_desk.set(True)
+    try:
+        yield
+    finally:
+        _is_on_desk.reset(token)
+
+
 def spoken() -> str:
     """The code of the language that words now come in."""
     return _spoken.get()
@@ -55,6 +66,8 @@ def _parts(language: str, code: str) -> list[tuple[str, str | None, str | None, 
 
 def say(code: str, /, **params: Any) -> str:
     """The words of that code in the spoken language, with the parameters filled in."""
+    if _is_on_desk.get() and f"on-desk.{code}" in templates():
+        code = f"on-desk.{code}"
     parts = _parts(_spoken.get(), code)
     return "".join([text + _filled(params[key], spec or "") if key else text for text, key, spec, _ in parts])
 
@@ -129,7 +142,12 @@ def _listed(values: tuple[Any, ...] | list[Any], spec: str) -> str:
     return "; ".join(items) if len(items) <= most else say("more", items=items[:most], more=len(items) - most)
 
 
+def has_own_cure(problem: Problem) -> bool:
+    """Whether the problem's variant has a cure other than that of its code."""
+    return f"{problem.message.code}-cure" in templates()
+
+
 def cure(problem: Problem) -> str:
     """What to do about a problem: the cure of its variant, or else that of its code."""
-    of_variant = f"{problem.message.code}-cure"
-    return say(of_variant if of_variant in templates() else f"{problem.code}.cure", **problem.message.params)
+    code = f"{problem.message.code}-cure" if has_own_cure(problem) else f"{problem.code}.cure"
+    return say(code, **problem.message.params)
