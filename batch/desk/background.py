@@ -45,6 +45,7 @@ class BackgroundWorker:
         self.shown: tuple[str, CheckedAct] | None = None  # the act that waits for a second press, with its stamp
         self.notice: Notice | None = None
         self.undoable: deque[Notice] = deque(maxlen=_MOST_UNDOABLE)  # another tab may still show an earlier one
+        self.asked_on = ""  # the address of the page on which the last task was asked for
         self._task = ""  # the code of the message that names the officer's task, while there is one
         self._files = (0, 0)  # how many are read, and of how many
         self._thread = ThreadPoolExecutor(1)
@@ -78,6 +79,12 @@ class BackgroundWorker:
             wait([self._work] if self._work else [])
         assert self.snapshot is not None
         return self.snapshot, self.stamp
+
+    def forget(self) -> None:
+        """Has all work done anew at the next refresh. Closing Excel or freeing the disk changes no file."""
+        with self._lock:
+            self.stamp, self.done = "", None
+            self._derived.clear()
 
     def start(self, task: str, work: Callable[[], Done]) -> None:
         """Starts a task, after any snapshot that is under way. Raises Refusal while another task runs."""
