@@ -19,8 +19,9 @@ from batch.jobs.lists import Choice, make_lists, status
 from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
 from batch.jobs.rate import Output, run
+from batch.jobs.rewrite import rewrite_reports
 from batch.model.code_pages import CodePages, UnknownCodePage, encoding_named
-from batch.model.edition import START_RATINGS
+from batch.model.edition import K_TO_TRY, START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.months import month_name, parse_month
 from batch.model.problems import ERROR, Refusal, refuse_errors
@@ -215,15 +216,25 @@ class Archive:
             return check_health(StudyRequest(self.path, self._facts, speed, skip_faulty)).table()
 
     def compare(
-        self, *rules: PathLike | Iterable[PathLike], speed: str | None = None, skip_faulty: bool = False
+        self,
+        *rules: PathLike | Iterable[PathLike],
+        k: int | None = None,
+        speed: str | None = None,
+        skip_faulty: bool = False,
     ) -> pd.DataFrame:
-        """The table `compare`, for names and TOML files. One alone is compared with the archive's own rules."""
+        """The table `compare`, for names, TOML files and the archive's own rules with one `k` for everybody.
+
+        The archive's own rules come first, unless two others are named.
+        """
         _check("speed", [speed], SPEEDS)
         named = [_rules(path) for given in rules for path in _paths(given)]
-        if not named:
-            raise ValueError("give the rules to compare")
+        if not named and k is None:
+            raise ValueError("give the rules to compare, or k")
+        if k is not None and k not in K_TO_TRY:
+            raise ValueError(f"k must be a whole number from {K_TO_TRY[0]} to {K_TO_TRY[-1]}, not {k!r}")
+        request = StudyRequest(self.path, self._facts, speed, skip_faulty)
         with _refusals():
-            return compare_rules(StudyRequest(self.path, self._facts, speed, skip_faulty), named).table()
+            return compare_rules(request, named, ks=[int(k)] if k else []).table()
 
     def publish(
         self,
@@ -253,6 +264,24 @@ class Archive:
         return pd.concat(
             [list_table(rating_list) for rating_list in outcome.lists] or [published("list")], ignore_index=True
         )
+
+    def rewrite(
+        self,
+        month: str,
+        *,
+        speed: str | None = None,
+        out: PathLike = "reports",
+        formats: Iterable[str] = ("xlsx", "csv"),
+        semicolon: bool = False,
+        federation: str = "",
+        logo: PathLike | None = None,
+        language: str = ENGLISH,
+    ) -> tuple[Path, ...]:
+        """Writes a published list's public reports again, with the same figures, and returns their paths."""
+        choice = _choice(month, speed)
+        style = _style(formats, semicolon, federation, logo, True, language, LIST_FORMATS)
+        with _refusals():
+            return tuple(rewrite_reports(self.path, self._facts, choice.month or 0, speed, Path(out), style).written)
 
     def withdraw(
         self,

@@ -97,7 +97,6 @@ several_rules_option = click.option(
     "--rules",
     metavar="NAME|FILE",
     multiple=True,
-    required=True,
     callback=_several_rules,
     help="Rules to compare, named as for rate. Repeatable; one alone is compared with the archive's own.",
 )

@@ -16,7 +16,8 @@ from batch.model.event import EventInfo
 from batch.model.names import fold
 from batch.model.problems import Problem, problem
 
-# Each line is an owner, a stem, a file's name and its digests. Deleting it loses nothing but the right to overwrite.
+# Each line is an owner, a stem, a file's name, its digests and perhaps a note, which is a JSON object.
+# Deleting it loses nothing but the right to overwrite, and what is known of who may see each file.
 REGISTER = ".ratingdesk"
 _LONGEST_STEM = 80  # bytes
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(?:com|lpt)[0-9]")
@@ -36,6 +37,7 @@ class _Written(NamedTuple):
     stem: str
     # The file's as we wrote it; then that of the version before, which a killed run may have left in place.
     digests: tuple[str, ...]
+    note: str = ""  # on how the newest version was written
 
 
 def _stand_ins(usual: Path) -> Iterator[Path]:
@@ -45,6 +47,11 @@ def _stand_ins(usual: Path) -> Iterator[Path]:
         yield usual.with_stem(f"{usual.stem}-new-{number}")
 
 
+def usual_name(name: str) -> str:
+    """Returns the name that a stand-in stands for; any other name as it is."""
+    return re.sub(r"-new(?:-[0-9]+)?(?=\.\w+$)", "", name)
+
+
 def _register(folder: Path) -> dict[str, _Written]:
     """Returns what we wrote in the folder, by file name."""
     try:
@@ -52,7 +59,16 @@ def _register(folder: Path) -> dict[str, _Written]:
     except OSError:
         return {}
     entries = (line.split("\t") for line in lines if line.count("\t") >= 2)
-    return {name: _Written(owner, stem, tuple(digests)) for owner, stem, name, *digests in entries}
+    register = {}
+    for owner, stem, name, *digests in entries:
+        note = digests.pop() if digests and digests[-1].startswith("{") else ""
+        register[name] = _Written(owner, stem, tuple(digests), note)
+    return register
+
+
+def _register_file(register: Mapping[str, _Written]) -> bytes:
+    lines = ("\t".join((entry.owner, entry.stem, name, *entry.digests, entry.note)) for name, entry in register.items())
+    return "".join(line.removesuffix("\t") + "\n" for line in lines).encode()
 
 
 def own_reports(folder: Path) -> set[str]:
@@ -81,10 +97,13 @@ class ReportFolder:
         identity = (Path(file).as_posix(), info.source.sheet, info.name, str(info.stated_start))
         return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
-    def write(self, name: str, owner: str, files: Mapping[str, bytes], problems: list[Problem]) -> list[Path]:
+    def write(
+        self, name: str, owner: str, files: Mapping[str, bytes], problems: list[Problem], note: str = ""
+    ) -> list[Path]:
         """Writes one report's files together, and returns their paths. `files` are by the ending of their names.
 
         A file that somebody has edited stays, with a warning in `problems`, and its new version gets another name.
+        The `note` is kept with each file.
         """
         stem = self._stem_for(name, owner, files)
         self._used.add(stem)
@@ -95,13 +114,12 @@ class ReportFolder:
             if path != usual:
                 problems.append(problem("report-edited", usual, fresh=path.name))
             targets[path] = data
-            owners[path.name] = _Written(owner, stem, self._digests(path, data))
+            owners[path.name] = _Written(owner, stem, self._digests(path, data), note)
             self._clear_stand_ins(usual, path, owners)
         changed = {}
         # The register goes first: after a kill, a report that it lacked would pass for a stranger's.
         if owners != self._owners:
-            lines = ("\t".join((entry.owner, entry.stem, file, *entry.digests)) for file, entry in owners.items())
-            changed[self.path / REGISTER] = "".join(f"{line}\n" for line in lines).encode()
+            changed[self.path / REGISTER] = _register_file(owners)
         changed |= {path: data for path, data in targets.items() if not holds(path, data)}
         # `write_together` clears the drafts of what it writes, and a large folder is slow to list.
         if unchanged := {path.name for path in (self.path / REGISTER, *targets) if path not in changed}:
@@ -109,6 +127,24 @@ class ReportFolder:
         write_together(changed)
         self._owners = owners
         return list(targets)
+
+    def add_note(self, name: str, owner: str, note: str) -> None:
+        """Keeps a note on a file that was written in another way. Raises Refusal."""
+        entry = _Written(owner, owner, (self._present_digest(self.path / name),), note)
+        if self._owners.get(name) != entry:
+            self._owners[name] = entry
+            write_together({self.path / REGISTER: _register_file(self._owners)})
+
+    def note_on(self, name: str) -> str:
+        """Returns the note on a file; "" unless the file is still exactly what was written with that note."""
+        entry = self._owners.get(name)
+        if entry and entry.digests[:1] == (self._present_digest(self.path / name),):
+            return entry.note
+        return ""
+
+    def is_edited(self, name: str) -> bool:
+        """Whether the file is one of ours that somebody has changed."""
+        return name in self._owners and not self._is_as_written(self.path / name)
 
     def _place_for(self, usual: Path, owner: str, data: bytes) -> Path:
         """Returns the usual path, or the first of its stand-ins that loses nobody's work."""
@@ -118,7 +154,7 @@ class ReportFolder:
     def _may_replace(self, path: Path, owner: str, data: bytes) -> bool:
         if not os.path.lexists(path):
             return True
-        return self._owner_of_file(path.name) == owner and (holds(path, data) or self._is_as_written(path))
+        return self.owner_of_file(path.name) == owner and (holds(path, data) or self._is_as_written(path))
 
     def _is_as_written(self, path: Path) -> bool:
         """Whether one of our files is unedited. One that cannot be read is not known to be."""
@@ -164,30 +200,32 @@ class ReportFolder:
         stems = itertools.chain(earlier, [base], (f"{base}-{number}" for number in itertools.count(2)))
         of_others = {
             stem
-            for file, (holder, stem, _) in self._owners.items()
+            for file, (holder, stem, *_) in self._owners.items()
             if holder != owner and file.startswith(base) and os.path.exists(self.path / file)  # noqa: PTH110
         }
         return next(stem for stem in stems if stem not in of_others and self._is_free(stem, owner, endings))
 
     def has(self, owner: str) -> bool:
         """Whether that owner's report is there, whole."""
-        names = self._files_of(owner)
+        names = self.files_of(owner)
         return bool(names) and all((self.path / name).exists() for name in names)
 
     def set_aside(self, owner: str, subfolder: str) -> None:
         """Moves that owner's report there. Raises Refusal."""
-        for name in self._files_of(owner):
+        for name in self.files_of(owner):
             if (self.path / name).exists():
                 move_aside(self.path / name, self.path / subfolder)
 
     def clear_drafts(self, owners: Callable[[str], bool]) -> None:
         """Deletes the drafts that a killed run has left, of the register and of the reports of some owners."""
-        clear_drafts(self.path, lambda name: name == REGISTER or owners(self._owner_of_file(name)))
+        clear_drafts(self.path, lambda name: name == REGISTER or owners(self.owner_of_file(name)))
 
-    def _files_of(self, owner: str) -> list[str]:
+    def files_of(self, owner: str) -> list[str]:
+        """Returns the names of the files that were written for that owner."""
         return [name for name, entry in self._owners.items() if entry.owner == owner]
 
-    def _owner_of_file(self, name: str) -> str:
+    def owner_of_file(self, name: str) -> str:
+        """Returns for whom the file was written; "" if we did not write it."""
         return self._owners[name].owner if name in self._owners else ""
 
     def _is_free(self, stem: str, owner: str, endings: Iterable[str]) -> bool:
@@ -195,7 +233,7 @@ class ReportFolder:
         if stem in self._used or stem != Path(stem).name:
             return False
         for path in (self.path / f"{stem}{ending}" for ending in endings):
-            is_foreign = os.path.lexists(path) and self._owner_of_file(path.name) != owner
+            is_foreign = os.path.lexists(path) and self.owner_of_file(path.name) != owner
             if is_foreign or os.path.normcase(path.resolve()) in self._inputs:
                 return False
         return True

@@ -26,6 +26,13 @@ class Pages(NamedTuple):
     make: Callable[[list[str]], Iterable[tuple[str, bytes]]]
 
 
+class SiteChanges(NamedTuple):
+    """How many files an update has touched."""
+
+    written: int
+    deleted: int
+
+
 def ready(files: Mapping[str, bytes]) -> Pages:
     """Returns files that are already made, as Pages."""
     stamps = {name: stamp_of(data) for name, data in files.items()}
@@ -38,12 +45,13 @@ def refuse_within_site(folder: Path) -> None:
         raise Refusal(problem("cannot-write.on-site", folder))
 
 
-def update_site(folder: Path, site: Sequence[Pages]) -> None:
+def update_site(folder: Path, site: Sequence[Pages]) -> SiteChanges:
     """Writes the pages that are new or have changed, and deletes those of ours that the site no longer has.
 
     Raises Refusal. Wherever it stops, every file is whole, and the next call does the rest.
     """
     path = folder  # what is being worked on, for the message
+    written = deleted = 0
     try:
         manifest = _manifest(folder)
         stale = [_stale_names(folder, pages, manifest) for pages in site]
@@ -57,6 +65,7 @@ def update_site(folder: Path, site: Sequence[Pages]) -> None:
             path = folder / name
             patiently(partial(path.unlink, missing_ok=True))
             del manifest[name]
+            deleted += 1
         for subfolder in {name.rpartition("/")[0] for name in manifest}:
             path = folder / subfolder
             path.mkdir(exist_ok=True)
@@ -66,11 +75,14 @@ def update_site(folder: Path, site: Sequence[Pages]) -> None:
                 continue
             for name, data in pages.make(names):
                 path = folder / name
-                _place(path, data)
+                if not holds(path, data):
+                    _place(path, data)
+                    written += 1
                 manifest[name] = (pages.stamps[name], len(data))
         _save(folder, manifest)
     except OSError as fault:
         raise Refusal(why_unwritten(fault, path)) from None
+    return SiteChanges(written, deleted)
 
 
 def _stale_names(folder: Path, pages: Pages, manifest: Manifest) -> list[str]:
@@ -86,14 +98,13 @@ def _is_current(folder: Path, name: str, stamp: str, manifest: Manifest) -> bool
 
 
 def _place(path: Path, data: bytes) -> None:
-    if not holds(path, data):
-        draft = path.with_name(_DRAFT)
-        try:
-            draft.write_bytes(data)
-            patiently(draft.replace, path)
-        except BaseException:
-            draft.unlink(missing_ok=True)
-            raise
+    draft = path.with_name(_DRAFT)
+    try:
+        draft.write_bytes(data)
+        patiently(draft.replace, path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def _save(folder: Path, manifest: Manifest) -> None:

@@ -10,6 +10,7 @@ from batch.facts.questions import EventQuestion, about_events
 from batch.inbox.sorting import sort_inbox
 from batch.inbox.unproved import without_start_rating
 from batch.jobs.one_event import prepared_in
+from batch.jobs.report_notes import OFFICIALS, ReportNote
 from batch.model.event import Event, known_last_day
 from batch.model.messages import code_of
 from batch.model.problems import Problem, Refusal, by_severity, has_error
@@ -45,7 +46,8 @@ def convert_events(
             conversion_problems: list[Problem] = []
             try:
                 files = _converted(_without_assumptions(event), to, semicolon, make_up, conversion_problems)
-                written += folder.write(event.info.name, folder.owner_of(event.info), files, conversion_problems)
+                name, owner = event.info.name, folder.owner_of(event.info)
+                written += folder.write(name, owner, files, conversion_problems, ReportNote(OFFICIALS, name).text)
             except Refusal as refusal:
                 conversion_problems += refusal.problems
             problems += conversion_problems

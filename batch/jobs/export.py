@@ -13,6 +13,7 @@ from batch.archive.window import held_events
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site
 from batch.jobs.lists import locked_archive
+from batch.jobs.report_notes import OFFICER, ReportNote
 from batch.jobs.site import everybody
 from batch.ledger.paths import relative
 from batch.ledger.stored_lists import list_rows
@@ -45,7 +46,8 @@ def export(path: Path, facts: Path | None, out: Path, semicolon: bool = False) -
     files = {name: csv_file(table, "export", semicolon) for name, table in tables.items()}
     written = []
     for name, data in files.items():
-        written += folder.write(name, f"export-{name}", {".csv": data}, problems=[])  # its paths show any new name
+        # No problems are kept, since the paths show any new name.
+        written += folder.write(name, f"export-{name}", {".csv": data}, problems=[], note=ReportNote(OFFICER).text)
     return written
 
 

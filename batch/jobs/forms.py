@@ -10,6 +10,7 @@ from batch.facts.questions import EventQuestion, about_events
 from batch.inbox.sorting import sort_inbox
 from batch.inbox.unproved import without_start_rating
 from batch.jobs.one_event import rated_in
+from batch.jobs.report_notes import OFFICIALS, ReportNote
 from batch.model.messages import Message
 from batch.model.problems import WARNING, Problem, Refusal, by_severity, offers_start_rating, problem
 from batch.model.results import RatedEvent
@@ -47,7 +48,8 @@ def write_forms(
         for selection in inbox.selections():
             for rated in rated_in(selection, context, problems):
                 files = _form_files(rated, style, with_pdf, problems)
-                written += folder.write(rated.info.name, folder.owner_of(rated.info), files, problems)
+                note = ReportNote(OFFICIALS, rated.info.name)
+                written += folder.write(rated.info.name, folder.owner_of(rated.info), files, problems, note.text)
                 if missing := missing_facts(rated.info):
                     asked.append(EventQuestion(rated.info, missing))
         if options.facts:

@@ -10,16 +10,17 @@ import pandas as pd
 from batch.archive import pipeline
 from batch.archive.opening import open_sources
 from batch.archive.pipeline import OpenArchive
-from batch.archive.settings import read_settings
+from batch.archive.settings import Settings, read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site
 from batch.editions.choice import edition_for, is_built_in
 from batch.inbox.file_reading import Progress
 from batch.jobs.lists import Choice, chosen_months, locked_archive
+from batch.jobs.report_notes import OFFICER, ReportNote
 from batch.jobs.snapshot import Snapshot
 from batch.model.event import SPEEDS
 from batch.model.health_results import Health, Study
-from batch.model.problems import ERROR, Problem, refuse_errors
+from batch.model.problems import ERROR, Problem, Refusal, problem, refuse_errors
 from batch.period.replay import Replay
 from batch.reports.documents.health_report import study_overview, study_table
 from batch.reports.report_files import overview_files
@@ -27,6 +28,7 @@ from batch.reports.style import Style
 from batch.reports.words import speaking
 from batch.reports.words.languages import ENGLISH
 from batch.studies.examination import examine
+from batch.studies.other_rules import TriedRules
 from batch.studies.rule_comparison import compare
 
 
@@ -60,23 +62,34 @@ def check_health(request: StudyRequest) -> Studied:
     return _study(request, "health", examine)
 
 
-def compare_rules(request: StudyRequest, rules: Sequence[str], within: Path = Path()) -> Studied:
-    """Replays the archive under each of the rules; one alone is compared with the archive's own. Raises Refusal.
+def compare_rules(
+    request: StudyRequest, rules: Sequence[str], within: Path = Path(), ks: Sequence[int] = ()
+) -> Studied:
+    """Replays the archive under each of the rules, and under its own with each of `ks` for everybody. Raises Refusal.
 
-    Rules files are looked for in the folder `within`.
+    Its own rules come first, unless two others are named. Rules files are looked for in the folder `within`.
     """
     settings = read_settings(request.folder)
-    names_and_folders = [(name, within) for name in rules]
+    if ks and not can_try_k(settings):
+        raise Refusal(problem("no-k-to-try", request.folder, rules=settings.rules))
+    compared = [_tried(name, within) for name in rules]
     if len(rules) < 2:
-        names_and_folders.insert(0, (settings.rules, settings.folder))
-    compared = []  # pairs of what the report calls the rules, and a built-in name or a full path
-    for name, folder in names_and_folders:
-        edition_for(name, SPEEDS[0], None, None, folder)  # a faulty file is refused before the long work
-        compared.append((name, name if is_built_in(name) else str((folder / name).absolute())))
-    (first_name, first_source), (second_name, second_source) = compared[:2]
-    if first_name == second_name and first_source != second_source:
-        compared[0] = (str(settings.folder / settings.rules), first_source)
+        compared.insert(0, _tried(settings.rules, settings.folder))
+    compared += [_tried(settings.rules, settings.folder)._replace(name=f"K = {k}", k=k) for k in dict.fromkeys(ks)]
+    first, second = compared[:2]
+    if first.name == second.name and first.source != second.source:
+        compared[0] = first._replace(name=str(settings.folder / settings.rules))
     return _study(request, "compare", partial(compare, rules=compared))
+
+
+def _tried(name: str, folder: Path) -> TriedRules:
+    edition_for(name, SPEEDS[0], None, None, folder)  # a faulty file is refused before the long work
+    return TriedRules(name, name if is_built_in(name) else str((folder / name).absolute()))
+
+
+def can_try_k(settings: Settings) -> bool:
+    """Whether the archive's rules are of Elo's kind, in which K is a number that can be chosen. Raises Refusal."""
+    return settings.list_rules().edition(SPEEDS[0], None, None).system == "elo"
 
 
 def health_in(snapshot: Snapshot, speed: str) -> Health:
@@ -93,7 +106,7 @@ def _study(request: StudyRequest, name: str, study: Callable[[OpenArchive, Repla
     with locked_archive(request.folder):
         sources = open_sources(request.folder, request.facts, may_cache=False)
         archive = pipeline.work_out(sources, pipeline.Request(from_opening=True, progress=request.progress))
-    studied.problems = [problem for problem in archive.problems if problem.severity == ERROR]
+    studied.problems = [fault for fault in archive.problems if fault.severity == ERROR]
     if not request.skip_faulty:
         refuse_errors(studied.problems)
     chosen = chosen_months(archive, Choice(speed=request.speed))
@@ -104,5 +117,6 @@ def _study(request: StudyRequest, name: str, study: Callable[[OpenArchive, Repla
         folder = ReportFolder(out, [archive.context.facts.path])
         for result in studied.studies:
             files = overview_files(partial(study_overview, result), request.style, studied.problems)
-            studied.written += folder.write(f"{name}-{result.speed}", f"{name}-{result.speed}", files, studied.problems)
+            stem = f"{name}-{result.speed}"
+            studied.written += folder.write(stem, stem, files, studied.problems, ReportNote(OFFICER).text)
     return studied

@@ -19,27 +19,32 @@ from batch.archive.recording import bind_decisions
 from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.lock import locked
+from batch.disk.site_folder import SiteChanges, refuse_within_site
 from batch.facts.asking import ask as ask_officer
 from batch.facts.decisions import accept_suggestions
 from batch.facts.questions import Question
 from batch.inbox.file_reading import Progress
 from batch.jobs.readings import accept_readings
+from batch.jobs.report_notes import OFFICER, Hiding, ReportNote, note_for, note_on_published
 from batch.model.columns import CORRECTIONS, TITLES
 from batch.model.file_roles import Filed, Role
 from batch.model.list_results import RatingList
 from batch.model.messages import Message
 from batch.model.months import month_name, month_of
-from batch.model.problems import Problem, Refusal, by_severity, has_error, problem
+from batch.model.problems import WARNING, Problem, Refusal, by_severity, has_error, problem
 from batch.period.period_checks import UNKNOWN_FIELD
 from batch.period.replay import Replay
 from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
 from batch.reports.documents.public import public_rows
 from batch.reports.documents.published_tables import files_table, list_table, problems_table, published
 from batch.reports.exports.arbiters_lists import arbiters_files
-from batch.reports.report_files import overview_files
+from batch.reports.report_files import officers_files, overview_files
 from batch.reports.style import Style
 from batch.reports.words import speaking
 from batch.reports.words.languages import ENGLISH
+
+# What the name of a list's report begins with, where it stands beside the usual one.
+PUBLIC_COPY, OFFICERS_COPY = "public-", "officer-only-"
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,7 @@ class Outcome:
     withdrawn: list[tuple[str, int]] = field(default_factory=list)  # by speed and month
     questions_added: int = 0
     facts: Path = Path()
+    site: SiteChanges | None = None  # where only the site was updated
 
     @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
@@ -115,12 +121,14 @@ def chosen_months(archive: OpenArchive, choice: Choice) -> list[tuple[Replay, in
     return chosen
 
 
-def add_list(outcome: Outcome, listed: RatingList, folder: ReportFolder | None, style: Style) -> None:
-    """Adds a list and its problems to the outcome, and writes its report if there is a folder."""
+def add_list(outcome: Outcome, listed: RatingList) -> None:
+    """Adds a list and its problems to the outcome."""
     outcome.lists.append(listed)
     outcome.problems += listed.problems
-    if folder:
-        write_list(outcome, listed, folder, style)
+
+
+def hiding_in(archive: OpenArchive) -> Hiding:
+    return Hiding(archive.context.facts, archive.hidden)
 
 
 def report_name(month: int, speed: str, revision: int) -> str:
@@ -129,14 +137,37 @@ def report_name(month: int, speed: str, revision: int) -> str:
     return f"{name}-revision-{revision}" if revision > 1 else name
 
 
-def write_list(outcome: Outcome, listed: RatingList, folder: ReportFolder, style: Style) -> None:
-    """Writes a list's report, and its files for pairing programs if the style has their formats."""
+def write_list(outcome: Outcome, archive: OpenArchive, listed: RatingList, folder: ReportFolder, style: Style) -> None:
+    """Writes a list's report. If that is public, the officer's own sheets get a report beside it."""
     name = report_name(month_of(listed.month), listed.speed, listed.revision)
     if listed.is_draft:
         name = f"draft-{name}"
+    write_list_as(name, outcome, archive, listed, folder, style)
+    if not style.public:
+        return
+    name = OFFICERS_COPY + name
+    if len(listed.fees) or len(listed.non_members) or folder.has(name):
+        try:
+            refuse_within_site(folder.path)
+        except Refusal as refusal:
+            outcome.problems += [replace(reason, severity=WARNING) for reason in refusal.problems]
+            return
+        files = officers_files(listed, style, outcome.problems)
+        outcome.written += folder.write(name, name, files, outcome.problems, ReportNote(OFFICER).text)
+
+
+def write_list_as(
+    name: str, outcome: Outcome, archive: OpenArchive, listed: RatingList, folder: ReportFolder, style: Style
+) -> None:
+    """Writes a list's report under that name, with its files for pairing programs if the style has their formats."""
     files = overview_files(partial(list_overview, listed, style.public), style, outcome.problems)
     files |= arbiters_files(listed, style.formats, style.public, outcome.problems, str(folder.path / name))
-    outcome.written += folder.write(name, name, files, outcome.problems)
+    if style.public and not listed.is_draft:
+        titles = listed.events.get("event", pd.Series(dtype=object))
+        note = note_on_published(hiding_in(archive), [*listed.players.index, *listed.waiting.index], titles)
+    else:
+        note = note_for(style.public, hiding_in(archive))
+    outcome.written += folder.write(name, name, files, outcome.problems, note.text)
 
 
 def _for_readers(rows: pd.DataFrame, archive: OpenArchive, style: Style) -> pd.DataFrame:
@@ -162,7 +193,8 @@ def add_corrections(
         files = overview_files(
             partial(corrections_overview, _for_readers(rows, archive, style), style.public), style, outcome.problems
         )
-        outcome.written += folder.write("corrections", "corrections", files, outcome.problems)
+        note = note_for(style.public, hiding_in(archive))
+        outcome.written += folder.write("corrections", "corrections", files, outcome.problems, note.text)
 
 
 def add_titles(outcome: Outcome, archive: OpenArchive, folder: ReportFolder | None, style: Style) -> None:
@@ -176,7 +208,8 @@ def add_titles(outcome: Outcome, archive: OpenArchive, folder: ReportFolder | No
             style,
             outcome.problems,
         )
-        outcome.written += folder.write("titles", "titles", files, outcome.problems)
+        note = note_for(style.public, hiding_in(archive))
+        outcome.written += folder.write("titles", "titles", files, outcome.problems, note.text)
 
 
 def add_questions(outcome: Outcome, archive: OpenArchive, questions: list[Question], language: str) -> None:
@@ -231,8 +264,10 @@ def make_lists(
         is_whole = not has_error(archive.problems)
         if is_whole or skip_faulty:
             for replay, month in chosen_months(archive, choice):
-                listed = rating_list(archive, replay, month, annotated=bool(folder))
-                add_list(outcome, replace(listed, is_draft=True), folder, style)
+                listed = replace(rating_list(archive, replay, month, annotated=bool(folder)), is_draft=True)
+                add_list(outcome, listed)
+                if folder:
+                    write_list(outcome, archive, listed, folder, style)
         if is_whole:
             add_corrections(outcome, archive, open_corrections(archive), folder, style)
         if outcome.lists and (folder or with_titles):
@@ -280,7 +315,7 @@ def state_of(archive: OpenArchive) -> Outcome:
     outcome = Outcome(files=archive.files, events=len(rated), facts=archive.context.facts.path)
     outcome.event_states = partial(event_states, archive)
     for replay, month in chosen_months(archive, Choice()):
-        add_list(outcome, rating_list(archive, replay, month), None, Style())
+        add_list(outcome, rating_list(archive, replay, month))
         outcome.unpublished += [(replay.speed, due) for due in unpublished(replay) if due <= month]
     if not has_error(archive.problems):
         add_corrections(outcome, archive, open_corrections(archive), None, Style())

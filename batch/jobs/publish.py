@@ -15,7 +15,7 @@ from batch.archive.list_corrections import corrections
 from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_sources
 from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
-from batch.archive.published import read_table
+from batch.archive.published import Published, read_table
 from batch.archive.rating_lists import rating_list
 from batch.archive.recording import has_unrecorded_changes
 from batch.archive.settings import EVENTS
@@ -23,6 +23,8 @@ from batch.disk.atomic import clear_drafts
 from batch.disk.folder import ReportFolder
 from batch.inbox.file_reading import Progress
 from batch.jobs.lists import (
+    OFFICERS_COPY,
+    PUBLIC_COPY,
     Choice,
     Outcome,
     add_corrections,
@@ -37,6 +39,7 @@ from batch.jobs.lists import (
 )
 from batch.jobs.readings import accept_readings
 from batch.jobs.site import SITE, everybody, write_site
+from batch.ledger.stored_lists import PublishedList
 from batch.model.list_results import RatingList
 from batch.model.months import month_name, month_of
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, problem
@@ -68,11 +71,12 @@ def publish(
     reissue: bool = False,
     progress: Progress | None = None,
     accept_reading: bool = False,
+    new_lists: bool = True,
 ) -> Outcome:
     """Freezes the unpublished lists, and writes their reports and the site. Raises Refusal.
 
     With `reissue`, a published list whose figures have moved gets a revision. With `accept_reading`, the proposed
-    readings are saved first.
+    readings are saved first. Without `new_lists`, the unpublished lists stay open.
     """
     with locked_archive(path):
         notes = accept_readings(path, facts) if accept_reading else []
@@ -84,7 +88,8 @@ def publish(
         except Refusal as refusal:
             return _refused(outcome, list(refusal.problems), sources, out, style)
         add_questions(outcome, archive, questions_of(archive), style.language)
-        barring = [replace(bar, severity=ERROR) for bar in archive.problems if bars_publishing(bar, choice.month)]
+        last = choice.month if new_lists else 0  # an event far ahead bars only new lists
+        barring = [replace(bar, severity=ERROR) for bar in archive.problems if bars_publishing(bar, last)]
         if barring:
             bind_if_possible(archive)
             if archive.unsettled:
@@ -92,7 +97,7 @@ def publish(
             return _refused(outcome, barring, sources, out, style)
         outcome.problems = [*archive.problems, *outcome.problems]
         folder = ReportFolder(out, [outcome.facts])
-        _freeze(outcome, archive, choice, folder, style, reissue)
+        _freeze(outcome, archive, choice, folder, style, reissue, new_lists)
         if not _update_published_and_site(outcome, sources, folder, style):
             raise Refusal(problem("no-files", path / EVENTS))
         if unnamed := [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]:
@@ -116,7 +121,13 @@ def _refused(outcome: Outcome, why: list[Problem], sources: Sources, out: Path, 
 
 
 def _freeze(
-    outcome: Outcome, archive: OpenArchive, choice: Choice, folder: ReportFolder, style: Style, reissue: bool
+    outcome: Outcome,
+    archive: OpenArchive,
+    choice: Choice,
+    folder: ReportFolder,
+    style: Style,
+    reissue: bool,
+    new_lists: bool,
 ) -> None:
     """Writes the reports of the lists that are due, and then stores those lists in the ledger.
 
@@ -125,8 +136,10 @@ def _freeze(
     from batch.jobs.titles import norms_of_this_run  # with the rules on norms, which `status` need not wait for
 
     clear_drafts(archive.settings.folder, lambda name: name.endswith((".toml", ".sqlite", outcome.facts.name)))
-    folder.clear_drafts(lambda owner: owner.startswith(("list-", "draft-", "corrections")))
+    folder.clear_drafts(lambda owner: owner.startswith(("list-", "draft-", "corrections", OFFICERS_COPY)))
     months, moved = chosen_months(archive, replace(choice, every_month=True)), corrections(archive)
+    if not new_lists:
+        months = [(replay, month) for replay, month in months if month not in unpublished(replay)]
     reissued = _to_reissue(archive, months, moved, choice) if reissue else []
     due = [
         (replay, month) for replay, month in months if month in unpublished(replay) or (replay.speed, month) in reissued
@@ -135,7 +148,7 @@ def _freeze(
     new_ids = give_ids(archive, rated)
     lists = []
     for listed in _lists(archive, due, reissued):
-        write_list(outcome, listed, folder, style)
+        write_list(outcome, archive, listed, folder, style)
         gc.collect()  # a finished workbook is full of cycles, which would pile up
         lists.append(listed)
     if lists or (archive.published.latest and has_unrecorded_changes(archive)):
@@ -186,7 +199,7 @@ def _restore_report(outcome: Outcome, archive: OpenArchive, replay: Replay, fold
     listed = replace(rating_list(archive, replay, month), revision=frozen.revision)
     then, now = published.table(frozen), read_table(csv_file(list_table(listed), "list"))
     if then.equals(now.reindex(columns=then.columns)):
-        write_list(outcome, listed, folder, style)
+        write_list(outcome, archive, listed, folder, style)
 
 
 def _update_published_and_site(outcome: Outcome, sources: Sources, folder: ReportFolder, style: Style) -> bool:
@@ -207,17 +220,18 @@ def _update_published_and_site(outcome: Outcome, sources: Sources, folder: Repor
     return bool(now.published.latest)
 
 
+def to_withdraw(published: Published, month: int, speed: str | None = None) -> list[PublishedList]:
+    """Returns every revision of that month's list and of all later ones."""
+    return [listed for listed in published.not_withdrawn if listed.month >= month and speed in (None, listed.speed)]
+
+
 @speaking(ENGLISH)
 def withdraw(path: Path, facts: Path | None, month: int, speed: str | None, out: Path, style: Style) -> Outcome:
     """Retracts that month's list and all later ones. Their files and reports are set aside. Raises Refusal."""
     with locked_archive(path):
         sources = open_sources(path, facts)
         sources.published.ledger.check()
-        later = [
-            listed
-            for listed in sources.published.not_withdrawn
-            if listed.month >= month and speed in (None, listed.speed)
-        ]
+        later = to_withdraw(sources.published, month, speed)
         if not any(listed.month == month for listed in later):
             raise Refusal(problem("no-such-list.unpublished", path, month=month_name(month)))
         if sources.published.ledger.is_in_memory:  # it must not be stored without the answers that `publish` waits for
@@ -228,6 +242,7 @@ def withdraw(path: Path, facts: Path | None, month: int, speed: str | None, out:
         publishing.withdraw(work_out(sources, Request()), sorted({listed.speed for listed in later}), month)
         _update_published_and_site(outcome, sources, folder, style)
         for listed in later:
-            folder.set_aside(report_name(listed.month, listed.speed, listed.revision), "withdrawn")
+            for copy in ("", PUBLIC_COPY, OFFICERS_COPY):
+                folder.set_aside(copy + report_name(listed.month, listed.speed, listed.revision), "withdrawn")
         folder.set_aside("corrections", "withdrawn")
     return outcome

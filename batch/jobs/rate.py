@@ -21,6 +21,7 @@ from batch.inbox.workers import spread, worker_count
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted, in_batches, process_selections
 from batch.jobs.period_summary import Contribution, total_period
 from batch.jobs.readings import accepted_notes
+from batch.jobs.report_notes import Hiding, ReportNote, note_for
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role
 from batch.model.packed import Packed
@@ -113,7 +114,7 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     as_made = _file_outputs(inbox, _wanted(output, inbox), context)
     file_outputs = progress(as_made, len(inbox.selections())) if progress else as_made
     for_ruling = inbox.questions()
-    contributions, open_points = _collect(result, file_outputs, for_ruling, folder)
+    contributions, open_points = _collect(result, file_outputs, for_ruling, folder, output.style.public)
 
     unnamed = [event.info.name for event in result.events if not event.info.is_titled]
     if unnamed and folder and output.style.public:
@@ -151,7 +152,11 @@ def _wanted(output: Output, inbox: Inbox) -> Wanted:
 
 
 def _collect(
-    result: Run, file_outputs: Iterable[FileOutput], for_ruling: list[EventQuestion], folder: ReportFolder | None
+    result: Run,
+    file_outputs: Iterable[FileOutput],
+    for_ruling: list[EventQuestion],
+    folder: ReportFolder | None,
+    is_public: bool,
 ) -> tuple[list[Contribution], list[_OpenPoints]]:
     """Adds each file's output to the run as it comes, and its questions to `for_ruling`.
 
@@ -164,7 +169,8 @@ def _collect(
         for_ruling += file.questions
         for event in file.events:
             times_named[event.name] += 1
-            page = _keep(result, event, times_named[event.name], folder)
+            note = note_for(is_public, Hiding(result.facts), event.name)
+            page = _keep(result, event, times_named[event.name], folder, note)
             if event.contribution:
                 contributions.append(replace(event.contribution, page=page))
             open_points.append(_OpenPoints(event.outline.info, event.has_questions, event.questions))
@@ -186,7 +192,7 @@ def _file_outputs(inbox: Inbox, wanted: Wanted, context: RunContext) -> Iterator
             yield from work(selections, context)
 
 
-def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None) -> str:
+def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder | None, note: ReportNote) -> str:
     """Adds an event to the run and writes its report. Returns the file name of its page, or "".
 
     `occurrence` counts the events of this name, so that the tables tell them apart.
@@ -199,13 +205,13 @@ def _keep(result: Run, event: EventOutput, occurrence: int, folder: ReportFolder
     result.leaders = event.leaders
     if folder:
         # An event without a title has another name in public, and must not get back its report's earlier one.
-        _write(result, folder, event.name, folder.owner_of(info.but(name=event.name)), event.files)
+        _write(result, folder, event.name, folder.owner_of(info.but(name=event.name)), event.files, note)
     return next((path.name for path in result.written[before:] if path.suffix == ".html"), "")
 
 
-def _write(result: Run, folder: ReportFolder, name: str, owner: str, files: dict[str, bytes]) -> None:
+def _write(result: Run, folder: ReportFolder, name: str, owner: str, files: dict[str, bytes], note: ReportNote) -> None:
     try:
-        result.written += folder.write(name, owner, files, result.problems)
+        result.written += folder.write(name, owner, files, result.problems, note.text)
     except Refusal as refusal:
         result.problems += refusal.problems
 
@@ -227,7 +233,7 @@ def _summarise(result: Run, contributions: list[Contribution], output: Output, f
     if folder:
         before = len(result.written)
         files = overview_files(partial(period_overview, period, output.style.public), output.style, result.problems)
-        _write(result, folder, "period-summary", "period", files)
+        _write(result, folder, "period-summary", "period", files, note_for(output.style.public, Hiding(result.facts)))
         result.summary = result.written[before:]
 
 

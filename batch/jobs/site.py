@@ -11,11 +11,14 @@ from batch.archive.history import events_in, histories, method_in, records_up_to
 from batch.archive.list_corrections import corrections_table
 from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_published
 from batch.archive.rating_lists import list_rows
-from batch.disk.site_folder import update_site
+from batch.disk.folder import ReportFolder
+from batch.disk.site_folder import MANIFEST, SiteChanges, update_site
 from batch.disk.stamps import stamp_of
+from batch.jobs.report_notes import Hiding, note_on_published
 from batch.ledger.people import read_labels
 from batch.ledger.stored_lists import PublishedList, list_file, read_corrections
 from batch.model.edition import Edition
+from batch.model.hidden import NOBODY_HIDDEN, Hidden
 from batch.model.list_results import Frozen, Publication, RatingList
 from batch.model.messages import Text
 from batch.model.months import month_name
@@ -26,6 +29,7 @@ from batch.reports.style import Style
 from batch.reports.words import speaking
 
 SITE, FOR_ARBITERS = "site", "for-arbiters"
+SITE_MANIFEST = f"{SITE}/{MANIFEST}"  # within the reports folder, which keeps a note on it
 
 
 def everybody(people: People) -> np.ndarray:
@@ -33,7 +37,14 @@ def everybody(people: People) -> np.ndarray:
     return ~people.table["pending"].to_numpy()
 
 
-def write_site(sources: Sources, out: Path, style: Style) -> None:
+def published_archive(sources: Sources, also_hidden: Hidden) -> OpenArchive:
+    """Returns the archive as last published, with those people hidden as well. Raises Refusal."""
+    archive = work_out_published(sources, Request(keep=everybody))
+    people = tuple(sorted({*archive.hidden.people, *also_hidden.people}))
+    return replace(archive, hidden=Hidden(people, archive.hidden.names | also_hidden.names))
+
+
+def write_site(sources: Sources, out: Path, style: Style, also_hidden: Hidden = NOBODY_HIDDEN) -> SiteChanges:
     """Writes the site, and beside it the lists for pairing programs. Raises Refusal.
 
     If no list is published, both are emptied.
@@ -43,15 +54,20 @@ def write_site(sources: Sources, out: Path, style: Style) -> None:
     from batch.reports.formats.html.site_pages import site_pages
 
     if not sources.published.latest:
-        update_site(out / SITE, [])
+        changes = update_site(out / SITE, [])
         update_site(out / FOR_ARBITERS, [])
-        return
+        return changes
     with speaking(style.language):
-        source = publication(work_out_published(sources, Request(keep=everybody)))
+        archive = published_archive(sources, also_hidden)
+        source = publication(archive)
         last_of_speed = {frozen.speed: frozen for frozen in source.lists}
         newest = [frozen.read() for frozen in last_of_speed.values()]
-        update_site(out / SITE, site_pages(source, newest, replace(style, public=True)))
+        changes = update_site(out / SITE, site_pages(source, newest, replace(style, public=True)))
     update_site(out / FOR_ARBITERS, [export_pages(rating_list) for rating_list in newest])
+    texts = pd.concat([source.events["label"], source.events["place"]]).astype(object)
+    note = note_on_published(Hiding(archive.context.facts, archive.hidden), source.history.people.index, texts)
+    ReportFolder(out, []).add_note(SITE_MANIFEST, SITE, note.text)
+    return changes
 
 
 def publication(archive: OpenArchive) -> Publication:
@@ -96,10 +112,13 @@ def _method(archive: OpenArchive, speed: str, month: int, edition: Edition) -> d
 
 def _frozen(archive: OpenArchive, stored: PublishedList) -> Frozen:
     digest = stamp_of(list_file(archive.published.ledger, stored.id))
-    return Frozen(month_name(stored.month), stored.speed, stored.revision, digest, partial(_read, archive, stored))
+    return Frozen(
+        month_name(stored.month), stored.speed, stored.revision, digest, partial(frozen_list, archive, stored)
+    )
 
 
-def _read(archive: OpenArchive, stored: PublishedList) -> RatingList:
+def frozen_list(archive: OpenArchive, stored: PublishedList) -> RatingList:
+    """Returns that list as it was published, with whoever is hidden now."""
     edition = archive.replays[stored.speed].months[stored.month].edition
     return replace(archive.published.frozen_list(stored, edition, archive.people.register), hidden=archive.hidden)
 

@@ -12,6 +12,7 @@ from batch.model.messages import Message, Text
 
 FIDE = "fide"
 START_RATINGS = range(100, 3501)  # those that the officer may give
+K_TO_TRY = range(1, 201)  # in a comparison
 
 
 @dataclass(frozen=True)

@@ -48,3 +48,5 @@ class Health(Study):
 @dataclass(frozen=True)
 class Comparison(Study):
     """A study of several rules. Gains and losses are measured from the first row of the table "rules"."""
+
+    effects: Sequence[Message] = ()  # how far the ratings would differ, and whose most

@@ -6,11 +6,12 @@ A format's module is imported only when it is wanted, since its library takes ti
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from batch.model.list_results import RatingList
 from batch.model.problems import Problem, problem
 from batch.model.results import RatedEvent
 from batch.reports.documents.event_data import event_data
 from batch.reports.documents.event_report import EventReport, event_report
-from batch.reports.documents.overviews import Overview
+from batch.reports.documents.overviews import Overview, officers_overview
 from batch.reports.documents.published_tables import published_cells
 from batch.reports.documents.worded import TABLES_OF_EVENT, worded
 from batch.reports.formats.csv_files import csv_file
@@ -91,6 +92,18 @@ def overview_files(make: Callable[[], Overview], style: Style, problems: list[Pr
     if "json" in style.formats:
         files[".json"] = json_file(english.name, style, english.data)
     return _in_order(files)
+
+
+def officers_files(rating_list: RatingList, style: Style, problems: list[Problem]) -> dict[str, bytes]:
+    """The sheets that a public list leaves out, as a report of their own. As CSV, it has a file for each of two."""
+    others = tuple(kind for kind in style.formats if kind != "csv")
+    files = overview_files(
+        lambda: officers_overview(rating_list), replace(style, formats=others, public=False), problems
+    )
+    if "csv" in style.formats:
+        for name, table in officers_overview(rating_list).data.items():
+            files[f"-{name}.csv"] = csv_file(table, name, style.semicolon)
+    return files
 
 
 def _in_order(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -1,14 +1,16 @@
 """Replays an archive's games under rules that are not its own. The archive stays as it is."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
 from batch.archive.pipeline import OpenArchive
 from batch.editions.list_rules import ListRules
 from batch.facts.player_answers import default_k, k_typed_for_list
-from batch.model.edition import Edition
+from batch.model.edition import Edition, KRule
 from batch.model.messages import Message
 from batch.model.months import first_day
 from batch.period.plan import ListPlan
@@ -16,14 +18,33 @@ from batch.period.replay import Replay
 from batch.period.step import RatingsUsed
 
 
-def replay_under(archive: OpenArchive, original: Replay, rules: str) -> Replay:
-    """One list, rated again under a built-in name or a file's absolute path. Raises Refusal.
+class TriedRules(NamedTuple):
+    """One side of a comparison."""
+
+    name: str  # that the report shows
+    source: str  # a built-in name, or a file's absolute path
+    k: int = 0  # for everybody, in place of what those rules choose
+
+
+@dataclass(frozen=True)
+class _WithOneK(ListRules):
+    k: int = 0
+
+    def edition(self, speed: str, start: date | None, end: date | None) -> Edition:
+        edition = super().edition(speed, start, end)
+        return replace(edition, k_rules=(KRule(self.k),), k_assumed=((0, self.k),), k_if_new=0)
+
+
+def replay_under(archive: OpenArchive, original: Replay, tried: TriedRules) -> Replay:
+    """One list, rated again under other rules. Raises Refusal.
 
     `archive` is rated from its opening. Official lists and adjustments would put the same ratings over those of any
     rules, and a stated K would overrule theirs. So the first two are left out, and a stated K is kept only for rules
     that choose K as the archive's do.
     """
-    other_rules = replace(archive.settings, rules=rules).list_rules()
+    other_rules = replace(archive.settings, rules=tried.source).list_rules()
+    if tried.k:
+        other_rules = _WithOneK(**asdict(other_rules), k=tried.k)
     people = archive.people
     opening_lists = [given for given in people.lists if given.month == archive.replays[given.speed].calendar.opening]
     # Any rules may give a starting rating to one who has none.
@@ -57,7 +78,10 @@ def caveats(archive: OpenArchive, original: Replay, replays: dict[str, Replay]) 
     if original.official_lists or original.plan.adjustments:
         yield Message("compare.official")
     for name, replay in replays.items():
-        if "k" in replay.system.state and _states_k(archive, original):
+        if isinstance(replay.plan.rules, _WithOneK):
+            if limit := replay.edition_of_list(max(replay.months)).k_limit:
+                yield Message("compare.k-limit", rules=name, limit=limit)
+        elif "k" in replay.system.state and _states_k(archive, original):
             is_kept = _chooses_k_alike(original, replay.plan.rules)
             yield Message("compare.k-kept" if is_kept else "compare.k-dropped", rules=name)
         if assumed := _assumed_facts(replay):
@@ -66,6 +90,8 @@ def caveats(archive: OpenArchive, original: Replay, replays: dict[str, Replay]) 
 
 def _chooses_k_alike(original: Replay, rules: ListRules) -> bool:
     """Whether the rules choose K as the archive's own do on its newest list."""
+    if isinstance(rules, _WithOneK):
+        return False
     newest = max(original.months)
     day = first_day(newest)
     return _k_choice(original.edition_of_list(newest)) == _k_choice(rules.edition(original.speed, day, day))

@@ -15,20 +15,21 @@ from batch.period.replay import Replay
 from batch.studies.careers import Grouping, ages_in, banded, by_age
 from batch.studies.chance import critical, means
 from batch.studies.forecasts import accuracy, forecast, log_loss, played_games
-from batch.studies.other_rules import caveats, replay_under
+from batch.studies.other_rules import TriedRules, caveats, replay_under
 
 _RISK = 0.05
 _SLIGHT = 0.001  # of log loss: about what it costs if every rating is 13 points off
+_MOST_NAMED = 3
 _STRENGTHS = (1400, 1600, 1800, 2000, 2200)
 
 
-def compare(archive: OpenArchive, original: Replay, rules: Sequence[tuple[str, str]]) -> Comparison:
+def compare(archive: OpenArchive, original: Replay, rules: Sequence[TriedRules]) -> Comparison:
     """Replays one list under each set of rules, and scores them on the games that all can predict. Raises Refusal.
 
-    `rules` has two or more pairs: the name to show, and a built-in name or a file's absolute path.
+    There are two or more `rules`.
     """
-    names = [name for name, _ in rules]
-    replays = [replay_under(archive, original, source) for _, source in rules]
+    names = [tried.name for tried in rules]
+    replays = [replay_under(archive, original, tried) for tried in rules]
     played = played_games(original)
     expected = pd.DataFrame({number: forecast(replay, played) for number, replay in enumerate(replays)}).dropna()
     games = played.loc[expected.index]
@@ -44,7 +45,28 @@ def compare(archive: OpenArchive, original: Replay, rules: Sequence[tuple[str, s
         notes.append(Message("health.unpredicted", games=len(played) - len(games)))
     notes += caveats(archive, original, dict(zip(names, replays, strict=True)))
     first, last = first_day(original.calendar.opening), first_day(max(original.months))
-    return Comparison(original.speed, first, last, len(games), findings, notes, archive.left_out, tables)
+    effects = [effect for name in names[1:] for effect in _effects(tables["everyone"], name, names[0])]
+    return Comparison(original.speed, first, last, len(games), findings, notes, archive.left_out, tables, effects)
+
+
+def _effects(everyone: pd.DataFrame, name: str, first: str) -> Iterator[Message]:
+    """How far the newest ratings under those rules are from those under the first, and who moves most."""
+    rows = everyone[everyone["rules"] == name].dropna(subset="gain")
+    distance = rows["gain"].abs()
+    if moved := int((distance > 0).sum()):
+        sizes = {"mean": distance.mean(), "most": distance.max()}
+        yield Message("compare.distance", rules=name, first=first, moved=moved, players=len(rows), **sizes)
+    elif len(rows):
+        yield Message("compare.no-distance", rules=name, first=first)
+    movers = {
+        "compare.gain-most": rows[rows["gain"] > 0].nlargest(_MOST_NAMED, "gain"),
+        "compare.lose-most": rows[rows["gain"] < 0].nsmallest(_MOST_NAMED, "gain"),
+    }
+    for code, players in movers.items():
+        if len(players):
+            yield Message(
+                code, names=[f"{player.name or player.id} ({player.gain:+.0f})" for player in players.itertuples()]
+            )
 
 
 def _mean_change(replay: Replay) -> float:

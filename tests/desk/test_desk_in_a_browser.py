@@ -80,7 +80,7 @@ def test_from_an_empty_folder_to_a_published_site(desk):
     assert "Published: Standard rating list, June 2025." in desk.inner_text("main")
 
     with desk.expect_download() as workbook:
-        desk.get_by_role("row", name="list-2025-06-standard").get_by_role("link", name="Excel").click()
+        desk.get_by_role("region", name="Standard rating list, June 2025").get_by_role("link", name="Excel").click()
     workbook.value.save_as("got.xlsx")
     assert "List" in openpyxl.load_workbook("got.xlsx").sheetnames
     with desk.expect_download() as packed:

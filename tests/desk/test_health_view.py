@@ -13,7 +13,7 @@ def test_the_desk_shows_health_writes_its_reports_and_compares_rules(officer):
     assert desk.client.get(f"{desk.root}/health?speed=blitz").status_code == 404
 
     desk.post("/health", {"speed": "standard"})
-    assert "health-standard" in desk.text("/reports")
+    assert "Health of the standard list" in desk.text("/reports")
     assert Path("archive/reports/health-standard.xlsx").is_file()
 
     wild = (io.BytesIO(b'extends = "elo"\nk_rules = [{ k = 200 }]\n'), "wild.toml")

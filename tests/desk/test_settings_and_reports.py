@@ -16,9 +16,9 @@ def sent(name, content):
     return io.BytesIO(content if isinstance(content, bytes) else content.encode()), name
 
 
-def publish(desk, **form):
+def publish(desk, act="/publish"):
     desk.page("/publish")
-    desk.post("/publish", {"stamp": desk.client.get(f"{desk.root}/progress").json["stamp"], **form})
+    desk.post(act, {"stamp": desk.client.get(f"{desk.root}/progress").json["stamp"]})
     return desk.text("/reports")
 
 
@@ -43,11 +43,11 @@ def test_a_draft_a_late_event_and_a_reissue(officer):
     event("January", "2025-01-10", "Ann Ash,Bo Birch,1-0")
     desk = officer()
     desk.post("/draft", {})
-    assert ("list-2025-02-standard" in desk.text("/reports"), Path("archive/published").exists()) == (True, False)
+    assert ("list-2025-02-standard" in desk.page("/reports"), Path("archive/published").exists()) == (True, False)
     publish(desk)
     event("Late", "2025-01-11", "Ann Ash,Bo Birch,1-0")
     assert "Ann Ash 2010 2020 +10 late event Late" in desk.text("/publish")
-    assert "revision 2" in publish(desk, reissue="on")
+    assert "revision 2" in publish(desk, "/reissue")
 
 
 def test_a_further_list_a_file_of_k_and_an_adjustment(officer):

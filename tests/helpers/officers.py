@@ -57,18 +57,23 @@ class AtTheDesk(Officer):
 
     def publish(self, **choices):
         """Returns why it was refused, or ""."""
-        stamps = re.findall(r'name=stamp value="([^"]*)"', self.page("/publish"))
+        if choices.pop("reissue", None) and (refused := self._confirm("/reissue")):
+            return refused
+        return self._confirm("/publish", **choices)
+
+    def _confirm(self, path, **choices):
+        """Looks at what an act would do, and does it."""
+        stamps = re.findall(r'name=stamp value="([^"]*)"', self.page(path, **choices))
         if not stamps:
-            return self.text("/publish")
-        self.post("/publish", {"stamp": stamps[0]} | choices)
+            return self.text(path)
+        self.post(path, {"stamp": stamps[0]} | choices)
         self.page("/reports")
         (worker,) = self.client.application.extensions["desk"].workers.values()
         is_refused = any(found.severity == "error" for found in worker.done.problems)
         return self.text("/reports") if is_refused else ""
 
     def withdraw(self, month):
-        self.post("/withdraw", {"month": month})
-        self.page("/reports")
+        self._confirm("/withdraw", month=month)
 
     def rule(self, sheet, **cells):
         self.decide(sheet, **cells)

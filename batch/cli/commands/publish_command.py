@@ -8,7 +8,7 @@ import click
 from batch.cli import archive_options, options, output
 from batch.model.problems import has_error
 from batch.reports.style import LIST_FORMATS
-from batch.reports.words import say
+from batch.reports.words import say, words
 
 
 @click.command()
@@ -18,6 +18,9 @@ from batch.reports.words import say
     "--reissue", is_flag=True, help="Also revise the published lists that have changed; with --month, only that one."
 )
 @archive_options.month_option("Retract that list and all later ones. Their files are set aside.", "--withdraw")
+@archive_options.month_option(
+    "Only write that published list's public reports again, with the same figures.", "--rewrite"
+)
 @options.accept_reading_option
 @archive_options.list_options
 @options.out_option
@@ -33,6 +36,7 @@ def publish(
     out: Path | None,
     reissue: bool,
     withdraw: int | None,
+    rewrite: int | None,
     accept_reading: bool,
     **given: Any,
 ) -> None:
@@ -45,10 +49,19 @@ def publish(
     """
     from batch.jobs import publish as job
     from batch.jobs.lists import Choice
+    from batch.jobs.rewrite import rewrite_reports
     from batch.model.months import first_day
-    from batch.reports.documents.list_tables import list_line
+    from batch.reports.documents.list_tables import list_line, rewritten_lines
 
     choice, style = Choice(month, speed=speed), options.style_of(given)
+    if rewrite is not None:
+        if month is not None or reissue or withdraw is not None:
+            raise click.UsageError("--rewrite goes with none of --month, --reissue and --withdraw.")
+        outcome = rewrite_reports(folder, facts, rewrite, speed, out or output.DEFAULT_OUT, style)
+        for rating_list in outcome.lists:
+            click.echo(" ".join(map(words, rewritten_lines(rating_list))))
+        archive_options.finish(outcome)
+        return
     if withdraw is not None:
         if month is not None or reissue:
             raise click.UsageError("--withdraw goes with neither --month nor --reissue.")

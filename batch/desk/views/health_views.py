@@ -9,11 +9,13 @@ from flask import Blueprint, Response, abort, request
 from batch.desk.background import Done
 from batch.desk.form_fields import rule_choices
 from batch.desk.pages import current_snapshot, page, place, start, upload, worked_out, worker
-from batch.jobs.health import Studied, StudyRequest, check_health, compare_rules, health_in
+from batch.jobs.health import Studied, StudyRequest, can_try_k, check_health, compare_rules, health_in
 from batch.jobs.workplaces import REPORTS
+from batch.model.edition import K_TO_TRY
 from batch.model.messages import Message
 from batch.reports.documents.health_report import finding_lines, study_overview
 from batch.reports.formats.html.overview import sections
+from batch.reports.words import say, words
 
 views = Blueprint("health", __name__)
 
@@ -28,7 +30,27 @@ def show() -> str:
         abort(404)
     report = study_overview(worked_out(f"health {speed}", partial(health_in, snapshot, speed)))
     rules = {name: text for name, text in rule_choices().items() if name != snapshot.archive.settings.rules}
-    return page("health.html", **sections(report), speed=speed, speeds=snapshot.speeds, rules=rules)
+    has_k, typed = can_try_k(snapshot.archive.settings), request.args.get("k", "").strip()
+    k = next((k for k in K_TO_TRY if str(k) == typed), None)
+    return page(
+        "health.html",
+        **sections(report),
+        speed=speed,
+        speeds=snapshot.speeds,
+        rules=rules,
+        k_range=K_TO_TRY if has_k else None,
+        k_typed=typed,
+        k_answer=_answer_for_k(speed, k) if has_k and k else None,
+    )
+
+
+def _answer_for_k(speed: str, k: int) -> tuple[list[str], list[str]]:
+    """Returns what that K for everybody would do, and the notes on it. No file is written. Raises NotYet."""
+    study_request = StudyRequest(place().folder, speed=speed, skip_faulty=True)
+    [study] = worked_out(f"k {speed} {k}", partial(compare_rules, study_request, [], ks=[k])).studies
+    first, tried = study.tables["rules"]["rules"]
+    notes = [say("compare.k-sides", first=first, rules=tried), *map(words, study.notes)]
+    return [text for _, text in finding_lines(study)], notes
 
 
 def _start(job: Callable[[StudyRequest], Studied]) -> Response:

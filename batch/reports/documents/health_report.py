@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.columns import HEALTH, OF_HEALTH
-from batch.model.health_results import FEWEST_GAMES, Health, Study
+from batch.model.health_results import FEWEST_GAMES, Comparison, Health, Study
 from batch.model.messages import Message
 from batch.reports.documents.cells import Chart, ReportTable
 from batch.reports.documents.overviews import Overview
@@ -68,6 +68,12 @@ def study_table(study: Study) -> pd.DataFrame:
 
 
 def finding_lines(study: Study) -> list[tuple[str, str]]:
+    """A label and a text for each finding; for a comparison, then also for what it would do to the ratings."""
+    effects = study.effects if isinstance(study, Comparison) else ()
+    return _verdict_lines(study) + [(say("health-table.everyone.heading"), words(effect)) for effect in effects]
+
+
+def _verdict_lines(study: Study) -> list[tuple[str, str]]:
     """A label and a text for each finding, or one line that says why there is none."""
     if study.games < FEWEST_GAMES:
         return [(say("health.too-few"), say("health.too-few-meaning", games=study.games, needed=FEWEST_GAMES))]

@@ -18,7 +18,7 @@ from batch.model.messages import Message
 from batch.reports.documents.cells import ReportTable
 from batch.reports.documents.list_groups import group_tables
 from batch.reports.documents.shown_columns import filled_columns
-from batch.reports.words import say
+from batch.reports.words import say, words
 
 TOP = 100
 JUNIOR_AGE = 20  # as in FIDE's top lists: until the end of the year of turning 20
@@ -29,13 +29,26 @@ _SHOWN = (
 _BY_STATUS = {"new": "rating-list.newcomers", "dropped": "rating-list.dropped", "inactive": "rating-list.inactive"}
 
 
-def list_title(rating_list: RatingList) -> str:
-    title = say("rating-list.title", speed=rating_list.speed, month=rating_list.month)
+def title_of_list(rating_list: RatingList) -> Message:
+    title = Message("rating-list.title", speed=rating_list.speed, month=rating_list.month)
     if rating_list.is_draft:
-        return say("rating-list.draft", title=title)
+        return Message("rating-list.draft", title=title)
     if rating_list.revision > 1:
-        return say("rating-list.revised", title=title, revision=rating_list.revision)
+        return Message("rating-list.revised", title=title, revision=rating_list.revision)
     return title
+
+
+def list_title(rating_list: RatingList) -> str:
+    return words(title_of_list(rating_list))
+
+
+def rewritten_lines(rating_list: RatingList) -> list[Message]:
+    """Says that a list's public reports were written again, and which tables they lack."""
+    lines = [Message("publishing.rewritten", title=title_of_list(rating_list))]
+    tables = {"rating-list.events": rating_list.events, "rating-list.not-yet": rating_list.waiting}
+    if lacking := [Message(heading) for heading, rows in tables.items() if "games" not in rows]:
+        lines.append(Message("publishing.lacks", tables=lacking))
+    return lines
 
 
 def list_counts(rating_list: RatingList) -> dict[str, int]:
@@ -106,13 +119,16 @@ def list_tables(rating_list: RatingList, public: bool) -> Iterator[ReportTable]:
     if public:
         of_waiting[AGE_GROUP.key] = AGE_GROUP
         del of_events["file"]
-    yield ReportTable(say("rating-list.not-yet"), filled_columns(of_waiting, list(of_waiting), waiting), waiting)
-    yield ReportTable(say("rating-list.events"), list(of_events.values()), rating_list.events)
+    # A list that is written again may lack these two, and an empty table would say that there were none.
+    if "games" in waiting:
+        yield ReportTable(say("rating-list.not-yet"), filled_columns(of_waiting, list(of_waiting), waiting), waiting)
+    if "games" in rating_list.events:
+        yield ReportTable(say("rating-list.events"), list(of_events.values()), rating_list.events)
     if not public:
-        yield from _officers_tables(rating_list)
+        yield from officers_tables(rating_list)
 
 
-def _officers_tables(rating_list: RatingList) -> Iterator[ReportTable]:
+def officers_tables(rating_list: RatingList) -> Iterator[ReportTable]:
     """The fees, the players who are not members, and where the files or an official list have other ratings."""
 
     def of_one_list(described: dict[str, Column]) -> list[Column]:

@@ -150,14 +150,33 @@ def list_overview(rating_list: RatingList, public: bool) -> Overview:
     )
 
 
+def officers_overview(rating_list: RatingList) -> Overview:
+    """The sheets of a list that are only for the officer."""
+    members = {"fees": rating_list.fees, "non-members": rating_list.non_members}
+    data = {name: published(name, rows if len(rows) else None) for name, rows in members.items()}
+    return Overview(
+        name="officer",
+        table=data["fees"],
+        data=data,
+        title=f"{list_tables.list_title(rating_list)} · {say('health.private')}",
+        subtitle=say("report-mark.officer.meaning"),
+        tables=lambda: list(list_tables.officers_tables(rating_list)),
+        warning=list_tables.list_warning(rating_list),
+        problems=rating_list.problems,
+    )
+
+
 def _about_list(rating_list: RatingList, public: bool) -> Lines:
     counts, events = list_tables.list_counts(rating_list), rating_list.events
     lines = [
         (say("report.players"), say("workbook.player-counts", **counts)),
         (say("workbook.dropped"), str(counts["dropped"])),
-        (say("report.events"), say("workbook.event-counts", events=len(events), games=events["games"].sum())),
-        (say("report.rules"), term(rating_list.edition.title)),
     ]
+    if "games" in events:
+        lines.append(
+            (say("report.events"), say("workbook.event-counts", events=len(events), games=events["games"].sum()))
+        )
+    lines.append((say("report.rules"), term(rating_list.edition.title)))
     if rating_list.official_differences is not None:
         lines.append((say("workbook.source"), say("workbook.official-list")))
     if rating_list.left_out and not public:

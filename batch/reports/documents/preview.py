@@ -1,11 +1,13 @@
 """What publishing would change, and which of it is worth a second look."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 import pandas as pd
 
 from batch.model.columns import CORRECTIONS, EVENTS, FILE_DIFFERENCES, LIST, LIST_EVENTS, ON_SITE
 from batch.model.list_results import RatingList
+from batch.model.messages import Message
 from batch.reports.documents.cells import ReportTable
 from batch.reports.documents.list_tables import list_counts
 from batch.reports.documents.published_tables import in_words
@@ -59,11 +61,35 @@ def changes(lists: Sequence[RatingList]) -> Iterator[ReportTable]:
     yield _players_table(say("rating-list.newcomers"), players[players["status"] == "new"].tail(_MOST_ROWS))
 
 
+def corrected_figures(corrections: pd.DataFrame) -> ReportTable:
+    """The published figures that have moved, the farthest first."""
+    rows = _largest(corrections, "difference")
+    rows = rows.assign(cause=in_words(rows["cause"])).set_index("person")
+    return ReportTable(say("site.corrections"), list(CORRECTIONS.values()), rows)
+
+
+def reissue_lines(corrections: pd.DataFrame) -> dict[tuple[str, str], Message]:
+    """By speed and month, a line for each list that a reissue would change: how many figures, and how far."""
+    if corrections.empty:
+        return {}
+    lines = {}
+    for (speed, month), rows in corrections.groupby(["speed", "month"], sort=False):
+        counts = {
+            "publishing.moved": rows["difference"].count(),
+            "publishing.added": rows["published"].isna().sum(),
+            "publishing.removed": rows["rating"].isna().sum(),
+        }
+        most = rows["difference"].abs().max()
+        title = Message("rating-list.title", speed=speed, month=date.fromisoformat(f"{month}-01"))
+        parts = [Message(code, count=count, most=most) for code, count in counts.items() if count]
+        lines[str(speed), str(month)] = Message("publishing.of-list", title=title, parts=parts)
+    return lines
+
+
 def oddities(lists: Sequence[RatingList], corrections: pd.DataFrame) -> Iterator[ReportTable]:
     """The corrections, the large changes, and the ratings in files that are far from the archive's."""
     if len(corrections):
-        rows = _largest(corrections.assign(cause=in_words(corrections["cause"])), "difference").set_index("person")
-        yield ReportTable(say("site.corrections"), list(CORRECTIONS.values()), rows)
+        yield corrected_figures(corrections)
     if lists:
         players, in_files = _of_all_lists(lists, "players"), _of_all_lists(lists, "file_differences")
         large = _largest(players[players["change"].abs() >= LARGE], "change")
