@@ -154,6 +154,8 @@ def used_codes():
         "on-list.{}.meaning": SPEEDS,
         "origin.{}": Origin,
         "pattern.{}": ["day", "month"],
+        "report-mark.{}.heading": texts_in("jobs"),
+        "report-mark.{}.meaning": texts_in("jobs"),
         "role.{}": Role,
         "rule-key.{}": rule_keys,
         "rules.{}": {*edition_names(), *(load_edition(name).family for name in edition_names())},
