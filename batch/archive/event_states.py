@@ -18,7 +18,14 @@ _MOST_PRESSING_FIRST = pd.CategoricalDtype([HELD, FAULTY, ASKED, OPEN, PUBLISHED
 
 
 def event_states(archive: OpenArchive) -> pd.DataFrame:
-    """The table `archive-events`, by start. An event has the most pressing state of any of its files."""
+    """The table `archive-events`, by start. Only an event that is in the ledger shows its number."""
+    table = numbered_states(archive)
+    in_ledger = table["number"].isin([version.info.number for version in archive.versions])
+    return table.assign(number=table["number"].where(in_ledger))
+
+
+def numbered_states(archive: OpenArchive) -> pd.DataFrame:
+    """Every event with its number in this run, by start. An event has the most pressing state of any of its files."""
     rows = [*_of_published_versions(archive), *_of_rated_events(archive)]
     rows += _of_files_aside(archive, {row["number"] for row in rows})
     files = pd.DataFrame(rows, columns=["number", "event", "start", "speed", "games", "state"])
@@ -30,9 +37,7 @@ def event_states(archive: OpenArchive) -> pd.DataFrame:
         games=("games", "sum"),
         state=("state", "min"),
     )
-    in_ledger = table["number"].isin([version.info.number for version in archive.versions])
-    table = table.assign(number=table["number"].where(in_ledger), state=table["state"].astype(str))
-    return table.sort_values(["start", "event"], kind="stable", ignore_index=True)
+    return table.astype({"state": str}).sort_values(["start", "event"], kind="stable", ignore_index=True)
 
 
 def _of_published_versions(archive: OpenArchive) -> Iterator[dict[str, object]]:

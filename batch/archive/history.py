@@ -1,5 +1,6 @@
 """Players' histories, month by month and game by game."""
 
+from collections.abc import Collection
 from datetime import date
 from functools import cache
 
@@ -170,6 +171,12 @@ def _sides(record: Month, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
         counted=games.index.isin(figures.index[figures["counted"]]),
         reason=overlaid(sides["reason"], [(is_guest, PLAIN_GAME)]),
     )
+
+
+def sides_of_versions(record: Month, versions: Collection[int]) -> pd.DataFrame:
+    """One period's sides of those versions of an event, with their figures. The guests' sides are among them."""
+    sides = _sides(record, np.zeros(0, dtype=bool), with_guests=True)
+    return sides[sides["event"].isin(versions)]
 
 
 def _games(records: Records, events: pd.DataFrame, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:

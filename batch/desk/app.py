@@ -12,6 +12,7 @@ from batch.desk import pages
 from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
     decision_views,
+    event_views,
     file_views,
     health_views,
     home_views,
@@ -46,6 +47,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
     within.before_request(_find_worker)
     for views in (
         file_views,
+        event_views,
         reading_views,
         decision_views,
         publishing_views,

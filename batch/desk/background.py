@@ -30,6 +30,7 @@ class BackgroundWorker:
         self.snapshot: Snapshot | None = None
         self.stamp = ""  # of the files from which the snapshot was made
         self.done: Done | None = None
+        self.dropped: Sequence[Path] = ()  # the files of the last drop
         self._task = ""  # the code of the message that names the officer's task, while there is one
         self._files = (0, 0)  # how many are read, and of how many
         self._thread = ThreadPoolExecutor(1)

@@ -11,6 +11,7 @@ import jinja2
 from flask import Response, current_app, g, jsonify, request, url_for
 
 from batch.desk.background import BackgroundWorker, Done
+from batch.desk.question_groups import question_groups
 from batch.facts.answers import fields_of
 from batch.facts.asking import still_open
 from batch.facts.keys import Cells
@@ -154,6 +155,6 @@ def page(template: str, /, **context: Any) -> str:
     }
     if "worker" in g:
         errors = {problem.file for problem in g.snapshot.problems if problem.severity == ERROR} if g.snapshot else ()
-        counts = {"faulty": len(errors), "asked": len(questions())}
+        counts = {"faulty": len(errors), "asked": len(question_groups(questions()))}
         frame |= {"place": place(), "is_busy": g.is_busy, "stamp": g.stamp, "progress": worker().progress, **counts}
     return fragment(template, **frame | context)

@@ -164,7 +164,8 @@ def _spread_hold(held: IncomingEvent, copies: list[IncomingEvent], context: RunC
         if not differs or (is_earlier_state(copy.games, both) and not is_a_choice and not held.faults(context)):
             if not copy.held_by:
                 copy.hold(held.held_by)
-            copy.copy_of = None if held.copy_of is copy else held
+            if held.copy_of is not copy:
+                copy.copy_of = held
         elif not copy.held_by:
             held.rivals.add(copy.info.digest)
             held.copy_of = copy

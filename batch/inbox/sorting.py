@@ -78,7 +78,7 @@ class Inbox:
                     is_aside=True,
                     version=version_cell(event.info.digest, event.rivals),
                     rivals=[(rival.info, version_cell(rival.info.digest, rival.rivals)) for rival in rivals],
-                    evidence=partial(_sizes, [event, *rivals]),
+                    evidence=partial(_copies_shown, event),
                 )
             )
         return asked
@@ -89,17 +89,15 @@ class Inbox:
         return [_filed(item, errors.get(str(item.path))) for item in self.items]
 
 
-def _sizes(copies: Sequence[IncomingEvent]) -> list[dict[str, Any]]:
-    """What the officer is shown of each copy, to choose by."""
-    return [
-        {
-            "file": copy.info.source.file,
-            "start": copy.info.start,
-            "players": len(set(copy.games.keys)),
-            "games": len(copy.games.marks),
-        }
-        for copy in copies
-    ]
+def _copies_shown(asked: IncomingEvent) -> list[dict[str, Any]]:
+    """What the officer is shown of a copy and of its rival, to choose by. The rival may be the published version."""
+    sides: list[dict[str, Any]] = []
+    for copy in filter(None, (asked, asked.copy_of)):
+        sizes = {"players": len(set(copy.games.keys)), "games": len(copy.games.marks)}
+        sides.append({"info": copy.info, "is_published": False, **sizes})
+    if asked.match and not asked.copy_of:
+        sides.append({"info": asked.match.known, "is_published": True})
+    return sides
 
 
 def _whole_of(event: IncomingEvent) -> IncomingEvent:

@@ -1,4 +1,4 @@
-"""One file of a snapshot: its events, and each fault with its place in the file and whom it concerns."""
+"""One file of a snapshot: each fault with its place in the file and whom it concerns."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +7,6 @@ from typing import NamedTuple
 from batch.facts.answers import as_it_stands
 from batch.facts.event_answers import event_answer, file_as_kept
 from batch.facts.keys import Cells, cells_of
-from batch.facts.questions import event_row
 from batch.facts.workbook_layout import CODE_PAGES, Facts
 from batch.inbox.incoming import IncomingEvent
 from batch.jobs.snapshot import Snapshot
@@ -21,28 +20,15 @@ from batch.readers.read_options import ReadOptions
 _MOST_IN_THE_GRID = 12
 
 
-class EventInFile(NamedTuple):
-    incoming: IncomingEvent
-    cells: Cells  # its row of the sheet Events
-    reference: Cells  # how a correction names it
-    players: list[str]
-
-
 class Fault(NamedTuple):
     problem: Problem
     excerpt: Excerpt | None
     correction: Cells  # the event, and the player, round and opponent of that cell, as far as they are known
 
 
-def events_in(snapshot: Snapshot, file: str, facts: Facts) -> list[EventInFile]:
-    """Returns the file's events, with what the forms on its page need."""
-    events = []
-    for incoming in _incoming_in(snapshot, file):
-        # The snapshot knows which row is the event's, and `facts` have that row as it is now.
-        cells = as_it_stands(facts, "Events", cells_of(event_row(incoming.info, snapshot.facts)))
-        players = sorted(set(_as_read(incoming).players["name"]))
-        events.append(EventInFile(incoming, cells, _reference(incoming, snapshot), players))
-    return events
+def players_in(snapshot: Snapshot, file: str) -> list[str]:
+    """Returns the names in the file, for a correction to choose from."""
+    return sorted({name for incoming in _incoming_in(snapshot, file) for name in _as_read(incoming).players["name"]})
 
 
 def file_cells(file: str, facts: Facts) -> Cells:
@@ -80,7 +66,7 @@ def _as_read(incoming: IncomingEvent) -> Events:
     return incoming.as_events()
 
 
-def _reference(incoming: IncomingEvent, snapshot: Snapshot) -> Cells:
+def reference_of(incoming: IncomingEvent, snapshot: Snapshot) -> Cells:
     """Returns the cells that name the event in a decision: its name, and its start if another event has that name."""
     info = incoming.info
     others = [other.info for other in snapshot.incoming]
@@ -110,8 +96,8 @@ def _concerned(
                 cells["opponent"] = players["name"][game.opponent]
                 if not info.is_game_list:
                     other_rows = [info.source.part_with(players["row"][game.opponent])[1]]
-            return _reference(incoming, snapshot) | cells_of(cells), other_rows
+            return reference_of(incoming, snapshot) | cells_of(cells), other_rows
         names = players["name"][players["row"] == problem.row]
         if len(names):
-            return _reference(incoming, snapshot) | {"player": names.iloc[0]}, []
+            return reference_of(incoming, snapshot) | {"player": names.iloc[0]}, []
     return {}, []

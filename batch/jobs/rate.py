@@ -73,6 +73,7 @@ class Run:
     incoming: list[IncomingEvent] = field(default_factory=list)  # every event of the inbox, whatever became of it
     questions: list[Question] = field(default_factory=list)
     facts: Facts = field(default_factory=lambda: Facts(Path()))
+    context: RunContext | None = None  # unless it could not be opened
     questions_added: int = 0
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)  # by table: each event's rows
     # A function, so that a single event's period is rated only if its table is read.
@@ -105,7 +106,7 @@ def run(paths: Iterable[Path], options: Options, output: Output, progress: Progr
     except Refusal as refusal:
         return Run(list(refusal.problems))
     inbox = sort_inbox(paths, context)
-    result = Run(by_severity(inbox.problems), incoming=inbox.events, facts=context.facts)
+    result = Run(by_severity(inbox.problems), incoming=inbox.events, facts=context.facts, context=context)
     folder = None
     if output.folder:
         folder = ReportFolder(output.folder, [*(item.path for item in inbox.items), *context.files])

@@ -28,6 +28,7 @@ from batch.model.event import EventInfo
 from batch.model.file_roles import Filed
 from batch.model.list_results import RatingList
 from batch.model.problems import Problem, Refusal, by_severity
+from batch.prepare.context import RunContext
 from batch.reports.words import speaking
 from batch.reports.words.languages import ENGLISH
 
@@ -41,6 +42,7 @@ class Snapshot:
     incoming: list[IncomingEvent] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     facts: Facts = field(default_factory=lambda: Facts(Path()))  # as they were when it was made
+    context: RunContext | None = None  # with which its events were prepared
     rated: list[EventInfo] = field(default_factory=list)  # with their dates and speeds settled
     written: list[Path] = field(default_factory=list)  # a single event's reports
     events: int = 0  # that count
@@ -97,6 +99,7 @@ def _of_archive(place: Workplace, progress: Progress | None) -> Snapshot:
         incoming=archive.inbox.events,
         questions=questions_of(archive),
         facts=archive.context.facts,
+        context=archive.context,
         rated=archive.events.infos,
         archive=archive,
         events=state.events,
@@ -115,6 +118,7 @@ def _of_events(place: Workplace) -> Snapshot:
         incoming=finished.incoming,
         questions=finished.questions,
         facts=finished.facts,
+        context=finished.context,
         rated=[event.info for event in finished.events],
         written=finished.written,
         events=len(finished.events),

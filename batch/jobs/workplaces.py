@@ -156,10 +156,10 @@ class Workplace:
         _logo(self.folder / name)
         return name
 
-    def receive(self, uploads: Iterable[Upload]) -> int:
-        """Saves files among the events, and returns how many."""
+    def receive(self, uploads: Iterable[Upload]) -> list[Path]:
+        """Saves files among the events, and returns their paths."""
         with locked(self.folder, _PATIENCE):
-            return len(keep_uploads(self.events, uploads))
+            return keep_uploads(self.events, uploads)
 
     def receive_members(self, upload: Upload, month: str) -> None:
         """Saves a month's table of members. It is read first, since a faulty one would stop the whole archive."""

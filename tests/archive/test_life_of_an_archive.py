@@ -488,7 +488,7 @@ def test_a_hold_names_one_of_two_events_of_a_title_by_its_start(officer, saved_o
     publishes(officer)
     all_play_all("march.csv" if saved_over else "april.csv", NIGHT, "2025-04-08", NAMES[6:])
     if isinstance(officer, AtTheDesk):
-        assert 'name="0.start" value="2025-03-11"' in officer.page("/events", q=NIGHT, start="2025-03-11")
+        assert "published 2025-03-11" in officer.text("/event", number=1)
     officer.rule("Events", event=NIGHT, start="2025-03-11", decision="hold back")
     publishes(officer)
     assert on_list("2025-05", ANN, GUS) == [2000, 2050]

@@ -104,7 +104,7 @@ def test_a_date_a_copy_and_an_unreadable_file_are_settled(officer):
     write("archive/events/open.trf", "nothing to read")
     desk = officer()
     desk.decide(desk.rows("/file", name="open.trf")[0], decision="hold back")
-    assert "This copy: again.csv 4 players, 5 games · 2025-05-03 quad.csv" in desk.text("/questions")
+    assert "This one counts again.csv 4 players, 5 games · 2025-05-03" in desk.text("/questions")
     desk.decide(next(row for row in desk.rows() if "again.csv" in row), decision="use this copy")
     (question,) = desk.rows()
     desk.decide(question, start="2025-01-10")

@@ -55,7 +55,7 @@ def test_from_an_empty_folder_to_a_published_site(desk):
     send(desk, "post", "[webkitdirectory]")
     assert Path("home/Harbour Chess/events/post/May/quad.csv").exists()
     with desk.expect_navigation():
-        desk.get_by_role("link", name="Quad").click()
+        desk.get_by_role("link", name="quad.csv").click()
     settled(desk)
     assert desk.locator("mark").all_inner_texts() == ["2w½"]
     assert "Check the score sheet" in desk.inner_text(".fault")

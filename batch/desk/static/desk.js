@@ -1,4 +1,4 @@
-// Sends forms and dropped files, shows progress, and takes answers from the keyboard.
+// Sends forms and dropped files, and shows progress.
 (() => {
   "use strict";
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -147,40 +147,8 @@
   });
   document.addEventListener("click", ({ target }) => {
     if ("print" in target.dataset) print();
-    if ("takeClear" in target.dataset) {
-      all("[data-clear]").filter((one) => !one.closest(".question").querySelector("input:checked")).forEach((one) => one.click());
-    }
     if (target.dataset.copy) {
       navigator.clipboard.writeText(document.getElementById(target.dataset.copy).textContent).then(() => tell(given.copied));
     }
   });
-
-  const questions = all(".question");
-  function turnTo(at) {
-    const question = questions[at];
-    if (!question) return at > 0 && document.querySelector("#questions > .save button").focus();
-    // A question that is answered by a key takes the focus itself, so that the key is not typed into a box.
-    const field = question.querySelector("[data-key]") ? null : question.querySelector("input:not([type=hidden]), select");
-    (field ?? question).focus({ preventScroll: true });
-    question.scrollIntoView({ block: "nearest" });
-  }
-  document.getElementById("questions")?.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    const at = questions.indexOf(target.closest(".question"));
-    const isTyping = target.matches("input:not([type=radio]), select");
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
-    else if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
-    else if (key === "Enter" && target.type !== "file" && !target.href) turnTo(at + 1);
-    else if (isTyping) return;
-    else if (key === "ArrowDown" || key === "ArrowUp") turnTo(at + (key === "ArrowDown" ? 1 : -1));
-    else if (key === "Backspace" || key === "Delete") all("[type=radio]", questions[at]).forEach((one) => { one.checked = false; });
-    else {
-      const option = all("[data-key]", questions[at]).find((one) => one.dataset.key === key);
-      if (!option) return;
-      option.click();
-      turnTo(at + 1);
-    }
-    event.preventDefault();
-  });
-  if (questions.length && !scrollY) turnTo(0);
 })();

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from flask import Blueprint, Response, abort, jsonify, request
 
 from batch.desk.pages import MANY, current_snapshot, fragment, page, place, questions, upload
+from batch.desk.question_groups import copy_choice, question_groups
 from batch.facts.answers import Change, decided, fields_of
 from batch.facts.keys import Cells, answers_in
 from batch.facts.table_readings import shape_in
-from batch.facts.workbook_layout import NEW_PLAYER, READINGS, SHEETS, SUGGESTIONS, Facts
+from batch.facts.workbook_layout import HOLD, NEW_PLAYER, READINGS, SHEETS, SUGGESTIONS, Facts
 from batch.jobs.acts import Act
 from batch.jobs.workplaces import LISTS
 from batch.model.columns import EFFECT
@@ -23,10 +24,11 @@ views = Blueprint("decisions", __name__)
 def open_ones() -> str:
     current_snapshot()
     first = request.args.get("from", 0, int)
-    later = first + MANY if len(questions()) > first + MANY else 0
-    return page(
-        "questions.html", questions=questions()[first:][:MANY], later=later, suggestions=SUGGESTIONS, new=NEW_PLAYER
-    )
+    groups = question_groups(questions())
+    later = first + MANY if len(groups) > first + MANY else 0
+    numbered = enumerate(groups[first:][:MANY], first + 1)
+    asked = [(*group[0], at, copy_choice(group, at)) for at, group in numbered]
+    return page("questions.html", questions=asked, later=later, suggestions=SUGGESTIONS, new=NEW_PLAYER, hold=HOLD)
 
 
 @views.get("/decisions")

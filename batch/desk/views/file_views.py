@@ -4,24 +4,23 @@ from collections import Counter
 from datetime import date
 from pathlib import PurePosixPath
 
-from flask import Blueprint, Response, abort, g, jsonify, request, url_for
+from flask import Blueprint, Response, abort, g, jsonify, request
 
-from batch.archive.event_states import event_states
 from batch.desk.pages import current_snapshot, facts, go, page, place, relative, upload, uploads, worker
 from batch.facts.workbook_layout import HOLD
-from batch.jobs.faults import code_page_cells, events_in, faults_in, file_cells
+from batch.jobs.event_parts import events_by_file, taken_for
+from batch.jobs.faults import code_page_cells, faults_in, file_cells, players_in
 from batch.jobs.snapshot import Snapshot
-from batch.model.columns import ARCHIVE_EVENTS
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role
 from batch.model.problems import ERROR, NOTE, Problem, Refusal, offers_start_rating, problem, proposed_readings
-from batch.reports.documents.cells import ReportTable
 from batch.reports.documents.letter import letter
-from batch.reports.words import say, words
+from batch.reports.words import words
 
 views = Blueprint("files", __name__)
 _OF_EVENTS = (Role.ERROR, Role.HELD, Role.EVENT, Role.REPLACED, Role.COPY)
 _A_PAGE = 200
+_A_FEW = 20
 
 
 def loose_problems() -> list[Problem]:
@@ -52,6 +51,7 @@ def next_step() -> str:
         snapshot=snapshot,
         events=snapshot.events,
         held=held,
+        files=[] if place().is_archive else taken_for(snapshot, [place().events] if snapshot.files else [])[:_A_FEW],
         has_reports=has_reports,
         readings=proposed_readings(snapshot.problems),
         problems=_problems_above_files(),
@@ -66,9 +66,19 @@ def progress() -> Response:
 
 @views.post("/files")
 def receive() -> Response:
-    if not place().receive(uploads("files")):
+    paths = place().receive(uploads("files"))
+    if not paths:
         raise Refusal(problem("desk-refused.no-file"))
-    return go(".all_files")
+    worker().dropped = paths
+    return go(".dropped")
+
+
+@views.get("/dropped")
+def dropped() -> str:
+    """Says what each file of the last drop was taken for."""
+    snapshot = current_snapshot(fresh=True)
+    files = taken_for(snapshot, worker().dropped) if snapshot.context else []
+    return page("dropped.html", files=files[:_A_PAGE], count=len(files), problems=_problems_above_files())
 
 
 @views.post("/members")
@@ -101,6 +111,7 @@ def all_files() -> str:
         others=_grouped_names([filed for filed in files if filed.role not in _OF_EVENTS])[:_A_PAGE],
         more=page_number + 1 if len(of_events) > (page_number + 1) * _A_PAGE else 0,
         infos=infos,
+        events=events_by_file(snapshot),
         warnings=Counter(problem.file for problem in snapshot.problems if problem.severity != NOTE),
         sought=sought,
         coming=f"{max((newest.month for newest in snapshot.lists), default=date.today()):%Y-%m}",
@@ -126,35 +137,15 @@ def _grouped_names(files: list[Filed]) -> list[tuple[Role, str, list[str]]]:
     return [(role, event, names[role, event]) for role, event in sorted(names)]
 
 
-@views.get("/events")
-def all_events() -> str:
-    """Shows the archive's events, including those whose files are gone, which can still be held back or ruled on."""
-    archive = current_snapshot().archive or abort(404)
-    states, sought = event_states(archive)[::-1], request.args.get("q", "")
-    states = states[states["event"].str.contains(sought, case=False, regex=False)]
-    if start := request.args.get("start", ""):
-        states = states[(states["event"] == sought) & (states["start"] == start)]
-    shown = states[:_A_PAGE].assign(state=states["state"].map(_state_in_words))
-    links = [url_for("at.files.all_events", q=row.event, start=row.start) for row in shown.itertuples()]
-    table = ReportTable("", list(ARCHIVE_EVENTS.values()), shown, {"event": links})
-    # With one event on the page, its forms are filled in.
-    chosen = shown.iloc[0][["event", "start"]].to_dict() if len(shown) == 1 else {"event": "", "start": ""}
-    return page("events.html", table=table, sought=sought, count=len(states), **chosen)
-
-
-def _state_in_words(state: str) -> str:
-    return say(f"event-state.{state}")
-
-
 @views.get("/file")
 def one_file() -> str:
-    """Shows a file's faults, the letter to its arbiter, and the forms for its events."""
+    """Shows a file's faults, the letter to its arbiter, and its events."""
     snapshot = current_snapshot()
     path = str(place().events / request.args["name"])
     filed = next((filed for filed in snapshot.files if filed.file == path), None)
     if filed is None:
         abort(404)
-    events = events_in(snapshot, filed.file, facts())
+    events = events_by_file(snapshot).get(filed.file, [])
     faults = list(faults_in(snapshot, filed.file, place().reading()))
     return page(
         "file.html",
@@ -163,7 +154,8 @@ def one_file() -> str:
         faults=[fault for fault in faults if fault.excerpt],
         problems=[fault.problem for fault in faults if not fault.excerpt],
         letter=letter([fault.problem for fault in faults], snapshot.files),
-        holds=[event.cells for event in events] or [file_cells(filed.file, facts())],
+        players=players_in(snapshot, filed.file) if any(fault.correction for fault in faults) else [],
+        cells=file_cells(filed.file, facts()),
         hold=HOLD,
         code_page=code_page_cells(filed.file, facts()),
     )

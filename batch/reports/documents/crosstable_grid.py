@@ -6,7 +6,6 @@ import pandas as pd
 
 from batch.model.columns import GAMES, PLAYERS
 from batch.model.event import MARKS
-from batch.model.results import RatedEvent
 from batch.reports.documents.cells import ReportTable, cell_texts
 from batch.reports.documents.shown_columns import filled_columns
 from batch.reports.exports.round_columns import has_rounds
@@ -44,10 +43,12 @@ class Crosstable(NamedTuple):
     key_if_changes_beside: str
 
 
-def crosstable(rated: RatedEvent) -> Crosstable:
-    """Its columns are the rounds if the file has them, the opponents for a grid, or else each player's games."""
-    games, players = rated.games, rated.players
-    kind, column_of_game, numbers = _columns(games, players)
+def crosstable(players: pd.DataFrame, games: pd.DataFrame, trusts_rounds: bool = False) -> Crosstable:
+    """Its columns are the rounds if the file has them, the opponents for a grid, or else each player's games.
+
+    The frames are those of a worded event. If it `trusts_rounds`, they need not agree between the sides of a game.
+    """
+    kind, column_of_game, numbers = _columns(games, players, trusts_rounds)
     place_of = {number: place for place, number in enumerate(numbers[:MOST_COLUMNS])}
     texts = _result_texts(games, with_opponent=kind != "opponent")
     change_texts = cell_texts(GAMES["change"], games)
@@ -75,12 +76,13 @@ def crosstable(rated: RatedEvent) -> Crosstable:
     )
 
 
-def _columns(games: pd.DataFrame, players: pd.DataFrame) -> tuple[str, pd.Series, list[int]]:
+def _columns(games: pd.DataFrame, players: pd.DataFrame, trusts_rounds: bool) -> tuple[str, pd.Series, list[int]]:
     """What the columns stand for, the number of each game's column, and all those numbers in order."""
     is_grid = games["round"].isna().all() and (games["colour"] == "").all() and games["opponent_no"].notna().all()
     if is_grid and len(players) <= MOST_COLUMNS:
         return "opponent", games["opponent_no"], players["no"].tolist()
-    if has_rounds(games.assign(opponent=games["opponent_position"])):
+    is_trusted = trusts_rounds and games["round"].notna().all()
+    if is_trusted or has_rounds(games.assign(opponent=games["opponent_position"])):
         return "round", games["round"], sorted(map(int, games["round"].unique()))
     game_numbers = games.groupby("player").cumcount() + 1
     return "game", game_numbers, sorted(game_numbers.unique().tolist())

@@ -101,7 +101,7 @@ def event_report(rated: RatedEvent, public: bool) -> EventReport:
         players=event_tables.players(rated),
         performances=event_tables.performances(rated),
         games=event_tables.games(rated),
-        crosstable=crosstable(rated),
+        crosstable=crosstable(rated.players, rated.games),
         norms=norms,
         further_tables=[table for table in further_tables if table and len(table.frame)],
         score_chart=score_chart(rated),

@@ -83,17 +83,16 @@ def _with_explanations(players: pd.DataFrame, info: EventInfo, public: bool) -> 
     )
 
 
-def _games(games: pd.DataFrame, players: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
-    """The games with their published columns, in the order of `players`.
+def table_games(games: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    """The games with the columns that a crosstable is made from, in the order of `players`.
 
     A blank cell, which says only that the player was not there, has no row.
     """
     games = games[(games["outcome"] != "not paired") | (games["text"] != "")]
     games = games.iloc[players.index.get_indexer(games["player"]).argsort(kind="stable")]
-    games = _with_reasons(games, public).assign(
+    return games.assign(
         name=games["player"].map(players["name"]),
         no=games["player"].map(players["no"]),
-        person_no=games["person"].map(players["no"]),
         round=games["round"].where(games["round"] > 0),
         colour=map_distinct(games["colour"], _COLOURS.get),
         opponent_no=games["opponent_no"].where(games["opponent_no"] > 0),
@@ -103,6 +102,12 @@ def _games(games: pd.DataFrame, players: pd.DataFrame, source: Source, public: b
         counts=games["counted"],
         counted=map_distinct(games["counted"], {True: "yes", False: "no"}.get),
     )
+
+
+def _games(games: pd.DataFrame, players: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
+    """The games with their published columns, in the order of `players`."""
+    games = _with_reasons(table_games(games, players), public)
+    games = games.assign(person_no=games["person"].map(players["no"]))
     if public:
         return games.assign(rating_source="", source="", source_text="")
     cells = zip(games["row"].tolist(), games["column"].tolist(), strict=True)
