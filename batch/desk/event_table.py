@@ -154,7 +154,7 @@ def _notes_of(ruling: Ruling) -> str:
 
 def _player_marks(details: EventDetails, key: str) -> dict[int, Mark]:
     """Returns the marks of the players' "name" or "rating", by seat."""
-    marks, players = {}, details.players
+    marks, players = dict[int, Mark](), details.players
     for position, ruling in enumerate(details.rulings):
         if key in ruling.cells:
             marks |= dict.fromkeys(ruling.seats, Mark("corrected", _notes_of(ruling), position))

@@ -22,7 +22,7 @@ def test_an_archives_setting_is_kept_in_its_own_file(officer):
     assert "cp1205" in desk.post("/code-pages", {"code_pages": "cp1205"}, 409)
     desk.post("/code-pages", {"code_pages": "1250, 852"})
     assert 'name=code_pages value="cp1250, cp852"' in desk.page("/settings")
-    assert "Kołodziej" in desk.page("/file", name="match.csv")
+    assert "Kołodziej" in desk.page("/event", name="match.csv")
     assert "Kołodziej" in listed()
 
 

@@ -54,6 +54,7 @@ def test_a_published_event_whose_file_is_gone_is_shown_corrected_and_held(desk):
     desk.decide("Games left out", event="Quad", player="Dora", round="1", reason="Fair play")
     page = desk.page("/event", number=1)
     assert ["Score sheet" in note for note in marked(page, "corrected")] == [True, True]
+    assert 'where the file has "2w1": Score sheet. Undo' in desk.text("/event", number=1)
     assert marked(page, "left-out") == ["Left out: Fair play."] * 2
     assert "4w1 3b0 −15.20 2w½ −2.80 1½ 1.40 20 −18.00" in desk.text("/event", number=1)
 
