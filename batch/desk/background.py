@@ -46,6 +46,7 @@ class BackgroundWorker:
         self.notice: Notice | None = None
         self.undoable: deque[Notice] = deque(maxlen=_MOST_UNDOABLE)  # another tab may still show an earlier one
         self.asked_on = ""  # the address of the page on which the last task was asked for
+        self.dropped: Sequence[Path] = ()  # the files of the last drop
         self._task = ""  # the code of the message that names the officer's task, while there is one
         self._files = (0, 0)  # how many are read, and of how many
         self._thread = ThreadPoolExecutor(1)

@@ -13,6 +13,7 @@ from flask.typing import ResponseReturnValue
 from batch.desk.pages import facts, place, relative, worker
 from batch.facts.keys import Cells, answers_in, cells_of
 from batch.facts.workbook_layout import SHEETS, label_of
+from batch.jobs.event_parts import events_by_file
 from batch.model.messages import Text
 from batch.model.problems import Problem, offers_start_rating
 from batch.reports.documents.letter import is_for_arbiter
@@ -31,15 +32,14 @@ _PAGES = {
     "settings": ("at.settings.show", "desk.settings"),
 }
 _PAGES_OF_AN_ARCHIVE = {
-    "events": ("at.files.all_events", "desk.events"),
-    "members": ("at.files.all_files", "members.file"),
+    "events": ("at.events.all_events", "desk.events"),
+    "members": ("at.member_pages.show", "member-tables.title"),
     "players": ("at.players.find", "page.players"),
     "publish": ("at.publishing.preview", "desk.publish"),
 }
 # The places on the page of the problem's file: the anchor, and the code of the link's words.
 _ON_A_FILES_PAGE = {
     "file": (None, "cure-at.file"),
-    "event": ("hold", "cure-at.event"),  # its forms begin there
     "letter": ("to-arbiter", "desk.letter"),
     "hold": ("hold", "desk.hold"),
 }
@@ -128,6 +128,8 @@ def _link(name: str, found: Problem) -> Link | None:
         return Link(say("cure-at.home"), url_for("home.all_lists"))
     if "worker" not in g:
         return None
+    if name == "event":
+        return _link_to_event(found)
     if name in _ON_A_FILES_PAGE:
         return _link_to_file(name, found)
     if name == "drop" and found.file and not Path(found.file).is_relative_to(place().events):
@@ -138,12 +140,21 @@ def _link(name: str, found: Problem) -> Link | None:
     return Link(say(code), url_for(endpoint))
 
 
+def _link_to_event(found: Problem) -> Link | None:
+    """Returns the link to the page of the event in the problem's file; without one, to a table of all."""
+    if "files_with_events" not in g:
+        g.files_with_events = events_by_file(g.snapshot) if g.snapshot else {}
+    if found.file not in g.files_with_events:
+        return _link("events" if place().is_archive else "files", found)
+    return Link(say("cure-at.event"), url_for("at.events.one", name=relative(found.file)))
+
+
 def _link_to_file(name: str, found: Problem) -> Link | None:
-    """Returns the link to a place on the page of the problem's file. An event without one is found in a table."""
+    """Returns the link to a place on the page of the problem's file."""
     if "files_with_a_page" not in g:
         g.files_with_a_page = {filed.file for filed in g.snapshot.files} if g.snapshot else set()
     if found.file not in g.files_with_a_page:
-        return _link("events" if place().is_archive else "files", found) if name == "event" else None
+        return None
     if name == "letter" and not is_for_arbiter(found):
         return None
     anchor, code = _ON_A_FILES_PAGE[name]

@@ -146,10 +146,10 @@ class Workplace:
         _logo(self.folder / name)
         return name
 
-    def receive(self, uploads: Iterable[Upload]) -> int:
-        """Saves files among the events, and returns how many."""
+    def receive(self, uploads: Iterable[Upload]) -> list[Path]:
+        """Saves files among the events, and returns their paths."""
         with locked(self.folder, _PATIENCE):
-            return len(keep_uploads(self.events, uploads))
+            return keep_uploads(self.events, uploads)
 
     def start(self, start: Start, opening: Upload | None, rules: Upload | None = None) -> list[Problem]:
         """Makes the archive. Returns any warnings about the opening list."""

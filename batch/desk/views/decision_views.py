@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 from batch.desk.act_words import what_was_done
 from batch.desk.acting import about_rows, perform
 from batch.desk.pages import MANY, current_snapshot, page, place, questions, upload, worker
+from batch.desk.question_groups import copy_choice, question_groups
 from batch.facts.answers import Change, Reversal, decided, fields_of
 from batch.facts.keys import Cells, answers_in, cells_of
 from batch.facts.table_readings import shape_in
@@ -25,10 +26,11 @@ views = Blueprint("decisions", __name__)
 def open_ones() -> str:
     current_snapshot()
     first = request.args.get("from", 0, int)
-    later = first + MANY if len(questions()) > first + MANY else 0
-    return page(
-        "questions.html", questions=questions()[first:][:MANY], later=later, suggestions=SUGGESTIONS, new=NEW_PLAYER
-    )
+    groups = question_groups(questions())
+    later = first + MANY if len(groups) > first + MANY else 0
+    numbered = enumerate(groups[first:][:MANY], first + 1)
+    asked = [(*group[0], at, copy_choice(group, at)) for at, group in numbered]
+    return page("questions.html", questions=asked, later=later, suggestions=SUGGESTIONS, new=NEW_PLAYER, hold=HOLD)
 
 
 @views.get("/decisions")
