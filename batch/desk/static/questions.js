@@ -19,7 +19,7 @@
     const question = target.closest(".question");
     const at = all(".question").indexOf(question);
     const isTyping = target.matches("input:not([type=radio], [type=checkbox]), select");
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) event.repeat || form.requestSubmit();
     else if (at < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
     else if (key === "Enter" && target.type !== "file" && !target.href) turnTo(at + 1);
     else if (isTyping) return;
