@@ -1,7 +1,8 @@
 """The lists that an archive is given: its opening lists, and any official ones dropped into it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,16 @@ from batch.disk.cache import key_of
 from batch.inbox.file_reading import cacheable
 from batch.inbox.file_search import Entry, files_within
 from batch.ledger.codec import cache_bytes, from_bytes
-from batch.model.event import players_frame
+from batch.model.event import SPEEDS, players_frame
 from batch.model.list_results import MEMBERS, GivenList
 from batch.model.months import Calendar, month_name, parse_month
 from batch.model.names import id_keys
 from batch.model.problems import Refusal, has_error, problem
-from batch.model.schemas import ENTRANTS, RATING_COLUMNS, columns_of
+from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of
 from batch.prepare.context import RunContext
 from batch.prepare.list_kinds import doubtful_careers, doubts_of_kind, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
+from batch.readers.file_events import read_events
 from batch.readers.layouts.player_lists import PlayerList, read_list
 from batch.readers.read_options import ReadOptions
 from batch.readers.values.time_control import speed_named_in
@@ -48,7 +50,8 @@ def read_given_list(
     `known` are the IDs and names to look for in a very large list.
     """
     parts, problems = [], []
-    for source in _sheets_for(speed, read_list(path, reading)):
+    sources = _sheets_for(speed, read_list(path, reading))
+    for source in sources:
         positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
         players, info, bad_cells = source.players(positions, speed, national)
         players = rounded(players, keeps_decimals)
@@ -68,7 +71,8 @@ def read_given_list(
             problems.append(info.source.problem("not-a-list.speed", speed=speed))
     if has_error(problems):
         raise Refusal(*problems)
-    return GivenList(str(path), speed, month, pd.concat(parts, ignore_index=True), tuple(problems))
+    everybody = pd.concat(parts, ignore_index=True)
+    return GivenList(str(path), speed, month, everybody, tuple(problems), may_be_event=sources[0].may_be_event)
 
 
 def _sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList]:
@@ -86,17 +90,41 @@ def cached_given_list(
     data = cacheable(path) if context.cache and path.suffix.lower() in _READ_ALONE else None
     key = key_of(path, data or b"", (context.reading, speed, national, keeps_decimals))
     if context.cache and (stored := context.cache.get(key)):
-        columns, problems = from_bytes(stored)
-        return GivenList(str(path), speed, month, _as_listed(players_frame(columns), columns["rating"]), problems)
+        columns, problems, may_be_event = from_bytes(stored)
+        players = _as_listed(players_frame(columns), columns["rating"])
+        return GivenList(str(path), speed, month, players, problems, may_be_event=may_be_event)
     listed = read_given_list(path, speed, month, context.reading, national, keeps_decimals)
     is_unchanged = data and data == cacheable(path)
     if (
         context.cache
         and is_unchanged
-        and (stored := cache_bytes((columns_of(listed.players, ENTRANTS), listed.problems)))
+        and (stored := cache_bytes((columns_of(listed.players, ENTRANTS), listed.problems, listed.may_be_event)))
     ):
         context.cache.put(key, stored)
     return listed
+
+
+def read_members(path: Path, month: int, context: RunContext, published: Collection[str] = ()) -> GivenList:
+    """Reads a members' table. Raises Refusal, also for an event's file, which would end everybody else's membership.
+
+    `published` are the names with which this table was published. An event's file that has just those stays.
+    """
+    not_members = Refusal(problem("not-a-list.event", path, name=path.name))
+    try:
+        given = cached_given_list(path, SPEEDS[0], month, context, national=True, keeps_decimals=True)
+    except Refusal as refusal:
+        if refusal.problems[0].code == "not-a-list" and _has_games(path, context.reading):
+            raise not_members from None
+        raise
+    if given.may_be_event and set(given.players["name"]) != set(published) and _has_games(path, context.reading):
+        raise not_members
+    return replace(given, speed=MEMBERS)
+
+
+def _has_games(path: Path, reading: ReadOptions) -> bool:
+    """Whether anybody meets anybody in the file. A table of members may have numbered columns too."""
+    events = read_events(path, reading).events
+    return bool(events and (events.games["opponent"] != NOBODY).any())
 
 
 def _as_listed(players: pd.DataFrame, rating: Any) -> pd.DataFrame:

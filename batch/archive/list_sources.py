@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from batch.archive.calendars import calendar_of
-from batch.archive.given_lists import cached_given_list, member_files, official_files, read_given_list
+from batch.archive.given_lists import cached_given_list, member_files, official_files, read_given_list, read_members
 from batch.archive.published import Published
 from batch.archive.settings import Settings
 from batch.disk.stamps import stamp_of
 from batch.ledger.stored_lists import read_given_lists
 from batch.model.event import SPEEDS
 from batch.model.list_results import MEMBERS, GivenList
+from batch.model.problems import Problem, Refusal
 from batch.period.listed_people import ListToEnter
 from batch.prepare.context import RunContext
 from batch.readers.containers.file_bytes import is_there, read_bytes
@@ -36,6 +37,7 @@ class ListFiles:
         ]
         self.official = official_files(settings, partial(calendar_of, settings, published))
         self.members = [(path, MEMBERS, month) for path, month in member_files(settings)]
+        self.faults: list[Problem] = []  # of the files that `to_enter` has left out
 
     @property
     def paths(self) -> list[Path]:
@@ -44,7 +46,7 @@ class ListFiles:
     def to_enter(self, sought: Sought) -> list[ListToEnter]:
         """The given lists, in order. One that the ledger has stays, though its file is gone.
 
-        Raises Refusal for a faulty file.
+        Raises Refusal for a faulty opening list. Without any other, the decisions can still be checked.
         """
         stored = {_place_of(given): given for given in read_given_lists(self.published.ledger)}
         lists: list[ListToEnter] = []
@@ -62,7 +64,13 @@ class ListFiles:
         for path, kind, month in (*self.openings, *self.official, *self.members):
             is_opening = (path, kind, month) in self.openings
             before = stored.pop((kind, month, str(path) if kind == MEMBERS else ""), None)
-            given = self._read(path, kind, month, before, None if is_opening or kind == MEMBERS else everybody)
+            try:
+                given = self._read(path, kind, month, before, None if is_opening or kind == MEMBERS else everybody)
+            except Refusal as refusal:
+                if is_opening:
+                    raise
+                self.faults += refusal.problems
+                continue
             lists.append(ListToEnter(given, before, is_opening))
         lost = [ListToEnter(given, given) for given in stored.values() if self._still_counts(given)]
         return in_order([*lost, *lists])
@@ -83,8 +91,7 @@ class ListFiles:
         if before and before.digest == digest and not (sought and len(data) > _WHOLE_UP_TO):
             return before
         if kind == MEMBERS:
-            given = cached_given_list(path, SPEEDS[0], month, context, national=True, keeps_decimals=True)
-            return replace(given, speed=MEMBERS, digest=digest)
+            return replace(read_members(path, month, context, before.players["name"] if before else ()), digest=digest)
         edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
         ratings = (context.wants_national(edition), edition.keeps_decimals)
         if sought:

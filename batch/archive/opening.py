@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from batch.archive.decision_changes import check_copies, check_layout
@@ -9,11 +10,16 @@ from batch.archive.migration import migrated_ledger
 from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
 from batch.archive.published_files import check_published
 from batch.archive.settings import EVENTS, Settings, read_settings
+from batch.archive.unsaved_edits import slips_in_edits
 from batch.archive.upgrade import after_upgrade
 from batch.disk.cache import Cache
+from batch.facts.reading import read_facts
+from batch.facts.slips import Edit, edits_between
 from batch.facts.workbook_layout import DEFAULT_NAME, Facts
 from batch.ledger.database import LEDGER, Ledger
+from batch.ledger.stored_decisions import published_rows, read_decisions
 from batch.model.event import SPEEDS
+from batch.model.problems import refuse_errors
 from batch.prepare.context import ArchiveContext, Options, RunContext, open_context
 
 
@@ -26,13 +32,22 @@ def open_sources(
     is taking back.
     """
     settings = read_settings(folder)
+    edits = _checked_edits(settings, facts) if isinstance(facts, Facts) else []
     context = _context(settings, facts, may_cache)
     has_ledger = settings.format_version > 1 or (folder / LEDGER).exists()
     ledger = Ledger.open(folder) if has_ledger else migrated_ledger(settings, context)
     check_layout(context.facts, ledger)
     sources = Sources.of(settings, ledger, context, released)
     check_published(sources.published)
-    return after_upgrade(sources)
+    return replace(after_upgrade(sources), edits=edits, without_edits=partial(open_sources, folder, None, may_cache))
+
+
+def _checked_edits(settings: Settings, facts: Facts) -> list[Edit]:
+    """The edits that the saved workbook lacks. Raises Refusal for a slip, before anything else can stop the run."""
+    edits, has_ledger = list(edits_between(read_facts(facts.path), facts)), (settings.folder / LEDGER).exists()
+    published = published_rows(read_decisions(Ledger.open(settings.folder))) if has_ledger else {}
+    refuse_errors(list(slips_in_edits(facts, edits, settings, published)))
+    return edits
 
 
 def open_archive(folder: Path, facts: Path | Facts | None = None, request: Request | None = None) -> OpenArchive:

@@ -14,14 +14,24 @@ from batch.archive.decision_changes import Decisions, decisions_in, published_de
 from batch.archive.far_ahead import far_ahead
 from batch.archive.held_back import LOST_EVENTS, hold_kept_events, hold_other_speeds
 from batch.archive.list_sources import ListFiles, stored_lists
-from batch.archive.misfit_decisions import misfit_decisions
+from batch.archive.misfit_decisions import Misfits
 from batch.archive.published import Published
 from batch.archive.settings import EVENTS, Settings
 from batch.archive.stored_months import load_month
+from batch.archive.taken_ids import taken_ids
+from batch.archive.unsaved_edits import (
+    blamed,
+    distant_adjustments,
+    harm_in,
+    idle_corrections,
+    overruled_ratings,
+    suspects,
+)
 from batch.archive.window import NEVER, ChangesSincePublishing, Window, recorded_events
 from batch.facts.decisions import adjustments
 from batch.facts.event_answers import with_event_starts
-from batch.facts.privacy import hidden_people, privacy_problems
+from batch.facts.privacy import hidden_people, unknown_ages
+from batch.facts.slips import Edit
 from batch.facts.workbook_layout import Facts
 from batch.inbox.binding import Binder
 from batch.inbox.file_reading import Progress
@@ -85,6 +95,8 @@ class Sources:
     to_keep: Mapping[str, Mapping[int, pd.Series]] = field(default_factory=dict)  # by speed, as in a ListPlan
     problems: Sequence[Problem] = ()
     inherited: Inherited | None = None
+    edits: Sequence[Edit] = ()  # those in `workbook` that are not saved yet
+    without_edits: "Callable[[], Sources] | None" = None
 
     @classmethod
     def of(cls, settings: Settings, ledger: Ledger, context: RunContext, released: Collection[str] = ()) -> "Sources":
@@ -144,25 +156,57 @@ class OpenArchive:
 
 def work_out(sources: Sources, request: Request) -> OpenArchive:
     """Rates the archive from its files, workbook and ledger. Raises Refusal for an error that is no one event's."""
+    misfits = Misfits(sources.context.facts, {}) if sources.inherited else Misfits.of(sources.decisions)
+    try:
+        archive = _read_and_rate(sources, request, misfits)
+    except Refusal as refusal:
+        problems = [*(fault for fault in misfits.problems if fault.severity == ERROR), *refusal.problems]
+        raise Refusal(*by_severity([*problems, *_harm_of_edits(sources, problems)])) from None
+    if harm := _harm_of_edits(sources, archive.problems):
+        return replace(archive, problems=[*harm, *archive.problems])
+    return archive
+
+
+def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> OpenArchive:
+    """Does the work of `work_out`. Whatever must be told even if a stage stops the run goes to `misfits`."""
     settings, published, context = sources.settings, sources.published, sources.context
+    misfits.check_rows(settings)
     list_files, folder = ListFiles(settings, published, context), settings.folder / EVENTS
     inbox = read_inbox([folder] if folder.is_dir() else [], context, request.progress, list_files.paths)
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
     lists = list_files.to_enter(partial(_everybody, inbox, stored))
+    misfits.problems += list_files.faults
     if context.cache:
         context.cache.save()
+    known = [stored.table, *(entering.given.players for entering in lists)]
+    misfits.problems += taken_ids(misfits, known, inbox.events, settings.id_scheme.is_national)
     listed = enter_lists(stored, lists, context.facts, settings.id_scheme)
+    listed.problems.extend(list_files.faults)
 
     infos = [*(event.info for event in inbox.events), *(version.info for version in versions)]
     sources = replace(sources, context=replace(context, facts=with_event_starts(context.facts, infos)))
     inbox = _sorted_inbox(sources, inbox, KnownEvents(published.ledger, versions, listed.register))
     sources = _with_bound_decisions(sources, inbox, versions)
+    misfits.facts = sources.context.facts
     try:
-        return _run_stages(sources, inbox, listed, versions, request)
-    except Refusal as refusal:
+        return _run_stages(sources, inbox, listed, versions, request, misfits)
+    except Refusal:
         # An answer may fit nobody only because its event has an error, so that error comes first.
-        errors = [problem for problem in inbox.problems if problem.severity == ERROR]
-        raise Refusal(*by_severity([*errors, *refusal.problems])) from None
+        misfits.problems[:0] = [*inbox.problems, *sources.problems]
+        raise
+
+
+def _harm_of_edits(sources: Sources, problems: Sequence[Problem]) -> list[Problem]:
+    """An error on an unsaved edit, if a file that is sound without it has one of these errors."""
+    harm = harm_in(problems)
+    edits = suspects(sources.edits, harm)
+    if not (edits and sources.without_edits):
+        return []
+    try:
+        before = work_out(sources.without_edits(), Request()).problems
+    except Refusal:  # then any error may only have been hidden
+        return []
+    return blamed(sources.workbook, edits, harm, before)
 
 
 def _sorted_inbox(sources: Sources, inbox: Inbox, known: KnownEvents) -> Inbox:
@@ -201,7 +245,8 @@ def work_out_published(sources: Sources, request: Request) -> OpenArchive:
         read_people(published.ledger), stored_lists(settings, published), decisions.facts, settings.id_scheme
     )
     sources = replace(sources, settings=settings, decisions=decisions, context=context)
-    return _run_stages(sources, Inbox([], [], []), listed, current_versions(published.ledger), request)
+    misfits = Misfits(decisions.facts, {})
+    return _run_stages(sources, Inbox([], [], []), listed, current_versions(published.ledger), request, misfits)
 
 
 def _everybody(inbox: Inbox, stored: StoredPeople) -> tuple[list[str], list[str]]:
@@ -213,7 +258,12 @@ def _everybody(inbox: Inbox, stored: StoredPeople) -> tuple[list[str], list[str]
 
 
 def _run_stages(
-    sources: Sources, inbox: Inbox, listed: ListedPeople, versions: Sequence[Version], request: Request
+    sources: Sources,
+    inbox: Inbox,
+    listed: ListedPeople,
+    versions: Sequence[Version],
+    request: Request,
+    misfits: Misfits,
 ) -> OpenArchive:
     """Takes the sorted files through each stage. An event that gets an error is left out of the later ones."""
     published, facts = sources.published, sources.context.facts
@@ -239,9 +289,12 @@ def _run_stages(
     placements = place(events, calendars, ids, [folder_month(info, settings) for info in events.infos])
     archive_checks.check_systems(events, settings)
     review.leave_out_faulty(events)
+    misfits.check_events(events, incoming)
+    misfits.problems += idle_corrections(facts, sources.edits, events)
 
     # Find out who is who.
     people = find_people(events, placements, listed, facts, _background(sources, listed, events, review))
+    misfits.check_people(events, people, settings.speeds)
     if has_error(listed.problems):
         raise Refusal(*listed.problems)
     events.games.loc[repeated_games(events, placements, len(window.versions), facts), "month"] = ON_NO_LIST
@@ -257,6 +310,10 @@ def _run_stages(
         check_official_lists(replay)
     review.leave_out_faulty(events, is_rated=True)
     check_runaways(events, people, replays.values())
+    misfits.check_dates(events)
+    misfits.check_adjustments(replays)
+    misfits.problems += overruled_ratings(facts, sources.edits, events, used)
+    misfits.problems += distant_adjustments(sources.edits, replays.values())
 
     hidden = hidden_people(people.table, facts, people.register)
     problems = [
@@ -265,11 +322,10 @@ def _run_stages(
         *listed.problems,
         *(problem for entered in listed.lists for problem in entered.given.problems),
         *people.problems,
-        *privacy_problems(people.table, hidden, facts, people.register),
+        *unknown_ages(people.table, hidden, facts),
         *(problem for replay in replays.values() for problem in far_ahead(replay)),
+        *misfits.problems,
     ]
-    if not sources.inherited:
-        problems += misfit_decisions(sources.decisions, events, incoming, people.register, replays)
     return OpenArchive(
         sources, inbox, listed, versions, window, incoming, events, placements, people, replays, hidden,
         problems=by_severity(problems),

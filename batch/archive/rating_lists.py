@@ -139,7 +139,7 @@ def _problems(
         if len(official):
             yield problem("official-differs", replay.lists[record.month].file, players=len(official))
         for adjustment in replay.adjustments_in(record.month):
-            yield adjustment.fault("adjustment-replaced", who=adjustment.player)
+            yield adjustment.fault("month", "adjustment-replaced", who=adjustment.player)
     if len(non_members):
         names = non_members["name"].tolist()
         yield problem("not-members", folder, speed=speed, players=len(names), names=names, month=month)

@@ -6,16 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from batch.disk.stamps import stamp_of
+from batch.facts.slips import gaps_in_adjustment
 from batch.facts.workbook_layout import NEW_PLAYER, SUGGESTIONS, Facts, Row
 from batch.facts.writing import add_to_facts
 from batch.model.event import Source
 from batch.model.messages import Text
 from batch.model.names import id_key
-from batch.model.problems import Problem, Refusal
+from batch.model.problems import Problem, Refusal, refuse_errors
 from batch.people.register import Join, Register
 from batch.people.seats import Decision, Doubt
 
-MERGED = "Merged IDs"
+MERGED, ADJUSTMENTS = "Merged IDs", "Adjustments"
 
 
 class Adjustment(NamedTuple):
@@ -29,20 +30,23 @@ class Adjustment(NamedTuple):
     change: float | None
     rating: float | None  # 0 makes the player unrated
     reason: str
-    fault: Callable[..., Problem]  # a problem at its row
+    fault: Callable[..., Problem]  # a problem at one of its fields
     place: tuple[str, Text]  # the file, and that row
 
 
 def joins(facts: Facts) -> list[Join]:
-    """The rows of the sheet Merged IDs. Raises Refusal for rows that lead in a circle."""
+    """The rows of the sheet Merged IDs. Raises Refusal at the row that closes a circle."""
     rows = [row for row in facts.rows(MERGED) if row["id"] and row["same_as"]]
-    stays = {id_key(row["id"]): id_key(row["same_as"]) for row in rows}
-    for given_up in stays:
-        chain = [given_up]
-        while chain[-1] in stays:
-            if stays[chain[-1]] in chain:
-                raise Refusal(facts.problem(MERGED, 0, "bad-facts.circle", id=given_up))
-            chain.append(stays[chain[-1]])
+    stays: dict[str, str] = {}
+    for row in rows:
+        given_up, last = id_key(row["id"]), id_key(row["same_as"])
+        if given_up == last:  # a slip with a message of its own
+            continue
+        while last in stays and last != given_up:
+            last = stays[last]
+        if last == given_up:
+            raise Refusal(facts.fault(MERGED, row["row"], "same_as", "bad-facts.circle"))
+        stays[given_up] = id_key(row["same_as"])
     return [Join(row["id"], row["same_as"], row["row"], facts.binding(MERGED, row).people) for row in rows]
 
 
@@ -63,7 +67,7 @@ def decisions(facts: Facts) -> Iterator[Decision]:
             was_asked=bool(row["question"]),
             mark=mark,
             row=row["row"],
-            fault=partial(facts.problem, "Identities", row["row"]),
+            fault=partial(facts.fault, "Identities", row["row"], "same_as" if row["same_as"] else "decision"),
         )
 
 
@@ -98,18 +102,26 @@ def accept_suggestions(doubts: Iterable[Doubt], facts: Facts) -> list[tuple[str,
 
 def adjustments(facts: Facts, speeds: Sequence[str], register: Register) -> Iterator[Adjustment]:
     """The rows of the sheet Adjustments. `speeds` are the archive's lists, the usual one first. Raises Refusal."""
-    for row in facts.rows("Adjustments"):
-        if all(row[key] is None for key in ("player", "change", "rating")):
-            continue
-        speed, fault = row["speed"] or speeds[0], partial(facts.problem, "Adjustments", row["row"])
-        has_one_figure = (row["change"] is None) != (row["rating"] is None)
-        if not (row["player"] and row["month"] and row["reason"] and has_one_figure):
-            raise Refusal(fault("bad-facts.adjustment"))
-        if speed not in speeds:
-            raise Refusal(fault("bad-facts.no-list", speed=speed))
-        people = people_meant(facts, "Adjustments", row, register)
-        if len(people) != 1:
-            raise Refusal(fault("bad-facts.adjusted", who=row["player"], count=len(people)))
-        place = (str(facts.path), Source(str(facts.path), "Adjustments").at(max(row["row"], 0)))
-        what = (row["month"], speed, row["change"], row["rating"], row["reason"])
-        yield Adjustment(row["player"], people[0], row["row"], *what, fault, place)
+    refuse_errors(list(impossible_adjustments(facts, speeds, register)))
+    for row in _adjusting_rows(facts):
+        (person,) = people_meant(facts, ADJUSTMENTS, row, register)
+        place = (str(facts.path), Source(str(facts.path), ADJUSTMENTS).at(max(row["row"], 0)))
+        what = (row["month"], row["speed"] or speeds[0], row["change"], row["rating"], row["reason"])
+        yield Adjustment(row["player"], person, row["row"], *what, partial(facts.fault, ADJUSTMENTS, row["row"]), place)
+
+
+def impossible_adjustments(facts: Facts, speeds: Sequence[str], register: Register) -> Iterator[Problem]:
+    """An error for each adjustment that is incomplete, or has not just one player and one list."""
+    for row in _adjusting_rows(facts):
+        fault = partial(facts.fault, ADJUSTMENTS, row["row"])
+        for key, message in gaps_in_adjustment(row):
+            yield fault(key, message.code)
+        if row["speed"] and row["speed"] not in speeds:
+            yield fault("speed", "bad-facts.no-list", speed=row["speed"])
+        if row["player"] and (count := len(people_meant(facts, ADJUSTMENTS, row, register))) != 1:
+            yield fault("player", "bad-facts.several" if count else "bad-facts.nobody", who=row["player"], count=count)
+
+
+def _adjusting_rows(facts: Facts) -> list[Row]:
+    rows = facts.rows(ADJUSTMENTS)
+    return [row for row in rows if any(row[key] is not None for key in ("player", "change", "rating"))]

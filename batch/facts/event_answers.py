@@ -47,9 +47,9 @@ class EventAnswer:
     program: str = ""
     tie_breaks: str = ""
 
-    def fault(self, facts: Facts, code: str, /, **params: Any) -> Refusal:
-        """A refusal at the answer's row."""
-        return Refusal(facts.problem("Events", self.row, code, **params))
+    def fault(self, facts: Facts, key: str, code: str, /, **params: Any) -> Refusal:
+        """A refusal at that field of the answer's row."""
+        return Refusal(facts.fault("Events", self.row, key, code, **params))
 
 
 def file_as_kept(file: str, facts: Facts) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.facts.confirmations import subject_of
-from batch.facts.rulings import events_meant, games_meant, mark_applied, seats_meant
+from batch.facts.rulings import events_meant, games_meant, mark_applied, seats_meant, why_no_game
 from batch.facts.workbook_layout import Facts, Row
 from batch.model.event import MARKS
 from batch.model.events import Events
@@ -44,7 +44,8 @@ def correct_names(events: Events, facts: Facts) -> None:
         row, seats = target.row, target.seats
         was = events.players["name"][seats[0]]
         events.players.loc[seats, "name"] = row["name"]
-        mark_applied(events, target.event, SHEET, row, list(target.parties.values()))
+        idle = "name" if was == row["name"] else ""
+        mark_applied(events, target.event, SHEET, row, list(target.parties.values()), idle=idle)
         _note(events, facts, target, seats, Message("corrected.name", was=was, name=row["name"]))
 
 
@@ -55,20 +56,21 @@ def correct_results(events: Events, facts: Facts) -> None:
         sides = _sides(events, target, facts)
         if not sides:
             if not info.published_on:  # or else it may fit another part of the event
-                fault = facts.problem(SHEET, row["row"], "bad-facts.which-game", event=info.name)
-                events.problems[target.event].append(fault)
+                events.problems[target.event].append(why_no_game(events, target.event, facts, SHEET, row))
             continue
         was, in_file = games["text"][sides[0]], games["outcome"][sides[0]]
-        if not _still_applies(events, facts, target, in_file, row["result"], MARKS.get(in_file, was)):
-            continue
         pair = games["player"][sides].tolist()
-        _set_result(events, target.event, sides, row["result"])
+        is_so = games["outcome"][sides].tolist() == [row["result"], _OTHER_SIDE[row["result"]]]
+        idle = "result" if is_so and games["opponent"][sides].tolist() == pair[::-1] else ""
+        if not _still_applies(events, facts, target, in_file, row["result"], MARKS.get(in_file, was), idle):
+            continue
+        _set_result(events, facts, target.event, sides, row["result"])
         name, opponent = events.players["name"][pair]
         what = Message("corrected.result", name=name, opponent=opponent, result=MARKS[row["result"]], was=was)
         _note(events, facts, target, pair, what)
 
 
-def _set_result(events: Events, event: int, sides: list[int], outcome: str) -> None:
+def _set_result(events: Events, facts: Facts, event: int, sides: list[int], outcome: str) -> None:
     """Gives the first side that outcome and the second its opposite, and drops the problems of their cells."""
     games, event_games = events.games, events.games_of(event)
     pair = games["player"][sides].tolist()
@@ -82,7 +84,9 @@ def _set_result(events: Events, event: int, sides: list[int], outcome: str) -> N
     games.loc[sides, "opponent"] = np.array(pair[::-1], np.int32)
     events.players.loc[pair, "printed_points"] = np.nan
     events.problems[event] = [
-        problem for problem in events.problems[event] if (problem.row, problem.column) not in cells
+        problem
+        for problem in events.problems[event]
+        if problem.file == str(facts.path) or (problem.row, problem.column) not in cells
     ]
 
 
@@ -114,7 +118,8 @@ def correct_ratings(events: Events, facts: Facts) -> None:
     for target in _targets(events, facts, "rating"):
         row, event, seats, players, games = target.row, target.event, target.seats, events.players, events.games
         was, plays = players["rating"][seats[0]], games["player"].isin(seats)
-        if not _still_applies(events, facts, target, f"{was:g}", f"{row['rating']:g}", rating_or_unrated(was)):
+        idle = "rating" if was == row["rating"] and not players["rating_doubt"][seats[0]] else ""
+        if not _still_applies(events, facts, target, f"{was:g}", f"{row['rating']:g}", rating_or_unrated(was), idle):
             continue
         players.loc[seats, ["rating", "rating_doubt", "settled"]] = [row["rating"], "", True]
         players.loc[seats, "rating_source"] = pd.Series(
@@ -134,14 +139,16 @@ def correct_ratings(events: Events, facts: Facts) -> None:
         _note(events, facts, target, concerned, Message("corrected.rating", name=players["name"][seats[0]], **ratings))
 
 
-def _still_applies(events: Events, facts: Facts, target: _Target, in_file: str, corrected: str, shown: Text) -> bool:
+def _still_applies(
+    events: Events, facts: Facts, target: _Target, in_file: str, corrected: str, shown: Text, idle: str
+) -> bool:
     """Whether to apply the row. If a new version has neither the old value nor the corrected one, the officer is asked.
 
     It also records that the row has fitted the event. `shown` is the file's value as the question shows it.
     """
     row, event, info = target.row, target.event, events.infos[target.event]
     is_first_value = row["result"] is None or corrected == row["result"]  # the ledger keeps one value for a row
-    mark_applied(events, event, SHEET, row, list(target.parties.values()), in_file if is_first_value else "")
+    mark_applied(events, event, SHEET, row, list(target.parties.values()), in_file if is_first_value else "", idle)
     at_first = facts.binding(SHEET, row).replaced
     if not (at_first and is_first_value) or in_file in (at_first, corrected):
         return True
@@ -159,7 +166,7 @@ def _targets(events: Events, facts: Facts, key: str) -> Iterator[_Target]:
     for row in facts.rows(SHEET):
         if row[key] is None:
             continue
-        who, fault = row["player"] or "", partial(facts.problem, SHEET, row["row"])
+        who, fault = row["player"] or "", partial(facts.fault, SHEET, row["row"])
         for event in events_meant(events, facts, SHEET, row):
             info, players = events.infos[event], events.players_of(event)
             parties = seats_meant(events, event, facts, SHEET, row)
@@ -168,11 +175,12 @@ def _targets(events: Events, facts: Facts, key: str) -> Iterator[_Target]:
             person = players["person"] if "person" in players else players["no"]
             people = person[parties["player"]].nunique()
             if not row["reason"]:
-                events.problems[event].append(fault("bad-facts.no-reason"))
+                events.problems[event].append(fault("reason", "bad-facts.needs-reason"))
             elif people == 1:
                 yield _Target(row, event, parties)
             elif people or not info.published_on:
-                events.problems[event].append(fault("bad-facts.which-player", who=who, event=info.name, count=people))
+                code = "bad-facts.which-player" if people or not who else "bad-facts.not-in-event"
+                events.problems[event].append(fault("player", code, who=who, event=info.name, count=people))
 
 
 def _renamed_seats(players: pd.DataFrame, who: str, facts: Facts) -> pd.Index:

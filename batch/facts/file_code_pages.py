@@ -16,7 +16,7 @@ def own_code_pages(facts: Facts) -> dict[str, str]:
     pages = {}
     for row in _answered(facts):
         if not row["file"]:
-            raise Refusal(facts.problem(CODE_PAGES, row["row"], "bad-facts.code-page-file"))
+            raise Refusal(facts.fault(CODE_PAGES, row["row"], "file", "bad-facts.code-page-file"))
         path = _path(row, facts)
         pages[str(path.resolve()) if is_there(path) else path.name] = row["code_page"]
     return pages

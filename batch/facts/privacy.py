@@ -46,14 +46,15 @@ def hidden_people(people: pd.DataFrame, facts: Facts, register: Register) -> Hid
     return Hidden(tuple(hidden), frozenset({*register.every_name(hidden), *people["name"].iloc[hidden]} - {""}))
 
 
-def privacy_problems(people: pd.DataFrame, hidden: Hidden, facts: Facts, register: Register) -> Iterator[Problem]:
-    """An error for each name that is nobody's in the archive, and a warning of unknown ages if minors are hidden.
-
-    A misspelt name would leave the player on the site.
-    """
+def hidden_nobodies(facts: Facts, register: Register) -> Iterator[Problem]:
+    """An error for each name that is nobody's in the archive. A misspelt one would leave the player on the site."""
     for row in _naming_rows(facts):
         if not people_hidden_by(row, facts, register):
-            yield facts.problem(NOT_PUBLIC, row["row"], "bad-facts.not-public", who=row["player"])
+            yield facts.fault(NOT_PUBLIC, row["row"], "player", "bad-facts.not-public", who=row["player"])
+
+
+def unknown_ages(people: pd.DataFrame, hidden: Hidden, facts: Facts) -> Iterator[Problem]:
+    """A warning of those whose age is unknown, if minors are hidden."""
     if not _hides_minors(facts):
         return
     is_shown = ~people.index.isin(hidden.people) & ~people["pending"]

@@ -66,6 +66,13 @@ def _k(text: str) -> float:
     return k
 
 
+def _typed_year(text: str) -> float:
+    """A year of birth from a form. Only in a cell are five digits Excel's number of a day."""
+    if re.fullmatch("[0-9]{5}", text):
+        raise values.BadValue("value.no-year")
+    return values.birth_year(text)
+
+
 def _result(text: str) -> str:
     """The outcome that the player's own result stands for."""
     written = values.plain(text)
@@ -122,7 +129,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "result": _result,
     "rating": values.rating,
     "k": _k,
-    "year": values.birth_year,
+    "year": _typed_year,
     "title": lambda text: values.title(text) or "none",
     "encoding": _encoding,
     "field": column_meaning,
@@ -138,13 +145,15 @@ def read_facts(path: Path, cache: Cache | None = None) -> Facts:
     _check_version(stated_version(grids), path)
     by_name = {grid.source.sheet.casefold(): grid for grid in grids}
     problems: list[Problem] = []
-    sheets, headings = {}, {}
+    sheets, headings, places = {}, {}, {}
     for name, fields in SHEETS.items():
         if (grid := by_name.get(name.casefold())) is not None:
-            headings[name], sheets[name] = _read_sheet(grid, fields, problems)
+            found, sheets[name] = _read_sheet(grid, fields, problems)
+            headings[name] = tuple(field.heading for field in found)
+            places[name] = {field.key: place + 1 for field, place in found.items()}
     if problems:
         raise Refusal(*problems)
-    return Facts(path, sheets, headings)
+    return Facts(path, sheets, headings, places=places)
 
 
 def _grids(path: Path, cache: Cache | None) -> list[Grid]:
@@ -179,14 +188,14 @@ def _check_version(stated: str, path: Path) -> None:
 
 def _read_sheet(
     grid: Grid, fields: tuple[SheetColumn, ...], problems: list[Problem]
-) -> tuple[tuple[str, ...], list[Row]]:
-    """The headings that were found, and the rows. Each bad cell is added to `problems`."""
+) -> tuple[dict[SheetColumn, int], list[Row]]:
+    """The position of each column that was found, and the rows. Each bad cell is added to `problems`."""
     lowered = [[cell.casefold() for cell in row] for row in grid.rows]
     header = next((index for index, row in enumerate(lowered) if fields[0].heading.casefold() in row), None)
     if header is None:
         if grid.rows:
             problems.append(grid.source.problem("bad-facts.no-headings"))
-        return (), []
+        return {}, []
     headings = lowered[header]
     places = {
         field: headings.index(field.heading.casefold()) for field in fields if field.heading.casefold() in headings
@@ -197,12 +206,19 @@ def _read_sheet(
         for field, place in places.items():
             if place < len(cells) and cells[place]:
                 try:
-                    row[field.key] = answer_value(field, cells[place])
+                    row[field.key] = _cell_value(field, cells[place])
                 except values.BadValue as fault:
                     what = {"heading": field.heading, "why": fault.about(cells[place])}
                     problems.append(grid.source.problem("bad-facts.cell", number, place + 1, **what))
         rows.append(row)
-    return tuple(field.heading for field in places), rows
+    return places, rows
+
+
+def _cell_value(field: SheetColumn, text: str) -> Any:
+    if field.kind != "year":
+        return answer_value(field, text)
+    year = values.birth_year(text)
+    return None if math.isnan(year) else year
 
 
 def answer_value(field: SheetColumn, text: str) -> Any:

@@ -12,7 +12,7 @@ from batch.model.event import RULED_OUT, EventInfo, Source
 from batch.model.events import Events
 from batch.model.messages import Message
 from batch.model.names import name_key
-from batch.model.problems import NOTE
+from batch.model.problems import NOTE, Problem
 from batch.model.schemas import NOBODY
 from batch.people.directory import Directory
 from batch.people.search import entries_meant
@@ -37,7 +37,22 @@ def leave_out_ruled_games(events: Events, facts: Facts) -> None:
                 events.problems[event].append(note)
                 mark_applied(events, event, LEFT_OUT, row, parties)
             elif not events.infos[event].published_on:  # or else it may fit another part of the event
-                events.problems[event].append(report("bad-facts.no-game", event=events.infos[event].name))
+                events.problems[event].append(why_no_game(events, event, facts, LEFT_OUT, row))
+
+
+def why_no_game(events: Events, event: int, facts: Facts, sheet: str, row: Row) -> Problem:
+    """The error for a row that does not fit its games, at the field that is most likely wrong."""
+    fault, name = partial(facts.fault, sheet, row["row"]), events.infos[event].name
+    seats = seats_meant(events, event, facts, sheet, row)
+    for key in seats:
+        if seats[key].empty:
+            return fault(key, "bad-facts.not-in-event", who=row[key], event=name)
+    if len(seats) == 2 and seats["player"].equals(seats["opponent"]):
+        return fault("opponent", "bad-facts.same-player")
+    if row["round"] and not events.games_of(event)["round"].eq(row["round"]).any():
+        return fault("round", "bad-facts.no-round", event=name, round=int(row["round"]))
+    code = "bad-facts.which-game" if row.get("result") else "bad-facts.no-game"
+    return fault("opponent" if row["opponent"] else "round", code, event=name)
 
 
 def events_meant(events: Events, facts: Facts, sheet: str, row: Row) -> list[int]:
@@ -122,7 +137,7 @@ def _parts_named(row: Row, info: EventInfo) -> set[Source]:
 
 
 def mark_applied(
-    events: Events, event: int, sheet: str, row: Row, parties: Sequence[pd.Index], replaced: str = ""
+    events: Events, event: int, sheet: str, row: Row, parties: Sequence[pd.Index], replaced: str = "", idle: str = ""
 ) -> None:
     """Tells an archive whom the row has fitted, so that it can be bound to them."""
     games = events.games_of(event)
@@ -137,4 +152,4 @@ def mark_applied(
         meant = games.loc[games_meant(events, event, row, parties, Binding())]
         if len(meant):
             until = (int(meant["day"].max()), int(meant["round"].max()))
-    events.applied.append(Applied((sheet, row["row"]), event, tuple(entries), replaced, until))
+    events.applied.append(Applied((sheet, row["row"]), event, tuple(entries), replaced, until, idle))

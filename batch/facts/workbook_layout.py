@@ -6,7 +6,7 @@ found by name; rename or reinterpret one only with a new FORMAT_VERSION and a mi
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -225,6 +225,7 @@ class Facts:
     headings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # those of ours that each sheet has
     bindings: Mapping[RowKey, Binding] = field(default_factory=dict)
     held_by_start: frozenset[int] = frozenset()  # the holds on the sheet Events whose Start says which event they mean
+    places: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # by sheet and key, where each column stands
 
     def rows(self, sheet: str) -> list[Row]:
         return self.sheets.get(sheet, [])
@@ -232,6 +233,15 @@ class Facts:
     def problem(self, sheet: str, row: int, code: str, /, **params: Any) -> Problem:
         """A problem at a row of that sheet; at the whole sheet for a row that only the ledger has."""
         return Source(str(self.path), sheet).problem(code, max(row, 0), **params)
+
+    def fault(self, sheet: str, row: int, key: str, code: str, /, **params: Any) -> Problem:
+        """A problem at one field of a row.
+
+        Its `column` counts the sheet's columns in SHEETS, from 1. Its location is the cell, wherever that stands.
+        """
+        column = [column.key for column in SHEETS[sheet]].index(key) + 1
+        place = self.places.get(sheet, {}).get(key, 0)
+        return replace(Source(str(self.path), sheet).problem(code, max(row, 0), place, **params), column=column)
 
     def binding(self, sheet: str, row: Row) -> Binding:
         """What the row refers to; an empty binding if it is not bound yet."""

@@ -155,11 +155,21 @@ class Binder:
             return UNDECIDED
         if self.has_all_events:
             named = row["event"] or row.get("file") or ""
-            self.problems.append(self.facts.problem(sheet, row["row"], "bad-facts.no-event", named=named))
+            self.problems.append(
+                self.facts.fault(sheet, row["row"], self._at_fault(row), "bad-facts.no-event", named=named)
+            )
         return None
 
     def _several(self, sheet: str, row: Row, count: int) -> Problem:
-        return self.facts.problem(sheet, row["row"], "bad-facts.several-events", named=row["event"] or "", count=count)
+        named = row["event"] or ""
+        return self.facts.fault(sheet, row["row"], "event", "bad-facts.several-events", named=named, count=count)
+
+    def _at_fault(self, row: Row) -> str:
+        """The key of the field because of which the row fits no event: its day, if the name is an event's."""
+        infos = [*(event.info for event in self.incoming), *self.published]
+        if row.get("date") and any(names_event(row | {"date": None}, info) for info in infos):
+            return "date"
+        return "event"
 
 
 def _is_in_question(event: IncomingEvent) -> bool:

@@ -23,3 +23,4 @@ class Applied(NamedTuple):
     entries: tuple[int, ...]  # of those whom it names, among the event's entrants as they were sent
     replaced: str = ""
     until: tuple[int, ...] = ()
+    idle: str = ""  # the key of a corrected value that the event has already

@@ -26,6 +26,7 @@ class GivenList:
     players: pd.DataFrame  # as the readers give them, with NaN as the rating of the unrated
     problems: tuple[Problem, ...]
     digest: str = ""  # of what was read
+    may_be_event: bool = False  # its file has rounds or pairings
 
 
 @dataclass(frozen=True)

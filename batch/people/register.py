@@ -40,6 +40,7 @@ class Register(Directory):
         self.cut: set[int] = set()  # those whose name may lack its end
         self.listed: set[int] = set()  # those who are on a given list
         self.joins = list(joins)
+        self.needless_joins: list[Join] = []  # of two who were one person already
         self.other_names: list[tuple[int, str]] = []
         # What only a decision says is not for the ledger, so that it ends with the decision.
         self.decided_names: list[tuple[int, str]] = []
@@ -185,6 +186,8 @@ class Register(Directory):
                     continue
                 join = self.joins[position] = join._replace(people=(given_up[0], stays[0]))
             self._made_joins.add(position)
+            if self.root(join.people[0]) == self.root(join.people[1]):
+                self.needless_joins.append(join)
             self._join(*join.people)
 
     def _join(self, given_up: int, stays: int) -> None:

@@ -78,7 +78,7 @@ def _adjust(replay: "Replay", month: int) -> None:
         if adjustment.rating is not None:
             after = adjustment.rating or np.nan
         elif np.isnan(before):
-            raise Refusal(adjustment.fault("bad-facts.unrated", who=adjustment.player))
+            raise Refusal(adjustment.fault("change", "bad-facts.unrated", who=adjustment.player))
         else:
             after = before + adjustment.change
         standing.update([person], rating=after)

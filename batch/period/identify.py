@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from batch.facts.decisions import decisions
+from batch.facts.event_answers import event_answer
 from batch.facts.player_answers import Answers, answers_for_people, with_answers
 from batch.facts.workbook_layout import Facts
 from batch.model.events import Events
 from batch.model.list_results import MEMBERS, GivenList
-from batch.model.problems import Problem, Refusal
+from batch.model.problems import Problem
 from batch.model.schemas import KNOWN_PEOPLE, NOBODY, PEOPLE, completed
 from batch.people.ids import by_fide_ids, by_national_ids
 from batch.people.register import Register
@@ -64,7 +65,7 @@ def find_people(
 
     Unless it `may_ask`, no doubt stays open, and the seats that never played have their people too.
     """
-    register, seats, only_seats = listed.register, _seats(events, placements, listed), _only_seats(events)
+    register, seats, only_seats = listed.register, _seats(events, placements, listed), _only_seats(events, facts)
     given = background.given_ids
     register.give_by_name(given[given["event"] == ""])
     is_stranger = events.spread(placements.index.isin(list(only_seats)))
@@ -148,7 +149,7 @@ def _ratings(listed: ListedPeople, background: Background) -> pd.Series:
     return pd.concat([background.ratings, *unpublished]).dropna()
 
 
-def _only_seats(events: Events) -> dict[int, list[int]]:
+def _only_seats(events: Events, facts: Facts) -> dict[int, list[int]]:
     """For each event that is rated for one player alone, that player's seats."""
     only_seats = {}
     for event, info in enumerate(events.infos):
@@ -156,7 +157,8 @@ def _only_seats(events: Events) -> dict[int, list[int]]:
             seats = events.players_of(event)[["name", "id"]]
             only_seats[event] = seats.index[entries_meant(seats, info.only_for)].tolist()
             if not only_seats[event]:
-                raise Refusal(info.source.problem("bad-facts.only-for", event=info.name, who=info.only_for))
+                about = {"who": info.only_for, "event": info.name}
+                raise event_answer(info, facts).fault(facts, "only_for", "bad-facts.not-in-event", **about)
     return only_seats
 
 

@@ -144,6 +144,6 @@ def _read_k_lists(facts: Facts, reading: ReadOptions) -> tuple[tuple[Row, Player
             continue
         path = facts.path.parent / row["k_file"].strip('"')
         if not path.is_file():
-            raise Refusal(facts.problem("Defaults", row["row"], "bad-facts.k-file", name=row["k_file"]))
+            raise Refusal(facts.fault("Defaults", row["row"], "k_file", "bad-facts.k-file", name=row["k_file"]))
         k_lists += [(row, k_list) for k_list in read_list(path, reading)]
     return tuple(k_lists)

@@ -80,7 +80,7 @@ def _date_rounds(events: Events, event: int, answer: EventAnswer, facts: Facts) 
     """Gives each game its day from the officer's Round dates. It is an error if those do not cover every game."""
     rounds = events.games_of(event)["round"]
     if len(answer.days) < rounds.max() or not rounds.all():
-        fault = facts.problem("Events", answer.row, "bad-facts.days", days=len(answer.days), rounds=rounds.max())
+        fault = facts.fault("Events", answer.row, "days", "bad-facts.days", days=len(answer.days), rounds=rounds.max())
         events.problems[event].append(fault)
         return
     ordinals = np.array([day.toordinal() for day in answer.days], dtype=np.int32)

@@ -67,13 +67,13 @@ def _named_rules(info: EventInfo, context: RunContext, answer: EventAnswer) -> t
     """
     options, facts = context.options, context.facts
     if answer.end and info.start and answer.end < info.start and not options.date:
-        raise answer.fault(facts, "bad-facts.end", end=answer.end, start=info.start)
+        raise answer.fault(facts, "end", "bad-facts.end", end=answer.end, start=info.start)
     if options.rules:
         return options.rules, Path()
     folder = context.archive.folder if context.archive else facts.path.parent
     if answer.rules:
         if not is_built_in(answer.rules) and not (folder / answer.rules).is_file():
-            raise answer.fault(facts, "bad-facts.rules", rules=answer.rules, names=rule_names())
+            raise answer.fault(facts, "rules", "bad-facts.rules", rules=answer.rules, names=rule_names())
         return answer.rules, folder
     if context.archive:
         return context.archive.rules_for(info).rules, folder

@@ -169,12 +169,13 @@ def test_a_correction_mends_a_faulty_file(club):
 )
 def test_a_correction_that_is_unclear_or_has_no_reason_is_an_error_at_its_row(club, row):
     answer("Corrections", {"Event": TITLE, **row})
-    assert problems("archive", command="list", status=1)["bad-facts"][0]["location"] == "Corrections, row 2"
+    location = problems("archive", command="list", status=1)["bad-facts"][0]["location"]
+    assert (location[:12], location[13:]) == ("Corrections!", "2")
 
 
 def test_a_correction_for_no_event_is_not_lost_in_silence(club):
     answer("Corrections", {"Event": "Fjord Opne", "Player": NAMES[5], "Round": 3, "Result": "1", "Reason": "x"})
-    assert problems("archive", command="list", status=1)["bad-facts"][0]["location"] == "Corrections, row 2"
+    assert problems("archive", command="list", status=1)["bad-facts"][0]["location"] == "Corrections!A2"
 
 
 def test_a_published_list_is_reissued_and_the_earlier_one_is_kept(club):

@@ -68,6 +68,7 @@ class PlayerList:
     is_own: bool = False  # known to list the players of the event that it came with
     second_ids: Sequence[str] = ()  # the national ones, where `ids` are FIDE's
     is_for_k: bool = False  # its ratings are not to be used
+    may_be_event: bool = False  # its file has rounds or pairings, or no plain table of players
 
     def __len__(self) -> int:
         return len(self.names)
@@ -162,8 +163,10 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
         return [_from_large(large, content)]
     grids = [] if is_trf(content.text) else content.grids(headings)
     tables = [table for grid in grids for table in find_tables(grid, headings)]
+    found = len(tables)
     tables = [table for table in tables if not is_game_header(table.fields) and not is_sides_header(table.fields)]
     lists = [list_of_table(table, content.sha256, tuple(content.problems)) for table in tables if not table.rounds]
+    may_be_event = not lists or len(lists) < found
     # An event can stand in for a list, where the file has nothing better.
     lists = lists or [list_of_table(table, content.sha256) for table in tables] or _of_events(path, options)
     if not lists:
@@ -171,7 +174,7 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
         lists = [list_of_table(table, content.sha256, (*content.problems, *table.problems)) for table in unheaded]
     if not any(map(len, lists)):
         raise Refusal(problem("not-a-list.empty" if lists else "not-a-list", path))
-    return [players for players in lists if len(players)]
+    return [replace(players, may_be_event=may_be_event) for players in lists if len(players)]
 
 
 def _of_events(path: Path, options: ReadOptions) -> list[PlayerList]:
