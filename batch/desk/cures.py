@@ -13,6 +13,7 @@ from flask.typing import ResponseReturnValue
 from batch.desk.pages import facts, place, relative, worker
 from batch.facts.keys import Cells, answers_in, cells_of
 from batch.facts.workbook_layout import SHEETS, label_of
+from batch.inbox.incoming import IncomingEvent
 from batch.jobs.event_parts import events_by_file
 from batch.model.messages import Text
 from batch.model.problems import Problem, offers_start_rating
@@ -128,8 +129,8 @@ def _link(name: str, found: Problem) -> Link | None:
         return Link(say("cure-at.home"), url_for("home.all_lists"))
     if "worker" not in g:
         return None
-    if name == "event":
-        return _link_to_event(found)
+    if name == "event" or (name == "hold" and len(_events_in(found.file)) == 1):
+        return _link_to_event(name, found)
     if name in _ON_A_FILES_PAGE:
         return _link_to_file(name, found)
     if name == "drop" and found.file and not Path(found.file).is_relative_to(place().events):
@@ -140,13 +141,18 @@ def _link(name: str, found: Problem) -> Link | None:
     return Link(say(code), url_for(endpoint))
 
 
-def _link_to_event(found: Problem) -> Link | None:
+def _events_in(file: str) -> list[IncomingEvent]:
+    if "events_by_file" not in g:
+        g.events_by_file = events_by_file(g.snapshot) if g.snapshot else {}
+    return g.events_by_file.get(file, [])
+
+
+def _link_to_event(name: str, found: Problem) -> Link | None:
     """Returns the link to the page of the event in the problem's file; without one, to a table of all."""
-    if "files_with_events" not in g:
-        g.files_with_events = events_by_file(g.snapshot) if g.snapshot else {}
-    if found.file not in g.files_with_events:
+    if not _events_in(found.file):
         return _link("events" if place().is_archive else "files", found)
-    return Link(say("cure-at.event"), url_for("at.events.one", name=relative(found.file)))
+    anchor, code = _ON_A_FILES_PAGE.get(name, (None, "cure-at.event"))
+    return Link(say(code), url_for("at.events.one", name=relative(found.file), _anchor=anchor))
 
 
 def _link_to_file(name: str, found: Problem) -> Link | None:

@@ -11,6 +11,7 @@ from batch.disk.lock import locked
 from batch.facts.answers import Change, Edits, Reversal, plan_edits, save_edits, with_edits
 from batch.facts.keys import REMARKS, answers_in, cells_of, keyed_rows
 from batch.facts.reading import read_facts
+from batch.facts.slips import KnownLists, edits_between, new_slips
 from batch.facts.workbook_layout import DEFAULT_NAME, SHEETS, Facts
 from batch.jobs import remembered
 from batch.jobs.effects import Effect, effect_on_events, effect_on_lists
@@ -102,6 +103,8 @@ class Act:
         if takes_back and self.changes:
             return
         errors = [fault for fault in after.problems if fault.severity == ERROR]
+        if not is_archive(self.folder):  # an archive's trial has made these checks
+            errors += _slips_in_rows(planned)
         if slips := [slip for fault in errors for slip in _slips_behind(fault, planned)]:
             raise SlipRefusal(*slips)
         if after.is_stopped and not before.is_stopped:
@@ -156,6 +159,11 @@ class CheckedAct:
 
 def _stamp(folder: Path) -> str:
     return stamp_of_files(Workplace(folder, folder))
+
+
+def _slips_in_rows(planned: CheckedAct) -> Iterator[Problem]:
+    for edit in edits_between(planned.facts, planned.edited):
+        yield from new_slips(planned.edited, edit.sheet, edit.row, [edit.saved], KnownLists())
 
 
 def _slips_behind(error: Problem, planned: CheckedAct) -> Iterator[Slip]:

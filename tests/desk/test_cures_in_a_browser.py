@@ -13,9 +13,7 @@ def test_try_again_sends_the_refused_form_once_excel_is_closed(desk, address):
     desk.goto(f"{address}in/{Home(Path('home').resolve()).open(Path('archive')).key}/settings")
     desk.wait_for_selector("body:not([data-busy]) #said", state="attached")
     mark = write("archive/~$facts.xlsx", "owner")
-    minors = desk.locator("details", has_text="Keep all minors")
-    minors.locator("summary").press("Enter")
-    minors.get_by_role("button", name="Save").press("Enter")
+    desk.locator("form", has=desk.locator("[value=minors]")).get_by_role("button").press("Enter")
     assert "open in Excel" in desk.get_by_role("alert").inner_text()
     mark.unlink()
     with desk.expect_navigation():

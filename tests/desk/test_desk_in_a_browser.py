@@ -5,8 +5,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from browsing import saved, settled
 from desk import printed, write
-from pages import cut_off
 from publishing_events import HOSTILE, QUAD, quad, quad_named
 
 from batch.reports.words import say, speaking
@@ -20,25 +20,8 @@ def go(page, tab):
     settled(page)
 
 
-def settled(page):
-    page.wait_for_selector("body:not([data-busy]) #said", state="attached", timeout=120_000)
-    page.wait_for_load_state()
-    assert cut_off(page) == []
-
-
 def press(page, button):
     saved(page, page.locator("main").get_by_role("button", name=button, exact=True).first.click)
-
-
-def saved(page, sending):
-    """Sends a form, and confirms any effect that is shown."""
-    with page.expect_navigation():
-        page.evaluate("window.isOldPage = true")
-        sending()
-        page.wait_for_function("() => !window.isOldPage || document.querySelector('[data-confirm]')")
-        if page.locator("[data-confirm]").count():
-            page.keyboard.press("Enter")
-    settled(page)
 
 
 def send(page, path, field="[multiple]"):
@@ -67,7 +50,7 @@ def test_from_an_empty_folder_to_a_published_site(desk):
         desk.get_by_role("link", name="quad.csv").click()
     settled(desk)
     assert desk.locator("mark").all_inner_texts() == ["2w½"]
-    assert "Check the score sheet" in desk.inner_text(".fault")
+    assert "Letter to the arbiter" in desk.inner_text(".fault")
     desk.click("text=Copy the letter")
     assert desk.evaluate("navigator.clipboard.readText()").startswith("Dear arbiter")
     fault = desk.locator(".fault")

@@ -1,6 +1,7 @@
 """Corrections on the crosstable, and the questions, by keyboard in Chromium."""
 
 from archives import archive, event, ratings, rows_of
+from browsing import saved, settled
 from desk import write
 from publishing_events import QUAD
 
@@ -17,20 +18,13 @@ def enter(page, path):
     settled(page)
 
 
-def settled(page):
-    page.wait_for_selector("body:not([data-busy]) #said", state="attached")
-    page.wait_for_load_state()
-
-
 def keys(page, *pressed):
     for key in pressed:
         page.keyboard.press(key)
 
 
 def save(page, key="Enter"):
-    with page.expect_navigation():
-        page.keyboard.press(key)
-    settled(page)
+    saved(page, lambda: page.keyboard.press(key))
 
 
 def correct(page, choice, reason):
@@ -44,8 +38,7 @@ def test_a_result_is_corrected_on_the_crosstable(desk):
     archive(OPENING, "2025-05")
     write("archive/events/quad.csv", QUAD.replace("3b0,2w1", "3b0,2w½"))
     enter(desk, "event?name=quad.csv")
-    desk.locator("main .key a").focus()
-    keys(desk, "Tab")
+    desk.locator(".results button[tabindex='0']").focus()
     assert desk.inner_text(":focus") == "2w½"  # the faulty cell comes first
     correct(desk, 0, "Score sheet")
     assert (desk.inner_text(":focus").split(), desk.locator("button.corrected").count()) == (["2w1", "+7.20"], 2)
