@@ -13,6 +13,7 @@ from batch.facts.keys import ABOUT, CORRECTED_FIELDS, REMARKS, Cells, answers_in
 from batch.facts.reading import answer_value
 from batch.facts.workbook_layout import SHEETS, Facts, Row, SheetColumn
 from batch.facts.writing import add_to_facts
+from batch.model.messages import Message
 from batch.model.problems import Refusal, Slip, SlipRefusal, problem
 from batch.readers.containers.grid import clean
 from batch.readers.values import BadValue
@@ -206,6 +207,10 @@ def _typed(sheet: str, cells: Cells) -> Row:
         try:
             value = answer_value(fields[key], text) if text else None
         except BadValue as fault:
-            raise Refusal(problem("not-decided.value", heading=fields[key].label, why=fault.about(text))) from None
+            raise Refusal(
+                problem(
+                    "not-decided.value", heading=fields[key].label, why=Message("cell.bare", text=text, why=fault.why)
+                )
+            ) from None
         row[key] = value if value is None or fields[key].kind in _AS_NUMBERS else text
     return row

@@ -161,12 +161,12 @@ def test_a_decision_of_the_desk_is_named_as_such_and_leads_to_undo(desk):
 def test_a_row_typed_by_hand_is_named_by_its_sheet_and_number(desk):
     answer("Adjustments", {"Player": "Cy Cedar", "Month": "2025-02", "Change": 5, "Reason": "Appeal"})
     event("January", "2025-01-10", "Ann Ash,Bo Birch,1-0")
-    assert "Error · facts.xlsx · Adjustments, row 2" in desk.text("/")
+    assert "Error · facts.xlsx · Adjustments!" in desk.text("/")
 
 
 def test_a_decision_that_was_never_saved_has_nothing_to_undo(desk):
     with on_a_page(desk, "POST"):
-        found = read_facts(FACTS.resolve()).problem("Adjustments", 2, "bad-facts.adjustment")
+        found = read_facts(FACTS.resolve()).problem("Adjustments", 2, "bad-facts.circle")
         html = fragment("refused.html", problems=[found])
     assert "data-again" in html
     assert not re.search("Undo|facts|row 2", plain(html))

@@ -1,5 +1,7 @@
 """Waiting for the desk in a browser."""
 
+from pages import cut_off
+
 
 def settled(page):
     page.wait_for_selector("body:not([data-busy]) #said", state="attached", timeout=120_000)
