@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.settings import Settings
-from batch.disk.cache import key_of
+from batch.disk.cache import Cache, key_of
 from batch.inbox.file_reading import cacheable
 from batch.inbox.file_search import Entry, files_within
 from batch.ledger.codec import cache_bytes, from_bytes
@@ -20,7 +20,6 @@ from batch.model.months import Calendar, month_name, parse_month
 from batch.model.names import id_keys
 from batch.model.problems import Refusal, has_error, problem
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of
-from batch.prepare.context import RunContext
 from batch.prepare.list_kinds import doubtful_careers, doubts_of_kind, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
 from batch.readers.file_events import read_events
@@ -84,47 +83,51 @@ def _sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList
 
 
 def cached_given_list(
-    path: Path, speed: str, month: int, context: RunContext, national: bool, keeps_decimals: bool
+    path: Path, speed: str, month: int, reading: ReadOptions, cache: Cache | None, national: bool, keeps_decimals: bool
 ) -> GivenList:
     """As `read_given_list`, but from the archive's cache where that has it."""
-    data = cacheable(path) if context.cache and path.suffix.lower() in _READ_ALONE else None
-    key = key_of(path, data or b"", (context.reading, speed, national, keeps_decimals))
-    if context.cache and (stored := context.cache.get(key)):
+    data = cacheable(path) if cache and path.suffix.lower() in _READ_ALONE else None
+    key = key_of(path, data or b"", (reading, speed, national, keeps_decimals))
+    if cache and (stored := cache.get(key)):
         columns, problems, may_be_event = from_bytes(stored)
         players = _as_listed(players_frame(columns), columns["rating"])
         return GivenList(str(path), speed, month, players, problems, may_be_event=may_be_event)
-    listed = read_given_list(path, speed, month, context.reading, national, keeps_decimals)
+    listed = read_given_list(path, speed, month, reading, national, keeps_decimals)
     is_unchanged = data and data == cacheable(path)
     if (
-        context.cache
+        cache
         and is_unchanged
         and (stored := cache_bytes((columns_of(listed.players, ENTRANTS), listed.problems, listed.may_be_event)))
     ):
-        context.cache.put(key, stored)
+        cache.put(key, stored)
     return listed
 
 
-def read_members(path: Path, month: int, context: RunContext, published: Collection[str] = ()) -> GivenList:
+def read_members(
+    path: Path, month: int, reading: ReadOptions, cache: Cache | None, published: Collection[str] = ()
+) -> GivenList:
     """Reads a members' table. Raises Refusal, also for an event's file, which would end everybody else's membership.
 
     `published` are the names with which this table was published. An event's file that has just those stays.
     """
     not_members = Refusal(problem("not-a-list.event", path, name=path.name))
     try:
-        given = cached_given_list(path, SPEEDS[0], month, context, national=True, keeps_decimals=True)
+        given = cached_given_list(path, SPEEDS[0], month, reading, cache, national=True, keeps_decimals=True)
     except Refusal as refusal:
-        if refusal.problems[0].code == "not-a-list" and _has_games(path, context.reading):
+        if refusal.problems[0].code == "not-a-list" and _has_games(path, reading):
             raise not_members from None
         raise
-    if given.may_be_event and set(given.players["name"]) != set(published) and _has_games(path, context.reading):
+    if given.may_be_event and set(given.players["name"]) != set(published) and _has_games(path, reading):
         raise not_members
     return replace(given, speed=MEMBERS)
 
 
 def _has_games(path: Path, reading: ReadOptions) -> bool:
     """Whether anybody meets anybody in the file. A table of members may have numbered columns too."""
-    events = read_events(path, reading).events
-    return bool(events and (events.games["opponent"] != NOBODY).any())
+    as_event = read_events(path, reading)
+    if any(proposal.is_of_marks for proposal in as_event.proposals):  # games whose results are not understood yet
+        return True
+    return bool(as_event.events and (as_event.events.games["opponent"] != NOBODY).any())
 
 
 def _as_listed(players: pd.DataFrame, rating: Any) -> pd.DataFrame:

@@ -94,12 +94,13 @@ class ListFiles:
         if before and before.digest == digest and not (sought and len(data) > _WHOLE_UP_TO):
             return before
         if kind == MEMBERS:
-            return replace(read_members(path, month, context, before.players["name"] if before else ()), digest=digest)
+            published = before.players["name"] if before else ()
+            return replace(read_members(path, month, context.reading, context.cache, published), digest=digest)
         edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
         ratings = (context.wants_national(edition), edition.keeps_decimals)
         if sought:
             return replace(read_given_list(path, kind, month, context.reading, *ratings, sought()), digest=digest)
-        return replace(cached_given_list(path, kind, month, context, *ratings), digest=digest)
+        return replace(cached_given_list(path, kind, month, context.reading, context.cache, *ratings), digest=digest)
 
 
 def _place_of(given: GivenList) -> tuple[str, int, str]:

@@ -99,8 +99,8 @@ class Act:
 
     def _refuse_mistakes(self, planned: "CheckedAct", before: Outcome, after: Outcome) -> None:
         """Raises Refusal as `check` describes. A decision can always be taken back."""
-        takes_back = self.is_undo or all(isinstance(one, Reversal) or one.answers is None for one in self.changes)
-        if takes_back and self.changes:
+        only_removes = all(isinstance(change, Reversal) or change.answers is None for change in self.changes)
+        if self.changes and (self.is_undo or only_removes):
             return
         errors = [fault for fault in after.problems if fault.severity == ERROR]
         if not is_archive(self.folder):  # an archive's trial has made these checks

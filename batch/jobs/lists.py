@@ -128,6 +128,7 @@ def add_list(outcome: Outcome, listed: RatingList) -> None:
 
 
 def hiding_in(archive: OpenArchive) -> Hiding:
+    """Returns who is kept out of that archive's public reports."""
     return Hiding(archive.context.facts, archive.hidden)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from batch.archive.given_lists import read_given_list
+from batch.archive.given_lists import read_members
 from batch.archive.settings import SETTINGS
 from batch.disk.atomic import holds
 from batch.disk.uploads import safe_name
@@ -18,12 +18,10 @@ from batch.jobs.acts import Act
 from batch.jobs.folder_changes import FileChange, FolderChange, SettingChange
 from batch.jobs.start import Start, further_opening
 from batch.jobs.workplaces import Upload, Workplace, keep_one
-from batch.model.event import SPEEDS
 from batch.model.list_results import MEMBERS
 from batch.model.months import month_name
 from batch.model.problems import Refusal, problem
 from batch.readers.containers.file_bytes import read_bytes
-from batch.readers.file_events import read_events
 
 
 def settings_act(place: Workplace, values: Mapping[str, Any], file: str = remembered.FILE.name) -> Act:
@@ -60,11 +58,7 @@ def further_list_act(place: Workplace, start: Start, upload: Upload) -> Act:
 def members_act(place: Workplace, upload: Upload, month: int) -> Act:
     """Returns the act that adds a month's table of members, once it has been read and found to hold no games."""
     with TemporaryDirectory() as scratch:
-        path, options = keep_one(Path(scratch), upload), place.reading()
-        as_event = read_events(path, options)
-        if as_event.events or any(proposal.is_of_marks for proposal in as_event.proposals):
-            raise Refusal(problem("not-decided.games-as-members", name=path.name))
-        read_given_list(path, SPEEDS[0], month, options, national=True, keeps_decimals=True)
+        read_members(keep_one(Path(scratch), upload), month, place.reading(), cache=None)
     name = _name_for(place.folder, f"{MEMBERS}/{month_name(month)} {safe_name(upload[0])}", upload[1])
     is_there = holds(place.folder / name, upload[1])
     return Act(place.folder, in_folder=[] if is_there else [FileChange(name, upload[1])])

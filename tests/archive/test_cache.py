@@ -88,11 +88,10 @@ def test_real_lists_are_stored_whole(shared):
     desk, compared = open_context(Options(), cache.Cache(Path("archive"))), 0
     for path in sorted((shared / "formats/list-samples").iterdir()):
         with suppress(Refusal):
-            read = given_lists.cached_given_list(path, "standard", 1, desk, True, True)
+            read = given_lists.cached_given_list(path, "standard", 1, desk.reading, desk.cache, True, True)
             desk.cache.save()
-            again = given_lists.cached_given_list(
-                path, "standard", 1, open_context(Options(), cache.Cache(Path("archive"))), True, True
-            )
+            later = open_context(Options(), cache.Cache(Path("archive")))
+            again = given_lists.cached_given_list(path, "standard", 1, later.reading, later.cache, True, True)
             pd.testing.assert_frame_equal(again.players, read.players)
             assert repr(again.problems) == repr(read.problems)
             compared += 1

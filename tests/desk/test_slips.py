@@ -244,6 +244,7 @@ def test_a_slip_that_an_earlier_release_published_stops_nothing(monkeypatch):
     [
         (CROSSTABLE, ["not-a-list.event"]),
         ("White,Black,Result\nAnn Ash,Bo Birch,1-0\n", ["not-a-list.event"]),
+        ("ID,Name,Club,1,2,3\n1,Ann Ash,Cork,paid,paid,paid\n2,Bo Birch,Bray,,paid,x\n3,Cy Cole,Bray,x,,\n", []),
         ("ID,Name,Club,2024,2025\n1,Ann Ash,Cork,paid,paid\n2,Bo Birch,Bray,,paid\n", []),
     ],
 )
