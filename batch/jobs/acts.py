@@ -17,7 +17,7 @@ from batch.jobs import remembered
 from batch.jobs.effects import Effect, effect_on_events, effect_on_lists
 from batch.jobs.folder_changes import FileChange, FolderChange, SettingChange
 from batch.jobs.snapshot import Snapshot, stamp_of_files
-from batch.jobs.trials import Outcome, try_archive, try_events
+from batch.jobs.trials import Trial, try_archive, try_events
 from batch.jobs.workplaces import Workplace
 from batch.ledger.database import LEDGER, Ledger
 from batch.ledger.stored_decisions import published_rows, read_decisions, release
@@ -47,7 +47,7 @@ class Act:
         if self._is_only_of_looks:
             return checked
         after = self._tried(checked)
-        before = Outcome(snapshot.problems, snapshot.archive, snapshot.players) if snapshot else self._untouched()
+        before = Trial(snapshot.problems, snapshot.archive, snapshot.players) if snapshot else self._untouched()
         self._refuse_mistakes(checked, before, after)
         effect = Effect()
         if before.archive and after.archive:
@@ -62,7 +62,7 @@ class Act:
         if not self._is_only_of_looks:
             checked = replace(checked, after=self._tried(checked))
             # How things are now matters only in telling whether it is this act that stops them.
-            self._refuse_mistakes(checked, self._untouched() if checked.after.is_stopped else Outcome(), checked.after)
+            self._refuse_mistakes(checked, self._untouched() if checked.after.is_stopped else Trial(), checked.after)
         return checked.save()
 
     @property
@@ -81,7 +81,7 @@ class Act:
         for change in self.in_folder:
             change.check(self.folder)
         edited = with_edits(facts, edits)
-        return CheckedAct(self, stamp, facts, edited, edits, self._keys_taken_back(facts, edited), Outcome(), Effect())
+        return CheckedAct(self, stamp, facts, edited, edits, self._keys_taken_back(facts, edited), Trial(), Effect())
 
     def _keys_taken_back(self, before: Facts, after: Facts) -> set[str]:
         """Returns the keys of the decisions that are removed on purpose, so that the ledger need not ask about them."""
@@ -89,15 +89,15 @@ class Act:
         published = published_rows(read_decisions(Ledger.open(self.folder))) if has_ledger else {}
         return {row.key for row in keyed_rows(before, published)} - {row.key for row in keyed_rows(after, published)}
 
-    def _tried(self, planned: "CheckedAct") -> Outcome:
+    def _tried(self, planned: "CheckedAct") -> Trial:
         if not is_archive(self.folder):
             return try_events(self.folder, planned.edits, self.in_folder)
         return try_archive(self.folder, planned.edited if self.changes else None, planned.taken_back, self.in_folder)
 
-    def _untouched(self) -> Outcome:
+    def _untouched(self) -> Trial:
         return try_archive(self.folder) if is_archive(self.folder) else try_events(self.folder)
 
-    def _refuse_mistakes(self, planned: "CheckedAct", before: Outcome, after: Outcome) -> None:
+    def _refuse_mistakes(self, planned: "CheckedAct", before: Trial, after: Trial) -> None:
         """Raises Refusal as `check` describes. A decision can always be taken back."""
         only_removes = all(isinstance(change, Reversal) or change.answers is None for change in self.changes)
         if self.changes and (self.is_undo or only_removes):
@@ -123,7 +123,7 @@ class CheckedAct:
     edited: Facts
     edits: Edits
     taken_back: set[str]  # the ledger's keys of the decisions that it removes
-    after: Outcome
+    after: Trial
     effect: Effect
 
     def save(self) -> Act:
@@ -177,7 +177,7 @@ def _slips_behind(error: Problem, planned: CheckedAct) -> Iterator[Slip]:
         yield Slip(replace(error, file="", location=""), field, changes.get((sheet, row)))
 
 
-def _refuse_removing_the_published(act: Act, after: Outcome) -> None:
+def _refuse_removing_the_published(act: Act, after: Trial) -> None:
     """Raises Refusal for removing a members' table or a whole list that has been published."""
     assert after.archive is not None
     still_used = {Path(entered.given.file) for entered in after.archive.listed.lists}

@@ -40,6 +40,7 @@ from batch.jobs.lists import (
 from batch.jobs.readings import accept_readings
 from batch.jobs.site import SITE, everybody, write_site
 from batch.ledger.stored_lists import PublishedList
+from batch.model.hidden import NOBODY_HIDDEN, Hidden
 from batch.model.list_results import RatingList
 from batch.model.months import month_name, month_of
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, problem
@@ -94,7 +95,7 @@ def publish(
             bind_if_possible(archive)
             if archive.unsettled:
                 barring.append(problem("not-ready", path, unsettled=archive.unsettled))
-            return _refused(outcome, barring, sources, out, style)
+            return _refused(outcome, barring, sources, out, style, archive.hidden)
         outcome.problems = [*archive.problems, *outcome.problems]
         folder = ReportFolder(out, [outcome.facts])
         _freeze(outcome, archive, choice, folder, style, reissue, new_lists)
@@ -105,7 +106,9 @@ def publish(
     return replace(outcome, problems=by_severity(outcome.problems))
 
 
-def _refused(outcome: Outcome, why: list[Problem], sources: Sources, out: Path, style: Style) -> Outcome:
+def _refused(
+    outcome: Outcome, why: list[Problem], sources: Sources, out: Path, style: Style, hidden: Hidden = NOBODY_HIDDEN
+) -> Outcome:
     """Returns the outcome with why nothing is frozen.
 
     An existing site is still written again, since somebody may have to come off it today.
@@ -113,7 +116,7 @@ def _refused(outcome: Outcome, why: list[Problem], sources: Sources, out: Path, 
     outcome.problems = [*why, *outcome.problems]
     if sources.published.latest and (out / SITE).is_dir():
         try:
-            write_site(sources, out, style)
+            write_site(sources, out, style, hidden)
             outcome.written.append(out / SITE / "index.html")
         except Refusal as refusal:
             outcome.problems += refusal.problems
@@ -202,14 +205,16 @@ def _restore_report(outcome: Outcome, archive: OpenArchive, replay: Replay, fold
         write_list(outcome, archive, listed, folder, style)
 
 
-def _update_published_and_site(outcome: Outcome, sources: Sources, folder: ReportFolder, style: Style) -> bool:
+def _update_published_and_site(
+    outcome: Outcome, sources: Sources, folder: ReportFolder, style: Style, hidden: Hidden = NOBODY_HIDDEN
+) -> bool:
     """Brings `published/` and the site into agreement with the ledger. Returns whether any list is published."""
     ledger = sources.published.ledger
     try:
         outcome.problems += publishing.finish(sources.settings, ledger, outcome.facts)
         now = Sources.of(sources.settings, ledger, replace(sources.context, facts=sources.workbook))
         if now.published.latest or (folder.path / SITE).is_dir():
-            write_site(now, folder.path, style)
+            write_site(now, folder.path, style, hidden)
     except Refusal as refusal:
         if not (outcome.lists or outcome.withdrawn):
             raise
@@ -239,8 +244,9 @@ def withdraw(path: Path, facts: Path | None, month: int, speed: str | None, out:
         outcome = Outcome(facts=sources.context.facts.path)
         outcome.withdrawn = list(dict.fromkeys((listed.speed, listed.month) for listed in later))
         folder = ReportFolder(out, [outcome.facts])
-        publishing.withdraw(work_out(sources, Request()), sorted({listed.speed for listed in later}), month)
-        _update_published_and_site(outcome, sources, folder, style)
+        archive = work_out(sources, Request())
+        publishing.withdraw(archive, sorted({listed.speed for listed in later}), month)
+        _update_published_and_site(outcome, sources, folder, style, archive.hidden)
         for listed in later:
             for copy in ("", PUBLIC_COPY, OFFICERS_COPY):
                 folder.set_aside(copy + report_name(listed.month, listed.speed, listed.revision), "withdrawn")

@@ -22,7 +22,7 @@ from batch.model.problems import Problem, Refusal
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Trial:
     """An archive, or the players of single events. It has neither if its problems stop everything."""
 
     problems: Sequence[Problem] = ()
@@ -36,15 +36,15 @@ class Outcome:
 
 def try_archive(
     folder: Path, facts: Facts | None = None, released: Collection[str] = (), changes: Sequence[FolderChange] = ()
-) -> Outcome:
+) -> Trial:
     """Works out the archive with those facts, settings and files. `released` are as for `open_sources`."""
     with TemporaryDirectory() as scratch:
         try:
             settings, members = _given(folder, Path(scratch), changes)
             archive = work_out(open_sources(folder, facts, True, released, settings), Request(members=members))
         except Refusal as refusal:
-            return Outcome(refusal.problems)
-    return Outcome(archive.problems, archive)
+            return Trial(refusal.problems)
+    return Trial(archive.problems, archive)
 
 
 def _given(folder: Path, scratch: Path, changes: Sequence[FolderChange]) -> tuple[Settings, list[tuple[Path, int]]]:
@@ -69,7 +69,7 @@ def _given(folder: Path, scratch: Path, changes: Sequence[FolderChange]) -> tupl
     return settings, sorted([*kept, *member_files(in_scratch)], key=lambda table: table[1])
 
 
-def try_events(folder: Path, edits: Edits | None = None, changes: Sequence[FolderChange] = ()) -> Outcome:
+def try_events(folder: Path, edits: Edits | None = None, changes: Sequence[FolderChange] = ()) -> Trial:
     """Rates a copy of a folder of single events, with those edits and changes."""
     with TemporaryDirectory() as scratch:
         place = Home(Path(scratch)).fresh("trial", is_single=True)
@@ -92,4 +92,4 @@ def try_events(folder: Path, edits: Edits | None = None, changes: Sequence[Folde
         except Refusal as refusal:
             problems, players = list(refusal.problems), None
     at_home = [replace(fault, file=fault.file.replace(str(place.folder), str(folder))) for fault in problems]
-    return Outcome(at_home, players=players)
+    return Trial(at_home, players=players)

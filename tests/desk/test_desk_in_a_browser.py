@@ -50,7 +50,7 @@ def test_from_an_empty_folder_to_a_published_site(desk):
         desk.get_by_role("link", name="quad.csv").click()
     settled(desk)
     assert desk.locator("mark").all_inner_texts() == ["2w½"]
-    assert "A letter to the arbiter" in desk.inner_text(".fault")
+    assert "Correct it here" in desk.inner_text(".fault")
     desk.click("text=Copy the letter")
     assert desk.evaluate("navigator.clipboard.readText()").startswith("Dear arbiter")
     fault = desk.locator(".fault")
