@@ -48,7 +48,7 @@ def _decided(sheet: str, cells: Cells, answers: Cells) -> Message:
     if sheet == "Adjustments" and (adjusted := _adjustment(name, cells)):
         return adjusted
     if sheet == "Events" and answers.get("decision") == HOLD:
-        return Message("act.held", name=name)
+        return Message("act.held", name=f"{name} ({cells['file']})" if "event" in cells and "file" in cells else name)
     details = [_answer(sheet, key, text) for key, text in answers.items() if key not in _OF_SUBJECT]
     code = {"Corrections": "act.corrected", "Games left out": "act.left-out"}.get(sheet, "act.answered")
     return Message(code, name=name, answers=details)

@@ -75,7 +75,9 @@ def advice_on(found: Problem, with_file: bool = True) -> Advice:
     by_code = cure_table()["places"]
     places, text = by_code.get(found.message.code) or by_code.get(found.code, []), _cure(found)
     where: list[Text] = [relative(found.file) if with_file and found.file else "", found.location]
-    if _is_about_a_decision(found):
+    if request.method == "POST" and not found.file and "undo" in places:  # a slip, which was never saved
+        text, places = say("desk-refused.cure"), ["again"]
+    elif _is_about_a_decision(found):
         sheet, cells = _row_of(found)
         if not sheet:
             where = []

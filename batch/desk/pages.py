@@ -74,6 +74,7 @@ def worked_out(name: str, work: Callable[[], Any]) -> Any:
 
 def start(task: str, work: Callable[[], Done]) -> Response:
     """Starts a task in the background, and sends the browser to the reports, where its outcome will be shown."""
+    worker().notice = None
     worker().start(task, speaking(spoken())(work))
     worker().asked_on = request.referrer or ""
     return go("at.publishing.reports")

@@ -13,12 +13,12 @@ from batch.jobs.lists import OFFICERS_COPY, PUBLIC_COPY
 from batch.jobs.report_notes import OFFICIALS, PUBLIC, Hiding, ReportNote
 from batch.jobs.site import SITE_MANIFEST
 from batch.model.event import SPEEDS
-from batch.model.messages import Message, Text
+from batch.model.messages import Message, Text, code_of
 from batch.model.months import first_day, parse_month
 from batch.reports.exports.arbiters_lists import LAYOUTS
 
 # What is said of a file, besides the readers for whom it was written.
-OUTDATED, EDITED, UNKNOWN, UNCHECKED = "outdated", "edited", "unknown", "unchecked"
+OUTDATED, EDITED, UNKNOWN, UNCHECKED, REPLACED = "outdated", "edited", "unknown", "unchecked", "replaced"
 _OF_LIST = re.compile(
     rf"(?P<copy>{PUBLIC_COPY}|{OFFICERS_COPY})?(?P<draft>draft-)?list-(?P<month>\d{{4}}-\d\d)-(?P<speed>[a-z]+)"
     r"(?:-revision-(?P<revision>\d+))?"
@@ -114,6 +114,8 @@ def _reports(
                 mark = OFFICIALS  # even a public one has children's years of birth
         if _list_of(owner):
             title = _title_in_list(owner, is_for_pairing, newest_revision)
+            if mark == PUBLIC and code_of(title) == "report-index.replaced":
+                mark = REPLACED
         elif note and note.title:
             title = Message("report-index.paperwork", event=note.title) if mark == OFFICIALS else note.title
         else:

@@ -191,3 +191,14 @@ def test_a_slip_an_effect_and_an_undo_by_keyboard(desk):
     notice.get_by_text("Undone:").wait_for()
     notice.get_by_role("button", name="Close").press("Enter")
     assert desk.locator("#notice").count() == 0
+
+
+def test_holding_an_open_event_first_shows_who_moves(at_desk):
+    hold = form("Events", event="January", decision="hold back") | {"reason": "Protest"}
+    assert "the rating of 2 players" in at_desk.press("/decisions", hold).json["shown"]
+
+
+def test_a_slip_is_not_told_to_undo_anything(at_desk):
+    answer = at_desk.press("/decisions", adjustment(change="1973")).json
+    assert answer["slips"]
+    assert "Undo" not in json.dumps(answer)

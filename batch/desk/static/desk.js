@@ -85,6 +85,7 @@
     };
     confirm.addEventListener("click", ({ detail }) => detail < 2 && form.requestSubmit(submitter));
     box.querySelector("[data-cancel]").addEventListener("click", cancel);
+    form.addEventListener("input", () => box.remove(), { once: true }); // it no longer shows what the form says
     box.addEventListener("keydown", (event) => {
       if (event.repeat && event.key === "Enter") event.preventDefault(); // still held from the first press
       if (event.key === "Escape") cancel();

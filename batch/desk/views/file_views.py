@@ -69,7 +69,7 @@ def receive() -> Response:
     paths = place().receive(uploads("files"))
     if not paths:
         raise Refusal(problem("desk-refused.no-file"))
-    worker().dropped = paths
+    worker().dropped, worker().notice = paths, None
     return go(".dropped")
 
 
