@@ -20,14 +20,17 @@ from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
 from batch.jobs.rate import Output, run
 from batch.jobs.rewrite import rewrite_reports
+from batch.jobs.season import SeasonChoice, report_season
 from batch.model.code_pages import CodePages, UnknownCodePage, encoding_named
 from batch.model.edition import K_TO_TRY, START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.months import month_name, parse_month
 from batch.model.problems import ERROR, Refusal, refuse_errors
+from batch.model.season_results import MIN_GAMES
 from batch.prepare.context import Options
 from batch.readers.languages.headings import column_meaning
 from batch.readers.values import BadValue
+from batch.reports.documents.fee_statements import PAYERS
 from batch.reports.documents.history_report import history_table
 from batch.reports.documents.published_tables import list_table, problems_table, published
 from batch.reports.documents.worded import TABLES_OF_EVENT
@@ -235,6 +238,41 @@ class Archive:
         request = StudyRequest(self.path, self._facts, speed, skip_faulty)
         with _refusals():
             return compare_rules(request, named, ks=[int(k)] if k else []).table()
+
+    def season(
+        self,
+        first: str | None = None,
+        last: str | None = None,
+        *,
+        speed: str | None = None,
+        min_games: int = MIN_GAMES,
+        skip_faulty: bool = False,
+        out: PathLike | None = None,
+        formats: Iterable[str] = ("xlsx", "csv", "html"),
+        semicolon: bool = False,
+        federation: str = "",
+        logo: PathLike | None = None,
+        public: bool = False,
+        language: str = ENGLISH,
+    ) -> pd.DataFrame:
+        """The table `season`, from the list of the month `first` to that of `last`. Writes reports only with `out`."""
+        if min_games not in range(10_000):
+            raise ValueError(f"min_games must be a whole number from 0 to 9999, not {min_games!r}")
+        choice = SeasonChoice(_choice(first, speed).month, _choice(last, speed).month, min_games)
+        style = _style(formats, semicolon, federation, logo, public, language)
+        request = StudyRequest(self.path, self._facts, speed, skip_faulty, Path(out) if out else None, style)
+        with _refusals():
+            require_writers(style)
+            outcome = report_season(request, choice)
+        return outcome.table()
+
+    def fees(self, month: str | None = None, *, speed: str | None = None, by: str | None = None) -> pd.DataFrame:
+        """The table `fees` of a month's lists; or the totals `by` "organiser" or "club". Writes nothing."""
+        _check("by", [by], PAYERS)
+        with _refusals():
+            outcome = make_lists(self.path, self._facts, _choice(month, speed), None, Style(), binds=False)
+            refuse_errors(outcome.problems)
+        return outcome.table(f"fees-by-{by}" if by else "fees")
 
     def publish(
         self,

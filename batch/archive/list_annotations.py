@@ -1,4 +1,4 @@
-"""The tables that go with a rating list: its events, fees, newcomers, and figures that differ from other sources."""
+"""The tables that go with a rating list: its events, non-members and newcomers, and figures that differ."""
 
 from datetime import date
 from pathlib import Path
@@ -18,37 +18,33 @@ def who_they_are(replay: Replay, people: Any) -> pd.DataFrame:
     return replay.people.table[["id", "name", "title", "federation", "born", "sex"]].iloc[people]
 
 
-def fees_and_non_members(replay: Replay, record: Month) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The games played at the board for the list: by event and club, and by player who is no member.
+def sides_played(replay: Replay, record: Month) -> pd.DataFrame:
+    """A row for each player of each game that was played at the board for the list, with their details as a member.
 
-    Each table is empty where clubs, or members, are not known.
+    An event that is rated for one player has only that player's rows. `number` and `name` are the event's.
     """
-    membership = replay.people.membership
-    details = membership.in_month(record.month)
-    has_clubs, has_members = any(column.key == "club" for column in membership.columns), "is_member" in details
-    fees, non_members = pd.DataFrame(), pd.DataFrame()
-    if not (has_clubs or has_members):
-        return fees, non_members
-
     games, events, _ = record.played
     games = games.join(events[["only_person", "name", "number"]], on="event")
     is_rated_for_player = (games["only_person"] < 0) | (games["only_person"] == games["person"])
     counts = was_played(games) & games["left_out"].isna() & is_rated_for_player
-    sides = games.loc[counts, ["number", "name", "person"]].join(details, on="person")
-    which_list = {"speed": replay.speed, "month": month_name(record.month)}
-    if has_clubs:
-        fees = sides.groupby(["name", "number", "club"])["person"].agg(players="nunique", games="size").reset_index()
-        fees = fees.assign(event=fees["name"], **which_list).drop(columns=["name", "number"])
-    if has_members:
-        is_pending = replay.people.table["pending"].to_numpy()[sides["person"]]
-        by_person = sides[~sides["is_member"] & ~is_pending].groupby("person")
-        totals = by_person.agg(
-            club=("club", "first"),
-            games=("name", "size"),
-            event=("name", lambda names: "; ".join(dict.fromkeys(names))),
-        )
-        non_members = who_they_are(replay, totals.index).join(totals).assign(**which_list).sort_values("name")
-    return fees, non_members
+    details = replay.people.membership.in_month(record.month)
+    return games.loc[counts, ["number", "name", "person"]].join(details, on="person")
+
+
+def non_members_of(replay: Replay, record: Month) -> pd.DataFrame:
+    """Each player who has games on the list and is no member. It is empty where members are not known."""
+    if "is_member" not in replay.people.membership.in_month(record.month):
+        return pd.DataFrame()
+    sides = sides_played(replay, record)
+    is_pending = replay.people.table["pending"].to_numpy()[sides["person"]]
+    by_person = sides[~sides["is_member"] & ~is_pending].groupby("person")
+    totals = by_person.agg(
+        club=("club", "first"),
+        games=("name", "size"),
+        event=("name", lambda names: "; ".join(dict.fromkeys(names))),
+    )
+    players = who_they_are(replay, totals.index).join(totals)
+    return players.assign(speed=replay.speed, month=month_name(record.month)).sort_values("name")
 
 
 def events_on_list(played: Played, folder: Path) -> pd.DataFrame:

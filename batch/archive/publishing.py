@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from batch.archive.fees import fee_of
 from batch.archive.pipeline import OpenArchive
 from batch.archive.published_files import IDS, given_ids, update_published
 from batch.archive.rating_inputs import rating_inputs
@@ -84,6 +85,8 @@ def _add_list(archive: OpenArchive, rating_list: RatingList, publication: int, p
     rested_on = rating_inputs(replay, month)
     list_id = ledger_lists.add_list(ledger, new, csv_file(list_table(rating_list), "list"), rows, rested_on)
     ledger_lists.set_day_published(ledger, list_id, date.today())
+    if (fee := fee_of(archive, rating_list.speed, month)).cents:
+        ledger_lists.set_fee(ledger, list_id, fee)
     shown = archive.people.table.loc[rows["person"].tolist() + rested_on["person"].unique().tolist()]
     add_labels(ledger, shown.reset_index(names="person"))
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from batch.archive.fees import fee_lines
 from batch.archive.list_annotations import (
     events_on_list,
-    fees_and_non_members,
     file_differences,
+    non_members_of,
     official_differences,
     waiting_for_rating,
     who_they_are,
@@ -100,7 +101,7 @@ def rating_list(
     else:
         players = list_rows(replay, month)
     official = official_differences(replay, record)
-    fees, non_members = fees_and_non_members(replay, record)
+    non_members = non_members_of(replay, record)
     plain_list = RatingList(
         first_day(month),
         replay.speed,
@@ -112,7 +113,7 @@ def rating_list(
         (*archive.problems, *_problems(archive, replay, record, official, non_members)),
         left_out=archive.left_out,
         hidden=archive.hidden,
-        fees=fees,
+        fees=fee_lines(archive, replay, month),
         non_members=non_members,
     )
     if not annotated:

@@ -13,6 +13,7 @@ from batch.model.code_pages import ANY_ALPHABET, CodePages, code_pages_named
 from batch.model.edition import START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
+from batch.model.money import Fee, amount_text, cents_in
 from batch.model.months import month_name, parse_month
 from batch.model.problems import Refusal, problem
 from batch.people.ids import PATTERN, IdScheme
@@ -25,9 +26,12 @@ _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
     "ids": Literal["fide", "national"], "id_pattern": str, "code_pages": list[str], "rules_from": str,
-    "start_rating": START_RATINGS,
+    "start_rating": START_RATINGS, "fee": Any, "currency": str,
 }  # fmt: skip
-_OPTIONAL = ("ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating")
+_OPTIONAL = (
+    "ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating", "fee",
+    "currency",
+)  # fmt: skip
 # An archive without the key `code_pages` was published with its names read this way, and must find them again.
 _WITHOUT_CODE_PAGES = CodePages(ANY_ALPHABET.candidates, zip_names=None)
 
@@ -59,7 +63,14 @@ class Settings:
     code_pages: tuple[str, ...] = ()
     rules_from: str = ""  # the first published list that the rules are dated back to
     start_rating: int = 0
+    fee: str = ""  # for each player and game, like 0.50
+    currency: str = ""
     format_version: int = FORMAT_VERSION
+
+    @property
+    def next_fee(self) -> Fee:
+        """The fee on the lists that are not published yet."""
+        return Fee(cents_in(self.fee) or 0, self.currency.strip())
 
     @property
     def reads_in(self) -> CodePages:
@@ -108,6 +119,8 @@ def read_settings(folder: Path) -> Settings:
     toml.refuse(faults, "bad-archive", path)
     if "code_pages" in stated:
         stated["code_pages"] = code_pages_named(stated["code_pages"])
+    if "fee" in stated:
+        stated["fee"] = amount_text(cents_in(stated["fee"]) or 0)
     openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}
     return Settings(folder, openings, **stated)
 
@@ -121,6 +134,8 @@ def _value_faults(stated: Mapping[str, Any]) -> toml.Faults:
             yield key, Message("toml.month", key=key)
     if "id_pattern" in stated and not PATTERN.fullmatch(str(stated["id_pattern"])):
         yield "id_pattern", Message("members.pattern")
+    if "fee" in stated and cents_in(stated["fee"]) is None:
+        yield "fee", Message("fee.wrong")
 
 
 def _list_faults(lists: Any) -> toml.Faults:

@@ -1,4 +1,4 @@
-"""What `health` and `compare` share."""
+"""What the commands of the studies share."""
 
 import sys
 from pathlib import Path

@@ -21,6 +21,7 @@ from batch.desk.views import (
     player_views,
     publishing_views,
     reading_views,
+    season_views,
     settings_views,
 )
 from batch.jobs.workplaces import Home
@@ -56,6 +57,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         player_views,
         member_pages,
         health_views,
+        season_views,
         settings_views,
         members_views,
     ):

@@ -26,7 +26,7 @@ from batch.facts.questions import Question
 from batch.inbox.file_reading import Progress
 from batch.jobs.readings import accept_readings
 from batch.jobs.report_notes import OFFICER, Hiding, ReportNote, note_for, note_on_published
-from batch.model.columns import CORRECTIONS, TITLES
+from batch.model.columns import CORRECTIONS, FEE_TOTALS, TITLES
 from batch.model.file_roles import Filed, Role
 from batch.model.list_results import RatingList
 from batch.model.messages import Message
@@ -34,6 +34,7 @@ from batch.model.months import month_name, month_of
 from batch.model.problems import WARNING, Problem, Refusal, by_severity, has_error, problem
 from batch.period.period_checks import UNKNOWN_FIELD
 from batch.period.replay import Replay
+from batch.reports.documents.fee_statements import fee_totals
 from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
 from batch.reports.documents.public import public_rows
 from batch.reports.documents.published_tables import files_table, list_table, problems_table, published
@@ -89,6 +90,9 @@ class Outcome:
             return published(name, self.corrections)
         if name == "titles":
             return published(name, self.titles)
+        if name in FEE_TOTALS:
+            lines = pd.concat([listed.fees for listed in self.lists])
+            return published(name, fee_totals(lines, name.removeprefix("fees-by-")))
         if name in ("fees", "non-members"):
             parts = [listed.fees if name == "fees" else listed.non_members for listed in self.lists]
             parts = [part for part in parts if len(part)]

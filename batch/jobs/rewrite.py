@@ -31,7 +31,7 @@ def rewrite_site(path: Path, facts: Path | None, out: Path, style: Style) -> Out
         sources = open_sources(path, facts)
         if not sources.published.latest:
             raise Refusal(problem("no-such-list.none-published", path))
-        changes = write_site(sources, out, style, _hidden_today(sources))
+        changes = write_site(sources, out, style, hidden_today(sources))
     return Outcome(written=[out / SITE / "index.html"], site=changes)
 
 
@@ -50,7 +50,7 @@ def rewrite_reports(path: Path, facts: Path | None, month: int, speed: str | Non
         ]
         if not issues:
             raise Refusal(problem("no-such-list.unpublished", path, month=month_name(month)))
-        archive = published_archive(sources, _hidden_today(sources))
+        archive = published_archive(sources, hidden_today(sources))
         outcome = Outcome(facts=sources.context.facts.path)
         folder = ReportFolder(out, [outcome.facts])
         for issue in issues:
@@ -66,7 +66,7 @@ def rewrite_reports(path: Path, facts: Path | None, month: int, speed: str | Non
     return outcome
 
 
-def _hidden_today(sources: Sources) -> Hidden:
+def hidden_today(sources: Sources) -> Hidden:
     """Returns who is hidden once the unpublished files and decisions count, such as a child's year of birth."""
     try:
         return work_out(sources, Request()).hidden

@@ -197,7 +197,20 @@ TITLES = table(
 OF_MEMBERS = table("members", ("fide_id", "text", 11), ("club", "text", 28), ("region", "text", 16))
 FEES = table(
     "fees", EVENTS["speed"], LIST["month"], PLAYERS["event"], OF_MEMBERS["club"], EVENTS["players"],
-    ("games", "whole", 8),
+    ("games", "whole", 8), ("organiser", "text", 28), ("fee", "figure", 9), ("amount", "figure", 12),
+    ("currency", "text", 10),
+)
+FEE_TOTALS = {
+    f"fees-by-{payer}": table("fees", *_from(FEES, f"{payer} games amount currency")) for payer in ("organiser", "club")
+}
+SEASON = table(
+    "season", *_from(LIST, "id name speed"), ("events", "whole", 9), ("games", "whole", 8), ("first", "whole", 9),
+    ("last", "whole", 9), ("peak", "whole", 9), ("average", "whole", 10), ("change", "shift", 9),
+    ("performance", "whole", 14),
+)
+ACTIVITY = table(
+    "activity", LIST["month"], OF_MEMBERS["club"], ("players", "whole", 10), ("players_before", "whole", 14),
+    ("games", "whole", 10), ("games_before", "whole", 14),
 )
 NON_MEMBERS = table(
     "non-members", *_from(FEES, "speed month"), *_from(LIST, "id name federation"), *_from(FEES, "club games"),
@@ -242,6 +255,7 @@ TABLES = {
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "archive-events": ARCHIVE_EVENTS, "status": STATUS, "history": HISTORY,
     "files": FILES, "titles": TITLES, "fees": FEES, "non-members": NON_MEMBERS, "health": HEALTH, "compare": COMPARE,
+    "season": SEASON, **FEE_TOTALS,
 }
 # fmt: on
 # The verdicts in DIFFERENCES.

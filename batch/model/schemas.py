@@ -179,7 +179,7 @@ KNOWN_SIDES = _schema(
 PLACED_EVENTS = _schema(
     ("version number", int, "The version's ID and the event's number. Those of a new one are the next free ones."),
     ("label source", object, "As in its info."),
-    ("place", str, "Likewise."),
+    ("place organiser", str, "Likewise."),
     ("name speed rules", str, "An archive's event; `rules` only if the officer has chosen them for it."),
     ("start end", int, "Ordinals, or 0."),
     ("by_game_date is_match date_doubt", bool, "Single games; all between two players; the date is a guess."),

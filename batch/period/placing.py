@@ -87,7 +87,7 @@ def _placements(infos: list[EventInfo], versions: Sequence[int], folder_months: 
         first = None if info.date_source == Origin.NAME and in_folder is not None else info.start
         starts.append(first.toordinal() if first else 0)
         ends.append((info.end or first).toordinal() if first else 0)
-    plain = ("number", "name", "speed", "rules", "place", "by_game_date")
+    plain = ("number", "name", "speed", "rules", "place", "organiser", "by_game_date")
     columns = {key: [getattr(info, key) for info in infos] for key in plain} | {
         "version": versions,
         "label": objects([info.label for info in infos]),

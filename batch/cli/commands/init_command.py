@@ -6,6 +6,17 @@ from typing import Any
 import click
 
 from batch.cli import archive_options, options, output
+from batch.model.money import amount_text, cents_in
+from batch.reports.words import say
+
+
+def _fee(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    cents = cents_in(value)
+    if cents is None:
+        raise click.BadParameter(say("fee.wrong"))
+    return amount_text(cents)
 
 
 @click.command()
@@ -35,6 +46,8 @@ from batch.cli import archive_options, options, output
     help="Which of two IDs a player goes by.  [default: national under DWZ and ICU, else fide]",
 )
 @click.option("--id-pattern", metavar="PATTERN", help="Give newcomers national IDs like this; # is a digit: HCU####.")
+@click.option("--fee", metavar="AMOUNT", callback=_fee, help="The fee for each player and game, such as 0.50.")
+@click.option("--currency", metavar="NAME", help="The fee's currency, such as EUR.")
 @options.column_option
 @options.code_pages_option
 @options.language_option

@@ -24,7 +24,9 @@ from batch.reports.words import say
 @archive_options.skip_faulty_option
 @archive_options.list_options
 @options.out_option
-@options.print_option("list", "corrections", "titles", "fees", "non-members", "problems")
+@options.print_option(
+    "list", "corrections", "titles", "fees", "fees-by-organiser", "fees-by-club", "non-members", "problems"
+)
 @options.formats_option(LIST_FORMATS)
 @options.semicolon_option
 @options.style_options

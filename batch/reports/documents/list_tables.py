@@ -16,6 +16,7 @@ from batch.model.columns import (
 from batch.model.list_results import RatingList
 from batch.model.messages import Message
 from batch.reports.documents.cells import ReportTable
+from batch.reports.documents.fee_statements import statements
 from batch.reports.documents.list_groups import group_tables
 from batch.reports.documents.shown_columns import filled_columns
 from batch.reports.words import say, words
@@ -130,14 +131,13 @@ def list_tables(rating_list: RatingList, public: bool) -> Iterator[ReportTable]:
 
 def officers_tables(rating_list: RatingList) -> Iterator[ReportTable]:
     """The fees, the players who are not members, and where the files or an official list have other ratings."""
-
-    def of_one_list(described: dict[str, Column]) -> list[Column]:
-        return [column for key, column in described.items() if key not in ("speed", "month")]
-
-    if len(rating_list.fees):
-        yield ReportTable(say("members.fees"), of_one_list(FEES), rating_list.fees)
+    fees = rating_list.fees
+    if len(fees) and (fees["club"] != "").any():
+        yield ReportTable(say("members.fees"), [FEES[key] for key in ("event", "club", "players", "games")], fees)
+    yield from statements(fees)
     if len(rating_list.non_members):
-        yield ReportTable(say("members.strangers"), of_one_list(NON_MEMBERS), rating_list.non_members)
+        columns = [column for key, column in NON_MEMBERS.items() if key not in ("speed", "month")]
+        yield ReportTable(say("members.strangers"), columns, rating_list.non_members)
     in_files, official = rating_list.file_differences, rating_list.official_differences
     yield ReportTable(say("rating-list.rating-differences"), list(FILE_DIFFERENCES.values()), in_files)
     if official is not None:

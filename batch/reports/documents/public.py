@@ -16,6 +16,7 @@ from batch.model.hidden import Hidden
 from batch.model.list_results import Publication, RatingList
 from batch.model.messages import Message
 from batch.model.results import BestPlayers, RatedEvent
+from batch.model.season_results import Season
 from batch.model.teams import TeamResults
 from batch.reports.documents.distinct_values import map_distinct
 from batch.reports.documents.hidden_names import without_names
@@ -73,6 +74,16 @@ def public_rows(rows: pd.DataFrame, hidden: Hidden, *texts: str) -> pd.DataFrame
         return rows
     withhold = partial(_withheld, names=hidden.names)
     return rows.assign(**{key: map_distinct(rows[key], withhold, missing=np.nan) for key in texts if key in rows})
+
+
+def public_season(season: Season) -> Season:
+    """The season without hidden people, years of birth and fees. Counts by month and club include everybody."""
+    return replace(
+        season,
+        players=public_rows(season.players, season.hidden, "club").assign(born=np.nan),
+        by_club=public_rows(season.by_club, season.hidden, "club"),
+        fees=pd.DataFrame(),
+    )
 
 
 def public_publication(source: Publication) -> Publication:
