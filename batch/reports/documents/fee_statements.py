@@ -8,7 +8,8 @@ from batch.model.columns import FEE_TOTALS, FEES
 from batch.reports.documents.cells import ReportTable
 from batch.reports.words import say
 
-PAYERS = ("organiser", "club")
+_HEADINGS = {"organiser": "fee.by-organiser", "club": "fee.by-club"}
+PAYERS = tuple(_HEADINGS)
 
 
 def charged(lines: pd.DataFrame) -> pd.DataFrame:
@@ -40,7 +41,7 @@ def _table(payer: str, keys: list[str], rows: pd.DataFrame, lines: pd.DataFrame)
     rows = rows.assign(**{payer: rows[payer].mask(rows[payer] == "", say("fee.not-known"))})
     total = _summed(lines).assign(**{payer: say("fee.total")}, event="")
     rows = pd.concat([rows, total], ignore_index=True)
-    return ReportTable(say(f"fee.by-{payer}"), [FEES[key] for key in keys], rows)
+    return ReportTable(say(_HEADINGS[payer]), [FEES[key] for key in keys], rows)
 
 
 def statements(lines: pd.DataFrame) -> Iterator[ReportTable]:
