@@ -98,7 +98,9 @@ def was_sound(event: IncomingEvent, context: RunContext) -> bool:
 
 def check_systems(events: Events, settings: Settings) -> None:
     """Reports each event whose own rules are of another rating system than the archive's."""
-    system = settings.list_rules().edition(settings.speeds[0], None, None).system
+    ours = settings.list_rules().edition(settings.speeds[0], None, None)
     for event, info in enumerate(events.infos):
-        if info.edition.name and info.edition.system != system:
+        # Game by game, all of a period's events are one sequence under one set of rules.
+        leaves_ladder = info.rules and "game" in (ours.per, info.edition.per) and info.edition.name != ours.name
+        if info.edition.name and (info.edition.system != ours.system or leaves_ladder):
             events.report(event, "bad-facts.system", event=info.name, rules=info.rules)

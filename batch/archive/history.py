@@ -61,7 +61,7 @@ def histories(
     if archive.left_out:
         unsettled.append(Message("unsettled.faulty", count=len(archive.left_out)))
     replay, newest = records[-1]
-    opponent_columns = replay.system.opponent_columns
+    opponent_columns = replay.system.row_columns(newest.edition)
     games = games.assign(**{column.key: np.nan for column in opponent_columns if column.key not in games})
     return Histories(
         archive.people.table[keep],
@@ -195,7 +195,8 @@ def _games(records: Records, events: pd.DataFrame, keep: np.ndarray, with_guests
         round=sides["round"].where(sides["round"] > 0),
     ).rename(columns={"outcome": "result", "counted": "counts"})
     by_name = sides["event"].map(events["name"].rank(method="dense"))
-    order = np.lexsort((sides.index, sides["round"].fillna(0), by_name, sides["day"], of_part, sides["person"]))
+    turn = sides["turn"].fillna(0) if "turn" in sides else np.zeros(len(sides))
+    order = np.lexsort((sides.index, sides["round"].fillna(0), by_name, sides["day"], turn, of_part, sides["person"]))
     return sides.drop(columns="start").iloc[order]
 
 

@@ -90,7 +90,7 @@ rules_option = click.option(
     "--rules",
     metavar="NAME|FILE",
     callback=_rules,
-    help="fide (the default: date and speed choose the edition), a named edition, elo, uschess, "
+    help="fide (the default: date and speed choose the edition), a named edition, elo, elo-ladder, uschess, "
     "dwz, icu, glicko, glicko2, or your own TOML file.",
 )
 several_rules_option = click.option(

@@ -26,8 +26,10 @@ def rule_choices() -> dict[str, str]:
     choices = {}
     for name in (FIDE, *rule_names()):
         is_edition = name.rpartition("-")[0] in rule_names() or name.startswith(f"{FIDE}-")
-        if not is_edition:
-            choices[name] = say(f"rules.{name}") if f"rules.{name}" in templates() else name
+        if f"rules.{name}" in templates():
+            choices[name] = say(f"rules.{name}")
+        elif not is_edition:
+            choices[name] = name
     return choices
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from batch.disk import toml
 from batch.editions import edition_in_force, families, load_edition, rule_names
@@ -35,7 +35,7 @@ def keys_of(edition: Edition) -> dict[str, Any]:
     """Returns each key that a file which extends this edition may set, with its type."""
     kinds = {key: Edition.__annotations__[key] for key in ("title", "per")}
     if edition.system != "elo":
-        return kinds | {"constants": dict}
+        return kinds | {"per": Literal["period", "event"], "constants": dict}
     kinds |= {key: Edition.__annotations__[key] for key in _ELO_KEYS}
     return kinds | {"fide_entry_plus": _SIGNED, "k_rules": list, "conversions": list}
 
@@ -69,9 +69,12 @@ def own_rules(text: str, path: Path) -> Edition:
     stated["constants"] = {**base.constants, **stated.get("constants", {})}
     if "k_rules" in stated:
         stated["k_rules"] = tuple(KRule(**{"reason": _described(rule), **rule}) for rule in stated["k_rules"])
+        stated["default_k_goes_first"] = False
+    stated["keeps_decimals"] = stated.get("per", base.per) == "game" or (base.keeps_decimals and base.per != "game")
     stated["conversions"] = tuple(Conversion(**entry) for entry in stated.get("conversions", []))
     named: dict[str, Any] = {"name": path.stem, "title": OWN_TITLE, "is_own": True}
     edition = replace(base, **named | _NOT_INHERITED | stated)
+    toml.refuse(_clashes_with_per_game(edition, base), "bad-rules", path)
     toml.refuse(_clashes(edition), "bad-rules", path)
     return edition
 
@@ -85,6 +88,8 @@ def _faults(stated: dict[str, Any], base: Edition) -> toml.Faults:
     """Yields what is wrong with each key on its own."""
     # The constants are listed too, so that one written outside its table gets the right suggestion.
     wrong = dict(toml.faults(stated, keys_of(base) | {f"constants.{name}": float for name in base.constants}))
+    if "per" in wrong and stated["per"] == "game":
+        wrong["per"] = Message("toml.game-not-elo")
     yield from wrong.items()
     if "k_rules" not in wrong:
         yield from _k_faults(stated.get("k_rules", []))
@@ -128,6 +133,26 @@ def _conversion_faults(conversions: list[Any]) -> toml.Faults:
         if conversion["on"] <= latest:
             yield place, Message("toml.date-order")
         latest = conversion["on"]
+
+
+def _clashes_with_per_game(edition: Edition, base: Edition) -> toml.Faults:
+    """Yields the keys, stated or inherited, that need a whole event or period. Each comes with the value to set."""
+    if edition.per != "game":
+        return
+    for key, clashes, wanted in (
+        ("cap_applies", edition.cap and edition.cap_applies != "every game", '"every game"'),
+        ("unrated_gap", edition.unrated_gap, "0"),
+        ("borrows_standard", edition.borrows_standard, "false"),
+        ("below_floor", edition.floor and edition.below_floor == "unrated", '"stays at floor"'),
+        ("halves", edition.halves not in ("up", base.halves), '"up"'),
+        ("first_rating", edition.first_rating != "none" and not edition.starting_rating, '"none"'),
+        ("provisional_games", edition.provisional_games, "0"),
+        ("bonus_threshold", edition.bonus_threshold, "0"),
+        ("bonus_per_game", edition.bonus_per_game, "0"),
+        ("k_limit", edition.k_limit, "0"),
+    ):
+        if clashes:
+            yield key, Message("toml.not-per-game", key=key, wanted=wanted)
 
 
 def _clashes(edition: Edition) -> toml.Faults:

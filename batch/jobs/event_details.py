@@ -162,7 +162,8 @@ def _with_archives_figures(
 
     seat = games["player"].map(players["person"])
     counted = figures[figures["counted"]].groupby(seat)
-    rating = figures.sort_values(["day", "round"], kind="stable").groupby(seat)["rating"].first()
+    order_of_play = ["turn"] if "turn" in figures else ["day", "round"]
+    rating = figures.sort_values(order_of_play, kind="stable").groupby(seat)["rating"].first()
     players = players.assign(
         rating=players["rating"].mask(players.index.isin(rating.index), rating),
         k=counted["k"].first().where(counted["k"].nunique() == 1),

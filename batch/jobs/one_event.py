@@ -21,6 +21,7 @@ from batch.readers.read_options import LIMITS, past_limit
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.rules.best_players import best_players
 from batch.rules.norms.event_norms import norms_of
+from batch.rules.order_of_play import games_to_rate
 from batch.rules.rating import method_of, rate_games
 from batch.rules.runaway import runaway_message, runaway_ratings
 from batch.rules.systems import system_of
@@ -94,7 +95,8 @@ def rate_event(
     """
     info, options, edition = event.info, context.options, event.info.edition
     system = system_of(edition)
-    players, games = rate_games(event.players, event.games, edition, options.unrated_as, info.monthly_editions)
+    games = games_to_rate(event)
+    players, games = rate_games(event.players, games, edition, options.unrated_as, info.monthly_editions)
     if working and "games" in tables:
         players["working"] = system.working(players, edition)
     norms, norm_problems = None, list[Problem]()
@@ -116,7 +118,7 @@ def rate_event(
         system.columns,
         hashes_of_lists | dict(info.companions),
         tuple(players["person"][hidden_entrants(players, context.facts)]),
-        system.opponent_columns,
+        system.row_columns(edition),
         teams,
         best,
     )

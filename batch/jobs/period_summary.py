@@ -49,7 +49,7 @@ def total_period(contributions: list[Contribution], refused: list[str], public: 
     by_list: dict[tuple[str, str], list[Contribution]] = {}
     for event in by_start:
         by_list.setdefault((event.info.speed, event.info.edition.family or event.info.edition.name), []).append(event)
-    ends = [event.info.end for event in by_start if event.info.end]
+    ends = [event.info.end for event in by_start if event.info.end and event.info.edition.per != "game"]
     if ends and (max(ends) - min(ends)).days > _LONGEST_PERIOD_DAYS:
         problems.append(problem("several-periods", first=min(ends), last=max(ends)))
     tables = []

@@ -96,8 +96,8 @@ class Edition:
     """The module in `rules/systems/` that does the arithmetic. Most fields below are only for "elo"."""
     constants: Mapping[str, float] = field(default_factory=dict)
     """The numbers of a system other than Elo, by name. That system's TOML file lists them."""
-    per: Literal["period", "event"] = "period"
-    """Whether an archive moves ratings once for each list (8.3.4), or after every event."""
+    per: Literal["period", "event", "game"] = "period"
+    """Whether ratings move once for each list (8.3.4), after every event, or unrounded after every game (Elo only)."""
     keeps_decimals: bool = False
     """Whether a rating from a file or a list keeps its decimals. Otherwise it is rounded."""
 
@@ -153,6 +153,8 @@ class Edition:
     would give if it were this."""
     default_k: int = 0
     """The officer's K for players whose K would otherwise be assumed. It comes from an option or the facts workbook."""
+    default_k_goes_first: bool = False
+    """Whether `default_k` also takes the place of `k_rules`, so that a club can choose its K without a file."""
     k_limit: int = 0
     """K is lowered until K x the player's games in the period is at most this (8.3.3)."""
 

@@ -120,6 +120,12 @@ RATED_PLAYERS |= _schema(
     ("k_reason first_rating_note notes working", object, "Why this K; remarks; the sum written out."),
 )
 OF_ROUNDS = _schema(("rating_then opponent_then", float, "Only where an event is rated round by round: that round's."))
+# These are there only where ratings move after each game.
+TURNS = _schema(
+    ("turn", np.int32, "The side's place in the order of play. A game's two sides are neighbours."),
+    ("year", float, "The year in which it was played."),
+    ("order_is_assumed", bool, "Whether the file leaves that place open."),
+)
 RATED_SIDES = LISTED_SIDES | GAME_FIGURES | OF_ROUNDS | CLAUSES
 RATED_SIDES |= _schema(("faced", float, "The opponent's rating as it counts for the performance."))
 NORM_ROWS = _schema(

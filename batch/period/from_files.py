@@ -32,7 +32,7 @@ _OF_PLAYERS = (
     "no", "row", "id", "name", "title", "federation", "sex", "born", "rating", "fide_rating", "standard", "rapid",
     "borrowed", "made_up", "k", "rated_games", "peak", "minutes",
 )  # fmt: skip
-_OF_GAMES = ("round", "day", "outcome", "left_out", "barred", "minutes")
+_OF_GAMES = ("slot", "row", "round", "day", "outcome", "left_out", "barred", "minutes")
 _AS_RATED = {"rating_then": "rating", "opponent_then": "opponent_rating", "k_then": "k_listed"}
 
 

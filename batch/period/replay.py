@@ -202,7 +202,7 @@ class Replay:
         edition, games = record.edition, self.games_of(record.month)
         if self.calendar.before(record.month) > self.calendar.opening:
             standing.players = self.system.next_period(standing.players, edition)
-        if edition.per == "period":
+        if edition.per != "event":
             if len(games) or not self.system.from_list:
                 period.rate(games, everybody=True)
             return

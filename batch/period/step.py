@@ -15,6 +15,7 @@ from batch.period.game_ratings import OPPONENT, PLAYER, admit, listed_figure, ra
 from batch.period.played import FIGURES
 from batch.period.record import Month
 from batch.rules.eligibility import may_count
+from batch.rules.order_of_play import with_turns
 from batch.rules.rating import rate_period, with_standing_ratings
 from batch.rules.runaway import runaway_ratings
 from batch.rules.systems import Findings, Frames
@@ -56,6 +57,8 @@ class PeriodRater:
         wave_event = None if everybody else games.groupby("person")["wave_event"].first()
         people = self.standing.players.index if wave_event is None else wave_event.index.rename(None)
 
+        if edition.per == "game":
+            games = with_turns(games, self.replay.events.infos, self.replay.placements)
         games = self._with_ratings(games)
         in_file = self._facts_in_files(games)
         with_new_facts = self._admit_newcomers(games).union(self._take_facts(games, in_file))
@@ -186,7 +189,9 @@ class PeriodRater:
             record.assumed_k |= moved["k_listed"][moved["k_assumed"]].to_dict()
         self._record_runaways(rated, games)
         if self.keep is not None:
-            keys = dict.fromkeys([*FIGURES, *(column.key for column in system.opponent_columns)])
+            keys = dict.fromkeys([*FIGURES, *(column.key for column in system.row_columns(record.edition))])
+            if "turn" in games:
+                keys["turn"] = None
             self.figures.append(games.reindex(columns=list(keys))[self.keep[games["person"]]])
             if self.keep[people].any():
                 workings = system.step_working(moved[self.keep[people]], record.edition)

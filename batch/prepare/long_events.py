@@ -15,7 +15,7 @@ def take_ratings_of_rounds(events: Events) -> None:
     if len(events.infos) != 1 or not events.infos[0].monthly_editions:
         return
     info, players, games = events.infos[0], events.players, events.games
-    if not system_of(info.edition).from_list or info.rating_key not in games:
+    if not system_of(info.edition).from_list or info.edition.per == "game" or info.rating_key not in games:
         events.infos[0] = replace(info, monthly_editions=())
         return
 

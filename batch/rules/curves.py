@@ -1,6 +1,7 @@
 """The expected score for a rating difference: FIDE's table, Elo's curve, and the normal one."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -29,7 +30,11 @@ def _by_gap() -> NDArray[np.float64]:
 
 def logistic_expectancy(difference: Any) -> NDArray[np.float64]:
     """Elo's curve, in hundredths."""
-    return 100 / (1 + 10 ** (-np.asarray(difference, dtype=float) / 400))
+    return _logistic(np.asarray(difference, dtype=float))
+
+
+def _logistic(difference: Any) -> Any:
+    return 100 / (1 + 10 ** (-difference / 400))
 
 
 def normal_expectancy(difference: Any) -> NDArray[np.float64]:
@@ -37,7 +42,18 @@ def normal_expectancy(difference: Any) -> NDArray[np.float64]:
     gaps = np.asarray(difference, dtype=float)
     # numpy has no erf, but a list's games have few distinct differences.
     at, distinct = pd.factorize(gaps.ravel(), use_na_sentinel=False)
-    return np.array([50 * math.erfc(-gap / 400) for gap in distinct])[at].reshape(gaps.shape)
+    return np.array([_normal(gap) for gap in distinct])[at].reshape(gaps.shape)
+
+
+def _normal(difference: float) -> float:
+    return 50 * math.erfc(-difference / 400)
+
+
+@cache
+def _in_table(difference: float) -> float:
+    return float(table_expectancy(difference))
 
 
 CURVES = {"table": table_expectancy, "logistic": logistic_expectancy, "normal": normal_expectancy}
+# The same for one difference, without the cost of an array.
+CURVES_FOR_ONE: dict[str, Callable[[float], float]] = {"table": _in_table, "logistic": _logistic, "normal": _normal}

@@ -97,6 +97,8 @@ def rate_games(
     """As `change_ratings`, with performances, standings and notes. Returns RATED_PLAYERS and RATED_SIDES."""
     players, games = change_ratings(players, games, edition, monthly)
     opponent = games["opponent_then"] if monthly else games["opponent"].map(players["rating"])
+    if edition.per == "game":
+        opponent = games["opponent_rating"]
     if unrated_as:
         opponent = opponent.fillna(unrated_as)
     games["faced"] = np.floor(opponent + 0.5).where(games["played"])
@@ -106,7 +108,7 @@ def rate_games(
     players, games = completed(players, RATED_PLAYERS), completed(games, GAME_FIGURES)
     players["first_rating_note"] = players["first_rating_note"].fillna("")
     k_varies = pd.Series(False, players.index)
-    if monthly:
+    if monthly or edition.per == "game":
         has_other_k = games["k"].notna() & (games["k"] != games["player"].map(players["k"]))
         k_varies[games["person"][has_other_k]] = True
     return players.assign(rank=_ranks(players), notes=_notes(players, k_varies, edition)), games
@@ -140,7 +142,7 @@ def _notes(players: pd.DataFrame, k_varies: pd.Series, edition: Edition) -> np.n
         [
             each("note.second-entry", later_entry, no=players["person"].map(players["no"])),
             each("note.borrowed", players["borrowed"], article=edition.cite("borrowed")),
-            each("note.k-varies", k_varies),
+            each("by-game.k-varies" if edition.per == "game" else "note.k-varies", k_varies),
             each("note.no-games", rated & ~played & ~later_entry),
             each("note.floor", fallen, rating=players["rating_reached"], floor=floor, article=edition.cite("floor")),
             players["first_rating_note"],

@@ -18,8 +18,8 @@ def runaway_ratings(players: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     old = players["rating"].fillna(players["start"]) if "start" in players else players["rating"]
     moved = pd.DataFrame({"old": old, "new": players["rating_reached"]})
     moved = moved[(moved["new"] - moved["old"]).abs() > FARTHEST]
-    if moved.empty:
-        return moved
+    if moved.empty or "turn" in games:  # a rating that moves after each game follows the latest, and cannot overshoot
+        return moved[:0]
     counted = games[games["counted"] & games["opponent_rating"].notna() & games["person"].isin(moved.index)]
     # A starting value, such as US Chess's by age, says nothing of a newcomer's strength. Their first rating does.
     first_ratings = players.loc[players["rating"].isna(), "rating_reached"].round()

@@ -13,6 +13,7 @@ from batch.model.edition import Edition
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.rules.elo.first_rating import first_ratings
+from batch.rules.order_of_play import games_to_rate
 from batch.rules.performance import performances, rating_difference
 from batch.rules.rating import change_ratings
 
@@ -57,6 +58,8 @@ def _caps(edition: Edition) -> Iterator[Cause]:
 
     seen = {cap_of(edition)}
     for other in map(load_edition, edition_names()):
+        if edition.per == "game" and other.cap_applies != "every game":
+            continue
         if other.is_fide and cap_of(other) not in seen:
             seen.add(cap_of(other))
             code = "cause.cap" if other.cap_applies == "every game" else "cause.widest-gap"
@@ -109,7 +112,7 @@ class Trials:
         return self._known[key]
 
     def _rated(self, settings: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
-        players, games, edition = self.event.players.copy(), self.event.games, self.edition
+        players, games, edition = self.event.players.copy(), games_to_rate(self.event), self.edition
         if "ratings" in settings:
             players.loc[list(self.ratings), "rating"] = [rating or np.nan for rating in self.ratings.values()]
         if "forfeits" in settings:

@@ -113,7 +113,8 @@ def game_lines(
         heading = say(_SHORT_HEADINGS[column.key]) if column.key in _SHORT_HEADINGS else words(column.heading)
         sign = "+" if column.key in _DIFFERENCES else ""
         columns[heading] = figures(column.key, f"{{:{sign}.{_DECIMALS[column.kind]}f}}")
-    for key in terms_that_vary(games, stated):
+    has_own_column = {column.key for column in opponent_columns}
+    for key in (key for key in terms_that_vary(games, stated) if key not in has_own_column):
         columns[say("working.own-rating") if key == "rating" else "K"] = figures(key, "{:g}")
     columns |= {
         say("explain.score"): [phrases.halves(score) for score in counted["score"]],

@@ -75,6 +75,8 @@ def _month_lines(months: pd.DataFrame, games: pd.DataFrame, history: Histories) 
 def _event_lines(event: str, games: pd.DataFrame, history: Histories) -> Iterator[str]:
     """The event with the rating and K used in it, its games, and what the officer has corrected."""
     ratings = [figure(f"{rating:g}") for rating in games["rating"].dropna().unique()]
+    if "turn" in games and games["turn"].notna().any():  # the rating moves with each game, whose row shows it
+        ratings = [figure(f"{rating:.2f}") for rating in games["rating"].dropna()[:1]]
     used = say("history.rated", ratings=ratings) if ratings else say("rating.none")
     k = "/".join(figure(f"{value:g}") for value in games["k"].dropna().unique())
     first_day = games["since"].iloc[0]

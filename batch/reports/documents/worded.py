@@ -106,6 +106,8 @@ def table_games(games: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
 
 def _games(games: pd.DataFrame, players: pd.DataFrame, source: Source, public: bool) -> pd.DataFrame:
     """The games with their published columns, in the order of `players`."""
+    if "turn" in games:
+        games = games.sort_values("turn")
     games = _with_reasons(table_games(games, players), public)
     games = games.assign(person_no=games["person"].map(players["no"]))
     if public:

@@ -1,11 +1,17 @@
 """The expected score of a game: the rating difference, its cap, and the table or curve."""
 
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from batch.model.edition import Edition
 from batch.model.messages import Message
 from batch.model.reasons import overlaid
-from batch.rules.curves import CURVES, table_expectancy
+from batch.rules.curves import CURVES, CURVES_FOR_ONE, table_expectancy
+
+_BINARY_ERROR = 1e-9  # by which a difference of two ratings with decimals may miss a half
 
 
 def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
@@ -14,16 +20,44 @@ def add_expectancy(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     games = games.assign(difference=difference, difference_used=difference)
     if edition.cap:
         games = _with_cap(games, edition)
+    if edition.in_hundredths and not edition.follows_fide:  # whose ratings are always whole
+        games = games.assign(difference_used=_for_table(games["difference_used"]))
     return games.assign(expected=CURVES[edition.expectancy](games["difference_used"]))
+
+
+def expectancy_of_one_game(edition: Edition) -> Callable[[float, float], float]:
+    """Returns a function that gives `expected` from the two ratings, for rules whose cap holds in every game."""
+    curve, cap, has_table = CURVES_FOR_ONE[edition.expectancy], edition.cap or np.inf, edition.in_hundredths
+
+    def expected(rating: float, opponent_rating: float) -> float:
+        difference = rating - opponent_rating
+        if abs(difference) > cap and not _is_exempt(rating, edition):
+            difference = float(_at_cap(difference, edition))
+        return curve(_for_table(difference) if has_table else difference)
+
+    return expected
+
+
+def _for_table(difference: Any) -> Any:
+    """The nearest whole difference, since the table has no others. A half goes away from zero, alike for both sides."""
+    return np.copysign((abs(difference) + 0.5 + _BINARY_ERROR) // 1, difference) + 0.0
+
+
+def _is_exempt(rating: Any, edition: Edition) -> Any:
+    return rating >= (edition.uncapped_from or np.inf)
+
+
+def _at_cap(difference: Any, edition: Edition) -> Any:
+    return np.copysign(edition.cap, difference)
 
 
 def _with_cap(games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     """Counts a difference beyond the cap as the cap, where the edition allows, and says so in `reason`."""
     difference, cap, article = games["difference"], edition.cap, edition.cite("cap")
     cappable = _cappable(games, edition)
-    is_exempt = games["rating"] >= (edition.uncapped_from or float("inf"))
+    is_exempt = _is_exempt(games["rating"], edition)
     is_beyond = difference.abs() > cap
-    used = difference.mask(is_beyond & cappable & ~is_exempt, difference.clip(-cap, cap))
+    used = difference.mask(is_beyond & cappable & ~is_exempt, _at_cap(difference, edition))
     remarks = [
         (is_beyond & cappable, Message("game.capped", cap=cap, article=article)),
         (is_beyond & ~cappable, Message("game.not-widest", article=article)),

@@ -63,7 +63,8 @@ def choose_k(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
     is_open &= is_rated & given.isna()
 
     k = given.fillna(derived).fillna(_usual_k(players["rating"], edition))
-    by_default = is_open & (edition.default_k > 0)
+    takes_default = is_rated & given.isna() if edition.default_k_goes_first else is_open
+    by_default = takes_default & (edition.default_k > 0)
     is_assumed = is_open & ~by_default
     return players.assign(
         k=given,
@@ -125,16 +126,20 @@ def _facts(players: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
-def _test(rule: KRule, facts: dict[str, pd.Series]) -> tuple[pd.Series, pd.Series]:
-    """Returns for whom the rule surely holds, and for whom it may, since a fact is unknown."""
-    ranges = {
+def _conditions(rule: KRule) -> dict[str, tuple[int, int]]:
+    """Returns for each fact its lowest value under the rule, and the value that it must stay below. 0 is no limit."""
+    return {
         "rating": (rule.rating_from, rule.rating_below),
         "peak": (rule.peak_from, rule.peak_below),
         "age": (rule.age_from, rule.age_up_to + 1 if rule.age_up_to else 0),
         "games": (rule.games_from, rule.games_below),
     }
+
+
+def _test(rule: KRule, facts: dict[str, pd.Series]) -> tuple[pd.Series, pd.Series]:
+    """Returns for whom the rule surely holds, and for whom it may, since a fact is unknown."""
     holds = may_hold = facts["rating"].notna()
-    for fact, (lowest, below) in ranges.items():
+    for fact, (lowest, below) in _conditions(rule).items():
         if lowest or below:
             is_within = facts[fact].between(lowest or -np.inf, below or np.inf, inclusive="left")
             holds, may_hold = holds & is_within, may_hold & (is_within | facts[fact].isna())
@@ -146,7 +151,23 @@ def _test(rule: KRule, facts: dict[str, pd.Series]) -> tuple[pd.Series, pd.Serie
 def _sloped(rule: KRule, facts: dict[str, pd.Series]) -> pd.Series:
     """K on the straight line from `k` to `k_to`, as a whole number. NaN where the age that it needs is unknown."""
     [(fact, (low, high))] = rule.ranges.items()
-    return rule.k + divide_half_up((facts[fact] - low) * (rule.k_to - rule.k), high - low)
+    return rule.k + divide_half_up((np.floor(facts[fact]) - low) * (rule.k_to - rule.k), high - low)
+
+
+def k_thresholds(edition: Edition) -> dict[str, list[int]]:
+    """Returns for each fact the values, rising from 0, at which `choose_k` may begin to give another answer."""
+    values = {fact: {0} for fact in ("rating", "peak", "age", "games")}
+    for rule in edition.k_rules:
+        for fact, ends in _conditions(rule).items():
+            values[fact].update(ends)
+        if rule.ends_on_birthday:
+            values["age"].add(rule.age_up_to)
+        if rule.k_to:
+            [(fact, (low, high))] = rule.ranges.items()
+            values[fact].update(range(low, high))
+            values[fact].add(high)
+    values["rating"] |= values["peak"] | {rating for rating, _ in edition.k_assumed}
+    return {fact: sorted(of_fact) for fact, of_fact in values.items()}
 
 
 def limit_k(k: pd.Series, games: pd.Series, edition: Edition) -> pd.Series:

@@ -45,7 +45,22 @@ def method(edition: Edition) -> dict[str, Text]:
         "method.first-rating": [_fide_entry(edition), _first_rating(edition)],
         "method.conversion": [_conversion(conversion) for conversion in edition.conversions],
     }
+    if edition.per == "game":
+        steps |= _by_game(edition)
     return {step: sentences(parts) for step, parts in steps.items() if any(parts)}
+
+
+def _by_game(edition: Edition) -> dict[str, list[Text]]:
+    """The steps that are different where ratings move after each game."""
+    whole = Message("by-game.whole-difference") if edition.in_hundredths else ""
+    floor = Message("elo.held", floor=edition.floor, article="") if edition.floor else ""
+    return {
+        "method.games": [*_games(edition), Message("by-game.order")],
+        "method.difference": [Message("by-game.difference"), _cap(edition), whole],
+        "method.k": [*_k(edition), Message("by-game.k")],
+        "method.change": [Message("by-game.change")],
+        "method.new-rating": [Message("by-game.new-rating"), floor],
+    }
 
 
 def _games(edition: Edition) -> list[Text]:
@@ -60,7 +75,9 @@ def _games(edition: Edition) -> list[Text]:
 
 def _k(edition: Edition) -> list[Text]:
     parts: list[Text] = [Message("elo.k-given")]
-    if edition.k_rules:
+    if edition.default_k and edition.default_k_goes_first:
+        parts.append(Message("by-game.default-k", k=edition.default_k))
+    elif edition.k_rules:
         rules = [_k_rule(rule) for rule in edition.k_rules]
         parts.append(Message("elo.k-rules", article=edition.cite("k"), rules=rules))
     if edition.k_limit:

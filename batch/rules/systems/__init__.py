@@ -108,6 +108,10 @@ class System(ABC):
         """Returns the rules as a spreadsheet's formulas, or None where they cannot be written so."""
         return None
 
+    def row_columns(self, edition: Edition) -> tuple[Column, ...]:
+        """Returns the `opponent_columns` under that edition."""
+        return self.opponent_columns
+
     def rounds_once(self, edition: Edition) -> bool:
         """Whether a period's changes are added up before they move the rating."""
         return bool(self.from_list) and edition.per == "period"

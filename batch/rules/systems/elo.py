@@ -6,22 +6,23 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from batch.model.columns import Column
 from batch.model.edition import Edition
 from batch.model.messages import Message, Text
 from batch.model.reasons import chosen, overlaid
 from batch.model.results import Formulas
-from batch.rules.elo import between_lists, k, k_reasons, method, national, working
+from batch.rules.elo import between_lists, by_game, k, k_reasons, method, national, working
 from batch.rules.elo.change import add_change
 from batch.rules.elo.expectancy import add_expectancy, underdog_games
 from batch.rules.elo.first_rating import first_ratings
 from batch.rules.standing import Standing
-from batch.rules.systems import Findings, Frames, System
+from batch.rules.systems import Findings, Frames, System, people_in
 
 
 class Elo(System):
     state: ClassVar = {"k": np.nan, "k_source": "", "k_rule": k.NO_RULE, "k_listed": np.nan, "k_assumed": False}
     state |= {"k_by_default": False, "is_provisional": False, "started": False}  # the last towards a first rating
-    terms = ("k_if_new", "bonus_earned", "performance_total")
+    terms = ("k_if_new", "bonus_earned", "performance_total", *by_game.TERMS)
     from_list = ("k_listed",)
     starts_newcomers = False
     rates_in_waves = True
@@ -32,12 +33,18 @@ class Elo(System):
         return k.choose_k(players, edition)
 
     def mark(self, games: pd.DataFrame, edition: Edition) -> pd.DataFrame:
-        return add_expectancy(super().mark(games, edition), edition)
+        games = super().mark(games, edition)
+        return games if edition.per == "game" else add_expectancy(games, edition)
 
     def rate(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Frames:
+        if edition.per == "game":
+            return by_game.rate_by_game(players, games, edition)
         return add_change(players, games, edition)
 
     def findings(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
+        if edition.per == "game":
+            people = people_in(games[games["order_is_assumed"] & games["counted"]])
+            return {Message("order-assumed"): people} if len(people) else {}
         rows = underdog_games(games, edition)
         if rows.empty:
             return {}
@@ -59,13 +66,18 @@ class Elo(System):
         return described.join(first_ratings(newcomers, edition))
 
     def working(self, players: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        if edition.per == "game":
+            return by_game.working_by_game(players, edition)
         return working.working(players, edition)
 
     def method(self, edition: Edition) -> dict[str, Text]:
         return method.method(edition)
 
     def formulas(self, edition: Edition) -> Formulas | None:
-        return method.formulas(edition) if edition.is_k_only else None
+        return method.formulas(edition) if edition.is_k_only and edition.per != "game" else None
+
+    def row_columns(self, edition: Edition) -> tuple[Column, ...]:
+        return by_game.ROW_COLUMNS if edition.per == "game" else super().row_columns(edition)
 
     def rounds_once(self, edition: Edition) -> bool:
         """A provisional rating is a mean with the rating as it stands, so its changes cannot be added up."""
@@ -93,6 +105,10 @@ class Elo(System):
         return rated["bonus_earned"] if "bonus_earned" in rated else super().points_by_design(rated)
 
     def carry(self, standing: Standing, rated: pd.DataFrame, games: pd.DataFrame, month: int, edition: Edition) -> None:
+        if edition.per == "game":
+            super().carry(standing, rated, games, month, edition)
+            by_game.carry_k_facts(standing, rated)
+            return
         # A player leaves the list only when the period ends.
         reached = rated["rating_reached" if edition.below_floor == "unrated" else "new_rating"]
         super().carry(standing, rated.assign(rating_reached=reached), games, month, edition)
@@ -121,9 +137,13 @@ class Elo(System):
         return {"k": k_listed, "k_assumed": is_assumed, "k_reason": reason}
 
     def step_working(self, rated: pd.DataFrame, edition: Edition) -> Mapping[int, Text]:
+        if edition.per == "game":
+            return super().step_working(rated, edition)
         return working.step_working(rated, edition)
 
     def month_working(self, months: pd.DataFrame, edition: Edition) -> Sequence[Text]:
+        if edition.per == "game":
+            return super().month_working(months, edition)
         return working.month_working(months, edition)
 
 
