@@ -115,7 +115,7 @@ def codes_of_columns_and_systems():
     codes = set()
     for edition in map(load_edition, edition_names()):
         system = system_of(edition)
-        described += [*system.columns, *system.opponent_columns]
+        described += [*system.columns, *system.row_columns(edition)]
         for step, text in system.method(edition).items():
             codes |= {step, code_of(text)}
     return codes | {text.code for column in described for text in (column.heading, column.meaning)}

@@ -109,11 +109,14 @@ def game_lines(
         return [number_or_blank(value, pattern) for value in counted[key]]
 
     columns = {say("explain.round"): figures("round", "{:g}"), say("explain.opponent"): list(counted["opponent"])}
+    has_own_column = {column.key for column in opponent_columns}
+    short_headings = dict(_SHORT_HEADINGS)
+    if "rating" in has_own_column:  # "Rating" alone would not say whose
+        del short_headings["opponent_rating"]
     for column in opponent_columns:
-        heading = say(_SHORT_HEADINGS[column.key]) if column.key in _SHORT_HEADINGS else words(column.heading)
+        heading = say(short_headings[column.key]) if column.key in short_headings else words(column.heading)
         sign = "+" if column.key in _DIFFERENCES else ""
         columns[heading] = figures(column.key, f"{{:{sign}.{_DECIMALS[column.kind]}f}}")
-    has_own_column = {column.key for column in opponent_columns}
     for key in (key for key in terms_that_vary(games, stated) if key not in has_own_column):
         columns[say("working.own-rating") if key == "rating" else "K"] = figures(key, "{:g}")
     columns |= {

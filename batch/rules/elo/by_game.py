@@ -16,6 +16,7 @@ from batch.model.messages import Message, Text, sentences
 from batch.model.reasons import overlaid
 from batch.rules.elo.expectancy import add_expectancy, expectancy_of_one_game
 from batch.rules.elo.moving_k import ChosenK, k_chart, not_chosen_yet
+from batch.rules.printed_sums import near_half
 from batch.rules.standing import Standing
 
 # With their decimals, or else a row could not be redone.
@@ -151,5 +152,6 @@ def working_by_game(players: pd.DataFrame, edition: Edition) -> list[Text]:
         lifted = Message("note.held", floor=edition.floor) if player.rating < edition.floor else ""
         figures = {"reached": player.rating_reached, "shown": player.new_rating, "change": player.change / 100 + 0.0}
         start = max(player.rating, edition.floor or -inf)
-        texts.append(sentences([lifted, Message("by-game.working", rating=start, **figures)]))
+        working = Message("by-game.working", rating=start, **figures)
+        texts.append(sentences([lifted, working, near_half(player.rating_reached)]))
     return texts

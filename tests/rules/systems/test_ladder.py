@@ -11,6 +11,7 @@ import pytest
 from archives import answer, archive, listed, ratings
 from desk import pick, players, printed, problems, ratingdesk, write
 
+import batch
 from batch.desk.form_fields import rule_choices
 
 LADDER = ("--rules", "elo-ladder")
@@ -122,7 +123,7 @@ def test_a_summary_and_an_archive_follow_the_rows_across_events_whenever_lists_a
         ratingdesk("publish", "archive", "--month", of_list)
     log([game for game in games if game[0].month in (2, 3)], "archive/events/rest.csv", events=True)
     assert ratings() == shown(rating)
-    history = printed("history", "archive", "--player", "Cy Cedar", command="explain")
+    history = batch.Archive("archive").explain("Cy Cedar").to_dict("records")
     assert [float(row["change"]) for row in history] == pytest.approx([row[4] for row in rows["Cy Cedar"]], abs=0.0051)
     assert f"That gives {rating['Cy Cedar']:.2f}" in history[-1]["working"]
 
