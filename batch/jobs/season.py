@@ -26,12 +26,12 @@ from batch.reports.words import speaking, words
 from batch.reports.words.languages import ENGLISH
 from batch.studies.season import season_of
 
-USUAL_LISTS = 12
+USUAL_LISTS = 13  # with twelve months of games between them
 
 
 @dataclass(frozen=True)
 class SeasonChoice:
-    """The months of a season's first and last list: by default the last twelve that are published."""
+    """The months of a season's first and last list: by default the last thirteen that are published."""
 
     first: int | None = None
     last: int | None = None

@@ -42,6 +42,8 @@ def calls():
         name = getattr(call.func, "id", getattr(call.func, "attr", ""))
         codes = [one.value for one in call.args if isinstance(one, ast.Constant) and isinstance(one.value, str)]
         if name in SPEAKERS and (codes := [code for code in codes if re.fullmatch("[a-z][\\w.-]+", code)]):
+            if name == "fault" and len(codes) > 1:  # the field at fault stands before the code
+                codes = codes[-1:]
             given = {keyword.arg for keyword in call.keywords}
             if call.args[0].__class__ is ast.Constant or name in ("report", "report_game", "fault") or "." in codes[0]:
                 yield codes[0], None if None in given or name == "report_game" else given
