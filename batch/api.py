@@ -15,6 +15,7 @@ from batch.editions.title_rules import title_rules
 from batch.jobs.explain import explain_history
 from batch.jobs.export import export
 from batch.jobs.health import StudyRequest, check_health, compare_rules
+from batch.jobs.list_audit import TheirFile, audit_list
 from batch.jobs.lists import Choice, make_lists, status
 from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
@@ -214,6 +215,23 @@ class Archive:
         _check("speed", [speed], SPEEDS)
         with _refusals():
             return check_health(StudyRequest(self.path, self._facts, speed, skip_faulty)).table()
+
+    def audit(
+        self,
+        against: PathLike,
+        month: str | None = None,
+        *,
+        speed: str | None = None,
+        skip_faulty: bool = False,
+        columns: Mapping[str, str] | None = None,
+        out: PathLike | None = None,
+    ) -> pd.DataFrame:
+        """The differences between a list and somebody else's, with their causes. Writes only a report, with `out`."""
+        choice = _choice(month, speed)
+        request = StudyRequest(self.path, self._facts, speed, skip_faulty, Path(out) if out else None)
+        theirs = TheirFile(Path(against), {heading: _meaning(kind) for heading, kind in (columns or {}).items()})
+        with _refusals():
+            return audit_list(request, theirs, choice.month).table()
 
     def compare(
         self,

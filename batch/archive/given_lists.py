@@ -49,7 +49,7 @@ def read_given_list(
     `known` are the IDs and names to look for in a very large list.
     """
     parts, problems = [], []
-    sources = _sheets_for(speed, read_list(path, reading))
+    sources = sheets_for(speed, read_list(path, reading))
     for source in sources:
         positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
         players, info, bad_cells = source.players(positions, speed, national)
@@ -74,7 +74,7 @@ def read_given_list(
     return GivenList(str(path), speed, month, everybody, tuple(problems), may_be_event=sources[0].may_be_event)
 
 
-def _sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList]:
+def sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList]:
     """A workbook's sheets that are named for this speed; else those that name no speed; else all."""
     for wanted in (speed, ""):
         if fitting := [sheet for sheet in sheets if (speed_named_in(sheet.info.source.sheet) or "") == wanted]:

@@ -73,6 +73,7 @@ class Request:
     from_opening: bool = False  # to rate every game again
     progress: Progress | None = None
     members: Sequence[tuple[Path, int]] | None = None  # tables with their months, to try in the place of the folder's
+    from_month: float = NEVER  # to rate again the games of that list and the later ones
 
 
 @dataclass(frozen=True)
@@ -271,7 +272,7 @@ def _run_stages(
 
     # Choose the events: those from files, and the ledger's from the first list that has been touched.
     made_with = {speed: as_published(sources.settings, published, facts, speed) for speed in SPEEDS}
-    new_rules = _new_rules(published, made_with)
+    new_rules = min(_new_rules(published, made_with), request.from_month)
     changes = ChangesSincePublishing(
         sources.settings, published, sources.decisions, listed, versions, inbox.to_rate, new_rules
     )

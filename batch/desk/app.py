@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from batch.desk import cures, pages
 from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
+    audit_views,
     decision_views,
     event_views,
     file_views,
@@ -51,6 +52,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         file_views,
         event_views,
         reading_views,
+        audit_views,
         decision_views,
         publishing_views,
         player_views,

@@ -19,9 +19,7 @@ from batch.people.search import printed_players
 from batch.prepare.context import Options, RunContext, open_context
 from batch.readers.layouts.printed_figures import Printed, read_figures
 from batch.reports.documents.published_tables import published
-from batch.rules.variations import CHANGE_FIGURES, PERFORMANCE_FIGURES, Causes, Trials, candidates
-
-_USUAL_K = (10, 20, 40)
+from batch.rules.variations import CHANGE_FIGURES, PERFORMANCE_FIGURES, USUAL_K, Causes, Trials, candidates
 
 
 def audit_event(path: Path, against: Path, options: Options) -> Audit:
@@ -98,7 +96,7 @@ class _Comparison:
 
     def __init__(self, trials: Trials, matched: list[tuple[int, Printed]]) -> None:
         self.trials = trials
-        self.k_values = (*dict.fromkeys((*self._common_k(matched), *_USUAL_K)), 1)
+        self.k_values = (*dict.fromkeys((*self._common_k(matched), *USUAL_K)), 1)
 
     def _common_k(self, matched: list[tuple[int, Printed]]) -> list[int]:
         """Returns the K that most of their changes imply, if there is one, as where a club uses 32 for all."""

@@ -23,6 +23,7 @@ _OF_LIST = re.compile(
     rf"(?P<copy>{PUBLIC_COPY}|{OFFICERS_COPY})?(?P<draft>draft-)?list-(?P<month>\d{{4}}-\d\d)-(?P<speed>[a-z]+)"
     r"(?:-revision-(?P<revision>\d+))?"
 )
+_OF_AUDIT = re.compile(r"audit-(?P<month>\d{4}-\d\d)-(?P<speed>[a-z]+)")
 _TITLES = {  # by owner
     "corrections": Message("rating-list.corrections"),
     "titles": Message("titles-note.title"),
@@ -116,6 +117,8 @@ def _reports(
             title = _title_in_list(owner, is_for_pairing, newest_revision)
             if mark == PUBLIC and code_of(title) == "report-index.replaced":
                 mark = REPLACED
+        elif audited := _OF_AUDIT.fullmatch(owner):
+            title = Message("list-audit.of-list", month=audited["month"], speed=audited["speed"])
         elif note and note.title:
             title = Message("report-index.paperwork", event=note.title) if mark == OFFICIALS else note.title
         else:

@@ -169,6 +169,11 @@ DIFFERENCES = table(
     "differences", *_from(PLAYERS, "event no name"), ("figure", "text", 16), ("ours", "figure", 9),
     ("theirs", "figure", 9), ("verdict", "text", 12), ("cause", "text", 60), ("source", "text", 16),
 )
+LIST_DIFFERENCES = table(
+    "list-differences", PLAYERS["id"], LIST["name"], ("ours", "whole", 9), ("theirs", "whole", 9),
+    ("difference", "shift", 12), ("verdict", "text", 14), ("cause", "text", 60), ("also", "text", 40),
+    ("source", "text", 12), *_from(CORRECTIONS, "speed month"),
+)
 # Working columns that reports for people show beside the published ones.
 SHOWN = table(
     "shown", ("performance_games", "whole", 9), ("performance_score", "points", 8), ("place", "whole", 7),
@@ -246,3 +251,5 @@ TABLES = {
 # fmt: on
 # The verdicts in DIFFERENCES.
 EXPLAINED, UNEXPLAINED, OTHER_INPUT, NOT_FOUND = "explained", "unexplained", "other input", "not found"
+# And those that only LIST_DIFFERENCES has.
+POSSIBLE, ONLY_OURS, ONLY_THEIRS, DOUBTFUL = "possible", "only ours", "only theirs", "doubtful"

@@ -59,6 +59,19 @@ class RatingList:
 
 
 @dataclass(frozen=True)
+class ListAudit:
+    """One of our lists, compared with somebody else's."""
+
+    month: date
+    speed: str
+    against: str  # the name of their file
+    compared: int  # the players who have a rating on both
+    rows: pd.DataFrame  # LIST_DIFFERENCES, with `causes`: the parts of `cause`. The index is the person, or -1
+    notes: Sequence[Message]
+    problems: Sequence[Problem]
+
+
+@dataclass(frozen=True)
 class Histories:
     """Every list that some players were on or played for, and their games.
 

@@ -15,12 +15,14 @@ from batch.model.messages import Message
 from batch.rules.elo.first_rating import first_ratings
 from batch.rules.performance import performances, rating_difference
 from batch.rules.rating import change_ratings
+from batch.rules.rounding import whole_points
 
 CHANGE_FIGURES = ("games", "score", "expected", "change")
 PERFORMANCE_FIGURES = ("opponent_average", "performance")
+USUAL_K = (10, 20, 40)
 _MOST_AT_ONCE = 3
 _CLAMP = 400
-_AS_PLAYED = {"forfeit win": "win", "forfeit loss": "loss", "unplayed draw": "draw"}
+AS_PLAYED = {"forfeit win": "win", "forfeit loss": "loss", "unplayed draw": "draw"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,60 @@ def _caps(edition: Edition) -> Iterator[Cause]:
         yield Cause(Message("cause.no-cap"), "cap", (0, "every game", 0))
 
 
+def _other_curve(edition: Edition) -> Cause:
+    if edition.expectancy == "table":
+        return Cause(Message("cause.logistic-formula"), "curve", "logistic")
+    return Cause(Message("cause.fide-table"), "curve", "table")
+
+
+def other_rules(edition: Edition) -> list[Cause]:
+    """Returns the other curves, caps and limits with which a list under Elo's rules may have been made."""
+    causes = [_other_curve(edition), *_caps(edition)]
+    if edition.k_limit:
+        causes.append(Cause(Message("list-cause.no-limit"), "k_limit", 0))
+    return causes
+
+
+def varied(edition: Edition, settings: Mapping[str, Any]) -> Edition:
+    """Returns the edition with any curve, cap and limit that are among the causes' settings."""
+    if "curve" in settings:
+        edition = replace(edition, expectancy=settings["curve"])
+    if "cap" in settings:
+        cap, applies, uncapped_from = settings["cap"]
+        edition = replace(edition, cap=cap, cap_applies=applies, uncapped_from=uncapped_from)
+    if "k_limit" in settings:
+        edition = replace(edition, k_limit=settings["k_limit"])
+    return edition
+
+
+def other_roundings(edition: Edition) -> Iterator[Cause]:
+    """Yields the other ways to round a period's change. A value says when it is rounded, and how."""
+    halves = dict.fromkeys([edition.halves, "away from zero", "up", "to even"])
+    for when in ("period", "event", "game"):
+        for how in (*halves, "cut", "down"):
+            if (when, how) == ("period", edition.halves):
+                continue
+            if how not in halves:
+                message = Message(f"list-cause.{how}")
+            elif when == "period":
+                message = Message("list-cause.halves")
+            else:
+                message = Message("list-cause.rounding")
+            if when != "period":
+                message = Message(f"list-cause.each-{when}", rounding=message)
+            yield Cause(message, "rounding", (when, how))
+
+
+def rounded_change(change: pd.Series, how: Any, edition: Edition) -> pd.Series:
+    """Returns changes in hundredths as whole points, in one of the ways of `other_roundings`."""
+    change = change.round(6)  # a sum less one of its parts may miss a half by a binary fraction
+    if how == "cut":
+        return np.trunc(change / 100)
+    if how == "down":
+        return np.floor(change / 100)
+    return whole_points(change, replace(edition, halves=how))
+
+
 def candidates(figure: str, edition: Edition, k_values: Sequence[float]) -> list[Causes]:
     """What may lie behind a difference in the figure, the simplest first."""
     groups = list(_INPUTS)
@@ -74,11 +130,7 @@ def candidates(figure: str, edition: Edition, k_values: Sequence[float]) -> list
         if figure == "performance":
             groups.append(_FORMULAS)
     elif figure in ("expected", "change") and edition.system == "elo":
-        if edition.expectancy == "table":
-            other_curve = Cause(Message("cause.logistic-formula"), "curve", "logistic")
-        else:
-            other_curve = Cause(Message("cause.fide-table"), "curve", "table")
-        groups += [list(_caps(edition)), [other_curve]]
+        groups += [list(_caps(edition)), [_other_curve(edition)]]
         if figure == "change":
             ks = [Cause(Message("cause.k", k=k) if k != 1 else Message("cause.no-k"), "k", k) for k in k_values]
             groups.insert(0, ks)
@@ -109,20 +161,15 @@ class Trials:
         return self._known[key]
 
     def _rated(self, settings: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
-        players, games, edition = self.event.players.copy(), self.event.games, self.edition
+        players, games = self.event.players.copy(), self.event.games
         if "ratings" in settings:
             players.loc[list(self.ratings), "rating"] = [rating or np.nan for rating in self.ratings.values()]
         if "forfeits" in settings:
-            outcome = games["outcome"].astype(str).replace(_AS_PLAYED)
+            outcome = games["outcome"].astype(str).replace(AS_PLAYED)
             games = games.assign(outcome=outcome.astype(games["outcome"].dtype))
         if "k" in settings:
             players["k"] = float(settings["k"])
-        if "curve" in settings:
-            edition = replace(edition, expectancy=settings["curve"])
-        if "cap" in settings:
-            cap, applies, uncapped_from = settings["cap"]
-            edition = replace(edition, cap=cap, cap_applies=applies, uncapped_from=uncapped_from)
-        return change_ratings(players, games, edition)
+        return change_ratings(players, games, varied(self.edition, settings))
 
     def _performances(self, players: pd.DataFrame, games: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
         played = games[games["played"]]

@@ -1,0 +1,1 @@
+"""Compares a list with somebody else's, and looks for the cause of each difference."""
