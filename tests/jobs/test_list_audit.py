@@ -180,3 +180,10 @@ def test_the_desk_links_each_player_and_marks_the_report():
     assert desk.client.get(f"{desk.root}/comparison", query_string=chosen | {"file": "new.csv"}).status_code == 404
     desk.post("/comparison/report", chosen)
     assert "Comparison with another system: standard, 2025-02" in desk.text("/reports")
+
+
+def test_a_finn_does_not_end_a_list():
+    rows = ["1,Ann Ash,IRL,1800,standard", "2,Aino Aho,FIN,1700,standard", "3,Carl Cole,IRL,1600,standard"]
+    listed = write("list.csv", "\n".join(["id,name,federation,rating,speed", *rows]))
+    ratingdesk("init", "archive", "--opening", listed, "--month", "2025-01")
+    assert "3 of 3 agree" in ratingdesk("audit", "archive", "--against", listed).stdout

@@ -8,6 +8,7 @@ import numpy as np
 
 from batch.model.event import ROWS_PER_TABLE
 from batch.model.reasons import objects
+from batch.model.schemas import RATING_COLUMNS
 from batch.readers import values
 from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid
 from batch.readers.languages.headings import Headings, is_game_header, is_header, is_sides_header, round_of
@@ -51,12 +52,24 @@ def find_tables(grid: Grid, headings: Headings) -> list[Table]:
 
 def _headers(grid: Grid, headings: Headings) -> dict[int, list[str]]:
     """The fields of each row that is a header, by its index."""
-    headers = {}
+    headers: dict[int, list[str]] = {}
     for index, row in enumerate(grid.rows):
         has_heading = len(row) > 1 and any(not cell[:1].isdigit() and headings.field(cell) for cell in row)
-        if has_heading and is_header(fields := headings.fields(row)) and not _is_data(grid, row, headings):
+        if not has_heading or not is_header(fields := headings.fields(row)) or _is_data(grid, row, headings):
+            continue
+        if not headers or not _is_player(row, fields, next(reversed(headers.values()))):
             headers[index] = fields
     return headers
+
+
+def _is_player(row: list[str], fields: list[str], above: list[str]) -> bool:
+    """Whether a row without a heading for names has a rating under the header above it.
+
+    A Finn's row on a list may read as a header: "FIN" is a heading of FIDE's ID, and "standard" one of a rating.
+    """
+    if {"name", "last_name"} & set(fields) or is_game_header(fields):
+        return False
+    return any(field in RATING_COLUMNS and cell.isdigit() for field, cell in zip(above, row, strict=False))
 
 
 def _is_data(grid: Grid, row: list[str], headings: Headings) -> bool:

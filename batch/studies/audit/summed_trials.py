@@ -27,6 +27,8 @@ from batch.studies.audit.two_lists import (
     with_cause,
 )
 
+_MOST_BY_ROUNDING = 3  # points. Another rounding always moves some players by less
+
 
 def can_be_summed(lists: TwoLists) -> bool:
     edition = lists.record.edition
@@ -119,7 +121,10 @@ class SummedTrials:
         """Returns what each further cause would do. `is_open` marks those who are not explained yet."""
         lists = self.lists
         ks = dict.fromkeys([*lists.implied_k(is_open), *USUAL_K, *self.sides["k"].astype(int).unique().tolist()])
-        further = [*map(one_k, ks), *other_roundings(self.edition), *other_rules(self.edition)]
+        now = self.figures(causes)
+        further = [*map(one_k, ks), *other_rules(self.edition)]
+        if ((now["rating"] - lists.theirs["rating"]).abs()[is_open] <= _MOST_BY_ROUNDING).any():
+            further += other_roundings(self.edition)
         further += lists.several_events(is_open, causes)
         if len(lists.other_k):
             further.append(THEIR_K)
@@ -128,7 +133,7 @@ class SummedTrials:
         further = [cause for cause in further if cause not in causes]
         figures = [self.figures(with_cause(causes, cause)) for cause in further]
         turned = [self._turned(setting, causes, is_open) for setting in OF_GAMES]
-        return together(tried_in_turn(further, figures, self.figures(causes)), *turned)
+        return together(tried_in_turn(further, figures, now), *turned)
 
     def _turned(self, setting: str, causes: Causes, is_open: pd.Series) -> Tried:
         """Turns over each event, round or game of a player who is open, by taking its sum from theirs or adding it."""
