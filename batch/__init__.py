@@ -8,9 +8,19 @@ from typing import TYPE_CHECKING, Any
 from batch.model.version import __version__
 
 if TYPE_CHECKING:
-    from batch.api import Archive, ArchiveError, Result, rate
+    from batch.api import Archive, ArchiveError, Conversion, FideResult, Result, check_for_fide, convert, rate
 
-__all__ = ["Archive", "ArchiveError", "Result", "__version__", "rate"]
+__all__ = [
+    "Archive",
+    "ArchiveError",
+    "Conversion",
+    "FideResult",
+    "Result",
+    "__version__",
+    "check_for_fide",
+    "convert",
+    "rate",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from batch.editions.choice import is_built_in
 from batch.editions.title_rules import title_rules
+from batch.jobs.convert import convert_events
 from batch.jobs.explain import explain_history
 from batch.jobs.export import export
 from batch.jobs.health import StudyRequest, check_health, compare_rules
@@ -20,19 +21,22 @@ from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
 from batch.jobs.rate import Output, run
 from batch.jobs.rewrite import rewrite_reports
+from batch.jobs.submission import SubmissionRequest, check_submission
 from batch.model.code_pages import CodePages, UnknownCodePage, encoding_named
 from batch.model.edition import K_TO_TRY, START_RATINGS
 from batch.model.event import SPEEDS
 from batch.model.months import month_name, parse_month
-from batch.model.problems import ERROR, Refusal, refuse_errors
+from batch.model.problems import ERROR, Refusal, has_error, refuse_errors
+from batch.model.submission import SubmissionCheck
 from batch.prepare.context import Options
 from batch.readers.languages.headings import column_meaning
 from batch.readers.values import BadValue
 from batch.reports.documents.history_report import history_table
 from batch.reports.documents.published_tables import list_table, problems_table, published
+from batch.reports.documents.submission_letter import submission_letter, submission_table
 from batch.reports.documents.worded import TABLES_OF_EVENT
 from batch.reports.style import FORMATS, LIST_FORMATS, Style, read_logo, require_writers
-from batch.reports.words import words
+from batch.reports.words import speaking, words
 from batch.reports.words.languages import ENGLISH, language_codes
 
 PathLike = str | os.PathLike[str]
@@ -145,6 +149,100 @@ def rate(
         _period=finished.period_table,
         reports=tuple(finished.written),
         ok=not finished.failed,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FideResult:
+    """Whether FIDE would take the events (`ok`), with the tables and the letter that `check --for fide` gives."""
+
+    submission: pd.DataFrame
+    problems: pd.DataFrame
+    letter: str
+    reports: tuple[Path, ...]
+    ok: bool
+
+
+def check_for_fide(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    lists: PathLike | Iterable[PathLike],
+    month: str | None = None,
+    out: PathLike | None = None,
+    facts: PathLike | None = None,
+    date: datetime.date | str | None = None,
+    speed: str | None = None,
+    host: str | None = None,
+    language: str = ENGLISH,
+) -> FideResult:
+    """Compares the events with FIDE's list, and with `out` writes the corrected TRF files. Otherwise as `rate`."""
+    _check("language", [language], tuple(language_codes()))
+    request = SubmissionRequest(_paths(lists), _choice(month, speed).month, Path(out) if out else None)
+    with speaking(language):
+        try:
+            result = check_submission(_paths(paths), _file_options(lists, facts, date, speed, host), request)
+        except Refusal as refusal:
+            result = SubmissionCheck(general=list(refusal.problems))
+        letter = submission_letter(result)
+    return FideResult(
+        submission=submission_table(result),
+        problems=problems_table(result.problems),
+        letter=letter,
+        reports=tuple(result.written),
+        ok=not result.is_blocked,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conversion:
+    """The files that `convert` wrote, and what they lack or lose."""
+
+    reports: tuple[Path, ...]
+    problems: pd.DataFrame
+    ok: bool
+
+
+def convert(
+    paths: PathLike | Iterable[PathLike],
+    to: str,
+    *,
+    month: str | None = None,
+    out: PathLike = "reports",
+    lists: PathLike | Iterable[PathLike] = (),
+    facts: PathLike | None = None,
+    date: datetime.date | str | None = None,
+    speed: str | None = None,
+    host: str | None = None,
+    make_up_pairings: bool = False,
+    semicolon: bool = False,
+) -> Conversion:
+    """Writes the events, or one month of them, as "trf", "trf16", "trf26" or "csv". Otherwise as `rate`."""
+    _check("to", [to], ("trf", "trf16", "trf26", "csv"))
+    options, number = _file_options(lists, facts, date, speed, host), _choice(month, speed).month
+    try:
+        written, problems, _ = convert_events(
+            _paths(paths), to, options, Path(out), semicolon, make_up_pairings, number
+        )
+    except Refusal as refusal:
+        written, problems = [], list(refusal.problems)
+    return Conversion(reports=tuple(written), problems=problems_table(problems), ok=not has_error(problems))
+
+
+def _file_options(
+    lists: PathLike | Iterable[PathLike],
+    facts: PathLike | None,
+    date: datetime.date | str | None,
+    speed: str | None,
+    host: str | None,
+) -> Options:
+    """Returns the options of a job that reads events and does not rate them."""
+    return Options(
+        lists=_paths(lists),
+        facts=Path(facts) if facts else None,
+        date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
+        speed=speed,
+        host=host,
+        code_pages=CodePages.of(settings_in_force({})["code-pages"]),
     )
 
 

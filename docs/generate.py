@@ -18,6 +18,7 @@ _PRINTED = {
     "norms": "A row for each norm that a player reached or came near.",
     "period": "Each player's total over several events.",
     "problems": "A row for each error, warning and note.",
+    "submission": "Each fact of a player that differs from FIDE's list, from `check --for fide`.",
     "list": "An archive's rating list, from the highest rating down.",
     "titles": "Each title that a player of an archive has a norm for, or has reached by rating.",
     "corrections": "Each published figure that an archive no longer gives.",

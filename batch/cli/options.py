@@ -54,6 +54,16 @@ def _day(_context: click.Context, _option: click.Parameter, value: datetime | No
     return value.date() if value else None
 
 
+def _month_of_games(_context: click.Context, _option: click.Parameter, value: str | None) -> int | None:
+    if value is None:
+        return None
+    from batch.model.months import parse_month
+
+    if (month := parse_month(value)) is None:
+        raise click.BadParameter("write it like 2026-03.")
+    return month
+
+
 def _encoding(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
     try:
         return encoding_named(value) if value else None
@@ -190,6 +200,9 @@ reading_options = together(
     code_pages_option,
 )
 
+one_month_option = click.option(
+    "--month", metavar="YYYY-MM", callback=_month_of_games, help="Only the games played in that month."
+)
 host_option = click.option("--host", metavar="FED", help="The host federation's code, for norms and TRF.")
 
 norm_options = together(

@@ -13,6 +13,7 @@ from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
     decision_views,
     event_views,
+    fide_views,
     file_views,
     health_views,
     home_views,
@@ -50,6 +51,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
     for views in (
         file_views,
         event_views,
+        fide_views,
         reading_views,
         decision_views,
         publishing_views,

@@ -219,6 +219,10 @@ COUNTS = table(
     "counts", ("group", "text", 12), *((key, "whole", 12) for key in ("players", "federations", "host", "others")),
 )
 FILES = table("files", PROBLEMS["file"], ("role", "text", 11), PLAYERS["event"], ("reason", "text", 70))
+SUBMISSION = table(
+    "submission", *_from(PLAYERS, "event no name"), ("field", "text", 12), ("in_file", "text", 24),
+    ("on_list", "text", 24), ("blocks", "text", 8),
+)
 STATUS = table("status", *PROBLEMS.values(), ("blocks", "text", 8))
 HISTORY = table(
     "history", EVENTS["speed"], LIST["month"], ("listed", "whole", 9), *HISTORY_GAMES.values(), SHOWN["working"],
@@ -239,6 +243,7 @@ OF_HEALTH = table(
 )
 # The published tables, by the names that `--print` and the manual give them.
 TABLES = {
+    "submission": SUBMISSION,
     "players": PLAYERS, "games": GAMES, "norms": NORMS, "problems": PROBLEMS, "period": PERIOD, "events": EVENTS,
     "list": LIST, "corrections": CORRECTIONS, "archive-events": ARCHIVE_EVENTS, "status": STATUS, "history": HISTORY,
     "files": FILES, "titles": TITLES, "fees": FEES, "non-members": NON_MEMBERS, "health": HEALTH, "compare": COMPARE,

@@ -141,6 +141,7 @@ def used_codes():
         "event-state.{}": texts_in("archive"),
         "export-field.{}": texts_in("reports/exports"),
         "exports.{}": ARBITERS_FORMATS,
+        "fide-field.{}": texts_in("model/submission.py"),
         "field.{}": of_facts,
         "format.{}": FORMATS,
         "guide.{}": of_facts,

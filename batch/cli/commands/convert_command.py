@@ -9,7 +9,7 @@ import click
 from batch.cli import options, output
 
 # What the conversion itself reports is shown last, and in full.
-_CONVERSION_CODES = ("trf-lacks", "rounds-made-up", "conversion-differs")
+_CONVERSION_CODES = ("trf-lacks", "rounds-made-up", "conversion-differs", "one-month")
 
 
 @click.command()
@@ -26,12 +26,15 @@ _CONVERSION_CODES = ("trf-lacks", "rounds-made-up", "conversion-differs")
     is_flag=True,
     help="For TRF: make up the rounds and colours that the event does not give. They change no rating.",
 )
+@options.one_month_option
 @options.out_option
 @options.semicolon_option
 @options.when_options
 @options.host_option
 @options.reading_options
-def convert(paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool, make_up: bool, **given: Any) -> None:
+def convert(
+    paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool, make_up: bool, month: int | None, **given: Any
+) -> None:
     """Write events as TRF16, TRF26 or a plain crosstable.
 
     Lists and the facts workbook fill in what they can. What FIDE would still miss is listed.
@@ -43,7 +46,7 @@ def convert(paths: tuple[Path, ...], to: str, out: Path | None, semicolon: bool,
     from batch.model.problems import has_error
 
     written, problems, added = convert_events(
-        paths, to, options.options_of(given), out or output.DEFAULT_OUT, semicolon, make_up
+        paths, to, options.options_of(given), out or output.DEFAULT_OUT, semicolon, make_up, month
     )
     output.show_problems([problem for problem in problems if problem.code not in _CONVERSION_CODES])
     output.show_problems([problem for problem in problems if problem.code in _CONVERSION_CODES], in_full=True)

@@ -59,17 +59,26 @@ def _addresses(snapshot: Snapshot) -> dict[int, dict[str, object]]:
     return addresses
 
 
-@views.get("/event")
-def one() -> str:
-    """Shows the event with that `number`, or one in the file with that `name`: `at` a position, or with a `digest`."""
-    snapshot, wanted = current_snapshot(), None
-    by_file = events_by_file(snapshot)
+def addressed(snapshot: Snapshot) -> tuple[int, list[EventPart], EventPart]:
+    """Returns the number and the parts of the event that the address names, and the part to show.
+
+    That is the event with that `number`, or one in the file with that `name`: `at` a position, or with a `digest`.
+    """
+    wanted = None
     if "name" in request.args:
-        wanted = _event_in(by_file.get(str(place().events / request.args["name"]), []))
+        wanted = _event_in(events_by_file(snapshot).get(str(place().events / request.args["name"]), []))
     number = wanted.info.number if wanted else request.args.get("number", 0, int)
     parts = parts_of(snapshot, number) or abort(404)
     shown = request.args.get("part", _likeliest(parts, wanted), int)
-    part = dict(enumerate(parts)).get(shown) or parts[_likeliest(parts, wanted)]
+    return number, parts, dict(enumerate(parts)).get(shown) or parts[_likeliest(parts, wanted)]
+
+
+@views.get("/event")
+def one() -> str:
+    """Shows the event that the address names."""
+    snapshot = current_snapshot()
+    by_file = events_by_file(snapshot)
+    number, parts, part = addressed(snapshot)
     details = event_details(snapshot, parts, part, facts())
     table = event_table(details, _first())
 

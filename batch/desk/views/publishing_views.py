@@ -10,6 +10,7 @@ from flask import Blueprint, Response, abort, g, request, send_file, send_from_d
 from batch.archive.recording import has_unrecorded_changes
 from batch.desk.background import Done
 from batch.desk.pages import NotYet, current_snapshot, page, place, start, upload, worker
+from batch.desk.views.fide_views import month_in
 from batch.desk.views.player_views import linked
 from batch.jobs.audit import audit_event
 from batch.jobs.convert import convert_events
@@ -231,16 +232,17 @@ def paperwork() -> Response:
     if workplace.is_archive or kind not in ("forms", "trf16", "trf26", "csv"):
         abort(400)
 
-    make_up = "make_up" in request.form
+    make_up, month = "make_up" in request.form, month_in(request.form.get("month", ""))
 
     def work() -> Done:
         if kind == "forms":
             written, problems, _ = write_forms([workplace.events], options, workplace.reports, style)
         else:
             written, problems, _ = convert_events(
-                [workplace.events], kind, options, workplace.reports, style.semicolon, make_up
+                [workplace.events], kind, options, workplace.reports, style.semicolon, make_up, month
             )
-        return Done([problem for problem in problems if problem.severity in (ERROR, WARNING)], written)
+        shown = [found for found in problems if found.severity in (ERROR, WARNING) or found.code == "one-month"]
+        return Done(shown, written)
 
     return start("desk.writing", work)
 

@@ -41,12 +41,18 @@ _TEXT_HEADER = re.compile(rb"[\x80-\xff]{0,3}\s*ID Number  +Name  ", re.IGNORECA
 
 @dataclass(frozen=True)
 class FideList:
-    """`ids` and `names` cover every row; `rows` gives the table of those at some positions."""
+    """`ids` and `names` cover every row; `rows` gives the table of those at some positions.
+
+    `head`, any of the `records` and `tail` together make a shorter list of the same layout.
+    """
 
     info: EventInfo
     ids: list[str]
     names: list[str]
     rows: Callable[[np.ndarray], Table]
+    head: bytes
+    records: Callable[[slice], list[bytes]]
+    tail: bytes = b""
 
 
 def open_fide_list(data: bytes, file: str, options: ReadOptions) -> FideList | None:
@@ -55,15 +61,19 @@ def open_fide_list(data: bytes, file: str, options: ReadOptions) -> FideList | N
     if data.startswith(ZIP_SIGNATURE):
         data, name = _only_member(data, file)
     head = data[:1000].replace(b"\0", b"")  # as it would be in UTF-8
-    is_text = _TEXT_HEADER.match(head)
-    if not is_text and b"<playerslist" not in head:
+    if not _TEXT_HEADER.match(head) and b"<playerslist" not in head:
         return None
     data = decode(data, file, options)[0].encode()
     digest = hashlib.sha256(original).hexdigest()
     # A list of one speed says which only in its name, as in rapid_apr25frl.txt.
     speed = speed_named_in(name.replace("_", " "))
-    info = EventInfo(Source(file, style="lines"), sha256=digest, speed=speed, start=_month(name))
-    return _text_list(data, info) if is_text else _xml_list(data, info)
+    month = _month(name) or _month(PurePath(file).name)
+    return parsed_list(data, EventInfo(Source(file, style="lines"), sha256=digest, speed=speed, start=month))
+
+
+def parsed_list(data: bytes, info: EventInfo) -> FideList:
+    """The list that those UTF-8 bytes hold, as text or as XML."""
+    return _text_list(data, info) if _TEXT_HEADER.match(data[:1000]) else _xml_list(data, info)
 
 
 def _only_member(data: bytes, file: str) -> tuple[bytes, str]:
@@ -121,7 +131,10 @@ def _text_list(data: bytes, info: EventInfo) -> FideList:
         span = spans[field]
         return _decoded(b"\n".join([line[span].rstrip() for line in lines])).split("\n") if lines else []
 
-    return FideList(info, column("fide_id"), column("name"), rows)
+    def records(part: slice) -> list[bytes]:
+        return [line + b"\n" for line in lines[part]]
+
+    return FideList(info, column("fide_id"), column("name"), rows, header + b"\n", records)
 
 
 def _realigned(line: bytes, spans: dict[str, slice]) -> str:
@@ -156,7 +169,12 @@ def _xml_list(data: bytes, info: EventInfo) -> FideList:
 
     if b"</playerslist>" not in data[-500:]:
         raise Refusal(problem("damaged-file.cut-off", info.source.file))
-    return FideList(info, column("fideid", spans), column("name", spans), rows)
+
+    def records(part: slice) -> list[bytes]:
+        return [data[start:end] for start, end in spans[part]]
+
+    head = data[: spans[0][0]] if spans else data
+    return FideList(info, column("fideid", spans), column("name", spans), rows, head, records, b"</playerslist>")
 
 
 def _records(data: bytes) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,92 @@
+"""Chooses the list of FIDE's that fits an event, and reads the rows that its players may be on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from batch.model.event import EventInfo
+from batch.model.months import first_day, month_of, parse_month
+from batch.model.schemas import RATING_COLUMNS
+from batch.people.fide_identity import Identity, identify_players, like_names, spellings
+from batch.prepare.list_kinds import OF_ANY_SPEED, speed_of_list
+from batch.readers.layouts.player_lists import PlayerList
+
+_SAMPLE = 200  # the rows that are read to tell what kind of list it is
+
+
+@dataclass(frozen=True)
+class FideSource:
+    """A list, and what it can tell about an event of one speed."""
+
+    players: PlayerList
+    month: date | None
+    rating_key: str  # its column for that speed; "" if it has none
+    names_fide_ids: bool  # whether its IDs are said to be FIDE's
+    has_only_rated: bool  # as FIDE's lists of one speed, which leave out the unrated
+    has_titles: bool
+
+    @property
+    def name(self) -> str:
+        return Path(self.players.info.source.file).name
+
+
+def may_be_fides(listed: PlayerList) -> bool:
+    """Whether it is a rating list with IDs that are not said to be national ones."""
+    return not listed.is_numbered and len(listed) > 0 and listed.rows(np.arange(1)).find("fide_id", "id") is not None
+
+
+def best_source(lists: Sequence[PlayerList], info: EventInfo) -> FideSource:
+    """Returns the list to compare with: of the event's speed and month if there is one, and then the longest."""
+
+    def merit(source: FideSource) -> tuple[int, ...]:
+        is_of_month = bool(source.month and info.start and month_of(source.month) == month_of(info.start))
+        return source.names_fide_ids, bool(source.rating_key), is_of_month, not source.month, len(source.players)
+
+    return max((_source(listed, info.speed) for listed in lists), key=merit)
+
+
+def _source(listed: PlayerList, speed: str) -> FideSource:
+    positions = np.arange(min(len(listed), _SAMPLE))
+    table = listed.rows(positions)
+    sample, info, _ = listed.players(positions, speed)
+    keys = [key for key in RATING_COLUMNS if table.find(key)]
+    fitting = [speed, *OF_ANY_SPEED] if speed_of_list(info, sample) in ("", speed) else [speed]
+    return FideSource(
+        listed,
+        info.start or _month_in_name(info.source.file),
+        next((key for key in fitting if key in keys), ""),
+        table.find("fide_id") is not None,
+        len(keys) == 1 and bool((sample[list(RATING_COLUMNS)] > 0).any(axis=1).all()),
+        table.find("title") is not None,
+    )
+
+
+def _month_in_name(file: str) -> date | None:
+    """Returns the month of a file that is named like players_list_2026-03.zip."""
+    written = re.search(r"(?<![0-9])(20[0-9]{2})[-_. ]?([01][0-9])(?![0-9])", Path(file).name)
+    month = parse_month(f"{written[1]}-{written[2]}") if written else None
+    return first_day(month) if month else None
+
+
+def found_on_list(players: pd.DataFrame, source: FideSource, speed: str) -> tuple[pd.DataFrame, list[Identity]]:
+    """Returns the list's rows that matter, with that speed's `rating`, and each player's identity among them."""
+    names = [own for name in players["name"] for own in spellings(name)]
+    positions = source.players.find(list(players["id"]), names)
+    listed = _rows(source, positions, speed)
+    identities = identify_players(players, listed)
+    # Nobody should be registered twice, so like names are looked for too. That is slow, and so only for the rest.
+    lost = [name for name, identity in zip(players["name"], identities, strict=True) if identity.row is None]
+    if alike := like_names(lost, list(source.players.names)):
+        listed = _rows(source, np.union1d(positions, alike), speed)
+        identities = identify_players(players, listed)
+    return listed, identities
+
+
+def _rows(source: FideSource, positions: np.ndarray, speed: str) -> pd.DataFrame:
+    listed, _, _ = source.players.players(positions, speed)
+    return listed.assign(rating=listed[source.rating_key].fillna(0) if source.rating_key else np.nan)
