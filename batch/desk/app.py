@@ -14,6 +14,7 @@ from batch.desk.views import (
     audit_views,
     decision_views,
     event_views,
+    fide_views,
     file_views,
     health_views,
     home_views,
@@ -52,6 +53,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
     for views in (
         file_views,
         event_views,
+        fide_views,
         reading_views,
         audit_views,
         decision_views,
