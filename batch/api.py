@@ -16,10 +16,12 @@ from batch.jobs.explain import explain_history
 from batch.jobs.export import export
 from batch.jobs.health import StudyRequest, check_health, compare_rules
 from batch.jobs.lists import Choice, make_lists, status
+from batch.jobs.moving_in import add_history
 from batch.jobs.precedence import settings_in_force
 from batch.jobs.publish import bars_publishing, publish, withdraw
 from batch.jobs.rate import Output, run
 from batch.jobs.rewrite import rewrite_reports
+from batch.jobs.start import Start, start_archive
 from batch.model.code_pages import CodePages, UnknownCodePage, encoding_named
 from batch.model.edition import K_TO_TRY, START_RATINGS
 from batch.model.event import SPEEDS
@@ -162,6 +164,32 @@ class Archive:
 
     def __init__(self, path: PathLike, *, facts: PathLike | None = None) -> None:
         self.path, self._facts = Path(path), Path(facts) if facts else None
+
+    @classmethod
+    def create(
+        cls,
+        path: PathLike,
+        opening: PathLike,
+        month: str,
+        *,
+        speed: str = "standard",
+        rules: PathLike | None = None,
+        history: PathLike | Iterable[PathLike] = (),
+        only_federation: str = "",
+    ) -> "Archive":
+        """Starts an archive from the `opening` list of that month, or adds a list to one, as `ratingdesk init` does."""
+        chosen = {"rules": _rules(rules) if rules else "", "only_federation": only_federation.strip().upper()}
+        chosen = {key: value for key, value in chosen.items() if value}
+        start = Start(Path(opening), _choice(month, speed).month, speed, chosen, history=_paths(history))
+        with _refusals():
+            start_archive(Path(path), start)
+        return cls(path)
+
+    def add_history(self, history: PathLike | Iterable[PathLike], *, speed: str | None = None) -> pd.DataFrame:
+        """Adds earlier lists. Returns the ratings that they move, `before` and `after`."""
+        _check("speed", [speed], SPEEDS)
+        with _refusals():
+            return add_history(self.path, _paths(history), speed).effect.table.drop(columns="event")
 
     def status(self) -> pd.DataFrame:
         """The table `problems`, and whether each one `blocks` publishing. Never raises, and writes nothing."""

@@ -11,6 +11,7 @@ import pandas as pd
 
 from batch.archive.settings import Settings
 from batch.disk.cache import Cache, key_of
+from batch.disk.stamps import stamp_of
 from batch.inbox.file_reading import cacheable
 from batch.inbox.file_search import Entry, files_within
 from batch.ledger.codec import cache_bytes, from_bytes
@@ -22,6 +23,7 @@ from batch.model.problems import Refusal, has_error, problem
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of
 from batch.prepare.list_kinds import doubtful_careers, doubts_of_kind, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
+from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.file_events import read_events
 from batch.readers.layouts.player_lists import PlayerList, read_list
 from batch.readers.read_options import ReadOptions
@@ -43,15 +45,17 @@ def read_given_list(
     national: bool,
     keeps_decimals: bool,
     known: tuple[Sequence[str], Sequence[str]] | None = None,
+    federation: str = "",
 ) -> GivenList:
     """Reads a list's players, with their rating at that speed. Raises Refusal.
 
-    `known` are the IDs and names to look for in a very large list.
+    `known` are the IDs and names to look for in a very large list. Only the players of any `federation` are taken.
     """
-    parts, problems = [], []
+    parts, problems, extract = [], [], None
     sources = _sheets_for(speed, read_list(path, reading))
-    for source in sources:
-        positions = source.find(*known) if known and len(source) > LARGEST_TAKEN_WHOLE else np.arange(len(source))
+    for source, positions in zip(sources, _rows_to_take(path, sources, known, federation), strict=True):
+        if federation and source.extract:
+            extract = source.extract(positions)
         players, info, bad_cells = source.players(positions, speed, national)
         players = rounded(players, keeps_decimals)
         key = choose_column(filled_ratings(players), speed, national)
@@ -71,7 +75,27 @@ def read_given_list(
     if has_error(problems):
         raise Refusal(*problems)
     everybody = pd.concat(parts, ignore_index=True)
-    return GivenList(str(path), speed, month, everybody, tuple(problems), may_be_event=sources[0].may_be_event)
+    return GivenList(str(path), speed, month, everybody, tuple(problems), "", sources[0].may_be_event, extract)
+
+
+def _rows_to_take(
+    path: Path, sheets: Sequence[PlayerList], known: tuple[Sequence[str], Sequence[str]] | None, federation: str
+) -> list[np.ndarray]:
+    """The positions of the rows to take from each sheet. Raises Refusal if nobody has the `federation`.
+
+    An official list that names no federation at all is the federation's own.
+    """
+    codes = [sheet.federation_codes() for sheet in sheets] if federation else []
+    names_any = any((of_sheet != "").any() for of_sheet in codes)
+    if federation and (names_any or not known):
+        positions = [np.flatnonzero(of_sheet == federation) for of_sheet in codes]
+        if not any(map(len, positions)):
+            code = "no-such-federation" if names_any else "no-such-federation.no-column"
+            raise Refusal(problem(code, path, federation=federation))
+        return positions
+    return [
+        sheet.find(*known) if known and len(sheet) > LARGEST_TAKEN_WHOLE else np.arange(len(sheet)) for sheet in sheets
+    ]
 
 
 def _sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList]:
@@ -100,6 +124,33 @@ def cached_given_list(
         and (stored := cache_bytes((columns_of(listed.players, ENTRANTS), listed.problems, listed.may_be_event)))
     ):
         cache.put(key, stored)
+    return listed
+
+
+def federations_list(
+    path: Path, settings: object, before: GivenList | None, cache: Cache | None, read: Callable[[], GivenList]
+) -> GivenList:
+    """Returns one federation's part of a list, which may have a million rows. Raises Refusal.
+
+    `read` is called only if neither the ledger's copy, `before`, nor the cache has the file under those `settings`.
+    While its size and time stay the same, the file is not even opened.
+    """
+    state = path.stat() if path.exists() else None
+    key = key_of(path, b"", (settings, state and (state.st_size, state.st_mtime_ns)))
+    stored = from_bytes(data) if cache and (data := cache.get(key)) else None
+    digest = stored[0] if stored else stamp_of(read_bytes(path), settings)
+    if before and before.digest == digest:
+        listed, kept = before, None
+    elif stored and stored[1]:
+        speed, month, columns, problems = stored[1]
+        return GivenList(
+            str(path), speed, month, _as_listed(players_frame(columns), columns["rating"]), problems, digest
+        )
+    else:
+        listed = replace(read(), digest=digest, extract=None)
+        kept = (listed.speed, listed.month, columns_of(listed.players, ENTRANTS), listed.problems)
+    if cache and (entry := cache_bytes((digest, kept))):
+        cache.put(key, entry)
     return listed
 
 

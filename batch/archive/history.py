@@ -12,7 +12,7 @@ from batch.archive.rating_lists import list_rows
 from batch.ledger.paths import relative
 from batch.model.edition import Edition
 from batch.model.event import PLAIN_GAME, Source
-from batch.model.list_results import Histories
+from batch.model.list_results import EARLIER, Histories
 from batch.model.messages import Message, Text, rating_or_unrated, sentences
 from batch.model.months import month_name
 from batch.model.reasons import coded, objects, overlaid
@@ -73,6 +73,27 @@ def histories(
         newest.edition,
         method_in(records, newest.edition),
         opponent_columns,
+        earlier_ratings(archive, keep, last, in_full),
+    )
+
+
+def earlier_ratings(archive: OpenArchive, keep: np.ndarray, speeds: Collection[str], in_full: bool) -> pd.DataFrame:
+    """The frame `Histories.earlier`, for the people whom `keep` marks."""
+    earlier = archive.people.earlier
+    if earlier is None:
+        return pd.DataFrame(columns=EARLIER).astype({"person": int})
+    rows = earlier.ratings({speed: archive.replays[speed].calendar.opening for speed in speeds}, keep)
+    names = {month: month_name(month) for month in earlier.lists["month"].unique()}
+    shown = rows.assign(month=rows["month"].map(names)).astype({"speed": object, "month": object})[EARLIER]
+    if not in_full:
+        return shown
+    highest = np.fmax(rows["rating"], rows["peak"])
+    first_highest = highest.groupby([rows["person"], rows["speed"]], observed=True).idxmax()
+    columns = np.where(highest > rows["rating"], "peak_column", "rating_column")
+    return shown.assign(
+        source=objects(list(map(earlier.cell, rows["list"], rows["row"]))),
+        peak=highest[first_highest.to_numpy(int)],
+        peak_source=objects(list(map(earlier.cell, rows["list"], rows["row"], columns))),
     )
 
 

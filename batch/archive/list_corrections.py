@@ -40,6 +40,8 @@ def corrections(archive: OpenArchive) -> pd.DataFrame:
 def _worked_out(archive: OpenArchive, replay: Replay, stored: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
     """The ID of each published list that was rated again, with its corrections."""
     published, register = archive.published, archive.people.register
+    earlier = archive.listed.earlier
+    other_cause = Message("correction.history") if earlier and earlier.is_new else _OTHER_CAUSE
     causes_in: dict[int, dict[int, Causes]] = {}  # by month and person, of those whose figure differs
     causes: dict[int, Causes] = {}  # by person, of all who are touched
     for month in published.months(replay.speed):
@@ -56,7 +58,7 @@ def _worked_out(archive: OpenArchive, replay: Replay, stored: pd.DataFrame) -> I
         people = [register.root(person) for person in rows["person"]]
         _add_clauses(causes, record.clauses, people)
         causes_in[month] = {
-            person: dict(causes.get(person) or before.get(person) or {_OTHER_CAUSE: True}) for person in people
+            person: dict(causes.get(person) or before.get(person) or {other_cause: True}) for person in people
         }
         why = [_shown_causes(archive, record, person, causes_in[month]) for person in rows["person"]]
         yield list_id, rows.assign(list=list_id, causes=why)

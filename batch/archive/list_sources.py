@@ -6,7 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from batch.archive.calendars import calendar_of
-from batch.archive.given_lists import cached_given_list, member_files, official_files, read_given_list, read_members
+from batch.archive.given_lists import (
+    cached_given_list,
+    federations_list,
+    member_files,
+    official_files,
+    read_given_list,
+    read_members,
+)
 from batch.archive.published import Published
 from batch.archive.settings import Settings
 from batch.disk.stamps import stamp_of
@@ -89,6 +96,8 @@ class ListFiles:
         """The list from its file; or the ledger's copy, `before`, if the file is gone or unchanged."""
         if before and not is_there(path):
             return before
+        if self.settings.only_federation and kind != MEMBERS:
+            return self._read_federation(path, kind, month, before, sought)
         context, data = self.context, read_bytes(path)
         digest = stamp_of(data, sorted(context.reading.columns.items()), context.reading.own_code_page(path))
         if before and before.digest == digest and not (sought and len(data) > _WHOLE_UP_TO):
@@ -101,6 +110,20 @@ class ListFiles:
         if sought:
             return replace(read_given_list(path, kind, month, context.reading, *ratings, sought()), digest=digest)
         return replace(cached_given_list(path, kind, month, context.reading, context.cache, *ratings), digest=digest)
+
+    def _read_federation(
+        self, path: Path, speed: str, month: int, before: GivenList | None, sought: Sought | None
+    ) -> GivenList:
+        """The archive's federation's part of an opening or official list."""
+        context, federation, reading = self.context, self.settings.only_federation, self.context.reading
+        edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
+        ratings = (context.wants_national(edition), edition.keeps_decimals)
+
+        def read() -> GivenList:
+            return read_given_list(path, speed, month, reading, *ratings, sought() if sought else None, federation)
+
+        how = (speed, month, federation, ratings, sorted(reading.columns.items()), reading.own_code_page(path))
+        return federations_list(path, how, before, context.cache, read)
 
 
 def _place_of(given: GivenList) -> tuple[str, int, str]:

@@ -11,6 +11,8 @@ import pandas as pd
 from batch.archive import archive_checks
 from batch.archive.calendars import as_published, calendar_of, current_rules, folder_month, with_added_lists
 from batch.archive.decision_changes import Decisions, decisions_in, published_decisions
+from batch.archive.earlier_checks import ended_ks, only_earlier
+from batch.archive.earlier_files import earlier_lists, history_files
 from batch.archive.far_ahead import far_ahead
 from batch.archive.held_back import LOST_EVENTS, hold_kept_events, hold_other_speeds
 from batch.archive.list_sources import ListFiles, stored_lists
@@ -41,6 +43,7 @@ from batch.inbox.sorting import Inbox, read_inbox, sort_events
 from batch.ledger.database import Ledger
 from batch.ledger.people import StoredPeople, read_people
 from batch.ledger.stored_events import Version, current_versions, known_entries, next_numbers
+from batch.ledger.stored_history import read_earlier_lists
 from batch.ledger.stored_lists import read_kept_figures
 from batch.model.event import SPEEDS, EventInfo
 from batch.model.events import Events
@@ -51,7 +54,7 @@ from batch.model.months import Calendar
 from batch.model.problems import ERROR, Problem, Refusal, by_severity, has_error
 from batch.model.schemas import ON_NO_LIST
 from batch.period.identify import Background, People, find_people
-from batch.period.listed_people import ListedPeople, enter_lists
+from batch.period.listed_people import ListedPeople, enter_lists, with_earlier
 from batch.period.period_checks import check_as_rated, check_official_lists, check_people, check_runaways, long_gaps
 from batch.period.placing import place
 from batch.period.plan import AsPublished, ListPlan
@@ -73,6 +76,7 @@ class Request:
     from_opening: bool = False  # to rate every game again
     progress: Progress | None = None
     members: Sequence[tuple[Path, int]] | None = None  # tables with their months, to try in the place of the folder's
+    history: Mapping[str, Path] | None = None  # likewise the files of earlier lists, by their paths within the archive
 
 
 @dataclass(frozen=True)
@@ -177,11 +181,13 @@ def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> Open
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
     lists = list_files.to_enter(partial(_everybody, inbox, stored))
     misfits.problems += list_files.faults
+    known = [stored.table, *(entering.given.players for entering in lists)]
+    paths = history_files(settings.folder) if request.history is None else request.history
+    earlier = earlier_lists(settings, published.ledger, context, paths, known)
     if context.cache:
         context.cache.save()
-    known = [stored.table, *(entering.given.players for entering in lists)]
     misfits.problems += taken_ids(misfits, known, inbox.events, settings.id_scheme.is_national)
-    listed = enter_lists(stored, lists, context.facts, settings.id_scheme)
+    listed = with_earlier(enter_lists(stored, lists, context.facts, settings.id_scheme), earlier, settings.folder)
     listed.problems.extend(list_files.faults)
 
     infos = [*(event.info for event in inbox.events), *(version.info for version in versions)]
@@ -245,6 +251,7 @@ def work_out_published(sources: Sources, request: Request) -> OpenArchive:
     listed = enter_lists(
         read_people(published.ledger), stored_lists(settings, published), decisions.facts, settings.id_scheme
     )
+    listed = replace(listed, earlier=read_earlier_lists(published.ledger))
     sources = replace(sources, settings=settings, decisions=decisions, context=context)
     misfits = Misfits(decisions.facts, {})
     return _run_stages(sources, Inbox([], [], []), listed, current_versions(published.ledger), request, misfits)
@@ -323,7 +330,8 @@ def _run_stages(
         *listed.problems,
         *(problem for entered in listed.lists for problem in entered.given.problems),
         *people.problems,
-        *unknown_ages(people.table, hidden, facts),
+        *unknown_ages(people.table.drop(only_earlier(people, replays.values())), hidden, facts),
+        *(problem for replay in replays.values() for problem in ended_ks(replay)),
         *(problem for replay in replays.values() for problem in far_ahead(replay)),
         *misfits.problems,
     ]

@@ -16,7 +16,9 @@ from batch.ledger import stored_decisions as ledger_decisions
 from batch.ledger import stored_events as ledger_events
 from batch.ledger import stored_lists as ledger_lists
 from batch.ledger.people import write_people
+from batch.ledger.stored_history import write_earlier_lists
 from batch.model.bindings import Binding
+from batch.model.earlier import UNMATCHED
 from batch.model.file_roles import Role
 from batch.model.list_results import MEMBERS
 from batch.model.names import id_key
@@ -71,6 +73,9 @@ def record_events_and_people(archive: OpenArchive, lists: Lists, publication: in
     plan = EventPlan.of(archive, entries, bindings.events, lists)
     to_store = _lists_to_store(archive, lists)
     listed = {person for entered in to_store for person in entered.given.players.index}
+    if earlier := archive.listed.earlier:
+        listed |= set(earlier.entries["person"].tolist()) - {UNMATCHED}
+        write_earlier_lists(ledger, earlier)
     is_stored = _record_people(archive, bindings.people | plan.people | listed, publication)
     _record_given_lists(archive, to_store)
     record_events(archive, plan, is_stored)

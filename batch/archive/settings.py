@@ -25,9 +25,12 @@ _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
     "ids": Literal["fide", "national"], "id_pattern": str, "code_pages": list[str], "rules_from": str,
-    "start_rating": START_RATINGS,
+    "start_rating": START_RATINGS, "only_federation": str,
 }  # fmt: skip
-_OPTIONAL = ("ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating")
+_OPTIONAL = (
+    "ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating",
+    "only_federation",
+)  # fmt: skip
 # An archive without the key `code_pages` was published with its names read this way, and must find them again.
 _WITHOUT_CODE_PAGES = CodePages(ANY_ALPHABET.candidates, zip_names=None)
 
@@ -59,6 +62,7 @@ class Settings:
     code_pages: tuple[str, ...] = ()
     rules_from: str = ""  # the first published list that the rules are dated back to
     start_rating: int = 0
+    only_federation: str = ""
     format_version: int = FORMAT_VERSION
 
     @property
@@ -108,6 +112,8 @@ def read_settings(folder: Path) -> Settings:
     toml.refuse(faults, "bad-archive", path)
     if "code_pages" in stated:
         stated["code_pages"] = code_pages_named(stated["code_pages"])
+    if "only_federation" in stated:
+        stated["only_federation"] = stated["only_federation"].strip().upper()
     openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}
     return Settings(folder, openings, **stated)
 

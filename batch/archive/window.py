@@ -86,6 +86,8 @@ class ChangesSincePublishing:
             yield from self._months_of(event)
         for sheet, row, binding in changes:
             yield self._first_month_of(sheet, row, binding)
+        if self.listed.earlier and self.listed.earlier.is_new:
+            yield THE_OPENING
         for entered in self.listed.lists:
             if entered.given.speed != MEMBERS and is_changed(entered):
                 yield entered.given.month

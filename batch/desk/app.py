@@ -12,6 +12,7 @@ from batch.desk import cures, pages
 from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
     decision_views,
+    earlier_views,
     event_views,
     file_views,
     health_views,
@@ -57,6 +58,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         member_pages,
         health_views,
         settings_views,
+        earlier_views,
         members_views,
     ):
         within.register_blueprint(views.views)

@@ -116,4 +116,4 @@ def explain_history(
         months = months.merge(games[["speed", "month"]].astype(str).drop_duplicates())
     if months.empty:
         raise Refusal(problem("nothing-to-explain", path, who=who))
-    return replace(history, months=months, games=games)
+    return replace(history, months=months, games=games, earlier=history.earlier[:0])

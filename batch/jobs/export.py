@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.archive.history import events_in, records_up_to
+from batch.archive.history import earlier_ratings, events_in, records_up_to
 from batch.archive.opening import open_sources
 from batch.archive.pipeline import OpenArchive, Request, work_out_published
 from batch.archive.window import held_events
@@ -42,6 +42,8 @@ def export(path: Path, facts: Path | None, out: Path, semicolon: bool = False) -
             "games": _games(archive),
             "lists": _lists(archive),
         }
+        if archive.people.earlier:
+            tables["earlier-lists"] = _earlier_lists(archive)
     folder = ReportFolder(out, [sources.context.facts.path])
     files = {name: csv_file(table, "export", semicolon) for name, table in tables.items()}
     written = []
@@ -133,3 +135,10 @@ def _lists(archive: OpenArchive) -> pd.DataFrame:
     table = pd.concat(parts, ignore_index=True)
     numbers = [key for key, column in LIST.items() if column.kind != "text" and key in table]
     return table.fillna("").assign(**{key: pd.to_numeric(table[key]) for key in numbers})
+
+
+def _earlier_lists(archive: OpenArchive) -> pd.DataFrame:
+    """A row for each rating on the lists before the opening, but for hidden players'."""
+    people = archive.people.table
+    rows = earlier_ratings(archive, ~people.index.isin(archive.hidden.people), archive.replays, in_full=False)
+    return rows.join(people[["id", "name"]], on="person")[["speed", "month", "person", "id", "name", "rating"]]

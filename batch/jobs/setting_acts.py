@@ -47,10 +47,10 @@ def code_pages_act(place: Workplace, code_pages: tuple[str, ...]) -> Act:
 def further_list_act(place: Workplace, start: Start, upload: Upload) -> Act:
     """Returns the act that adds a list of another speed, once its opening list has been read."""
     with TemporaryDirectory() as scratch:
-        opening = further_opening(place.folder, replace(start, opening=keep_one(Path(scratch), upload)))
-    name = _name_for(place.folder, opening.file, upload[1])
+        opening, data = further_opening(place.folder, replace(start, opening=keep_one(Path(scratch), upload)))
+    name = _name_for(place.folder, opening.file, data)
     entry = {"opening": name, "month": month_name(opening.month)}
-    changes: list[FolderChange] = [] if holds(place.folder / name, upload[1]) else [FileChange(name, upload[1])]
+    changes: list[FolderChange] = [] if holds(place.folder / name, data) else [FileChange(name, data)]
     changes.append(SettingChange.to(place.folder, SETTINGS, f"lists.{start.speed}", entry))
     return Act(place.folder, in_folder=changes)
 

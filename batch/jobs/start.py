@@ -1,7 +1,7 @@
 """Starts an archive, or adds a list to one."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,12 @@ from batch.editions.choice import edition_for, is_built_in, with_start_rating
 from batch.facts.asking import start_workbook
 from batch.facts.reading import read_facts
 from batch.facts.workbook_layout import DEFAULT_NAME
-from batch.ledger.database import Ledger
+from batch.jobs.history_copies import HistoryCopies, history_copies
+from batch.ledger.database import LEDGER, Ledger
+from batch.ledger.stored_lists import read_lists
 from batch.model.code_pages import ANY_ALPHABET
+from batch.model.earlier import HISTORY
+from batch.model.event import SPEEDS
 from batch.model.list_results import GivenList
 from batch.model.messages import Message
 from batch.model.months import first_day, month_name
@@ -39,6 +43,7 @@ class Start:
     columns: Mapping[str, str] = field(default_factory=dict)
     default_k: int | None = None
     usual_code_pages: tuple[str, ...] = ANY_ALPHABET.candidates  # for a new archive, unless others are `chosen`
+    history: Sequence[Path] = ()  # files and folders of earlier lists
 
 
 def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]]:
@@ -53,12 +58,16 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
     files, opening = {}, None
     if listed:
         opening = _opening_entry(listed)
-        files[folder / opening.file] = read_bytes(Path(listed.file))
+        files[folder / opening.file] = _copy_of(listed)
     elif exists:
         raise Refusal(problem("archive-exists.no-list", folder))
+    elif settings.only_federation:
+        raise Refusal(problem("no-such-federation.no-list", folder, federation=settings.only_federation))
     else:
         opens = "" if start.month is None else month_name(start.month)
         settings = replace(settings, adds_lists=True, guests_join=True, opens=opens)
+    history = _history(start, settings, context, listed, exists)
+    files |= {folder / name: data for name, data in history.files.items()}
     if not exists and not is_built_in(settings.rules):
         files[folder / _OWN_RULES] = read_bytes(Path(settings.rules))
         settings = replace(settings, rules=_OWN_RULES)
@@ -78,22 +87,46 @@ def start_archive(folder: Path, start: Start) -> tuple[int | None, list[Problem]
             _start_ledger(folder, context.facts.path)
         # The settings come last, so that a run cut short leaves no archive without its list.
         rewrite(folder / SETTINGS, with_list(settings, start.speed, opening))
+    history.spare_next_reading(folder)
     if not listed:
-        return None, []
-    return int(listed.players["rating"].notna().sum()), list(listed.problems)
+        return None, history.problems
+    return int(listed.players["rating"].notna().sum()), [*listed.problems, *history.problems]
 
 
-def further_opening(folder: Path, start: Start) -> Opening:
-    """Checks the opening of a further list, and returns its entry for the settings. Writes nothing. Raises Refusal."""
+def _history(
+    start: Start, settings: Settings, context: RunContext, listed: GivenList | None, exists: bool
+) -> HistoryCopies:
+    """Checks the earlier lists that are given, and those that the archive has, against the new opening."""
+    folder = settings.folder
+    if not start.history and not (folder / HISTORY).is_dir():
+        return HistoryCopies()
+    if listed:
+        settings = replace(settings, lists={**settings.lists, start.speed: _opening_entry(listed)})
+    ledger = Ledger.open(folder) if (folder / LEDGER).exists() else Ledger.empty(folder)
+    if start.history and read_lists(ledger):  # they may move published figures, which only their own act shows
+        raise Refusal(problem("bad-history.with-list", folder))
+    edition = edition_for(settings.rules, SPEEDS[0], None, None, folder if exists else Path())
+    known = [listed.players] if listed else []
+    return history_copies(start.history, start.speed, settings, ledger, context, edition, known)
+
+
+def _copy_of(listed: GivenList) -> bytes:
+    """Returns what the archive keeps of an opening list: of FIDE's, only the rows that it takes."""
+    return listed.extract[1] if listed.extract else read_bytes(Path(listed.file))
+
+
+def further_opening(folder: Path, start: Start) -> tuple[Opening, bytes]:
+    """Checks the opening of a further list, and returns its entry for the settings and its file. Raises Refusal."""
     settings = _unchanged(folder, start)
     listed = _opening(start, settings, _context(settings, start), folder)
     if listed is None:
         raise Refusal(problem("not-a-list.empty", start.opening))
-    return _opening_entry(listed)
+    return _opening_entry(listed), _copy_of(listed)
 
 
 def _opening_entry(listed: GivenList) -> Opening:
-    return Opening(f"opening/{listed.speed}{Path(listed.file).suffix.lower()}", listed.month)
+    ending = listed.extract[0] if listed.extract else Path(listed.file).suffix.lower()
+    return Opening(f"opening/{listed.speed}{ending}", listed.month)
 
 
 def _context(settings: Settings, start: Start) -> RunContext:
@@ -149,8 +182,9 @@ def _opening(start: Start, settings: Settings, context: RunContext, rules_in: Pa
     national = context.wants_national(edition)
     try:
         listed = read_given_list(
-            start.opening, start.speed, start.month, context.reading, national, edition.keeps_decimals
-        )
+            start.opening, start.speed, start.month, context.reading, national, edition.keeps_decimals,
+            federation=settings.only_federation,
+        )  # fmt: skip
     except Refusal as refusal:
         if all(problem.message.code in _EMPTY for problem in refusal.problems):
             return None

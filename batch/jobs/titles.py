@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from batch.archive.earlier_checks import only_earlier
 from batch.archive.pipeline import OpenArchive
 from batch.archive.publishing import NORMS
 from batch.editions.title_rules import title_rules
@@ -49,6 +50,7 @@ def titles(archive: OpenArchive, last: float = np.inf) -> tuple[pd.DataFrame, pd
         title_known=archive.people.table.index.isin(opening.index) & _has_titles(opening),
     )
     is_near = (people["highest"] >= min(title.rating for title in title_rules().titles.values())) & ~people["pending"]
+    is_near.loc[only_earlier(archive.people, [replay])] = False
     return title_progress(people[is_near | people.index.isin(norms["person"])], norms, title_rules()), judged
 
 

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from batch.archive.earlier_files import history_files
 from batch.archive.given_lists import member_files
 from batch.archive.opening import open_sources
 from batch.archive.pipeline import OpenArchive, Request, work_out
@@ -41,7 +42,8 @@ def try_archive(
     with TemporaryDirectory() as scratch:
         try:
             settings, members = _given(folder, Path(scratch), changes)
-            archive = work_out(open_sources(folder, facts, True, released, settings), Request(members=members))
+            request = Request(members=members, history=_history(folder, Path(scratch), changes))
+            archive = work_out(open_sources(folder, facts, True, released, settings), request)
         except Refusal as refusal:
             return Trial(refusal.problems)
     return Trial(archive.problems, archive)
@@ -67,6 +69,12 @@ def _given(folder: Path, scratch: Path, changes: Sequence[FolderChange]) -> tupl
     settings = replace(in_scratch, folder=folder, lists=lists)
     kept = [(path, month) for path, month in member_files(settings) if path not in removed]
     return settings, sorted([*kept, *member_files(in_scratch)], key=lambda table: table[1])
+
+
+def _history(folder: Path, scratch: Path, changes: Sequence[FolderChange]) -> dict[str, Path]:
+    """Returns the files of earlier lists after the changes, once the new ones are in `scratch`."""
+    removed = {change.name for change in changes if isinstance(change, FileChange) and change.is_removal}
+    return {name: path for name, path in history_files(folder).items() if name not in removed} | history_files(scratch)
 
 
 def try_events(folder: Path, edits: Edits | None = None, changes: Sequence[FolderChange] = ()) -> Trial:

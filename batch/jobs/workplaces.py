@@ -151,10 +151,14 @@ class Workplace:
         with locked(self.folder, _PATIENCE):
             return keep_uploads(self.events, uploads)
 
-    def start(self, start: Start, opening: Upload | None, rules: Upload | None = None) -> list[Problem]:
+    def start(
+        self, start: Start, opening: Upload | None, rules: Upload | None = None, history: Sequence[Upload] = ()
+    ) -> list[Problem]:
         """Makes the archive. Returns any warnings about the opening list."""
         with TemporaryDirectory() as scratch:
             start = replace(start, opening=keep_one(Path(scratch), opening) if opening else None)
+            if history:
+                start = replace(start, history=keep_uploads(Path(scratch, "earlier"), history))
             if rules:
                 start = replace(start, chosen={**start.chosen, "rules": str(keep_one(Path(scratch), rules))})
             _, warnings = start_archive(self.folder, start)

@@ -14,6 +14,7 @@ from batch.model.messages import Message, Text
 from batch.model.problems import Problem
 
 MEMBERS = "members"  # in the place of a speed
+EARLIER = ["person", "speed", "month", "rating"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class GivenList:
     problems: tuple[Problem, ...]
     digest: str = ""  # of what was read
     may_be_event: bool = False  # its file has rounds or pairings
+    extract: tuple[str, bytes] | None = None  # where few of FIDE's rows are taken: the ending and content of their file
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,9 @@ class Histories:
     edition: Edition  # of the last list
     method: Mapping[str, Text]  # its steps, and where they differ those of the earlier lists
     opponent_columns: tuple[Column, ...]  # of `games`: from the opponent's rating to the expected score
+    # Their ratings on the lists before the opening: `person`, `speed`, `month`, `rating`. In full, also the `source`
+    # cell; and on each list's row that their highest rating comes from, that `peak` and its `peak_source`.
+    earlier: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=EARLIER).astype({"person": int}))
 
 
 class Frozen(NamedTuple):

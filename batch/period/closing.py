@@ -13,6 +13,7 @@ from batch.model.list_results import GivenList
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.months import first_day, month_of
 from batch.model.problems import Refusal
+from batch.period.earlier_facts import games_so_far, peaks, with_career_games
 from batch.period.record import INACTIVE_AFTER_MONTHS, Month
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ def close(replay: "Replay", record: Month) -> None:
     coming = replay.edition_of_list(month)
     standing.players = standing.players.assign(year=float(first_day(month).year))
     if month == calendar.opening:
-        if month in replay.lists:
-            _take_list(replay, replay.lists[month], Message("k.opening"), coming)
+        _open(replay, coming)
     else:
         lift_on = coming.lift_on if replay.plan.rules_of(month).lift_2024 else None
         is_due = lift_on and calendar.before(month) < month_of(lift_on) <= month
@@ -48,6 +48,21 @@ def close(replay: "Replay", record: Month) -> None:
     record.highest = record.lowest = np.fmax(record.rating, record.joined_at)
     if before := replay.months.get(calendar.before(month)):
         record.highest, record.lowest = np.fmax(record.highest, before.highest), np.fmin(record.lowest, before.lowest)
+
+
+def _open(replay: "Replay", edition: Edition) -> None:
+    """Takes the opening list, and what the earlier lists add to it: the games so far, and a higher peak."""
+    standing, month, opening = replay.standing, replay.calendar.opening, replay.opening_players
+    earlier = replay.people.earlier
+    rows = with_career_games(earlier.ratings({replay.speed: month})) if earlier else None
+    if rows is not None:
+        standing.take_known(games_so_far(rows, opening["rating"], edition).to_frame("rated_games"))
+    if month in replay.lists:
+        _take_list(replay, replay.lists[month], Message("k.opening"), edition)
+    if rows is not None:
+        # After the list, so that a K which it states is ended by the rule that this peak calls for.
+        highest = peaks(rows, opening["rated_games"], replay.system.peak_counts_above)
+        standing.update(highest.index, peak=np.fmax(highest, standing.players["peak"].loc[highest.index]))
 
 
 def _take_list(

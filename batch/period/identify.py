@@ -9,6 +9,7 @@ from batch.facts.decisions import decisions
 from batch.facts.event_answers import event_answer
 from batch.facts.player_answers import Answers, answers_for_people, with_answers
 from batch.facts.workbook_layout import Facts
+from batch.model.earlier import UNMATCHED, EarlierLists
 from batch.model.events import Events
 from batch.model.list_results import MEMBERS, GivenList
 from batch.model.problems import Problem
@@ -51,6 +52,7 @@ class People:
     doubts: list[Doubt]
     problems: list[Problem]
     membership: Membership
+    earlier: EarlierLists | None = None
 
 
 def find_people(
@@ -110,8 +112,16 @@ def find_people(
     seats = seats[["name", "id"]].assign(person=np.where(is_undecided, np.nan, key_of_seat), basis=identifier.basis)
     rated = [given for given in lists if given.speed != MEMBERS]
     return People(
-        register, table, born_since, known, seats, person, rated, answers, identifier.doubts, problems, membership
-    )
+        register, table, born_since, known, seats, person, rated, answers, identifier.doubts, problems, membership,
+        _earlier_on_roots(listed.earlier, register),
+    )  # fmt: skip
+
+
+def _earlier_on_roots(earlier: EarlierLists | None, register: Register) -> EarlierLists | None:
+    if earlier is None:
+        return None
+    roots = np.append(register.roots(), UNMATCHED)[earlier.entries["person"]]
+    return replace(earlier, entries=earlier.entries.assign(person=roots))
 
 
 def _seats(events: Events, placements: pd.DataFrame, listed: ListedPeople) -> pd.DataFrame:

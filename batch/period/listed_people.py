@@ -13,14 +13,16 @@ from batch.facts.decisions import decisions, joins
 from batch.facts.player_answers import answers_about, answers_for_people, with_answers
 from batch.facts.workbook_layout import Facts
 from batch.ledger.people import StoredPeople
+from batch.model.earlier import EarlierLists
 from batch.model.event import players_frame
 from batch.model.list_results import MEMBERS, GivenList
 from batch.model.problems import ERROR, WARNING, Problem, problem
-from batch.people.ids import IdScheme, by_national_ids
+from batch.people.ids import IdScheme, by_fide_ids, by_national_ids
 from batch.people.likeness import could_be_one_name, share_a_word
 from batch.people.list_rows import enter_list, restate
 from batch.people.register import Register
 from batch.people.seats import take_decision
+from batch.period.earlier_facts import enter_earlier
 
 
 class ListToEnter(NamedTuple):
@@ -36,6 +38,7 @@ class ListedPeople:
     ids: IdScheme
     lists: list[ListToEnter]  # their players are now indexed by person
     problems: list[Problem]
+    earlier: EarlierLists | None = None  # with their people
 
     @property
     def both_ids(self) -> pd.DataFrame:
@@ -69,6 +72,23 @@ def enter_lists(stored: StoredPeople, lists: Sequence[ListToEnter], facts: Facts
     _take_answers(register, facts)
     register.make_joins()
     return ListedPeople(register, stored, ids, entered, problems)
+
+
+def with_earlier(listed: ListedPeople, earlier: EarlierLists | None, folder: Path) -> ListedPeople:
+    """Returns the people with those of the earlier lists. They come last, so that they change nobody's name or ID."""
+    if earlier is None:
+        return listed
+    entries, lists = earlier.entries, [source.given.players for source in listed.lists]
+    if listed.ids.is_national:
+        entries = by_national_ids([listed.both_ids, *lists, entries], players_frame({"name": []}), listed.ids.pattern)[
+            -2
+        ]
+    else:
+        entries = by_fide_ids([*lists, entries], entries)
+    openings = [source.given for source in listed.lists if source.is_opening]
+    earlier, doubts = enter_earlier(listed.register, earlier, entries, openings, folder)
+    listed.register.make_joins()
+    return replace(listed, earlier=earlier, problems=[*listed.problems, *doubts])
 
 
 def _enter(register: Register, source: ListToEnter, facts: Facts, problems: list[Problem]) -> pd.DataFrame:

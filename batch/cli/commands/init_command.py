@@ -13,6 +13,16 @@ from batch.cli import archive_options, options, output
 @click.option("--opening", type=options.EXISTING_FILE, metavar="LIST", help="The rating list or event to start from.")
 @archive_options.month_option("That list's month.")
 @click.option("--speed", type=options.SPEED, default="standard", show_default=True, help="Which list it is.")
+@click.option(
+    "--history",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="Earlier lists: a file each, a folder of them, or one table with a column Month. Repeatable.",
+)
+@click.option(
+    "--only-federation", metavar="FED", help="Take only that federation's players from the lists, such as FIDE's."
+)
 @options.rules_option
 @options.ratings_option
 @options.start_rating_option
@@ -43,25 +53,54 @@ def init(folder: Path, opening: Path | None, month: int | None, speed: str, lang
 
     Run it again with --speed to add another list. Without --opening, each speed gets a list with its first
     event, and players join with the rating in their first file, or else at --start-rating. The settings are
-    in DIR/archive.toml.
+    in DIR/archive.toml. Run it again with only --history to add earlier lists, and see what they move.
 
     \b
     Example:  ratingdesk init archive --opening ratings.csv --month 2026-03
     """
+    from batch.archive.settings import is_archive
+    from batch.jobs.moving_in import history_warnings
     from batch.jobs.start import Start, start_archive
 
     if opening and month is None:
         raise click.UsageError("--opening needs --month, the month of that list.")
+    history = chosen.pop("history")
+    if history and is_archive(folder) and not opening:
+        if month is not None or any(map(options.is_typed, chosen)):
+            raise click.UsageError("The archive exists. To add earlier lists, give only --history, and any --speed.")
+        _add_history(folder, history, speed if options.is_typed("speed") else None)
+        return
+    if chosen["only_federation"]:
+        chosen["only_federation"] = chosen["only_federation"].strip().upper()
     columns, default_k = chosen.pop("columns"), chosen.pop("default_k")
     code_pages = chosen["code_pages"]
     if not options.is_typed("code_pages"):
         del chosen["code_pages"]  # remembered ones need not be those of an archive that gets a further list
     settings = {key: value for key, value in chosen.items() if value is not None}
-    rated, problems = start_archive(folder, Start(opening, month, speed, settings, columns, default_k, code_pages))
-    output.show_problems(problems)
+    start = Start(opening, month, speed, settings, columns, default_k, code_pages, history)
+    rated, problems = start_archive(folder, start)
+    output.show_problems([*problems, *(history_warnings(folder) if history else ())])
+    if history:
+        output.tell("earlier.copied", folder=str(folder / "history"))
     output.tell(
         "terminal.opened-empty" if rated is None else "terminal.opened",
         speed=speed,
         players=rated,
         folder=str(folder / "events"),
     )
+
+
+def _add_history(folder: Path, history: tuple[Path, ...], speed: str | None) -> None:
+    from batch.jobs.moving_in import add_history
+    from batch.model.messages import Message, rating_or_unrated
+
+    added = add_history(folder, history, speed)
+    output.show_problems(added.problems)
+    output.tell("earlier.copied", folder=str(folder / "history"))
+    output.tell("earlier.moved", players=added.effect.players)
+    for row in added.effect.table.itertuples():
+        ratings = {"before": rating_or_unrated(row.before), "after": rating_or_unrated(row.after)}
+        output.tell("earlier.move", name=row.name or row.id, speed=row.speed, month=row.month, **ratings)
+    if added.effect.corrected:
+        lists = [Message("act.list", speed=speed, month=month) for speed, month in added.effect.corrected]
+        output.tell("earlier.corrects", lists=lists)

@@ -51,7 +51,7 @@ def start() -> Response:
         raise Refusal(problem("desk-refused.name"))
     chosen = _chosen_settings()
     place = state().home.fresh(name)
-    place.start(start_of(chosen), upload("opening"), upload("own_rules"))
+    place.start(start_of(chosen), upload("opening"), upload("own_rules"), uploads("history"))
     place.remember({"federation": name, "language": spoken()})
     return _enter(place)
 
@@ -68,6 +68,8 @@ def _chosen_settings() -> dict[str, object]:
         chosen["ids"] = "national"
     if pattern := form.get("id_pattern", "").strip().upper():
         chosen["id_pattern"] = pattern
+    if federation := form.get("only_federation", "").strip().upper():
+        chosen["only_federation"] = federation
     if ratings := form.get("ratings"):
         if ratings not in ("fide", "national"):
             abort(400)

@@ -20,9 +20,12 @@ from batch.model.columns import HISTORY_GAMES, LIST, OF_MEMBERS, Column
 from batch.model.list_results import Histories
 from batch.model.months import month_name
 from batch.reports.documents.cells import ReportTable
+from batch.reports.documents.earlier_ratings import changes_text, peak_sentence
 from batch.reports.documents.history_report import month_heading
 from batch.reports.documents.shown_columns import filled_columns
+from batch.reports.documents.site_graph import graph_points
 from batch.reports.documents.worded import worded_history
+from batch.reports.formats.html.svg_charts import rating_graph
 from batch.reports.words import say
 
 views = Blueprint("players", __name__)
@@ -115,6 +118,7 @@ def one() -> str:
         label=label_of(snapshot, person),
         history=history,
         sections=_sections(snapshot, person, history),
+        pasts={speed: _past(history, speed) for speed in snapshot.speeds},
         speeds=snapshot.speeds,
         hiding=[cells_of(row) for row in rows_hiding(person, snapshot.facts, archive.people.register)],
         is_hidden_as_minor=is_minor and bool(rows_hiding_minors(snapshot.facts)),
@@ -122,6 +126,17 @@ def one() -> str:
         is_turned="turned" in request.args,
         months=_months_to_adjust(archive),
     )
+
+
+def _past(history: Histories, speed: str) -> dict[str, str]:
+    """Returns the player's `graph` for that speed, their `ratings` on earlier lists, and the `peak` of those."""
+    months, earlier = (rows[rows["speed"] == speed] for rows in (history.months, history.earlier))
+    points = graph_points(list(months.itertuples()), {}, list(earlier.itertuples()))
+    return {
+        "graph": rating_graph(points) if points else "",
+        "ratings": changes_text(earlier),
+        "peak": peak_sentence(earlier) if len(earlier) else "",
+    }
 
 
 def _pair_to_join(snapshot: Snapshot, person: int) -> list[_Card]:
@@ -152,7 +167,7 @@ def _sections(snapshot: Snapshot, person: int, history: Histories) -> dict[str, 
         HISTORY_GAMES["source"],
     ]
     played, stories = games.groupby(["speed", "month"]).indices, figure_stories(snapshot, person)
-    sections: dict[str, list[Any]] = {speed: [] for speed in history.months["speed"].unique()}
+    sections: dict[str, list[Any]] = {speed: [] for speed in (*history.months["speed"], *history.earlier["speed"])}
     for month in history.months[::-1].itertuples():
         events = []
         if (month.speed, month.month) in played:

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
+from batch.archive.earlier_files import history_files
 from batch.archive.settings import read_settings
 from batch.desk.acting import about_field, perform
 from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
@@ -46,6 +47,7 @@ def show() -> str:
         code_pages=place().code_pages().candidates,
         start_rating=archive.start_rating if archive else settings.get("start-rating"),
         opened=opened,
+        history_files=history_files(place().folder),
         speeds=further_speeds,
         today=date.today(),
         **(in_force(archive) if archive else {}),

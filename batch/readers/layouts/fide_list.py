@@ -47,6 +47,8 @@ class FideList:
     ids: list[str]
     names: list[str]
     rows: Callable[[np.ndarray], Table]
+    federations: Callable[[], list[str]]  # of every row
+    extract: Callable[[np.ndarray], tuple[str, bytes]]  # the ending and the content of a file with only those rows
 
 
 def open_fide_list(data: bytes, file: str, options: ReadOptions) -> FideList | None:
@@ -121,7 +123,14 @@ def _text_list(data: bytes, info: EventInfo) -> FideList:
         span = spans[field]
         return _decoded(b"\n".join([line[span].rstrip() for line in lines])).split("\n") if lines else []
 
-    return FideList(info, column("fide_id"), column("name"), rows)
+    def federations() -> list[str]:
+        span = spans.get("federation", slice(0))
+        return [line[span].decode() if line.isascii() else _realigned(line, spans)[span] for line in lines]
+
+    def extract(positions: np.ndarray) -> tuple[str, bytes]:
+        return ".txt", b"\n".join([header, *(lines[position] for position in positions), b""])
+
+    return FideList(info, column("fide_id"), column("name"), rows, federations, extract)
 
 
 def _realigned(line: bytes, spans: dict[str, slice]) -> str:
@@ -154,9 +163,15 @@ def _xml_list(data: bytes, info: EventInfo) -> FideList:
         cells = {_XML_FIELDS[tag]: [clean(text) for text in column(tag, chosen)] for tag in present}
         return _table(info, cells, np.array([line_of[start] for start, _ in chosen], dtype=np.int64))
 
+    def extract(positions: np.ndarray) -> tuple[str, bytes]:
+        records = (data[slice(*spans[position])].partition(b"</playerslist>")[0] for position in positions)
+        return ".xml", b"".join([b"<playerslist>\n", *records, b"</playerslist>\n"])
+
     if b"</playerslist>" not in data[-500:]:
         raise Refusal(problem("damaged-file.cut-off", info.source.file))
-    return FideList(info, column("fideid", spans), column("name", spans), rows)
+    return FideList(
+        info, column("fideid", spans), column("name", spans), rows, lambda: column("country", spans), extract
+    )
 
 
 def _records(data: bytes) -> Iterator[tuple[int, int]]:

@@ -69,6 +69,8 @@ class PlayerList:
     second_ids: Sequence[str] = ()  # the national ones, where `ids` are FIDE's
     is_for_k: bool = False  # its ratings are not to be used
     may_be_event: bool = False  # its file has rounds or pairings, or no plain table of players
+    federations: Callable[[], Sequence[str]] | None = None  # these two as in a FideList, which alone has them
+    extract: Callable[[np.ndarray], tuple[str, bytes]] | None = None
 
     def __len__(self) -> int:
         return len(self.names)
@@ -88,21 +90,32 @@ class PlayerList:
 
     def find(self, ids: Sequence[str], names: Sequence[str]) -> np.ndarray:
         """The positions of all rows with one of these IDs or names."""
-        keys = {id_key(text) for text in ids} - {""}
-        by_id = self._id_keys.isin(keys).to_numpy() if keys else np.zeros(0, dtype=bool)
         wanted = set(map(name_key, names))
         alike = np.flatnonzero(pd.Series(self._letter_sums).isin(letter_sums(names))).tolist()
         named = [position for position in alike if name_key(self.names[position]) in wanted]
         cut = tuple(spelt(name) for name in names if may_be_cut(name)) if len(self) <= LARGEST_START_LIST else ()
         if cut:
             named += [position for position, name in enumerate(self._spelt) if name.startswith(cut)]
-        return np.union1d(np.flatnonzero(by_id) % max(len(self), 1), named).astype(int)
+        return np.union1d(self.with_ids(ids), named).astype(int)
+
+    def with_ids(self, ids: Sequence[str]) -> np.ndarray:
+        """The positions of all rows with one of these IDs."""
+        keys = {id_key(text) for text in ids} - {""}
+        by_id = self._id_keys.isin(keys).to_numpy() if keys else np.zeros(0, dtype=bool)
+        return np.unique(np.flatnonzero(by_id) % max(len(self), 1))
+
+    def federation_codes(self) -> np.ndarray:
+        """Each row's federation in capitals; "" where it has none."""
+        cells = self.federations() if self.federations else self.rows(np.arange(len(self))).texts("federation")
+        codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+        return objects([text.strip(" .-").upper() for text in distinct])[codes]
 
     def only(self, positions: np.ndarray) -> "PlayerList":
         """The list of only the rows at those positions."""
         ids, names = [self.ids[position] for position in positions], [self.names[position] for position in positions]
         second_ids = [self.second_ids[position] for position in positions] if self.second_ids else []
-        return replace(self, ids=ids, names=names, second_ids=second_ids, rows=self.rows(positions).only)
+        rows = self.rows(positions).only
+        return replace(self, ids=ids, names=names, second_ids=second_ids, rows=rows, federations=None, extract=None)
 
     @cached_property
     def _spelt(self) -> list[str]:
@@ -155,7 +168,9 @@ def read_list(path: Path, options: ReadOptions) -> list[PlayerList]:
     """Each list in the file: a workbook may have one on every sheet. Raises Refusal if it has none."""
     data = read_bytes(path)
     if fide := open_fide_list(data, str(path), options):
-        return [PlayerList(fide.info, fide.ids, fide.names, fide.rows)]
+        return [
+            PlayerList(fide.info, fide.ids, fide.names, fide.rows, federations=fide.federations, extract=fide.extract)
+        ]
     content = unpack(data, str(path), replace(options, sheet=None))
     content, headings = replace(content, text=with_quotes_opened(content.text)), headings_with(options.columns)
     large = large_list(content, headings)

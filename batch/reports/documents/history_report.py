@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from batch.model.list_results import Histories
+from batch.reports.documents.earlier_ratings import earlier_lines, earlier_table
 from batch.reports.documents.explanation import game_lines, method_lines, paragraph
 from batch.reports.documents.published_tables import published
 from batch.reports.documents.worded import worded_history
@@ -31,10 +32,12 @@ def history_text(history: Histories) -> str:
     lines = [_who(next(history.people.itertuples()))]
     if history.unsettled:
         lines.append(say("history.provisional", unsettled=history.unsettled))
-    for speed, months in history.months.groupby("speed", sort=False):
-        lines += ["", say("history.list", speed=speed)]
-        lines += _month_lines(months, history.games[history.games["speed"] == speed], history)
-    if history.months.empty:
+    for speed in dict.fromkeys([*history.months["speed"], *history.earlier["speed"]]):
+        months, games, earlier = (
+            rows[rows["speed"] == speed] for rows in (history.months, history.games, history.earlier)
+        )
+        lines += ["", say("history.list", speed=speed), *earlier_lines(earlier), *_month_lines(months, games, history)]
+    if history.months.empty and history.earlier.empty:
         lines += ["", say("history.never-rated")]
     if len(history.games):
         lines += method_lines(history.method, history.edition)
@@ -92,4 +95,7 @@ def history_table(history: Histories) -> pd.DataFrame:
     history = worded_history(history)
     months = history.months[["speed", "month", "rating", "working"]].rename(columns={"rating": "listed"})
     rows = months.merge(history.games.astype({"speed": str, "month": str}), how="left")
-    return published("history", rows[rows["event"].notna() | (rows["working"] != "")])
+    rows = rows[rows["event"].notna() | (rows["working"] != "")]
+    if len(history.earlier):
+        rows = pd.concat([earlier_table(history.earlier), rows], ignore_index=True)
+    return published("history", rows)

@@ -84,7 +84,12 @@ def public_publication(source: Publication) -> Publication:
     people.loc[is_hidden, "born"] = np.nan
     return replace(
         source,
-        history=replace(history, people=people, corrections=public_rows(history.corrections, hidden, "cause")),
+        history=replace(
+            history,
+            people=people,
+            corrections=public_rows(history.corrections, hidden, "cause"),
+            earlier=public_rows(history.earlier, hidden),
+        ),
         labels=public_rows(source.labels, hidden),
         events=public_rows(source.events, hidden, "label", "place"),
         waiting=public_rows(source.waiting, hidden),

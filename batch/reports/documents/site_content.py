@@ -13,6 +13,7 @@ from batch.model.event import PLAIN_GAME
 from batch.model.list_results import Publication
 from batch.model.messages import Message
 from batch.reports.documents.distinct_values import map_distinct
+from batch.reports.documents.earlier_ratings import at_changes
 from batch.reports.documents.printed_rows import with_rounding_remarks
 from batch.reports.documents.public import for_public, public_publication, without_minors_years
 from batch.reports.documents.published_tables import in_words
@@ -34,6 +35,7 @@ class Site:
     events: pd.DataFrame
     games: pd.DataFrame  # with `event`, a position in `events`
     months: pd.DataFrame
+    earlier: pd.DataFrame  # the ratings before the opening, where they change
     corrections: pd.DataFrame  # of the lists that have not been reissued since
     norms: pd.DataFrame  # those achieved, with their `event` and its `page`
     judged_norms: pd.DataFrame  # what each event's pages show, with the player's `name` and `page`
@@ -73,6 +75,7 @@ def site_of(source: Publication) -> Site:
         events=events,
         games=games,
         months=history.months.assign(working=with_rounding_remarks(working, history)),
+        earlier=at_changes(history.earlier),
         corrections=corrections[corrections["is_open"]],
         norms=norms,
         judged_norms=judged.join(people[["name", "page"]], on="person"),

@@ -19,8 +19,10 @@ def previous_lists(lists: Sequence[Frozen], speed: str) -> dict[str, str]:
     return {later: earlier for earlier, later in pairwise(frozen.month for frozen in lists if frozen.speed == speed)}
 
 
-def graph_points(months: Sequence[Any], previous_list: Mapping[str, str]) -> list[GraphPoint]:
-    """The points for one player's rows of `Site.months`; none if they would not make a graph.
+def graph_points(
+    months: Sequence[Any], previous_list: Mapping[str, str], earlier: Sequence[Any] = ()
+) -> list[GraphPoint]:
+    """The points for one player's rows of `Site.earlier` and `Site.months`; none if they would not make a graph.
 
     Those rows skip the lists on which nothing happened. The rating held there, and did not creep to the next one.
     """
@@ -30,6 +32,7 @@ def graph_points(months: Sequence[Any], previous_list: Mapping[str, str]) -> lis
         if points and held_until > points[-1].month:
             points.append(GraphPoint(held_until, points[-1].rating, is_repeat=True))
         points.append(GraphPoint(row.month, int(row.rating) if row.rating > 0 else 0))
+    points[:0] = [GraphPoint(row.month, int(row.rating + 0.5)) for row in earlier]
     return points if len(points) > 1 and any(point.rating for point in points) else []
 
 

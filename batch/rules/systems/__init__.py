@@ -48,6 +48,8 @@ class System(ABC):
     """What an archive passes on of each player as their event's file has them."""
     cause_of_drift: ClassVar[str] = "health-cause.bonus"
     """The code of the words for its `points_by_design`."""
+    peak_counts_above: ClassVar[int] = 0
+    """A rating that rests on no more games than these is no peak."""
     starts_newcomers: ClassVar[bool] = True
     rates_in_waves: ClassVar[bool] = False
     """Whether an archive may pass it several events at once, which have one edition and share no player.

@@ -52,6 +52,7 @@ class USChess(System):
     cause_of_drift = "health-cause.bonus-and-floors"
     from_seat = ("minutes", *OTHER_RATINGS)
     rates_in_waves = True
+    peak_counts_above = limits.ESTABLISHED_ABOVE
 
     def starting_ratings(self, players: pd.DataFrame, edition: Edition) -> pd.Series:
         is_new = players["rating"].isna()

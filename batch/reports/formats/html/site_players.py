@@ -89,6 +89,7 @@ def _pages(
     beaten = zip(site.links(wins["other"], ""), wins["opponent"], wins["opponent_rating"], wins["month"], strict=True)
     parts = {
         "months": _by_career(months.assign(heading=career_tables.month_headings(months))),
+        "earlier": _by_career(theirs(site.earlier)),
         "games": _by_career(games, zip(games["month"].tolist(), _game_rows(site, games), strict=True)),
         "standing": _by_career(theirs(site.source.standing)),
         "remarks": _by_career(theirs(remarks)),
@@ -155,10 +156,10 @@ def _rating_and_k(rating: float, k: float) -> str:
 def _section(speed: str, parts: dict[str, list[Any]], previous_list: Mapping[str, str], across: int) -> dict[str, Any]:
     """What `site/player.html` needs for one speed."""
     months = parts["months"]
-    rated = [month for month in months if month.rating > 0]
+    rated = [month for month in (*parts["earlier"], *months) if month.rating > 0]
     peak = max(rated, key=lambda month: month.rating, default=None)
     latest = f"{months[-1].rating:.0f}" if months[-1].rating > 0 else say("rating.none")
-    points = graph_points(months, previous_list)
+    points = graph_points(months, previous_list, parts["earlier"])
     return {
         "heading": say("site.rating", speed=speed, rating=latest),
         "standing": career_tables.standing_line(parts["standing"][0] if parts["standing"] else None, peak),
