@@ -26,11 +26,11 @@ _KEYS = {
     "format_version": int, "rules": str, "period_months": range(1, 13), "cutoff_days": int, "guests_join": bool,
     "lift_2024": bool, "ratings": Literal["fide", "national"], "adds_lists": bool, "opens": str,
     "ids": Literal["fide", "national"], "id_pattern": str, "code_pages": list[str], "rules_from": str,
-    "start_rating": START_RATINGS, "fee": Any, "currency": str,
+    "start_rating": START_RATINGS, "fee": Any, "currency": str, "only_federation": str,
 }  # fmt: skip
 _OPTIONAL = (
     "ratings", "adds_lists", "opens", "ids", "id_pattern", "code_pages", "rules_from", "start_rating", "fee",
-    "currency",
+    "currency", "only_federation",
 )  # fmt: skip
 # An archive without the key `code_pages` was published with its names read this way, and must find them again.
 _WITHOUT_CODE_PAGES = CodePages(ANY_ALPHABET.candidates, zip_names=None)
@@ -65,6 +65,7 @@ class Settings:
     start_rating: int = 0
     fee: str = ""  # for each player and game, like 0.50
     currency: str = ""
+    only_federation: str = ""
     format_version: int = FORMAT_VERSION
 
     @property
@@ -121,6 +122,8 @@ def read_settings(folder: Path) -> Settings:
         stated["code_pages"] = code_pages_named(stated["code_pages"])
     if "fee" in stated:
         stated["fee"] = amount_text(cents_in(stated["fee"]) or 0)
+    if "only_federation" in stated:
+        stated["only_federation"] = stated["only_federation"].strip().upper()
     openings = {speed: Opening(entry["opening"], parse_month(entry["month"]) or 0) for speed, entry in lists.items()}
     return Settings(folder, openings, **stated)
 

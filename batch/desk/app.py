@@ -13,6 +13,7 @@ from batch.desk.background import BackgroundWorker, problems_of
 from batch.desk.views import (
     audit_views,
     decision_views,
+    earlier_views,
     event_views,
     fide_views,
     file_views,
@@ -63,6 +64,7 @@ def make_app(folder: Home, first: Path | None = None) -> Flask:
         health_views,
         season_views,
         settings_views,
+        earlier_views,
         members_views,
     ):
         within.register_blueprint(views.views)

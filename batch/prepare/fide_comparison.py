@@ -14,11 +14,12 @@ import pandas as pd
 from batch.model.event import Event
 from batch.model.messages import Message
 from batch.model.months import month_of
-from batch.model.problems import Problem
+from batch.model.problems import ERROR, Problem, Refusal, problem
 from batch.model.submission import PLAYER_FIELDS, Difference, EventCheck, Newcomer
 from batch.people.fide_identity import Identity, is_same_name
 from batch.prepare.fide_rows import FideSource, found_on_list
 from batch.prepare.rating_columns import NATIONAL
+from batch.readers.layouts.player_lists import LARGEST_START_LIST
 
 _FIDE_TITLE = re.compile("W?[GIFC]M")
 _MAY_CHANGE = ("federation", "title", "rating")  # from one month's list to the next
@@ -36,7 +37,10 @@ def with_fide_facts(event: Event) -> Event:
 
 
 def compare_with_list(event: Event, source: FideSource) -> EventCheck:
-    """Returns the players' differences from the list, who needs registering, and what this list cannot tell."""
+    """Returns the players' differences from the list, who needs registering, and what this list cannot tell.
+
+    Raises Refusal for a short list that has none of the players, and so is not FIDE's.
+    """
     info, players = event.info, event.players
     if players["rating"].notna().any():  # then a blank says "unrated"
         players = players.assign(rating=players["rating"].fillna(0))
@@ -45,6 +49,8 @@ def compare_with_list(event: Event, source: FideSource) -> EventCheck:
     entrants = list(players[[*PLAYER_FIELDS, "no", "start_no", "row", "title_known"]].itertuples())
     known = zip(entrants, identities, strict=True)
     pairs = [(player, entries[identity.row]) for player, identity in known if identity.row is not None]
+    if not pairs and (players["id"] != "").sum() > 2 and len(source.players) <= LARGEST_START_LIST:
+        raise Refusal(problem("fide-list.missing", source.players.info.source.file, severity=ERROR))
     remark, is_current = _remark_on_month(event, source, pairs)
     comparison = _Comparison(event, source, entries, is_current)
 

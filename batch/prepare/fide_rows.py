@@ -16,6 +16,7 @@ from batch.people.fide_identity import Identity, identify_players, like_names, s
 from batch.prepare.list_kinds import OF_ANY_SPEED, speed_of_list
 from batch.readers.layouts.player_lists import PlayerList
 
+_SHORTEST_ID = 6  # digits
 _SAMPLE = 200  # the rows that are read to tell what kind of list it is
 
 
@@ -36,8 +37,11 @@ class FideSource:
 
 
 def may_be_fides(listed: PlayerList) -> bool:
-    """Whether it is a rating list with IDs that are not said to be national ones."""
-    return not listed.is_numbered and len(listed) > 0 and listed.rows(np.arange(1)).find("fide_id", "id") is not None
+    """Whether it is a rating list whose IDs are not said to be national ones, and may be FIDE's."""
+    if listed.is_numbered or not len(listed) or listed.rows(np.arange(1)).find("fide_id", "id") is None:
+        return False
+    ids = listed.ids[:_SAMPLE]
+    return all(ids) and sum(own.isdecimal() and len(own) >= _SHORTEST_ID for own in ids) > len(ids) / 2
 
 
 def best_source(lists: Sequence[PlayerList], info: EventInfo) -> FideSource:

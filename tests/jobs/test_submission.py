@@ -196,3 +196,14 @@ def test_a_published_event_of_a_national_archive_is_checked_on_the_desk_without_
     officer.post("/fide/convert?number=1", {"kind": "trf16", "month": "2026-03"})
     officer.page("/reports")
     assert len(list(Path("archive/reports").glob("*.trf"))) == 2
+
+
+@pytest.mark.parametrize("ids", [range(1, 13), range(770000001, 770000013), None])
+def test_a_list_that_is_not_fides_settles_nothing(ids):
+    """A national list, a list of strangers, and the event itself."""
+    listed = EVENT
+    if ids:
+        listed = Path("other.csv")
+        listed.write_text("ID,Name,Rating\n" + "".join(f"{own},Stranger {own},1500\n" for own in ids))
+    ratingdesk("check", EVENT, "--for", "fide", "--list", listed, "--out", "out", status=1)
+    assert not list(Path("out").glob("*.trf"))

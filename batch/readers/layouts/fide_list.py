@@ -50,9 +50,17 @@ class FideList:
     ids: list[str]
     names: list[str]
     rows: Callable[[np.ndarray], Table]
+    federations: Callable[[], list[str]]  # of every row
     head: bytes
     records: Callable[[slice], list[bytes]]
     tail: bytes = b""
+
+    def extract(self, positions: np.ndarray) -> tuple[str, bytes]:
+        """The ending and the content of a file with only those rows."""
+        records = b"".join(self.records(slice(position, position + 1))[0] for position in positions)
+        if not self.tail:
+            return ".txt", self.head + records
+        return ".xml", self.head + records.partition(self.tail)[0] + self.tail
 
 
 def open_fide_list(data: bytes, file: str, options: ReadOptions) -> FideList | None:
@@ -134,7 +142,11 @@ def _text_list(data: bytes, info: EventInfo) -> FideList:
     def records(part: slice) -> list[bytes]:
         return [line + b"\n" for line in lines[part]]
 
-    return FideList(info, column("fide_id"), column("name"), rows, header + b"\n", records)
+    def federations() -> list[str]:
+        span = spans.get("federation", slice(0))
+        return [line[span].decode() if line.isascii() else _realigned(line, spans)[span] for line in lines]
+
+    return FideList(info, column("fide_id"), column("name"), rows, federations, header + b"\n", records)
 
 
 def _realigned(line: bytes, spans: dict[str, slice]) -> str:
@@ -174,7 +186,8 @@ def _xml_list(data: bytes, info: EventInfo) -> FideList:
         return [data[start:end] for start, end in spans[part]]
 
     head = data[: spans[0][0]] if spans else data
-    return FideList(info, column("fideid", spans), column("name", spans), rows, head, records, b"</playerslist>")
+    ids, names = column("fideid", spans), column("name", spans)
+    return FideList(info, ids, names, rows, lambda: column("country", spans), head, records, b"</playerslist>")
 
 
 def _records(data: bytes) -> Iterator[tuple[int, int]]:
