@@ -14,7 +14,7 @@ from batch.model.months import first_day, month_of, parse_month
 from batch.model.schemas import RATING_COLUMNS
 from batch.people.fide_identity import Identity, identify_players, like_names, spellings
 from batch.prepare.list_kinds import OF_ANY_SPEED, speed_of_list
-from batch.readers.layouts.player_lists import PlayerList
+from batch.readers.layouts.player_lists import LARGEST_START_LIST, PlayerList
 
 _SHORTEST_ID = 6  # digits
 _SAMPLE = 200  # the rows that are read to tell what kind of list it is
@@ -41,7 +41,8 @@ def may_be_fides(listed: PlayerList) -> bool:
     if listed.is_numbered or not len(listed) or listed.rows(np.arange(1)).find("fide_id", "id") is None:
         return False
     ids = listed.ids[:_SAMPLE]
-    return all(ids) and sum(own.isdecimal() and len(own) >= _SHORTEST_ID for own in ids) > len(ids) / 2
+    has_long_ids = sum(own.isdecimal() and len(own) >= _SHORTEST_ID for own in ids) > len(ids) / 2
+    return all(ids) and (has_long_ids or len(listed) > LARGEST_START_LIST)
 
 
 def best_source(lists: Sequence[PlayerList], info: EventInfo) -> FideSource:

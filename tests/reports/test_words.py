@@ -58,7 +58,7 @@ def test_every_code_has_words_and_is_given_their_parameters():
     assert len(found) > 500
     assert [code for code, _ in found if code not in templates()] == []
     lacking = {code: needed(code) - given for code, given in found if given is not None and needed(code) - given}
-    assert lacking == {"fact-assumed": {"count"}}  # a system's finding is counted by whoever reports it
+    assert lacking == {code: {"count"} for code in ("fact-assumed", "order-assumed")}  # whoever reports them counts
 
 
 def test_a_code_that_is_chosen_or_passed_on_has_words_too():
@@ -153,6 +153,7 @@ def used_codes():
         "health-who.{}": HEALTH_TABLES,
         "ledger.{}": of_studies,
         "limit.{}": LIMITS,
+        "list-cause.{}": {*texts_in("studies"), *texts_in("rules/variations.py"), *texts_in("model")},
         "meaning.{}": texts_in("model/proposals.py"),
         "noun.{}": re.findall(r":[#~]([\w-]+)}", str(templates())),
         "on-desk.{}": templates(),
