@@ -113,8 +113,8 @@ def _read_sheet(
 def _months(info: EventInfo, table: Table, name: str, is_alone: bool) -> np.ndarray:
     """Returns each row's month. Where there is none it is NaN, and the table gets a problem."""
     if column := table.find("month"):
-        codes, texts = codes_of(column.cells)
-        months = np.array(months_in(texts.tolist()), dtype=float)[codes]
+        codes, distinct = codes_of(column.cells)
+        months = np.array(months_in(distinct.tolist()), dtype=float)[codes]
         for position in np.flatnonzero(np.isnan(months))[:_MOST_REPORTED]:
             table.report("bad-history.month", position, column, text=column.cells[position][:60])
         return months
@@ -162,9 +162,9 @@ def _by_speed(
 
 def _with_games(rows: pd.DataFrame, table: Table, info: EventInfo, key: str, is_main: bool) -> pd.DataFrame:
     """Returns the rows with the games of the career in `rated_games`, or else those of the period in `period_games`."""
-    career, period = rows["rated_games"], np.nan
+    career, period = rows["rated_games"], np.full(len(rows), np.nan)
     if doubtful_careers(rows.assign(k=np.nan), info):
-        career, period = career * np.nan, career
+        career, period = career * np.nan, career.to_numpy()
     elif is_main and career.isna().all():  # the list's reader has left out a column that counts one period
         period = table.parse(table.find("rated_games"), values.whole, math.nan)
     in_rating = table.parse(table.find(key), _games_in_rating, math.nan)

@@ -21,7 +21,8 @@ def months_in(texts: Sequence[str]) -> list[int | None]:
     dates = {text: found[0] for text in texts if (found := find_dates(text))}
     # Of 01/02/2020 and 01/03/2020, the right reading is the one that gives each list a month of its own.
     readings = [read_dates(list(dates.values()), orders=[order])[0] for order in ("dmy", "mdy")]
-    of_dates = dict(zip(dates, max(map(_months_of, readings), key=_fit), strict=True))
+    best = max(map(_months_of, readings), key=_fit)
+    of_dates = dict(zip(dates, best, strict=True))
     return [of_dates[text] if text in of_dates else _without_day(text) for text in texts]
 
 
