@@ -55,7 +55,9 @@ def game_list(players: pd.DataFrame, games: int) -> pd.DataFrame:
     )
 
 
-def crosstable(players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9, month: int = 5) -> Path:
+def crosstable(
+    players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9, month: int = 5, year: int = 2025
+) -> Path:
     """A Swiss as chess-results writes it for Excel, or as CSV. The number of players must be even."""
     rng = np.random.default_rng(seed)
     rating, points = players["Rating"].to_numpy(), np.zeros(len(players))
@@ -72,7 +74,7 @@ def crosstable(players: pd.DataFrame, path: Path, seed: int = 3, rounds: int = 9
     rows = [
         [f"Invented Open {seed}"],
         ["Time control (Standard) : 90 min + 30 sec"],
-        [f"Date : 2025/{month:02}/01 to 2025/{month:02}/09"],
+        [f"Date : {year}/{month:02}/01 to {year}/{month:02}/09"],
         ["No.", "Name", "Rtg", "FED", *(f"{number + 1}.Rd" for number in range(rounds)), "Pts."],
         *(
             [at + 1, player.Name, player.Rating, player.Fed, *cells[at], points[at]]
@@ -105,3 +107,13 @@ def year_of_events(folder: Path, events: int) -> None:
     everyone = rating_list(5000)
     for seed in range(events):
         crosstable(everyone.sample(30, random_state=seed), folder / f"{seed:04}.csv", seed, 7, 1 + 12 * seed // events)
+
+
+def months_of_events(folder: Path, months: range) -> None:
+    """For each of those months from January 2016, 25 CSV crosstables of 30 players, drawn from 2,000."""
+    everyone = rating_list(2000)
+    for month in months:
+        years, of_year = divmod(month, 12)
+        for seed in range(25 * month, 25 * month + 25):
+            players = everyone.sample(30, random_state=seed)
+            crosstable(players, folder / f"{seed:04}.csv", seed, 7, 1 + of_year, 2016 + years)
