@@ -128,6 +128,7 @@ def used_codes():
     """Each code that the source names in full, and each that it puts together from a pattern and a key."""
     rule_keys = {key for name in edition_names() for key in keys_of(load_edition(name))}
     of_facts, of_readers, of_studies = texts_in("facts"), texts_in("readers"), texts_in("studies")
+    verdicts = {text.replace(" ", "-") for part in ("model", "studies") for text in texts_in(part)}
     keys_by_pattern = {
         "{}.meaning": catalogue(),
         "{}.cure": catalogue(),
@@ -153,7 +154,9 @@ def used_codes():
         "health-who.{}": HEALTH_TABLES,
         "ledger.{}": of_studies,
         "limit.{}": LIMITS,
-        "list-cause.{}": {*texts_in("studies"), *texts_in("rules/variations.py"), *texts_in("model")},
+        "list-cause.{}": {*texts_in("studies"), *texts_in("rules/variations.py"), "each-game", "each-event"},
+        "list-verdict.{}.heading": verdicts,
+        "list-verdict.{}.meaning": verdicts,
         "meaning.{}": texts_in("model/proposals.py"),
         "noun.{}": re.findall(r":[#~]([\w-]+)}", str(templates())),
         "on-desk.{}": templates(),
