@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from msgspec import msgpack
 
+from batch.model.edition import Edition
 from batch.model.event import EventInfo, Origin, Source
 from batch.model.events import Events
 from batch.model.messages import Message
@@ -37,12 +38,17 @@ class _Kind(NamedTuple):
     put_together: Callable[[Any], Any]
 
 
+def _is_stated(value: object, default: object) -> bool:
+    """Whether it is not the default. A worker process hands back only a copy of the default edition."""
+    return value is not default and not (type(default) is Edition and value == default)
+
+
 def _record(kind: Any) -> _Kind:
     """A dataclass by its fields' names, so that a later release may add or drop one. Defaults are left out."""
     defaults = {member.name: member.default for member in fields(kind)}
     return _Kind(
         kind,
-        lambda record: {key: value for key in defaults if (value := getattr(record, key)) is not defaults[key]},
+        lambda record: {key: value for key in defaults if _is_stated(value := getattr(record, key), defaults[key])},
         lambda given: kind(**{key: value for key, value in given.items() if key in defaults}),
     )
 

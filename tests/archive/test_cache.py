@@ -1,6 +1,7 @@
 """The cache saves time, and never changes a byte."""
 
 import os
+import pickle
 import random
 import shutil
 import subprocess
@@ -18,7 +19,8 @@ from invented_event import FORMATS
 
 from batch.archive import given_lists
 from batch.disk import cache
-from batch.ledger.codec import cache_bytes, from_bytes
+from batch.ledger.codec import cache_bytes, from_bytes, to_bytes
+from batch.model.event import EventInfo, Source
 from batch.model.problems import Refusal
 from batch.prepare.context import Options, open_context
 from batch.readers.file_events import read_events
@@ -170,3 +172,8 @@ def test_real_files_are_stored_whole(shared):
         pages = [season / name for name in files.namelist() if name.endswith(".html")][::15]
     for path in [*pages, *(path for path in (shared / "exports").rglob("*.*") if path.stat().st_size < 100_000)]:
         assert_stored_whole(path)
+
+
+def test_an_event_that_a_worker_process_has_read_can_be_stored():
+    info = EventInfo(Source("open.csv"), "Open")
+    assert from_bytes(to_bytes(pickle.loads(pickle.dumps(info)))) == info

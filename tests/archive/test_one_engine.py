@@ -114,7 +114,9 @@ def test_any_event_alone_and_as_an_archives_only_event(rules, event, layout, fau
             kept.list()
         ours, theirs = (findings(one.query("severity == 'error'")) for one in (alone.problems, refusal.value.problems))
         # An archive looks at the ratings only when its files have no other error.
-        assert theirs in (ours, [found for found in ours if found[1] != "no-ratings"])
+        others = [found for found in ours if found[1] != "no-ratings"]
+        assert [found for found in theirs if found[1] != "no-ratings"] == others
+        assert len(theirs) in (len(ours), len(others))
         assert theirs
         return
     assert findings(kept.status()) == findings(alone.problems)

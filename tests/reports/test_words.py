@@ -154,7 +154,7 @@ def used_codes():
         "health-who.{}": HEALTH_TABLES,
         "ledger.{}": of_studies,
         "limit.{}": LIMITS,
-        "list-cause.{}": {*texts_in("studies"), *texts_in("rules/variations.py"), "each-game", "each-event"},
+        "list-cause.{}": {*texts_in("studies"), *texts_in("rules/variations.py"), *verdicts, "each-game", "each-event"},
         "list-verdict.{}.heading": verdicts,
         "list-verdict.{}.meaning": verdicts,
         "meaning.{}": texts_in("model/proposals.py"),
