@@ -69,7 +69,8 @@ class AtTheDesk(Officer):
 
     def publish(self, **choices):
         """Returns why it was refused, or ""."""
-        if choices.pop("reissue", None) and (refused := self._confirm("/reissue")):
+        has_lists = any(Path("archive/published").glob("*.csv"))
+        if choices.pop("reissue", None) and has_lists and (refused := self._confirm("/reissue")):
             return refused
         return self._confirm("/publish", **choices)
 
