@@ -40,7 +40,7 @@ class _Kind(NamedTuple):
 
 def _is_stated(value: object, default: object) -> bool:
     """Whether it is not the default. A worker process hands back only a copy of the default edition."""
-    return value is not default and not (type(default) is Edition and value == default)
+    return value is not default and not (isinstance(value, Edition) and not value.name)
 
 
 def _record(kind: Any) -> _Kind:
