@@ -65,8 +65,7 @@ class KnownEvents:
 
     def with_usual_keys(self, games: Fingerprint) -> Fingerprint:
         """The fingerprint with one key for each player, however the file spells them."""
-        keys = {who: self.register.usual_key(*who) for who in set(zip(games.names, games.ids, strict=True))}
-        return games.with_keys([keys[who] for who in zip(games.names, games.ids, strict=True)])
+        return games.with_keys(list(map(self.register.usual_key, games.names, games.ids)))
 
 
 class _Comparison(NamedTuple):

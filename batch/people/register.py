@@ -103,11 +103,16 @@ class Register(Directory):
 
     def usual_key(self, name: str, written_id: str) -> str:
         """The key of the name under which somebody is known, however a file spells it."""
-        holder, people = self.holder(written_id), self.named(name)
+        holder = self.holder(written_id)
+        # Names are looked up only if need be, since their index takes long to build for a large list.
         if holder is not None and (
-            name == written_id or holder in people or could_be_one_name(name, self.names[holder])
+            name in (written_id, self.names[holder])
+            or holder in self.named(name)
+            or could_be_one_name(name, self.names[holder])
         ):
             people = [holder]
+        else:
+            people = self.named(name)
         if len(people) == 1 and (key := name_key(self.names[self.root(people[0])])):
             return key
         return name_key(name) or name
