@@ -5,6 +5,7 @@ Each column or mark has a row. Its Reference, like "shape-0123456789 2/4", gives
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from batch.facts.answers import Change, as_it_stands, plan_edits
 from batch.facts.event_answers import file_as_kept
@@ -14,7 +15,7 @@ from batch.facts.workbook_layout import NO_GAMES, READINGS, Facts, Row
 from batch.facts.writing import add_to_facts
 from batch.model.event import column_letters
 from batch.model.messages import Message, sentences
-from batch.model.problems import Problem, Refusal, proposed_readings
+from batch.model.problems import Problem, Refusal, problem, proposed_readings
 from batch.model.proposals import IGNORE, OF_A_MARK, OF_MARKS, Proposal, shape_in_file
 from batch.reports.words import say
 
@@ -113,3 +114,14 @@ def remember_readings(proposals: Sequence[Proposal], facts: Facts, for_archive: 
     edits = plan_edits(facts, reading_changes(proposals, facts), say("reading.accepted"))
     if edits.decisions:
         add_to_facts(facts.path, edits.added, for_archive, edits.filled)
+
+
+def accepted_notes(proposals: Iterable[Proposal]) -> list[Problem]:
+    """Returns a note for each table that was read by the officer's yes, with its proposals."""
+    by_table: dict[object, list[Proposal]] = {}
+    for proposal in proposals:
+        by_table.setdefault((proposal.file, proposal.games), []).append(proposal)
+    return [
+        replace(problem("reading-accepted", of_table[0].file, of_table[0].place), proposals=tuple(of_table))
+        for of_table in by_table.values()
+    ]

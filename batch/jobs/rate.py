@@ -13,14 +13,13 @@ import pandas as pd
 from batch.disk.folder import ReportFolder
 from batch.facts.asking import ask
 from batch.facts.questions import EventQuestion, PlayerQuestion, Question, about_events, about_players
-from batch.facts.table_readings import about_readings, remember_readings
+from batch.facts.table_readings import about_readings, accepted_notes, remember_readings
 from batch.facts.workbook_layout import Facts
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.sorting import Inbox, sort_inbox
 from batch.inbox.workers import spread, worker_count
 from batch.jobs.one_file import EventOutput, FileOutput, Wanted, in_batches, process_selections
 from batch.jobs.period_summary import Contribution, total_period
-from batch.jobs.readings import accepted_notes
 from batch.jobs.report_notes import Hiding, ReportNote, note_for
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role

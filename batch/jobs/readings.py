@@ -1,28 +1,17 @@
 """The officer's answer to a proposed reading: the yes to all of them, or other meanings tried on one table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from batch.archive.opening import open_archive
 from batch.facts.reading import read_facts
-from batch.facts.table_readings import remember_readings
+from batch.facts.table_readings import accepted_notes, remember_readings
 from batch.facts.workbook_layout import DEFAULT_NAME
 from batch.model.problems import ERROR, Problem, Refusal, problem, proposed_readings
 from batch.model.proposals import IGNORE, Proposal
 from batch.readers.file_events import read_events
 from batch.readers.read_options import ReadOptions
-
-
-def accepted_notes(proposals: Iterable[Proposal]) -> list[Problem]:
-    """Returns a note for each table that was read by the officer's yes, with its proposals."""
-    by_table: dict[object, list[Proposal]] = {}
-    for proposal in proposals:
-        by_table.setdefault((proposal.file, proposal.games), []).append(proposal)
-    return [
-        replace(problem("reading-accepted", of_table[0].file, of_table[0].place), proposals=tuple(of_table))
-        for of_table in by_table.values()
-    ]
 
 
 def accept_readings(folder: Path, facts: Path | None) -> list[Problem]:

@@ -12,7 +12,6 @@ from batch.readers.containers.encoding import decode
 from batch.readers.containers.file_bytes import ZIP_SIGNATURE
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.json_text import is_json, is_own_report, json_grids
-from batch.readers.containers.pdf_grid import pdf_grid
 from batch.readers.containers.pdf_pages import PDF_START, read_pdf
 from batch.readers.containers.plain_text import text_grid
 from batch.readers.containers.workbook import XLS_SIGNATURE, workbook_grids
@@ -80,6 +79,8 @@ def unpack(data: bytes, file: str, options: ReadOptions) -> Content:
 
 def _of_pdf(data: bytes, content: Content, options: ReadOptions) -> Content:
     """The content with the PDF's one grid, or its faults."""
+    from batch.readers.containers.pdf_grid import pdf_grid
+
     printout = read_pdf(data, content.file)
     content = replace(content, document_text=printout.text)
     if printout.fault:

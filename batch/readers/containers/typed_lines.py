@@ -1,6 +1,7 @@
 """A game as people type it on one line: "Ann Ash - Bob Birch 1-0", "Ann 1-0 Bob" or "Ann beat Bob"."""
 
 import re
+from functools import cache
 
 from batch.readers import values
 from batch.readers.values.notation import ONE_SCORE
@@ -34,15 +35,21 @@ _VERBS = {
     "½ ½": "dr[ae]ws?(?: with| against)?|tie[sd](?: with)?|=",
     "0 1": "los(?:t|es) (?:to|against)|<",
 }
-_FORMS = [
-    (re.compile(rf"{_LEAD}{_WHITE}{_AGAINST}{_BLACK}(?:[:,]| [-–=:])? {_RESULT}{_ANY_REMARK}"), ""),
-    (re.compile(rf"{_LEAD}{_WHITE} {_RESULT} {_BLACK}{_REMARK}"), ""),
-    (re.compile(rf"{_LEAD}{_RESULT}:? {_WHITE}{_AGAINST}{_BLACK}{_REMARK}"), ""),
-    # A bare hyphen parts two names only where neither has one.
-    (re.compile(rf"{_LEAD}(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}(?P<remark>)"), ""),
-    *((re.compile(rf"{_LEAD}{_WHITE} (?:{verb}) {_BLACK}{_REMARK}"), result) for result, verb in _VERBS.items()),
-]
 _LONGEST_LINE, _MOST_WORDS = 200, 5
+
+
+@cache
+def _forms() -> list[tuple[re.Pattern[str], str]]:
+    """Each way to type a game, with the scores that its verb gives. They are slow to compile, and seldom needed."""
+    forms = [
+        (rf"{_WHITE}{_AGAINST}{_BLACK}(?:[:,]| [-–=:])? {_RESULT}{_ANY_REMARK}", ""),
+        (rf"{_WHITE} {_RESULT} {_BLACK}{_REMARK}", ""),
+        (rf"{_RESULT}:? {_WHITE}{_AGAINST}{_BLACK}{_REMARK}", ""),
+        # A bare hyphen parts two names only where neither has one.
+        (rf"(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}(?P<remark>)", ""),
+        *((rf"{_WHITE} (?:{verb}) {_BLACK}{_REMARK}", scores) for scores, verb in _VERBS.items()),
+    ]
+    return [(re.compile(_LEAD + form), scores) for form, scores in forms]
 
 
 @values.remembered
@@ -53,7 +60,7 @@ def typed_game(line: str) -> list[str]:
     """
     if len(line) > _LONGEST_LINE:
         return []
-    for form, scores in _FORMS:
+    for form, scores in _forms():
         match = form.fullmatch(line)
         if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
             results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
