@@ -140,7 +140,8 @@ def _marks(first: np.ndarray, second: np.ndarray, outcome: np.ndarray, event: np
     lower_players_outcome = np.where(first > second, _OTHER_SIDE[outcome], outcome)
     marks = _hashed(np.minimum(first, second), lower_players_outcome, np.maximum(first, second))
     in_event = pd.Series(_hashed(event, marks))
-    repeated = in_event[in_event.duplicated(keep=False)]
+    in_order = np.sort(in_event)  # on a million games, several times faster than `duplicated`
+    repeated = in_event[in_event.isin(in_order[1:][in_order[1:] == in_order[:-1]])]
     marks[repeated.index] += repeated.groupby(repeated).cumcount().to_numpy(np.uint64)
     return marks
 

@@ -45,7 +45,10 @@ def check_people(events: Events, people: People, wanted: np.ndarray) -> None:
 
 def long_gaps(events: Events, placements: pd.DataFrame, calendars: Mapping[str, Calendar]) -> None:
     """Reports games on a list of their own, long after the others, as a mistyped year would put them."""
-    firsts = events.games[["event", "month", "row", "column"]].drop_duplicates(["event", "month"])
+    games = events.games[["event", "month", "row", "column"]]
+    # Most games follow one of their own event and month. Dropping those first saves much time and memory.
+    begins_run = (games["event"].diff() != 0) | (games["month"].diff() != 0)
+    firsts = games[begins_run].drop_duplicates(["event", "month"])
     firsts = firsts[firsts["month"] != ON_NO_LIST]
     for speed, of_speed in firsts.groupby(firsts["event"].map(placements["speed"])):
         calendar = calendars[speed]

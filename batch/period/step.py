@@ -177,16 +177,17 @@ class PeriodRater:
     def _record(self, rated: pd.DataFrame, games: pd.DataFrame) -> None:
         """Adds the step's outcome to the period's record."""
         record, standing, system = self.record, self.standing, self.system
-        moved = rated[(rated["games"] > 0) & standing.players["rating"].loc[rated.index].notna()]
-        people = moved.index
+        # Only the columns that are needed are cut to those who moved, since `rated` is wide and may have everybody.
+        has_moved = (rated["games"] > 0) & standing.players["rating"].reindex(rated.index).notna()
+        people = rated.index[has_moved]
         # A first rating rests on all the games behind it.
-        played = moved["games"].mask(moved["rating"].isna(), standing.players["rated_games"].loc[people])
-        record.games[people] += played.to_numpy(record.games.dtype)
-        record.change[people] += moved["change"].fillna(0).to_numpy()
-        record.by_design[people] += system.points_by_design(moved).fillna(0).to_numpy()
+        played = rated["games"].mask(rated["rating"].isna(), standing.players["rated_games"].reindex(rated.index))
+        record.games[people] += played[has_moved].to_numpy(record.games.dtype)
+        record.change[people] += rated["change"][has_moved].fillna(0).to_numpy()
+        record.by_design[people] += system.points_by_design(rated)[has_moved].fillna(0).to_numpy()
         standing.update(people, last_played=record.month)
-        if "k_assumed" in moved:
-            record.assumed_k |= moved["k_listed"][moved["k_assumed"]].to_dict()
+        if "k_assumed" in rated:
+            record.assumed_k |= rated["k_listed"][has_moved & rated["k_assumed"]].to_dict()
         self._record_runaways(rated, games)
         if self.keep is not None:
             keys = dict.fromkeys([*FIGURES, *(column.key for column in system.row_columns(record.edition))])
@@ -194,7 +195,7 @@ class PeriodRater:
                 keys["turn"] = None
             self.figures.append(games.reindex(columns=list(keys))[self.keep[games["person"]]])
             if self.keep[people].any():
-                workings = system.step_working(moved[self.keep[people]], record.edition)
+                workings = system.step_working(rated.loc[people[self.keep[people]]], record.edition)
                 standing.note(workings, workings.values())
 
     def _record_runaways(self, rated: pd.DataFrame, games: pd.DataFrame) -> None:
