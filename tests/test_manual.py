@@ -65,7 +65,7 @@ def test_the_readme_has_cis_test_command_and_a_main_job_that_runs():
 
 def test_the_manual_shows_the_example_federation_as_shipped():
     shipped = (SAMPLES / "federation.toml").read_text(encoding="utf-8")
-    assert blocks(ROOT / "docs/reference/other-systems.md", "toml") == [shipped]
+    assert blocks(ROOT / "docs/reference/systems/own-rules.md", "toml") == [shipped]
 
 
 def test_the_manuals_own_rules_start_an_archive():
@@ -93,7 +93,7 @@ def test_links_lead_to_a_file_and_a_heading():
 
 
 def test_the_readme_lists_the_manual_and_the_index_lists_the_reference():
-    reference = {page for page in PAGES if page.parent == INDEX.parent} - {INDEX}
+    reference = {page for page in PAGES if INDEX.parent in page.parents} - {INDEX}
     assert reference <= {file for file, _ in links(INDEX)}
     assert set(PAGES) - reference <= {file for file, _ in links(README)}
 
