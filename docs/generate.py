@@ -100,15 +100,15 @@ def problems() -> list[str]:
     lines = [
         "# Problems",
         "",
-        "An event with an error is not rated. A warning may touch a figure, and a note says what was done. In the",
-        "terminal, `rate` sums up the warnings of one kind in their first; `check` and the workbook list them all.",
-        "A code stands under its usual severity; where a case cannot change a figure, it may be milder.",
+        "An event with an error is not rated. A warning may affect a figure, and a note says what was done. In the",
+        "terminal, `rate` shows only the first warning of each kind; `check` and the workbook list them all.",
+        "Each code is listed under its usual severity. A case that cannot change a figure may be less severe.",
         "",
     ]
     for severity in SEVERITIES:
         codes = sorted(code for code, usual in catalogue().items() if usual == severity)
         rows = ((f"`{code}`", say(f"{code}.meaning"), say(f"{code}.cure")) for code in codes)
-        lines += [f"## {severity.capitalize()}s", *_table(("Code", "Meaning", "Cure"), rows)]
+        lines += [f"## {severity.capitalize()}s", *_table(("Code", "Meaning", "What to do"), rows)]
     return lines
 
 

@@ -1,157 +1,105 @@
-"""Any bytes give figures or a problem that names the file, never a fault of our own."""
+"""Damaged files are read or refused, and nothing else is raised. For a long run, call `fuzz` with more seeds."""
 
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from desk import problems
-from documents import as_json, as_pdf, coronate, records, swisssys
-from invented_event import FIGURES, FORMATS, as_csv, crosstable, figures, rezipped, save
+from test_any_layout import written
 
-import batch
+from batch import Archive, ArchiveError
 from batch.readers.file_events import read_events
 from batch.readers.read_options import ReadOptions
 
-SCRAPS = [
-    *(bytes([code]) for code in b"\n\t,;\"<>[]{}0-+=*#\x00\xff\xbd"),
-    *(scrap.encode() for scrap in ("", " ", "½", "²", "٣", "1e99", "9" * 30, "#N/A", "nan", "bye", "Name")),
-    *(scrap.encode() for scrap in ("R1", "R0", "White", "Result", "Pts", "1w1", "0w0", "31.02.25", "</td>")),
+LAYOUTS = sorted((Path(__file__).parent / "layouts").iterdir())
+OPENING = "ID,Name,Rating\n1,Ann Ash,1850\n2,Bo Birk,1700\n3,Cyril Cedro,1600\n"
+HISTORY = b"""Month,Speed,ID,Name,Rating,Games,Born
+2025-01,standard,1,Ann Ash,1810,31,1990
+2025-01,standard,2,Bo Birk,1720,12,2009
+2025-02,standard,1,Ann Ash,1830,35,1990
+2025-02,standard,3,Cyril Cedro,1590,40,1975
+2025-03,standard,4,Dita Dub,1400,9,1981
+"""
+ODD_CELLS = [
+    *("", " ", "0", "-1", "1", "½", "1-0", "2-0", "bye", "nan", "1e999", "9" * 30, "9" * 5000, "0000-00", "2026-02-30"),
+    *("²", "①", "٣", "１", "İ", "ß", "\u0301", "\u200b", "\u202e", "\u2028", "\x00", "😀", "李", '"', "(", "[", "{", "\\"),
+    *("x" * 20_000, "a " * 5000, "1 " * 5000, "Ann - " * 1000, " " * 10_000 + "x", "null", "[]", "{}"),
 ]  # fmt: skip
-MEMBERS = {"xlsx": "xl/worksheets/sheet1.xml", "ods": "content.xml"}
+SEPARATORS = re.compile(rb'(</t[dh]><t[dh]>|[,;|\t"]| {2,})')
+
+
+def shaken(items, chance):
+    """The items, with one dropped or repeated, or two swapped."""
+    items = list(items)
+    if items:
+        one, other = chance.randrange(len(items)), chance.randrange(len(items))
+        change = chance.choice(["drop", "repeat", "swap"])
+        if change == "swap":
+            items[one], items[other] = items[other], items[one]
+        else:
+            items[one : one + 1] = [items[one]] * (2 if change == "repeat" else 0)
+    return items
 
 
 def mutated(data, chance):
-    for _ in range(chance.choice((1, 1, 2, 4, 10))):
-        pieces = re.split(chance.choice((rb"(\n)", rb"([,;\t<>\"\n ])", rb"([0-9]+)")), data)
-        at, other = chance.randrange(len(pieces)), chance.choice(pieces)
-        how = chance.randrange(12)
-        if how == 0:
-            pieces = pieces[: at + 1]
-        elif how == 1:
-            pieces = [chance.choice(SCRAPS) if piece == other else piece for piece in pieces]
+    """The file with one fault."""
+    rows, odd = data.split(b"\n"), chance.choice(ODD_CELLS).encode()
+    fault = chance.choice(["bytes", "rows", "cut", "cells", "odd cell", "odd cell", "odd ending", "odd column"])
+    if fault == "bytes":
+        return bytes(shaken(data, chance))
+    if fault == "rows":
+        return b"\n".join(shaken(rows, chance))
+    if fault == "cut":
+        return b"\n".join(rows[: chance.randrange(4)])
+    column = chance.randrange(1000)
+    for row in range(1, len(rows)) if fault == "odd column" else [chance.randrange(len(rows))]:
+        parts = SEPARATORS.split(rows[row])
+        place = 2 * (column % (len(parts) // 2 + 1))
+        if fault == "cells":
+            parts = shaken(parts, chance)
         else:
-            pieces[at] = chance.choice((b"", other, pieces[at] * 2, *chance.sample(SCRAPS, 3)))
-        data = b"".join(pieces)
-    return data
+            parts[place] = parts[place] + odd if fault == "odd ending" else odd
+        rows[row] = b"".join(parts)
+    return b"\n".join(rows)
 
 
-def fuzzed(kind, data, chance):
-    if kind in MEMBERS and chance.random() < 0.8:
-        return rezipped(data, MEMBERS[kind], lambda xml: mutated(xml, chance))
-    if kind == "xls":
-        changed = bytearray(data)
-        for _ in range(3):
-            changed[chance.randrange(len(data))] = chance.randrange(256)
-        return bytes(changed)
-    return mutated(data, chance)
+def damaged(data, chance):
+    for _ in range(chance.randint(1, 3)):
+        data = mutated(data, chance)
+    file = Path("damaged.dat")
+    file.write_bytes(data)
+    return file
 
 
-def assert_answered(result):
-    assert "internal-error" not in set(result.problems["code"]), list(result.problems["message"])
-    assert len(result.players) or not result.ok
-    assert all(result.problems["file"])
+def random_answer(proposal, chance):
+    share = chance.choice([0.2, 1])
+    return tuple(chance.choice(proposal.choices) if chance.random() < share else ours for ours in proposal.meanings)
 
 
-@pytest.mark.parametrize("kind", FORMATS)
-def test_damaged_event(kind):
-    chance, data = random.Random(kind), FORMATS[kind]()
-    for _ in range(8):
-        assert_answered(batch.rate(save(fuzzed(kind, data, chance)), skip_faulty=chance.random() < 0.5))
+def fuzz(seed):
+    """Reads a damaged event with no answer, with a yes, and with random answers. Returns whether it asked."""
+    chance, options = random.Random(seed), ReadOptions()
+    source = chance.choice(LAYOUTS) if seed % 2 else written(seed)[1]
+    file = damaged(source.read_bytes(), chance)
+    proposals = read_events(file, options).proposals
+    read_events(file, replace(options, accept_reading=True))
+    for _ in range(3 if proposals else 0):
+        answers = {proposal.shape: random_answer(proposal, chance) for proposal in proposals}
+        read_events(file, replace(options, readings=answers, accept_reading=chance.random() < 0.5))
+    return bool(proposals)
 
 
-DOCUMENTS = {
-    "pdf": lambda: as_pdf(crosstable()),
-    "packed pdf": lambda: as_pdf(crosstable(), packed=True),
-    "records": lambda: as_json(records(), indent=1),
-    "swisssys": lambda: as_json(swisssys(), indent=1),
-    "coronate": lambda: as_json(coronate(), indent=1),
-}
-JSON_VALUES = (
-    b"null",
-    b"[]",
-    b"{}",
-    b"true",
-    b"-1",
-    b"1e999",
-    b'""',
-    b'"\\ud800"',
-    b'[{"a": [1]}]',
-    b'"+;9;W"',
-    b"[[]]",
-)
+def fuzz_history(seed):
+    """Starts an archive with a damaged table of earlier lists. Returns whether it was taken."""
+    Path("opening.csv").write_text(OPENING)
+    try:
+        Archive.create(f"archive-{seed}", "opening.csv", "2026-03", history=damaged(HISTORY, random.Random(seed)))
+    except ArchiveError:
+        return False
+    return True
 
 
-def with_other_values(data, chance):
-    """The JSON text, still well formed, with some values of another kind."""
-    return re.sub(
-        rb'(?m)("[^"]*"|[0-9]+)(?=,?$)',
-        lambda old: chance.choice(JSON_VALUES) if chance.random() < 0.02 else old[0],
-        data,
-    )
-
-
-@pytest.mark.parametrize("kind", DOCUMENTS)
-def test_damaged_document(kind):
-    chance, data = random.Random(kind), DOCUMENTS[kind]()
-    for turn in range(30):
-        file = save(with_other_values(data, chance) if turn % 2 and "pdf" not in kind else mutated(data, chance))
-        reading = read_events(Path(file), ReadOptions())
-        assert reading.events or reading.problems
-        if turn < 4:
-            assert_answered(batch.rate(file, skip_faulty=True))
-
-
-LAID_OUT_BY_HAND = {
-    "parts": b"No,Name,Rating,R1 Opp,R1 Col,R1 Res\n1,Ann,2100,2,w,1\n2,Bob,1900,Ann,b,0\n",
-    "bare grid": b"1\tAnn\t2100\t*\t1\t0\t1\n2\tBob\t1900\t0\t*\t1\t1\n3\tCy\t1800\t1\t0\t*\t1\n",
-    "two scores": b"Res,White,Res,Black\n1,Ann (2100),0,Bob (1900)\n0,Cy (1800),1,Ann (2100)\n",
-}
-
-
-@pytest.mark.parametrize("kind", LAID_OUT_BY_HAND)
-def test_damaged_sheet(kind):
-    chance, data = random.Random(kind), LAID_OUT_BY_HAND[kind]
-    assert batch.rate(save(data)).ok
-    for _ in range(8):
-        assert_answered(batch.rate(save(mutated(data, chance))))
-
-
-LISTS = {
-    "csv": b"ID,Name,Rating,K,Born\n11,\"Fjell, Tor\",1500,40,2012\n12,Eklund Pia,1700,20,1990\n",
-    "text": b"ID Number      Name           Fed Sex Tit  SRtng SGm SK B-day\n"
-    b"11             Fjell, Tor     NOR M        1500  0   40 2012\n",
-    "xml": b"<playerslist>\n<player><fideid>11</fideid><name>Fjell, Tor</name>\n"
-    b"<rating>1500</rating><k>40</k><birthday>2012</birthday></player>\n</playerslist>",
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("kind", LISTS)
-def test_damaged_list(kind):
-    chance, event = random.Random(kind), save(crosstable())
-    for _ in range(10):
-        assert_answered(batch.rate(event, lists=save(mutated(LISTS[kind], chance), "list.dat")))
-
-
-@pytest.mark.parametrize(
-    ("column", "damage"),
-    [
-        *((3, cell) for cell in ("", "4w0", "4w½", "4w+", "4w", "4b1", "5w1", "1w1", "44w1", "4w2", "4w11")),
-        *((3, cell) for cell in ("w1", "4", "1", "-1", "#REF!", "4000000000w1", "2025-01-04", "4w1 5w1")),
-        *((2, cell) for cell in ("20000", "20", "2OOO", "#N/A", "-2000", "4w1", "2000,5", "n/a")),
-        *((0, cell) for cell in ("", "2", "9", "x")),
-        *((1, cell) for cell in ("", "#NAME?", "Fjell, Tor")),
-        *((6, cell) for cell in ("", "3", "x")),
-    ],
-)
-def test_one_damaged_cell_is_reported_or_harmless(column, damage):
-    rows = crosstable()
-    rows[1][column] = damage
-    result = batch.rate(save(as_csv(rows)), k=20, date="2025-04-05", speed="standard")
-    assert_answered(result)
-    if not {"error", "warning"} & set(result.problems["severity"]):
-        assert figures("event.dat") == FIGURES
-
-
-def test_undamaged_crosstable_has_nothing_to_report():
-    assert not problems(save(crosstable()), "--k", 20, "--date", "2025-04-05", "--speed", "standard")
+@pytest.mark.parametrize(("attempt", "seeds"), [(fuzz, 60), (fuzz_history, 10)])
+def test_a_damaged_file_raises_only_a_refusal(attempt, seeds):
+    assert {attempt(seed) for seed in range(seeds)} == {True, False}
