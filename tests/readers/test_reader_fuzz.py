@@ -23,7 +23,7 @@ HISTORY = b"""Month,Speed,ID,Name,Rating,Games,Born
 """
 ODD_CELLS = [
     *("", " ", "0", "-1", "1", "½", "1-0", "2-0", "bye", "nan", "1e999", "9" * 30, "9" * 5000, "0000-00", "2026-02-30"),
-    *("²", "①", "٣", "１", "İ", "ß", "\u0301", "\u200b", "\u202e", "\u2028", "\x00", "😀", "李", '"', "(", "[", "{", "\\"),
+    *("²", "①", "٣", "１", "İ", "ß", "\u0301", "\u200b", "\u202e", "\u2028", "\x00", "😀", "李", *'"([{\\'),
     *("x" * 20_000, "a " * 5000, "1 " * 5000, "Ann - " * 1000, " " * 10_000 + "x", "null", "[]", "{}"),
 ]  # fmt: skip
 SEPARATORS = re.compile(rb'(</t[dh]><t[dh]>|[,;|\t"]| {2,})')
@@ -98,6 +98,16 @@ def fuzz_history(seed):
     except ArchiveError:
         return False
     return True
+
+
+def test_a_cell_of_25_games_is_an_error():
+    many = "1 " * 25
+    Path("grid.csv").write_text(
+        f"Č.,Jméno,1,2,3,Body\n1,Ann Ash,,{many},1,2\n2,Bo Birk,0,,1,1\n3,Ivo Dub,0,0,,0\n", "utf-8"
+    )
+    reading = read_events(Path("grid.csv"), ReadOptions())
+    problems = [*reading.problems, *(reading.events.all_problems if reading.events else [])]
+    assert "error" in {problem.severity for problem in problems}
 
 
 @pytest.mark.parametrize(("attempt", "seeds"), [(fuzz, 60), (fuzz_history, 10)])

@@ -119,7 +119,8 @@ def _usual_symbol(mark: str) -> str:
         return _USUAL[mark]
     if forfeit := _FORFEIT.fullmatch(mark):
         return "+" if (forfeit[1] or forfeit[2]) in "+1w" else "-"
-    return mark if re.fullmatch("[0-3]|[12]?½|[-+=01½](?: ?[-+=01½])+", mark) else ""
+    # `grid_cell` reads at most 24 games.
+    return mark if re.fullmatch("[0-3]|[12]?½|[-+=01½](?: ?[-+=01½]){1,23}", mark) else ""
 
 
 def _bye_symbols(sides: list[WrittenSide], symbols: Symbols) -> Symbols:

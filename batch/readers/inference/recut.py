@@ -11,6 +11,7 @@ from batch.readers.containers.typed_lines import typed_game
 from batch.readers.inference.cell_kinds import is_result
 
 _LONGEST_LINE = 2_000
+_MOST_WORDS = 250  # in a row of a table; the search for its results grows with the square of this
 # The order in which nearly every program prints a player. Pasting adds and drops tabs, and blank cells vanish.
 _PLAYER = re.compile(
     r"(?:(?P<place>[0-9]{1,4}(?:-[0-9]{1,4})?)[.):]? )?(?:(?P<no>[0-9]{1,4})\.? )?(?:(?P<title>W?[GIFC]M|A[GIFC]M) )?"
@@ -50,7 +51,7 @@ def _words(line: str) -> list[str]:
 
 
 def _recut(grid: Grid, rows: list[int], cells_of: Callable[[str], list[str]]) -> Grid | None:
-    cut = {index: cells for index in rows if (cells := cells_of(_line(grid.rows[index])))}
+    cut = {index: cells for index in rows if 0 < len(cells := cells_of(_line(grid.rows[index]))) <= _MOST_WORDS}
     if len(cut) < 2:
         return None
     return replace(grid, rows=[cut.get(index) or [_line(row)] for index, row in enumerate(grid.rows)], is_recut=True)
