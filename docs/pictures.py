@@ -23,6 +23,13 @@ def press(page: Page, selector: str) -> None:
     page.wait_for_selector("body:not([data-busy])")
 
 
+def save(page: Page, selector: str) -> None:
+    """Saves a decision that moves ratings, and closes the notice."""
+    page.click(selector)
+    press(page, "text=Yes, do it")
+    page.click("#notice >> text=Close")
+
+
 def take(page: Page, name: str, height: int) -> None:
     shot = page.screenshot(clip={"x": 0, "y": 0, "width": 1200, "height": height})
     Image.open(io.BytesIO(shot)).quantize(128).save(FOLDER / f"{name}.png", optimize=True)
@@ -34,14 +41,15 @@ def follow(page: Page) -> None:
     take(page, "next", 570)
     press(page, "a.main")
     press(page, "td a")
-    take(page, "fault", 602)
-    page.select_option(".fault [name='0.result']", "draw")
-    page.fill(".fault [name=reason]", "The score sheet says ½-½")
-    press(page, ".fault button")
+    take(page, "fault", 590)
+    page.click(".results >> text=2w1")
+    page.check("dialog [value=draw]")
+    page.fill("dialog [name=reason]", "The score sheet says ½-½")
+    save(page, "dialog >> text=Save")
     press(page, "nav >> text=Questions")
     take(page, "question", 530)
     page.keyboard.press("1")
-    press(page, "text=Save the answers")
+    save(page, "text=Save the answers")
     press(page, "nav >> text=Publish")
     take(page, "publish", 685)
     press(page, "main button")
