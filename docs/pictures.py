@@ -51,11 +51,11 @@ def follow(page: Page) -> None:
     page.keyboard.press("1")
     save(page, "text=Save the answers")
     press(page, "nav >> text=Publish")
-    take(page, "publish", 685)
+    take(page, "publish", 672)
     press(page, "main button")
     press(page, "nav >> text=Players")
     press(page, "text=Mossgrave")
-    take(page, "player", 700)
+    take(page, "player", 930)
 
 
 def of_report(page: Page, folder: Path) -> None:
@@ -63,7 +63,7 @@ def of_report(page: Page, folder: Path) -> None:
     event, ratings = SAMPLES / "events/harbour-open.xlsx", SAMPLES / "ratings.csv"
     workbook, web_page = batch.rate(event, lists=ratings, out=folder, formats=["xlsx", "html"]).reports
     page.goto(web_page.as_uri())
-    take(page, "report", 700)
+    take(page, "report", 682)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, workbook], check=True)
     with pdfplumber.open(workbook.with_suffix(".pdf")) as pdf:
@@ -79,7 +79,7 @@ if __name__ == "__main__":
         desk = subprocess.Popen([sys.executable, "-m", "batch", "desk", home, "--no-open"], stdout=subprocess.PIPE)
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            opened = browser.new_page(viewport={"width": 1200, "height": 700}, locale="en-GB")
+            opened = browser.new_page(viewport={"width": 1200, "height": 930}, locale="en-GB")
             opened.goto(desk.stdout.readline().decode().strip())
             opened.add_style_tag(content="main > .key { display: none }")  # the folder's path
             follow(opened)
