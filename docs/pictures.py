@@ -23,6 +23,13 @@ def press(page: Page, selector: str) -> None:
     page.wait_for_selector("body:not([data-busy])")
 
 
+def save(page: Page, selector: str) -> None:
+    """Saves a decision that moves ratings, and closes the notice."""
+    page.click(selector)
+    press(page, "text=Yes, do it")
+    page.click("#notice >> text=Close")
+
+
 def take(page: Page, name: str, height: int) -> None:
     shot = page.screenshot(clip={"x": 0, "y": 0, "width": 1200, "height": height})
     Image.open(io.BytesIO(shot)).quantize(128).save(FOLDER / f"{name}.png", optimize=True)
@@ -34,20 +41,21 @@ def follow(page: Page) -> None:
     take(page, "next", 570)
     press(page, "a.main")
     press(page, "td a")
-    take(page, "fault", 602)
-    page.select_option(".fault [name='0.result']", "draw")
-    page.fill(".fault [name=reason]", "The score sheet says ½-½")
-    press(page, ".fault button")
+    take(page, "fault", 590)
+    page.click(".results >> text=2w1")
+    page.check("dialog [value=draw]")
+    page.fill("dialog [name=reason]", "The score sheet says ½-½")
+    save(page, "dialog >> text=Save")
     press(page, "nav >> text=Questions")
     take(page, "question", 530)
     page.keyboard.press("1")
-    press(page, "text=Save the answers")
+    save(page, "text=Save the answers")
     press(page, "nav >> text=Publish")
-    take(page, "publish", 685)
+    take(page, "publish", 672)
     press(page, "main button")
     press(page, "nav >> text=Players")
     press(page, "text=Mossgrave")
-    take(page, "player", 700)
+    take(page, "player", 930)
 
 
 def of_report(page: Page, folder: Path) -> None:
@@ -55,7 +63,7 @@ def of_report(page: Page, folder: Path) -> None:
     event, ratings = SAMPLES / "events/harbour-open.xlsx", SAMPLES / "ratings.csv"
     workbook, web_page = batch.rate(event, lists=ratings, out=folder, formats=["xlsx", "html"]).reports
     page.goto(web_page.as_uri())
-    take(page, "report", 700)
+    take(page, "report", 682)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, workbook], check=True)
     with pdfplumber.open(workbook.with_suffix(".pdf")) as pdf:
@@ -71,7 +79,7 @@ if __name__ == "__main__":
         desk = subprocess.Popen([sys.executable, "-m", "batch", "desk", home, "--no-open"], stdout=subprocess.PIPE)
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            opened = browser.new_page(viewport={"width": 1200, "height": 700}, locale="en-GB")
+            opened = browser.new_page(viewport={"width": 1200, "height": 930}, locale="en-GB")
             opened.goto(desk.stdout.readline().decode().strip())
             opened.add_style_tag(content="main > .key { display: none }")  # the folder's path
             follow(opened)
