@@ -40,23 +40,29 @@ Records = list[tuple[Replay, Month]]
 
 
 def histories(
-    archive: OpenArchive, keep: np.ndarray, last: dict[str, int], corrections: pd.DataFrame, in_full: bool = True
+    archive: OpenArchive,
+    keep: np.ndarray,
+    last: dict[str, int],
+    corrections: pd.DataFrame,
+    in_full: bool = True,
+    first: float = -np.inf,
 ) -> Histories:
     """The histories of the people whom `keep` marks, up to each list's month in `last`.
 
     The run must have kept their sums. Unless `in_full`, the result has only the months in which something happened,
     only the workings that say more than the games' `sum`, and neither names nor source cells; but its games include the
-    guests' sides.
+    guests' sides. The months before `first` are left out, and their games are not loaded.
     """
     records = records_up_to(archive, last)
+    shown = [(replay, record) for replay, record in records if record.month >= first]
     corrections = corrections[keep[corrections["person"]]]
     corrected = corrections.groupby(["speed", "month"])["person"].agg(list)
     months = [
         _months(replay, record, keep, corrected.get((replay.speed, month_name(record.month)), []), in_full)
-        for replay, record in records
+        for replay, record in shown
     ]
-    events = events_in(records)
-    games = _games(records, events, keep, with_guests=not in_full)
+    events = events_in(shown)
+    games = _games(shown, events, keep, with_guests=not in_full)
     unsettled = list(archive.unsettled)
     if archive.left_out:
         unsettled.append(Message("unsettled.faulty", count=len(archive.left_out)))

@@ -100,6 +100,7 @@ def withdraw(archive: OpenArchive, speeds: Sequence[str], first: int) -> None:
         if version.info.speed in speeds and any(month >= first for month in version.lists)
     ]
     in_files = versions_in_files(archive.inbox.events, ledger, concerned)
+    in_files |= {version.id for version in archive.inbox.unopened.values()}
     publication = ledger.about("publication", 0) + 1
     with ledger.transaction():
         for speed in speeds:

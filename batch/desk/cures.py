@@ -13,8 +13,7 @@ from flask.typing import ResponseReturnValue
 from batch.desk.pages import facts, place, relative, worker
 from batch.facts.keys import Cells, answers_in, cells_of
 from batch.facts.workbook_layout import SHEETS, label_of
-from batch.inbox.incoming import IncomingEvent
-from batch.jobs.event_parts import events_by_file
+from batch.jobs.event_parts import EventPart, events_by_file
 from batch.model.messages import Text
 from batch.model.problems import Problem, offers_start_rating
 from batch.reports.documents.letter import is_for_arbiter
@@ -143,7 +142,7 @@ def _link(name: str, found: Problem) -> Link | None:
     return Link(say(code), url_for(endpoint))
 
 
-def _events_in(file: str) -> list[IncomingEvent]:
+def _events_in(file: str) -> list[EventPart]:
     if "events_by_file" not in g:
         g.events_by_file = events_by_file(g.snapshot) if g.snapshot else {}
     return g.events_by_file.get(file, [])

@@ -59,6 +59,7 @@ class Cache:
             files = {} if ignore.exists() else {ignore: b"*\n"}
             files[self._path] = self._checksum(data) + data
             write_together(files)
+            self._stored = dict(self._wanted)
             ours = [path for path in self._path.parent.iterdir() if _OURS.fullmatch(path.name)]
             for path in sorted(ours, key=lambda path: path.stat().st_mtime_ns)[:-_FILES_KEPT]:
                 path.unlink()

@@ -67,7 +67,7 @@ def attach_companions(files: Sequence[IncomingFile], events: Sequence[IncomingEv
 
 
 def _attach_in_folder(beside: list[IncomingFile], events: list[IncomingEvent]) -> None:
-    lists = [listed for file in beside for listed in _lists_in(file)]
+    lists = [listed for file in beside for listed in lists_in(file)]
     titles = Counter(title for event in events for title in _titles(event))
     is_one_event = len({title_key(event.info) for event in events}) == 1
     without_events = [file for file in beside if not file.events]
@@ -98,7 +98,7 @@ def _mark_left_overs(beside: list[IncomingFile], event: IncomingEvent) -> None:
             file.set_aside(Role.COMPANION, Message("post.left-over"), event.info.name)
 
 
-def _lists_in(file: IncomingFile) -> Iterator[_List]:
+def lists_in(file: IncomingFile) -> Iterator[_List]:
     """Its tables that are small enough to be start lists."""
     for table in file.reading.tables:
         if len(table) <= LARGEST_START_LIST:

@@ -47,7 +47,15 @@ def find_files(
 
     `not_events` are the run's lists and its facts workbook.
     """
-    resolved = cache(Path.resolve)
+    resolved_folder = cache(Path.resolve)
+
+    @cache
+    def resolved(path: Path) -> Path:
+        """The real path. Thousands of files may share a folder, which is resolved once."""
+        if path.name == ".." or os.path.islink(path):  # noqa: PTH114
+            return path.resolve()
+        return resolved_folder(path.parent) / path.name
+
     known = set(map(resolved, not_events))
     entries: dict[Path, Entry] = {}
     problems = []

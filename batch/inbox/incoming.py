@@ -11,6 +11,7 @@ from batch.facts.event_answers import why_held
 from batch.facts.workbook_layout import Row
 from batch.inbox.file_search import Entry
 from batch.inbox.fingerprint import Fingerprint
+from batch.ledger.stored_events import Version
 from batch.model.event import EventInfo
 from batch.model.events import Events
 from batch.model.file_roles import Role
@@ -142,6 +143,7 @@ class IncomingFile:
     role: Role | None = None
     reason: Text = ""
     of_event: str = ""
+    published: Version | None = None  # what it holds, if it is settled and this run has not read it
 
     @property
     def path(self) -> Path:

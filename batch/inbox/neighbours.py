@@ -13,7 +13,7 @@ from batch.inbox.shown_games import kind_of
 from batch.prepare.context import RunContext
 
 _NAMES_SAMPLED, _GAMES_SAMPLED = 12, 60
-_A_YEAR = 366
+A_YEAR = 366
 
 
 class _Index:
@@ -76,7 +76,7 @@ class Neighbours:
         are_tables = self._is_table[earlier] & self._is_table[position]
         is_of_other_day = (apart >= SEASONS_APART_DAYS) | ((apart > 0) & begins_alike & (len(games.marks) > 0))
         may_have_old_dates = ~are_tables & (has_its_title | (self._kind[earlier] != self._kind[position]))
-        is_near = self._in_its_folder(position) & (~is_of_other_day | (may_have_old_dates & (apart < _A_YEAR)))
+        is_near = self._in_its_folder(position) & (~is_of_other_day | (may_have_old_dates & (apart < A_YEAR)))
         if not is_near.any():
             return []
 

@@ -17,12 +17,13 @@ from batch.inbox.file_search import find_files
 from batch.inbox.incoming import IncomingEvent, IncomingFile, selections_of
 from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
+from batch.inbox.settled_files import SettledFiles
 from batch.inbox.shown_games import kind_of
 from batch.inbox.unproved import sort_unproved
 from batch.inbox.unread import examine_ignored, set_documents_aside
 from batch.inbox.versions import hold_back, number_events, settle_published
 from batch.inbox.witnesses import drop_repeats, join_witnesses
-from batch.ledger.stored_events import next_numbers
+from batch.ledger.stored_events import Version, next_numbers
 from batch.model.events import Events
 from batch.model.file_roles import Filed, Role
 from batch.model.messages import Message
@@ -47,6 +48,11 @@ class Inbox:
     def numbered(self) -> list[IncomingEvent]:
         """The events and their copies, but no mere page of one."""
         return [event for event in self.events if event.role != Role.COMPANION]
+
+    @property
+    def unopened(self) -> dict[str, Version]:
+        """The settled files that were not read, each with the published version that it holds."""
+        return {str(item.path): item.published for item in self.items if item.published}
 
     def selections(self) -> list[Events]:
         """The events to be rated, those of each file together."""
@@ -108,6 +114,8 @@ def _whole_of(event: IncomingEvent) -> IncomingEvent:
 def _filed(item: IncomingFile, error: Problem | None) -> Filed:
     """The file's row. A file of several events has the weightiest of their roles."""
     file = str(item.path)
+    if item.published and error:
+        return Filed(file, Role.ERROR, item.of_event, error.message)
     if item.role is not None:
         return Filed(file, item.role, item.of_event, item.reason)
     error = error or next((fault for fault in item.reading.problems if fault.severity == ERROR), None)
@@ -122,12 +130,16 @@ def _filed(item: IncomingFile, error: Problem | None) -> Filed:
 
 
 def read_inbox(
-    paths: Iterable[Path], context: RunContext, progress: Progress | None = None, not_events: Iterable[Path] = ()
+    paths: Iterable[Path],
+    context: RunContext,
+    progress: Progress | None = None,
+    not_events: Iterable[Path] = (),
+    settled: SettledFiles | None = None,
 ) -> Inbox:
-    """The files and their events, before they are sorted."""
+    """The files and their events, before they are sorted. An archive says which files are `settled`."""
     not_events = [*context.files, *not_events]
     entries, problems = find_files(paths, context.reading, not_events, may_be_empty=context.archive is not None)
-    items = open_files(entries, context, progress)
+    items = settled.open(entries, progress) if settled else open_files(entries, context, progress)
     _mark_parts_of_others(items)
     set_documents_aside(items, context)
     problems += unused_code_pages([*(entry.path for entry in entries), *not_events], context.facts)
@@ -147,7 +159,9 @@ def sort_inbox(
     return replace(inbox, own_problems=[*inbox.own_problems, *binder.problems])
 
 
-def sort_events(read: Inbox, context: RunContext, known: KnownEvents | None = None) -> Inbox:
+def sort_events(
+    read: Inbox, context: RunContext, known: KnownEvents | None = None, settled: SettledFiles | None = None
+) -> Inbox:
     """Gives each file its role, and each event its number. An archive says which events are `known`."""
     published = {version.info.digest for version in known.versions if version.lists} if known else set()
     events = _whole_events(read.events, context, published)
@@ -156,6 +170,11 @@ def sort_events(read: Inbox, context: RunContext, known: KnownEvents | None = No
         match_known(comparable, known, context.facts)
         for number, event in enumerate(event for event in comparable if not event.match):
             event.renumber(-1 - number)  # for now: enough to keep other events' decisions off it
+    if known and settled:  # another file of a published event is weighed against the one that it came from
+        originals = settled.open_events({event.info.number for event in comparable})
+        _add_digests(originals)
+        match_known(originals, known, context.facts)
+        events = [*originals, *events]
     hold_back(events, context.facts)
     if known:
         settle_published(events, known, context)

@@ -24,8 +24,8 @@ _NO_TEXT = re.compile(r"\.(?:png|jpe?g|gif|svg|ico|webp|bmp|tiff?|heic|mp[34]|mo
 
 def set_documents_aside(items: Sequence[IncomingFile], context: RunContext) -> None:
     """Ignores the PDF and JSON files of a folder that have no games, or only show an event of another file."""
-    documents = [item for item in items if item.role is None and _is_document(item) and not item.entry.is_named]
-    others = [event for item in items if item.role is None and not _is_document(item) for event in item.events]
+    documents = [item for item in items if item.role is None and is_document(item) and not item.entry.is_named]
+    others = [event for item in items if item.role is None and not is_document(item) for event in item.events]
     for item in documents:
         if not item.events or any(_is_vega_data(item, event) for event in others):
             item.set_aside(Role.IGNORED, _why_ignored(item))
@@ -33,8 +33,13 @@ def set_documents_aside(items: Sequence[IncomingFile], context: RunContext) -> N
             item.set_aside(Role.COMPANION, Message("post.page"), originals[0])
 
 
-def _is_document(item: IncomingFile) -> bool:
+def is_document(item: IncomingFile) -> bool:
     return item.reading.document_text is not None or item.path.suffix.lower() in (".pdf", ".json")
+
+
+def days_shown(item: IncomingFile) -> set[date | None]:
+    """The dates at the head of a document or an ignored file, by which it may show an event."""
+    return _words_and_days(_text(item))[1]
 
 
 def _why_ignored(item: IncomingFile) -> Message:
@@ -117,5 +122,5 @@ def _is_vega_data(item: IncomingFile, event: IncomingEvent) -> bool:
 
 def _refuse(item: IncomingFile, code: str) -> None:
     item.role = None
-    causes = _causes(item) if _is_document(item) else []
+    causes = _causes(item) if is_document(item) else []
     item.reading.problems = [problem(code, item.path), *causes]

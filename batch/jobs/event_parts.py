@@ -45,7 +45,7 @@ class TakenFor(NamedTuple):
     further_events: int
 
 
-def events_by_file(snapshot: Snapshot) -> dict[str, list[IncomingEvent]]:
+def events_by_file(snapshot: Snapshot) -> dict[str, list[EventPart]]:
     """Returns each file's events, in its order. A round or a page stands for the event that it was joined into."""
     by_file: dict[str, dict[IncomingEvent, None]] = {}
     for incoming in snapshot.incoming:
@@ -55,7 +55,8 @@ def events_by_file(snapshot: Snapshot) -> dict[str, list[IncomingEvent]]:
         if whole.info.number:
             for file in incoming.info.files:
                 by_file.setdefault(file, {})[whole] = None
-    return {file: list(events) for file, events in by_file.items()}
+    unopened = {file: [EventPart(version.info, None, version)] for file, version in snapshot.unopened.items()}
+    return unopened | {file: [EventPart(event.info, event) for event in events] for file, events in by_file.items()}
 
 
 def taken_for(snapshot: Snapshot, paths: Sequence[Path]) -> list[TakenFor]:
@@ -73,7 +74,7 @@ def taken_for(snapshot: Snapshot, paths: Sequence[Path]) -> list[TakenFor]:
     rows = []
     for filed in sorted(files, key=lambda filed: list(Role).index(filed.role)):
         events = [] if filed.role == Role.COMPANION else by_file.get(filed.file, [])
-        named = [_in_file(event, settled) for event in events[:_MOST_OF_A_FILE]]
+        named = [_in_file(loaded(event, snapshot), settled) for event in events[:_MOST_OF_A_FILE]]
         rows.append(TakenFor(filed, named, len(events) - len(named)))
     return rows
 

@@ -17,7 +17,7 @@ from batch.jobs.one_event import rated_in
 from batch.model.event import EventInfo
 from batch.model.list_results import Histories
 from batch.model.messages import Message, Text
-from batch.model.months import month_name, month_of
+from batch.model.months import month_of
 from batch.model.names import name_key, name_words
 from batch.model.problems import ERROR, Problem, Refusal, problem, refuse_errors
 from batch.model.results import RatedEvent
@@ -104,13 +104,13 @@ def explain_history(
         if not skip_faulty:
             refuse_errors(archive.problems)
         last = {replay.speed: month for replay, month in chosen_months(archive, choice)}
-        history = histories(archive, keep(archive.people), last, corrections_table(archive, corrections(archive)))
+        first = -np.inf if choice.month is None else choice.month
+        history = histories(
+            archive, keep(archive.people), last, corrections_table(archive, corrections(archive)), first=first
+        )
     if choice.month is None and not event:
         return history
     months, games = history.months, history.games
-    if choice.month is not None:
-        months = months[months["month"] == month_name(choice.month)]
-        games = games[games["month"] == month_name(choice.month)]
     if event:
         games = games[games["event"].isin([name for name in games["event"].unique() if _has_words(name, event)])]
         months = months.merge(games[["speed", "month"]].astype(str).drop_duplicates())

@@ -9,6 +9,7 @@ from batch.facts.event_answers import event_answer, file_as_kept
 from batch.facts.keys import Cells, cells_of
 from batch.facts.workbook_layout import CODE_PAGES, Facts
 from batch.inbox.incoming import IncomingEvent
+from batch.jobs.event_parts import EventPart, loaded
 from batch.jobs.snapshot import Snapshot
 from batch.model.events import Events
 from batch.model.problems import NOTE, Problem
@@ -59,6 +60,8 @@ def faults_in(snapshot: Snapshot, file: str, reading: ReadOptions) -> Iterator[F
 
 
 def _incoming_in(snapshot: Snapshot, file: str) -> list[IncomingEvent]:
+    if version := snapshot.unopened.get(file):
+        return [loaded(EventPart(version.info, None, version), snapshot)]
     return [incoming for incoming in snapshot.incoming if file in incoming.info.files]
 
 

@@ -24,6 +24,7 @@ from batch.jobs.rate import Output, run
 from batch.jobs.site import everybody
 from batch.jobs.workplaces import Workplace
 from batch.ledger.database import BACKUPS
+from batch.ledger.stored_events import Version
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed
 from batch.model.list_results import RatingList
@@ -40,6 +41,7 @@ class Snapshot:
     problems: list[Problem]
     files: list[Filed] = field(default_factory=list)
     incoming: list[IncomingEvent] = field(default_factory=list)
+    unopened: dict[str, Version] = field(default_factory=dict)  # by file, the events that `incoming` lacks
     questions: list[Question] = field(default_factory=list)
     facts: Facts = field(default_factory=lambda: Facts(Path()))  # as they were when it was made
     context: RunContext | None = None  # with which its events were prepared
@@ -98,6 +100,7 @@ def _of_archive(place: Workplace, progress: Progress | None) -> Snapshot:
         problems=by_severity(state.problems),
         files=state.files,
         incoming=archive.inbox.events,
+        unopened=archive.inbox.unopened,
         questions=questions_of(archive),
         facts=archive.context.facts,
         context=archive.context,

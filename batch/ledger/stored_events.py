@@ -252,6 +252,16 @@ def versions_naming(ledger: Ledger, names: Collection[str], ids: Collection[str]
     return {id for (id,) in ledger.rows(f"SELECT version FROM entries WHERE name_key {_IN} OR id_key {_IN}", *keys)}
 
 
+def versions_among(ledger: Ledger, names: Collection[str]) -> set[int]:
+    """The IDs of the versions in which a fifth of the entries or more have one of the names."""
+    rows = ledger.rows(
+        f"""SELECT version FROM entries AS named WHERE name_key {_IN} GROUP BY version
+        HAVING 5 * count(*) >= (SELECT count(*) FROM entries WHERE version = named.version)""",
+        one_of(map(name_key, names)),
+    )
+    return {id for (id,) in rows}
+
+
 def versions_with(ledger: Ledger, marks: np.ndarray) -> dict[int, int]:
     """By version, how many of its sampled games are among these."""
     wanted = one_of(marks.view(np.int64).tolist())

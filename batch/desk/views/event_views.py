@@ -8,7 +8,6 @@ from batch.archive.event_states import numbered_states
 from batch.desk.event_table import event_table
 from batch.desk.pages import current_snapshot, facts, page, place, relative
 from batch.facts.workbook_layout import HOLD
-from batch.inbox.incoming import IncomingEvent
 from batch.jobs.event_details import event_details
 from batch.jobs.event_parts import EventPart, events_by_file, parts_of
 from batch.jobs.player_search import label_of
@@ -104,14 +103,14 @@ def one() -> str:
     )
 
 
-def _event_in(events: list[IncomingEvent]) -> IncomingEvent:
+def _event_in(events: list[EventPart]) -> EventPart:
     """Returns the one of a file's events that the address names."""
     if "digest" in request.args:
         events = [event for event in events if event.info.digest == request.args["digest"]]
     return dict(enumerate(events)).get(request.args.get("at", 0, int)) or abort(404)
 
 
-def _likeliest(parts: list[EventPart], wanted: IncomingEvent | None) -> int:
+def _likeliest(parts: list[EventPart], wanted: EventPart | None) -> int:
     """Returns the position of the part that the file holds; or else of the last one that is not held back."""
     in_file = [at for at, part in enumerate(parts) if wanted and part.info.digest == wanted.info.digest]
     counting = [at for at, part in enumerate(parts) if part.role != Role.HELD]

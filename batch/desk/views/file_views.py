@@ -113,7 +113,7 @@ def all_files() -> str:
 
 def _first_event_by_file(snapshot: Snapshot) -> dict[str, EventInfo]:
     """Returns each file's first event: as it was rated if it was, or else as it was read."""
-    infos: dict[str, EventInfo] = {}
+    infos = {file: version.info for file, version in snapshot.unopened.items()}
     for info in (*snapshot.rated, *(incoming.info for incoming in snapshot.incoming)):
         for file in info.files:
             infos.setdefault(file, info)

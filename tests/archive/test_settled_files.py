@@ -1,0 +1,80 @@
+"""Files of published events are not opened again, unless something bears on them."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from archives import answer, archive, event, ratings
+from desk import printed, ratingdesk, write
+
+from batch.archive.opening import open_archive
+
+OPENING = "Name,Rating\nAnn Abel,2000\nBob Best,1900\nCy Cole,1800\nDi Dunn,1700\nEd East,1600\n"
+GAMES = {
+    "Winter": ("2025-01-10", "Ann Abel,Bob Best,1-0 | Cy Cole,Di Dunn,0-1 | Ann Abel,Cy Cole,1-0"),
+    "Spring": ("2025-02-10", "Bob Best,Cy Cole,1-0 | Di Dunn,Ann Abel,0-1 | Bob Best,Di Dunn,0-1"),
+    "Summer": ("2025-03-10", "Ed East,Bob Best,1-0 | Di Dunn,Cy Cole,1/2-1/2 | Ed East,Ann Abel,0-1"),
+}
+SUMMER = Path("archive/events/Summer.csv")
+
+
+def unopened():
+    return {Path(file).stem for file in open_archive(Path("archive")).inbox.unopened}
+
+
+def shown():
+    return [printed(table, "archive", command="status", status=None) for table in ("files", "problems", "events")]
+
+
+@pytest.fixture(autouse=True)
+def published():
+    archive(OPENING)
+    for name, (day, games) in GAMES.items():
+        event(name, day, games)
+    ratingdesk("publish", "archive", "--month", "2025-04")
+    assert unopened() == set()
+    assert unopened() == set(GAMES)
+
+
+def change_a_result():
+    before = SUMMER.stat()
+    SUMMER.write_bytes(SUMMER.read_bytes().replace(b"1-0", b"0-1"))
+    os.utime(SUMMER, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def copy_far_away():
+    write("archive/events/a/b/copy.csv", SUMMER.read_text())
+
+
+CHANGES = {
+    "another event": (lambda: event("Autumn", "2025-04-10", "Ann Abel,Ed East,1-0"), set(GAMES)),
+    "a result, with the same size and time": (change_a_result, {"Winter", "Spring"}),
+    "a copy": (copy_far_away, {"Winter", "Spring"}),
+    "a new name": (lambda: SUMMER.rename(SUMMER.with_stem("moved")), {"Winter", "Spring"}),
+    "a hold": (lambda: answer("Events", {"Event": "Summer", "Decision": "hold back"}), {"Winter", "Spring"}),
+    "a start list": (
+        lambda: write(
+            "archive/events/list.csv",
+            "No,Name,Rating\n1,Ann Abel,2000\n2,Bob Best,1900\n3,Cy Cole,1800\n4,Di Dunn,1700\n",
+        ),
+        set(),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_change_is_taken_as_if_every_file_were_read(name):
+    change, left_alone = CHANGES[name]
+    change()
+    assert unopened() == left_alone
+    passing_over = shown()
+    for table, rows in zip(("files", "problems", "events"), passing_over, strict=True):
+        shutil.rmtree("archive/.ratingdesk-cache")
+        assert printed(table, "archive", command="status", status=None) == rows
+
+
+def test_a_withdrawn_event_leaves_with_its_file():
+    ratingdesk("publish", "archive", "--withdraw", "2025-04")
+    SUMMER.unlink()
+    assert ratings()["Ed East"] == "1600"
