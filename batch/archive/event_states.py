@@ -30,13 +30,15 @@ def numbered_states(archive: OpenArchive) -> pd.DataFrame:
     rows += _of_files_aside(archive, {row["number"] for row in rows})
     files = pd.DataFrame(rows, columns=["number", "event", "start", "speed", "games", "state"])
     files["state"] = files["state"].mask(files["number"].isin(archive.window.held), HELD).astype(_MOST_PRESSING_FIRST)
+    # Sorted, the first is the earliest. `min` of texts would be a call for each event.
+    starts = files[files["start"] != ""].sort_values("start").groupby("number")["start"].first()
     table = files.groupby("number", as_index=False).agg(
         event=("event", "last"),
-        start=("start", lambda days: min(filter(None, days.dropna()), default="")),
         speed=("speed", "last"),
         games=("games", "sum"),
         state=("state", "min"),
     )
+    table.insert(2, "start", starts.reindex(table["number"]).fillna("").to_numpy())
     return table.astype({"state": str}).sort_values(["start", "event"], kind="stable", ignore_index=True)
 
 

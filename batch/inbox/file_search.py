@@ -152,5 +152,6 @@ def _walk(top: Path) -> Iterator[Path]:
             elif target not in seen and not os.path.exists(path / MANIFEST):  # noqa: PTH110
                 seen.add(target)
                 subfolders.append(path.name)
-        yield from (Path(folder, name) for name in sorted(set(filter(_is_shown, names)) - own_reports(Path(folder))))
+        parent = Path(folder)
+        yield from (parent / name for name in sorted(set(filter(_is_shown, names)) - own_reports(parent)))
     yield from (Path(fault.filename or top) for fault in unreadable)

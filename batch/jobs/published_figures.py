@@ -44,6 +44,8 @@ def figure_stories(snapshot: Snapshot, person: int) -> dict[tuple[str, str], Fig
         lines.setdefault(row.list, []).append((row.rating, register.label(row.person) if len(keys) > 1 else ""))
     corrections = snapshot.every_correction[snapshot.every_correction["person"] == person]
 
+    by_list, no_corrections = dict(list(corrections.groupby(["speed", "month"]))), corrections[:0]
+
     stories = {}
     for speed, replay in archive.replays.items():
         for month, record in replay.months.items():
@@ -51,7 +53,7 @@ def figure_stories(snapshot: Snapshot, person: int) -> dict[tuple[str, str], Fig
             if (speed, month) not in issues:
                 stories[key] = FigureStory(FigureState.DRAFT, [Message("figure.not-published")])
                 continue
-            of_list = corrections[(corrections["speed"] == speed) & (corrections["month"] == key[1])]
+            of_list = by_list.get(key, no_corrections)
             stories[key] = _story(issues[speed, month], days, lines, of_list, float(record.rating[person]))
     return stories
 
@@ -74,7 +76,7 @@ def _story(
         sentences.append(_publication(issue, days.get(issue.id), on_issue))
         before = ratings
 
-    still_open = corrections[corrections["is_open"]]
+    still_open = corrections[corrections["is_open"]] if len(corrections) else corrections
     if len(still_open):
         causes, figure = list(dict.fromkeys(still_open["cause"])), rating_or_unrated(still_open["rating"].iloc[0])
         state = FigureState.CORRECTED

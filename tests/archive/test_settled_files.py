@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 from archives import answer, archive, event, ratings
-from desk import printed, ratingdesk, write
+from desk import ratingdesk, write
 
 from batch.archive.opening import open_archive
+from batch.jobs.lists import status
 
 OPENING = "Name,Rating\nAnn Abel,2000\nBob Best,1900\nCy Cole,1800\nDi Dunn,1700\nEd East,1600\n"
 GAMES = {
@@ -24,7 +25,8 @@ def unopened():
 
 
 def shown():
-    return [printed(table, "archive", command="status", status=None) for table in ("files", "problems", "events")]
+    outcome = status(Path("archive"), None)
+    return [outcome.table(name).to_csv() for name in ("files", "problems", "events", "list")]
 
 
 @pytest.fixture(autouse=True)
@@ -69,9 +71,8 @@ def test_a_change_is_taken_as_if_every_file_were_read(name):
     change()
     assert unopened() == left_alone
     passing_over = shown()
-    for table, rows in zip(("files", "problems", "events"), passing_over, strict=True):
-        shutil.rmtree("archive/.ratingdesk-cache")
-        assert printed(table, "archive", command="status", status=None) == rows
+    shutil.rmtree("archive/.ratingdesk-cache")
+    assert passing_over == shown()
 
 
 def test_a_withdrawn_event_leaves_with_its_file():
