@@ -47,7 +47,15 @@ def find_files(
 
     `not_events` are the run's lists and its facts workbook.
     """
-    resolved = cache(Path.resolve)
+    resolved_folder = cache(Path.resolve)
+
+    @cache
+    def resolved(path: Path) -> Path:
+        """The real path. Thousands of files may share a folder, which is resolved once."""
+        if path.name == ".." or os.path.islink(path):  # noqa: PTH114
+            return path.resolve()
+        return resolved_folder(path.parent) / path.name
+
     known = set(map(resolved, not_events))
     entries: dict[Path, Entry] = {}
     problems = []
@@ -144,5 +152,6 @@ def _walk(top: Path) -> Iterator[Path]:
             elif target not in seen and not os.path.exists(path / MANIFEST):  # noqa: PTH110
                 seen.add(target)
                 subfolders.append(path.name)
-        yield from (Path(folder, name) for name in sorted(set(filter(_is_shown, names)) - own_reports(Path(folder))))
+        parent = Path(folder)
+        yield from (parent / name for name in sorted(set(filter(_is_shown, names)) - own_reports(parent)))
     yield from (Path(fault.filename or top) for fault in unreadable)
