@@ -69,6 +69,8 @@ def earlier_lists(
         speed = (settings.speeds or SPEEDS)[0]
         files = {name: read_earlier_file(paths[name], name, speed, reading) for name in changed}
         earlier = with_files(before, files, stamps, paths)
+        if stored:
+            refuse_errors(list(_taken_out(stored, earlier, paths)))
     refuse_errors(list(too_late(earlier, opening_months(settings, ledger), paths, settings.folder)))
     is_new = not stored or _digests(earlier) != _digests(stored)
     if context.cache and is_new and (not before or earlier.files != before.files):
@@ -179,6 +181,15 @@ def _given_twice(lists: pd.DataFrame, paths: Mapping[str, Path]) -> Iterator[Pro
     for listed in lists.assign(other=first)[lists["file"] != first].drop_duplicates("file").itertuples():
         other = Path(paths.get(listed.other, listed.other)).name
         yield _fault(listed, paths.get(listed.file, listed.file), "bad-history.twice", other=other)
+
+
+def _taken_out(published: EarlierLists, now: EarlierLists, paths: Mapping[str, Path]) -> Iterator[Problem]:
+    """Yields an error for each published list that its file has lost. A peak, and so a K, may rest on it."""
+    kept = set(zip(now.lists["speed"], now.lists["month"], strict=True))
+    for listed in published.lists.itertuples():
+        if (listed.speed, listed.month) not in kept:
+            path = paths.get(listed.file, listed.file)
+            yield problem("bad-history.taken-out", path, speed=listed.speed, month=month_name(listed.month))
 
 
 def too_late(

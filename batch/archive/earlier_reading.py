@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.archive.given_lists import LARGEST_TAKEN_WHOLE
+from batch.archive.given_lists import LARGEST_TAKEN_WHOLE, rows_of_federation
 from batch.model.earlier import WHO
 from batch.model.event import SPEEDS, EventInfo, Source
 from batch.model.months import month_of
@@ -82,7 +82,7 @@ def read_earlier_file(path: Path, name: str, speed: str, reading: HistoryReading
 def _positions(sheet: PlayerList, reading: HistoryReading) -> np.ndarray:
     """Returns the rows to take. One of our players keeps the years in which they had another federation."""
     if reading.federation:
-        ours = np.flatnonzero(np.isin(sheet.federation_codes(), [reading.federation, ""]))
+        ours = rows_of_federation(sheet.federation_codes(), reading.federation)
         return np.union1d(ours, sheet.with_ids(reading.known_ids))
     if sheet.extract and len(sheet) > LARGEST_TAKEN_WHOLE:
         return sheet.with_ids(reading.known_ids)

@@ -88,14 +88,18 @@ def _rows_to_take(
     codes = [sheet.federation_codes() for sheet in sheets] if federation else []
     names_any = any((of_sheet != "").any() for of_sheet in codes)
     if federation and (names_any or not known):
-        positions = [np.flatnonzero(of_sheet == federation) for of_sheet in codes]
-        if not any(map(len, positions)):
+        if not any((of_sheet == federation).any() for of_sheet in codes):
             code = "no-such-federation" if names_any else "no-such-federation.no-column"
             raise Refusal(problem(code, path, federation=federation))
-        return positions
+        return [rows_of_federation(of_sheet, federation) for of_sheet in codes]
     return [
         sheet.find(*known) if known and len(sheet) > LARGEST_TAKEN_WHOLE else np.arange(len(sheet)) for sheet in sheets
     ]
+
+
+def rows_of_federation(codes: np.ndarray, federation: str) -> np.ndarray:
+    """The positions of its players. A list that names only the foreigners' federations leaves its own blank."""
+    return np.flatnonzero(np.isin(codes, [federation, ""]))
 
 
 def sheets_for(speed: str, sheets: Sequence[PlayerList]) -> Sequence[PlayerList]:
@@ -137,19 +141,21 @@ def federations_list(
     """
     state = path.stat() if path.exists() else None
     key = key_of(path, b"", (settings, state and (state.st_size, state.st_mtime_ns)))
-    stored = from_bytes(data) if cache and (data := cache.get(key)) else None
-    digest = stored[0] if stored else stamp_of(read_bytes(path), settings)
+    if cache and (data := cache.get(key)):
+        digest, cached_list = from_bytes(data)
+    else:
+        digest, cached_list = stamp_of(read_bytes(path), settings), None
     if before and before.digest == digest:
-        listed, kept = before, None
-    elif stored and stored[1]:
-        speed, month, columns, problems = stored[1]
+        listed, cached_list = before, None  # the ledger has it
+    elif cached_list:
+        speed, month, columns, problems = cached_list
         return GivenList(
             str(path), speed, month, _as_listed(players_frame(columns), columns["rating"]), problems, digest
         )
     else:
         listed = replace(read(), digest=digest, extract=None)
-        kept = (listed.speed, listed.month, columns_of(listed.players, ENTRANTS), listed.problems)
-    if cache and (entry := cache_bytes((digest, kept))):
+        cached_list = (listed.speed, listed.month, columns_of(listed.players, ENTRANTS), listed.problems)
+    if cache and (entry := cache_bytes((digest, cached_list))):
         cache.put(key, entry)
     return listed
 

@@ -76,8 +76,8 @@ class Request:
     keep: Callable[[People], np.ndarray] | None = None  # marks the people whose sums are to be kept
     from_opening: bool = False  # to rate every game again
     progress: Progress | None = None
-    members: Sequence[tuple[Path, int]] | None = None  # tables with their months, to try in the place of the folder's
     from_month: float = NEVER  # to rate again the games of that list and the later ones
+    members: Sequence[tuple[Path, int]] | None = None  # tables with their months, to try in the place of the folder's
     history: Mapping[str, Path] | None = None  # likewise the files of earlier lists, by their paths within the archive
 
 

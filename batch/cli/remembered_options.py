@@ -16,7 +16,7 @@ from batch.jobs.remembered import KEYS, NO_FILE, STYLE, STYLE_AND_CODE_PAGES, Se
 _KEYS_OF_COMMAND: dict[str, Sequence[str]] = {
     **dict.fromkeys(("rate", "check", "explain", "audit", "convert", "forms"), tuple(KEYS)),
     # An archive's figures must follow from its own files alone.
-    **dict.fromkeys(("list", "publish", "status", "health", "compare"), STYLE),
+    **dict.fromkeys(("list", "publish", "status", "health", "compare", "season"), STYLE),
     "init": STYLE_AND_CODE_PAGES,  # it stores the code pages in the archive
 }
 

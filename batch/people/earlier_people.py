@@ -27,6 +27,7 @@ class EarlierMatcher:
         self._without_id = Directory(
             "" if known_id else name for name, known_id in zip(register.names, register.ids, strict=True)
         )
+        self._present_count = len(register.names)
         self._all_have_ids = all(register.ids)
         with_id = entries[entries["id"] != ""]
         ids_by_name = with_id["id"].map(id_key).groupby(with_id["name"].map(name_key)).nunique()
@@ -73,16 +74,26 @@ class EarlierMatcher:
         return True
 
     def _add(self, entry: Any) -> None:
-        """Adds somebody new, unless the name may be another spelling of a present player's."""
+        """Adds somebody new, unless it may be a present player under another spelling, or under an old ID."""
+        alike = [
+            person
+            for person in self.register.named(entry.name)
+            if person < self._present_count and not self._is_born_apart(entry, person)
+        ]
         if not (entry.id and self._all_have_ids):
-            for person in (self._without_id if entry.id else self._present).near(entry.name):
-                is_beside = any(
-                    first <= entry.last and entry.first <= last for first, last in self._months.get(person, ())
-                )
-                if not is_beside and not self._is_another(entry, person):
-                    self.doubts[entry.Index] = person
-                    return
+            near = (self._without_id if entry.id else self._present).near(entry.name)
+            alike += [person for person in near if not self._is_another(entry, person)]
+        for person in alike:
+            if not self._shares_a_list(entry, person):
+                self.doubts[entry.Index] = person
+                return
         self._take(entry, self.register.add_one(entry))
+
+    def _shares_a_list(self, entry: Any, person: int) -> bool:
+        return any(first <= entry.last and entry.first <= last for first, last in self._months.get(person, ()))
+
+    def _is_born_apart(self, entry: Any, person: int) -> bool:
+        return bool(abs(self._born(person) - entry.born) > 1)
 
     def _born(self, person: int) -> float:
         return self.register.facts["born"][person]
@@ -90,7 +101,7 @@ class EarlierMatcher:
     def _is_another(self, entry: Any, person: int) -> bool:
         """Whether an ID or the year of birth shows that they are two people."""
         has_another_id = bool(entry.id and self.register.ids[person])
-        return has_another_id or abs(self._born(person) - entry.born) > 1
+        return has_another_id or self._is_born_apart(entry, person)
 
     def _fits_id(self, entry: Any, holder: int) -> bool:
         """Whether the entry is the ID's holder. An ID may be mistyped, or have been given again."""
@@ -100,7 +111,7 @@ class EarlierMatcher:
             return True
         if named := register.named(entry.name):
             return register.root(holder) in map(register.root, named)
-        return could_be_one_name(entry.name, name) and not abs(self._born(holder) - entry.born) > 1
+        return could_be_one_name(entry.name, name) and not self._is_born_apart(entry, holder)
 
     def _fits_name(self, entry: Any, person: int) -> bool:
         """Whether the entry is the only person with its name, where no ID can tell."""

@@ -56,7 +56,8 @@ def _open(replay: "Replay", edition: Edition) -> None:
     earlier = replay.people.earlier
     rows = with_career_games(earlier.ratings({replay.speed: month})) if earlier else None
     if rows is not None:
-        standing.take_known(games_so_far(rows, opening["rating"], edition).to_frame("rated_games"))
+        games = games_so_far(rows, opening["rating"], replay.calendar.before(month), edition)
+        standing.take_known(games.to_frame("rated_games"))
     if month in replay.lists:
         _take_list(replay, replay.lists[month], Message("k.opening"), edition)
     if rows is not None:

@@ -47,15 +47,15 @@ def with_career_games(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(period_games=rows["period_games"].fillna(rows["rated_games"]), rated_games=np.nan)
 
 
-def games_so_far(rows: pd.DataFrame, opening: pd.Series, edition: Edition) -> pd.Series:
+def games_so_far(rows: pd.DataFrame, opening: pd.Series, month_before: int, edition: Edition) -> pd.Series:
     """Returns by person the games up to the opening list, whose ratings are `opening`; only where they can be told.
 
-    That is the count on the last earlier list, or on one since which the rating has not moved. Any other is too low by
-    an unknown number, and is used only if it is enough to end a newcomer's K.
+    That is the count on the list just before it, of `month_before`, or on one since which the rating has not moved.
+    Any other is too low by an unknown number, and is used only if it is enough to end a newcomer's K.
     """
     last = rows.dropna(subset="rated_games").drop_duplicates("person", keep="last").set_index("person")
     now = opening.reindex(last.index)
-    is_current = now.notna() & ((last["month"] == rows["month"].max()) | (last["rating"] == now))
+    is_current = now.notna() & ((last["month"] >= month_before) | (last["rating"] == now))
     at_least = rows.groupby("person").agg({"rated_games": "max", "period_games": "sum"}).max(axis="columns")
     enough = max([edition.provisional_games, *(rule.games_below for rule in edition.k_rules)]) or np.inf
     return last["rated_games"][is_current].combine_first(at_least[at_least >= enough]).astype(float)

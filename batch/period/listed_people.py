@@ -80,9 +80,8 @@ def with_earlier(listed: ListedPeople, earlier: EarlierLists | None, folder: Pat
         return listed
     entries, lists = earlier.entries, [source.given.players for source in listed.lists]
     if listed.ids.is_national:
-        entries = by_national_ids([listed.both_ids, *lists, entries], players_frame({"name": []}), listed.ids.pattern)[
-            -2
-        ]
+        no_seats = players_frame({"name": []})
+        *_, entries, _ = by_national_ids([listed.both_ids, *lists, entries], no_seats, listed.ids.pattern)
     else:
         entries = by_fide_ids([*lists, entries], entries)
     openings = [source.given for source in listed.lists if source.is_opening]

@@ -94,6 +94,27 @@ def test_games_so_far_come_from_the_lists_that_count_them():
     assert "assumed" in rows["Cy Cedar"]["k_reason"]  # he has played since, and nothing says how often
 
 
+def test_a_count_on_the_newest_earlier_list_is_no_use_if_that_is_old():
+    with_history(
+        "Month,ID,Name,Rating,Games\n2012-01,1,Ann Ash,1700,12\n", "ID,Name,Born,Rating\n1,Ann Ash,1980,2200\n"
+    )
+    assert ks() == {"Ann Ash": "20"}
+
+
+def test_a_published_list_cannot_be_taken_out_of_its_file():
+    with_history()
+    play()
+    ratingdesk("publish", "archive")
+    write("archive/history/standard/old.csv", "Month,ID,Name,Rating\n2019-01,1,Ann Ash,2380\n2020-01,1,Ann Ash,2360\n")
+    assert "list of 2019-05" in " ".join(ratingdesk("list", "archive", status=1).output.split())
+
+
+def test_a_blank_federation_is_our_own():
+    opening = write("opening.csv", "ID,Name,Fed,Rating\n1,Ann Ash,IRL,2000\n2,Bob Birch,,2000\n3,Fay Far,FRA,2000\n")
+    Archive.create("archive", opening, "2025-01", only_federation="IRL")
+    assert set(listed()) == {"Ann Ash", "Bob Birch"}
+
+
 def test_a_us_chess_floor_rests_on_an_established_peak():
     table = "Month,ID,Name,Rating,Games\n2019-01,1,Ann Ash,2050,80\n2019-01,2,Bob Birch,2050,10\n"
     with_history(
@@ -122,7 +143,8 @@ def test_somebody_only_in_the_history_is_known_on_returning():
         (",Cy Cedar,,2450", True),  # far stronger, and only the name fits
         (",Bob Birsh,,2450", True),
         (",Bob Birch,1940,2450", False),
-        ("77,Bob Birch,,2450", False),
+        ("77,Bob Birch,,2450", True),  # perhaps his old ID
+        ("77,Bob Birch,1940,2450", False),
     ],
 )
 def test_a_strangers_peak_goes_to_nobody(row, is_doubt):

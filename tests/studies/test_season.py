@@ -173,3 +173,11 @@ def test_on_the_desk():
     officer.post("/season", span | {"readers": "public"})
     assert "Season, standard: January 2025 to February 2025" in officer.text("/reports")
     assert Path("archive/reports/season-2025-01-to-2025-02-standard-public.html").is_file()
+
+
+def test_a_remembered_public_applies_to_the_season():
+    two_months()
+    publish()
+    ratingdesk("remember", "--public")
+    ratingdesk("season", "archive", "--format", "xlsx")
+    assert [path.name.endswith("-public.xlsx") for path in Path("reports").glob("season-*")] == [True]

@@ -14,12 +14,15 @@ _TOP = 100
 _HEADINGS = {"club": "members.by-club", "region": "members.by-region", "age_group": "members.by-age-group"}
 
 
+def by_age_group(players: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The players of each age group, by its heading. A player may be in several."""
+    groups = {say("members.under", age=limit): players[players["age"] <= limit] for limit in UNDER}
+    return groups | {say("members.over", age=limit): players[players["age"] >= limit] for limit in FROM}
+
+
 def _age_groups(players: pd.DataFrame) -> pd.DataFrame:
-    """The best active players of each age group. A player may be in several."""
-    active = players[players["status"] != "inactive"]
-    age = active["age"]
-    groups = {say("members.under", age=limit): active[age <= limit] for limit in UNDER}
-    groups |= {say("members.over", age=limit): active[age >= limit] for limit in FROM}
+    """The best active players of each age group."""
+    groups = by_age_group(players[players["status"] != "inactive"])
     return pd.concat([rows[:_TOP].assign(age_group=name) for name, rows in groups.items()])
 
 

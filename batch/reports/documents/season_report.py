@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from batch.model.ages import FROM, UNDER
 from batch.model.columns import ACTIVITY, BEST, LIST, OF_MEMBERS, SEASON, Column
 from batch.model.messages import Message
 from batch.model.months import first_day, month_name
 from batch.model.season_results import Season
 from batch.reports.documents.cells import Lines, ReportTable
 from batch.reports.documents.fee_statements import total_tables
+from batch.reports.documents.list_groups import by_age_group
 from batch.reports.documents.overviews import Overview
 from batch.reports.documents.phrases import PROGRAM
 from batch.reports.documents.public import public_season
@@ -127,9 +127,7 @@ def _ranked(players: pd.DataFrame, key: str, places: int) -> pd.DataFrame:
 
 def _best(players: pd.DataFrame) -> pd.DataFrame:
     """Returns the best of all and of each age group, each followed by its best women. A player may be in several."""
-    groups = {say("season.everybody"): players}
-    groups |= {say("members.under", age=limit): players[players["age"] <= limit] for limit in UNDER}
-    groups |= {say("members.over", age=limit): players[players["age"] >= limit] for limit in FROM}
+    groups = {say("season.everybody"): players} | by_age_group(players)
     best = []
     for name, members in groups.items():
         best.append(_ranked(members, "last", _IN_GROUP).assign(group=name))
