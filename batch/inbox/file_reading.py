@@ -119,7 +119,7 @@ def _add_fingerprints(files: list[IncomingFile]) -> None:
     """Gives their events fingerprints. Many files are taken together, which costs little more than one would."""
     event_sets = [file.events[0].file_events for file in files]
     prints = []
-    for batch in batches(event_sets, lambda events: len(events.games), _SIDES_AT_ONCE):
+    for batch in batches(event_sets, lambda events: len(events.game_rows), _SIDES_AT_ONCE):
         prints += fingerprints(Events.joined(batch))
     for event, fingerprint in zip(chain.from_iterable(file.events for file in files), prints, strict=True):
         event.fingerprint = fingerprint

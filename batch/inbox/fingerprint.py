@@ -53,7 +53,7 @@ class Fingerprint:
 
     @cached_property
     def rounds(self) -> set[int]:
-        return set(np.unique(self.round).tolist()) - {0}
+        return set(self.round.tolist()) - {0}
 
     @cached_property
     def is_dense(self) -> bool:
@@ -69,8 +69,8 @@ class Fingerprint:
         """A short mark that changes with any player, game or rating, or with one of those facts of the event."""
         whole = hashlib.sha256(ascii((facts, self.names, self.ids, self.is_unfinished)).encode())
         stated = [rating for rating in self.ratings.values() if not np.isnan(rating).all()]
-        for cells in (self.one, self.other, self.outcome, self.round, self.day, *stated):
-            whole.update(np.nan_to_num(cells.astype("<f8"), nan=-1).tobytes())
+        cells = np.concatenate([self.one, self.other, self.outcome, self.round, self.day, *stated], dtype="<f8")
+        whole.update(np.nan_to_num(cells, nan=-1).tobytes())
         return f"v{whole.hexdigest()[:11]}"
 
     def with_keys(self, keys: list[str]) -> "Fingerprint":

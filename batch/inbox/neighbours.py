@@ -106,6 +106,7 @@ class Neighbours:
     def _games_shared(self, marks: np.ndarray, before: int) -> np.ndarray:
         """How many of those games each earlier event has."""
         every, holders = self._marks, self._holders
-        spans = zip(every.searchsorted(marks), every.searchsorted(marks, "right"), strict=True)
-        found = [holders[start:end] for start, end in spans]
+        starts, ends = every.searchsorted(marks), every.searchsorted(marks, "right")
+        is_shared = ends > starts
+        found = [holders[start:end] for start, end in zip(starts[is_shared], ends[is_shared], strict=True)]
         return np.bincount(np.concatenate([holders[:0], *found]), minlength=before)[:before]

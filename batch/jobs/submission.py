@@ -94,7 +94,7 @@ def _read_lists(request: SubmissionRequest, context: RunContext) -> list[PlayerL
 def _prepared(selection: Events, context: RunContext, problems: list[Problem]) -> Iterator[Event]:
     """Yields the prepared events, with the FIDE IDs that the officer has given."""
     answers = answers_in(selection, context.facts)
-    selection = replace(selection, players=with_answers(selection.players, answers, ("fide_id",), selection.infos))
+    selection = selection.but(players=with_answers(selection.players, answers, ("fide_id",), selection.infos))
     return map(with_fide_facts, prepared_in(selection, context, problems))
 
 

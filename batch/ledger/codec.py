@@ -17,7 +17,7 @@ from batch.model.problems import Problem
 from batch.model.proposals import PreviewGame, Proposal
 from batch.model.reasons import objects
 from batch.model.results import Requirement
-from batch.model.schemas import ENTRANTS, SIDES, columns_of, frame, without_blanks
+from batch.model.schemas import ENTRANTS, SIDES, Columns, columns_of, without_blanks
 from batch.readers.file_events import Reading
 from batch.readers.layouts.player_lists import PlayerList
 from batch.readers.tables.table import FileColumn, Table
@@ -92,14 +92,14 @@ def _events_parts(events: Events) -> list[Any]:
     """Events as they were read. Most columns of a small event are blank, and those are left out."""
     frames = [
         [len(rows), without_blanks(columns_of(rows, schema), schema)]
-        for rows, schema in ((events.players, ENTRANTS), (events.games, SIDES))
+        for rows, schema in ((events.player_rows, ENTRANTS), (events.game_rows, SIDES))
     ]
     return [events.infos, *frames, events.problems]
 
 
 def _events(parts: list[Any]) -> Events:
     infos, players, games, problems = parts
-    return Events(infos, frame(ENTRANTS, *players), frame(SIDES, *games), problems)
+    return Events(infos, Columns(*players), Columns(*games), problems)
 
 
 def _list_parts(players: PlayerList) -> list[Any]:

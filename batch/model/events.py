@@ -1,7 +1,7 @@
 """Any number of events in two frames, so that one step of the work serves them all at once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -12,18 +12,37 @@ from batch.model.event import Event, EventInfo, of_players
 from batch.model.messages import Message
 from batch.model.problems import Problem
 from batch.model.reasons import overlaid
-from batch.model.schemas import ENTRANTS, NOBODY, SIDES, concatenated, frame
+from batch.model.schemas import ENTRANTS, NOBODY, SIDES, Rows, as_frame, concatenated, frame
 
 
-@dataclass
 class Events:
-    """The frames ENTRANTS and SIDES, in the order of the events; and for each event an info and its problems."""
+    """The frames ENTRANTS and SIDES, in the order of the events; and for each event an info and its problems.
 
-    infos: list[EventInfo]
-    players: pd.DataFrame
-    games: pd.DataFrame
-    problems: list[list[Problem]]
-    applied: list[Applied] = field(default_factory=list)  # the rulings, once the events are prepared
+    A frame that is given as `Columns` is made at its first use, so that files which are only joined never need one.
+    """
+
+    def __init__(self, infos: list[EventInfo], players: Rows, games: Rows, problems: list[list[Problem]]) -> None:
+        self.infos, self.problems = infos, problems
+        self.player_rows, self.game_rows = players, games
+        self.applied: list[Applied] = []  # the rulings, once the events are prepared
+
+    @property
+    def players(self) -> pd.DataFrame:
+        self.player_rows = as_frame(self.player_rows, ENTRANTS)
+        return self.player_rows
+
+    @players.setter
+    def players(self, players: pd.DataFrame) -> None:
+        self.player_rows = players
+
+    @property
+    def games(self) -> pd.DataFrame:
+        self.game_rows = as_frame(self.game_rows, SIDES)
+        return self.game_rows
+
+    @games.setter
+    def games(self, games: pd.DataFrame) -> None:
+        self.game_rows = games
 
     @classmethod
     def joined(cls, event_sets: Sequence["Events"]) -> "Events":
@@ -32,11 +51,11 @@ class Events:
             return cls([], frame(ENTRANTS, 0), frame(SIDES, 0), [])
         if len(event_sets) == 1:
             return event_sets[0].only(range(len(event_sets[0].infos)))
-        players = concatenated([events.players for events in event_sets], ENTRANTS)
-        games = concatenated([events.games for events in event_sets], SIDES)
+        players = concatenated([events.player_rows for events in event_sets], ENTRANTS)
+        games = concatenated([events.game_rows for events in event_sets], SIDES)
 
-        seats = [len(events.players) for events in event_sets]
-        sides = [len(events.games) for events in event_sets]
+        seats = [len(events.player_rows) for events in event_sets]
+        sides = [len(events.game_rows) for events in event_sets]
         first_event = np.cumsum([0, *(len(events.infos) for events in event_sets[:-1])], dtype=np.int32)
         first_seat = np.cumsum([0, *seats[:-1]], dtype=np.int32).repeat(sides)
         players["event"] += first_event.repeat(seats)
@@ -49,14 +68,22 @@ class Events:
 
     def only(self, events: Sequence[int]) -> "Events":
         """Those events, in their order here. Changing it leaves this one as it is."""
-        players, games = self.players.copy(deep=False), self.games.copy(deep=False)
+        players, games = _shallow_copy(self.player_rows), _shallow_copy(self.game_rows)
         if len(events) < len(self.infos):
             is_kept = np.isin(np.arange(len(self.infos)), events)
-            players, games = _with_players(players, games[self.spread(is_kept, games)], self.spread(is_kept))
+            kept_games = self.games[self.spread(is_kept, self.games)]
+            players, games = _with_players(self.players, kept_games, self.spread(is_kept))
             new_position = np.cumsum(is_kept, dtype=np.int32) - 1
             players["event"], games["event"] = new_position[players["event"]], new_position[games["event"]]
         infos = [self.infos[event] for event in events]
         return Events(infos, players, games, [list(self.problems[event]) for event in events])
+
+    def but(self, **changes: Any) -> "Events":
+        """These events with other `infos`, `players` or `games`. The rest is shared."""
+        other = copy(self)
+        for key, value in changes.items():
+            setattr(other, key, value)
+        return other
 
     def as_one(self, info: EventInfo, problems: list[Problem]) -> "Events":
         """All the players and games as those of a single event."""
@@ -125,6 +152,11 @@ class Events:
             )
             players = players.assign(person=players["person"] - first)
             yield Event(info, players.reset_index(drop=True), games.reset_index(drop=True), tuple(self.problems[event]))
+
+
+def _shallow_copy(rows: Rows) -> Rows:
+    """The rows, so that a change to them leaves the original as it is. `Columns` are never changed."""
+    return rows.copy(deep=False) if isinstance(rows, pd.DataFrame) else rows
 
 
 def _with_players(players: pd.DataFrame, games: pd.DataFrame, stays: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -5,7 +5,9 @@ rules, scores, expected scores and changes are in hundredths. A rating system ad
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -226,9 +228,13 @@ def _blank_cell(kind: Any) -> Any:
     return {"O": "", "f": np.nan}.get(_cell_type(kind).kind, 0)
 
 
-def _blank(kind: Any, size: int) -> Any:
+def _blank_cells(kind: Any, size: int) -> np.ndarray:
     cell, cell_type = _blank_cell(kind), _cell_type(kind)
-    cells = np.zeros(size, cell_type) if cell == 0 else np.full(size, cell, cell_type)  # zeros take no memory
+    return np.zeros(size, cell_type) if cell == 0 else np.full(size, cell, cell_type)  # zeros take no memory
+
+
+def _blank(kind: Any, size: int) -> Any:
+    cells = _blank_cells(kind, size)
     if kind is CODED:
         return pd.Categorical.from_codes(cells, dtype=_NO_CATEGORIES, validate=False)
     return _typed(cells, kind)
@@ -264,17 +270,49 @@ def frame(schema: Schema, size: int, columns: Mapping[str, Any] | None = None) -
     return pd.DataFrame(typed | given, index, copy=False)
 
 
-def columns_of(rows: pd.DataFrame, schema: Schema) -> dict[str, Any]:
-    """The frame's cells as `frame` takes them, for storing: arrays, but a Categorical for the kind CODED."""
+@dataclass(frozen=True)
+class Columns:
+    """The cells of a frame that is not made yet. To make a small one costs more than all that is done with it."""
+
+    size: int
+    cells: dict[str, Any]  # as `columns_of` gives them; unknown columns may be left out
+
+    @classmethod
+    def of(cls, schema: Schema, size: int, columns: Mapping[str, Any]) -> "Columns":
+        """Takes what `frame` takes."""
+        typed = {key: _typed(cells, schema[key].kind) if key in schema else cells for key, cells in columns.items()}
+        return cls(size, {key: _stored(cells, schema.get(key)) for key, cells in typed.items()})
+
+    def __len__(self) -> int:
+        return self.size
+
+
+Rows: TypeAlias = pd.DataFrame | Columns
+
+
+def as_frame(rows: Rows, schema: Schema) -> pd.DataFrame:
+    """The rows as a frame. One that is made here has its own cells, since `Columns` may be shared."""
+    if isinstance(rows, pd.DataFrame):
+        return rows
+    return frame(schema, rows.size, {key: cells.copy() for key, cells in rows.cells.items()})
+
+
+def columns_of(rows: Rows, schema: Schema) -> dict[str, Any]:
+    """The cells as `frame` takes them, for storing: arrays, but a Categorical for the kind CODED."""
+    if isinstance(rows, Columns):
+        return rows.cells
     columns = {}
     for key, column in rows.items():
-        if not isinstance(column.dtype, pd.CategoricalDtype):
-            columns[key] = column.to_numpy()
-        elif key in schema and schema[key].kind is not CODED:
-            columns[key] = column.array.codes
-        else:
-            columns[key] = column.array
+        is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
+        columns[key] = _stored(column.array, schema.get(key)) if is_categorical else column.to_numpy()
     return columns
+
+
+def _stored(cells: Any, field: Field | None) -> Any:
+    """The cells; or only their codes, if the schema has the categories."""
+    if field and isinstance(field.kind, pd.CategoricalDtype):
+        return cells.codes
+    return cells
 
 
 def without_blanks(columns: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
@@ -288,13 +326,51 @@ def _is_blank(cells: Any, kind: Any) -> bool:
     return bool((cells == _blank_cell(kind)).all())
 
 
-def concatenated(frames: Sequence[pd.DataFrame], schema: Schema) -> pd.DataFrame:
-    """The rows of all the frames, numbered afresh. Columns of the kind CODED stay categorical."""
+def concatenated(parts: Sequence[Rows], schema: Schema) -> pd.DataFrame:
+    """The rows of all the parts, numbered afresh. Columns of the kind CODED stay categorical."""
+
+    def further_keys(rows: Rows) -> set[str] | None:
+        return rows.cells.keys() - schema.keys() if isinstance(rows, Columns) else None
+
+    frames: list[Any] = []
+    for keys, run in groupby(parts, further_keys):
+        if keys is None:
+            frames += run
+        else:
+            frames.append(_one_frame(cast(list[Columns], list(run)), schema))
     rows = pd.concat(frames, ignore_index=True)
     for key, field in schema.items():
         if field.kind is CODED and rows[key].dtype == object:  # as pandas leaves it where the categories differ
             rows[key] = _typed(rows[key], CODED)
     return rows
+
+
+def _one_frame(parts: Sequence[Columns], schema: Schema) -> pd.DataFrame:
+    """The rows of all the parts, which have the same columns beyond those of the schema."""
+    columns: dict[str, Any] = {}
+    for key, cells in {key: cells for part in parts for key, cells in part.cells.items()}.items():
+        if isinstance(cells, pd.Categorical):
+            columns[key] = _coded_together(parts, key)
+        else:
+            columns[key] = np.concatenate(
+                [part.cells[key] if key in part.cells else _blank_cells(schema[key].kind, part.size) for part in parts]
+            )
+    return frame(schema, sum(map(len, parts)), columns)
+
+
+def _coded_together(parts: Sequence[Columns], key: str) -> pd.Categorical:
+    """One column of the kind CODED from that of each part."""
+    code_of: dict[Any, int] = {}
+    codes = []
+    for part in parts:
+        if key not in part.cells:
+            codes.append(_blank_cells(CODED, part.size))
+            continue
+        cells = part.cells[key]
+        new_codes = [code_of.setdefault(value, len(code_of)) for value in cells.categories.tolist()]
+        codes.append(np.array([*new_codes, -1], dtype=np.int32)[cells.codes])  # -1 is missing, and finds itself
+    categories = pd.Index(np.fromiter(code_of, object), dtype=object)
+    return pd.Categorical.from_codes(np.concatenate(codes), categories, validate=False)
 
 
 def _series(values: Any, index: pd.Index | None = None) -> pd.Series:

@@ -55,7 +55,7 @@ def replay_under(archive: OpenArchive, original: Replay, tried: TriedRules) -> R
         opening_lists = [replace(given, players=given.players.assign(k=np.nan)) for given in opening_lists]
         seats = seats.assign(k=np.nan)
         people = replace(people, answers={})
-    events = replace(archive.events, players=seats)
+    events = archive.events.but(players=seats)
     placements = archive.placements.assign(rules="")
     people = replace(people, lists=opening_lists)
 

@@ -6,6 +6,7 @@ import pytest
 from invented_event import FORMATS, save
 
 from batch.inbox.fingerprint import fingerprints
+from batch.ledger.codec import from_bytes, to_bytes
 from batch.model.events import Events
 from batch.model.schemas import NOBODY
 from batch.readers.file_events import read_events
@@ -45,3 +46,20 @@ def test_changing_the_whole_leaves_its_parts_alone(parts, count):
 def test_a_digest_is_the_one_that_ledgers_have_stored():
     (games,) = fingerprints(read(WITH_A_BYE))
     assert (games.digest("Open"), games.marks.tolist()) == ("v0ec4cd379f7", [13445369355367612576])
+
+
+def test_files_that_are_joined_before_they_have_frames_keep_their_own_cells():
+    with_teams = b"No,Name,Title,Team,Rating,R1\n1,Di,FM,Rooks,2300,2b=\n2,Ed,,Pawns,1600,1w=\n"
+    stored = [from_bytes(to_bytes(read(data))) for data in (WITH_A_BYE, with_teams)]
+    whole = Events.joined([*stored, read(WITH_A_BYE)])
+    assert whole.players["title"].tolist() == ["", "", "", "FM", "", "", "", ""]
+    assert whole.games["text"].tolist() == ["2w1", "1b0", "bye", "2b=", "1w=", "2w1", "1b0", "bye"]
+    assert whole.games["team"].dropna().to_dict() == {3: "Rooks", 4: "Pawns"}
+    assert whole.games["opponent"].tolist() == [1, 0, NOBODY, 4, 3, 6, 5, NOBODY]
+
+
+def test_changing_a_copy_leaves_an_event_alone_that_had_no_frames_yet():
+    events = read(WITH_A_BYE)
+    changed = events.only([0])
+    changed.players.loc[0, "rating"] = 1000
+    assert events.players["rating"][0] == 1900

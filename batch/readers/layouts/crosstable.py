@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from batch.model.event import games_frame, players_frame
 from batch.model.events import Events
 from batch.model.names import fold
 from batch.model.problems import Refusal
 from batch.model.reasons import objects
-from batch.model.schemas import NOBODY
+from batch.model.schemas import ENTRANTS, NOBODY, SIDES, Columns
 from batch.readers import values
 from batch.readers.languages.headings import round_of
 from batch.readers.layouts.crosstable_rows import fold_second_rows, player_rows, realign_shifted_rows
@@ -76,7 +75,10 @@ def read_crosstable(table: Table) -> Events:
     games, scoring = scored_games(_game_columns(table, numbers, sides, is_dummy), table.source)
     players = {key: cells[~is_dummy] for key, cells in columns.items()}
     info = with_rating_columns(info, table, columns)
-    return Events([info], players_frame(players), games_frame(games), [[*problems, *table.problems, *scoring]])
+    entrants = Columns.of(ENTRANTS, len(players["name"]), players)
+    return Events(
+        [info], entrants, Columns.of(SIDES, len(games["outcome"]), games), [[*problems, *table.problems, *scoring]]
+    )
 
 
 def notation_of(table: Table, texts: set[str]) -> str:

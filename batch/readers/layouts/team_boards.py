@@ -64,4 +64,4 @@ def team_boards(grid: Grid) -> Table | None:
 def read_team_boards(table: Table) -> Events:
     """The boards' event. Results read from left to right, but either side may have had White, so it has no colours."""
     events = without_colours(read_game_list(table))
-    return replace(events, infos=[replace(info, teams=True) for info in events.infos])
+    return events.but(infos=[replace(info, teams=True) for info in events.infos])

@@ -79,7 +79,7 @@ class ReplayedTrials:
         games.loc[added, "basis"] = games.loc[added, "basis"].clip(upper=lists.before)
         games.loc[added, games.columns.intersection(["left_out", "barred"])] = np.nan
         games.loc[added, "outcome"] = games.loc[added, "outcome"].astype(str).replace(AS_PLAYED).tolist()
-        return replace(events, games=games)
+        return events.but(games=games)
 
     def try_more(self, causes: Causes, is_open: pd.Series) -> Tried:
         """Returns what the likeliest further causes would do. It stops at one that explains most who are open."""
