@@ -53,10 +53,11 @@ def _by_table(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
 
 def _by_coefficient(players: pd.DataFrame) -> pd.DataFrame:
     """Appendix 1.2: K = 800 / (E + games), where E = E0 x fB + SBr. Those are `base`, `acceleration` and `brake`."""
-    rating, age, has_gained = players["rating"], players["age"], players["surplus"] >= 0
+    rating, age, index, surplus = (players[key].to_numpy() for key in ("rating", "age", "index", "surplus"))
+    has_gained = surplus >= 0
     base = (rating / 1000) ** 4 + np.select([age <= 20, age < ADULT], [5, 10], 15)
-    acceleration = (rating / 2000).clip(0.5, 1).where(has_gained & (age <= 20), 1)
-    brake = (np.exp((1300 - rating) / 150) - 1).where(~has_gained & (rating < 1300), 0)
-    highest = (5 * players["index"]).clip(upper=30).mask(brake > 0, 150)
-    e = np.minimum(rounded(base * acceleration + brake).clip(lower=5), highest)
+    acceleration = np.where(has_gained & (age <= 20), np.clip(rating / 2000, 0.5, 1), 1)
+    brake = np.where(~has_gained & (rating < 1300), np.exp((1300 - rating) / 150) - 1, 0)
+    highest = np.where(brake > 0, 150, np.minimum(5 * index, 30))
+    e = np.minimum(np.maximum(rounded(base * acceleration + brake), 5), highest)
     return pd.DataFrame({"k": 800 / (e + players["games"]), "e": e})

@@ -26,8 +26,8 @@ def rate_event(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> 
     For the working it adds what each counted as `in_last_sweep`, and the `bonus_gain` and `bonus_ceiling`.
     """
     rules = edition.constants
-    players = players.assign(performance=np.nan, raised=players["start"], bonus=0.0, is_unstable=False)
-    players = players.assign(in_last_sweep=np.nan, bonus_gain=np.nan, bonus_ceiling=np.nan)
+    unknown = dict.fromkeys(("performance", "in_last_sweep", "bonus_gain", "bonus_ceiling"), np.nan)
+    players = players.assign(**unknown, raised=players["start"], bonus=0.0, is_unstable=False)
     players = _with_performances(players, games, pd.Series(True, players.index), int(rules["first_sweeps"]), edition)
     players, games = _with_changes(players, games, games["other"].map(_values(players)))
     players = _with_bonuses(players, games)
@@ -52,7 +52,7 @@ def _values(players: pd.DataFrame) -> pd.Series:
     return players["raised"].mask(players["is_estimated"], players["performance"])
 
 
-def _expectation(difference: pd.Series) -> pd.Series:
+def _expectation(difference: Any) -> Any:
     return 1 / (1 + 10 ** (-difference / 400))
 
 
@@ -99,12 +99,15 @@ def _renewed_in_turn(players: pd.DataFrame, games: pd.DataFrame) -> tuple[pd.Dat
     Returns the players with the renewed ratings, and the rating that each game's player met.
     """
     before, turn = _values(players), players["no"].rank(method="first")
-    renewed = before.copy()
-    # Each turn rests on the ones before it, so this is a loop, over the few who have a bonus.
-    for player in players.assign(turn=turn)[players["bonus"] > 0].sort_values("turn").itertuples():
-        played = games[games["person"] == player.Index]
-        surplus = played["score"] - _expectation(player.start - played["other"].map(renewed))
-        renewed[player.Index] = player.start + player.k * surplus.sum(skipna=False) + player.bonus
+    person, other = players.index.get_indexer(games["person"]), players.index.get_indexer(games["other"])
+    start, k, bonus = (players[key].to_numpy() for key in ("start", "k", "bonus"))
+    values, score, in_turn = before.to_numpy(copy=True), games["score"].to_numpy(), np.argsort(turn.to_numpy())
+    # Each turn rests on the ones before it, so this is a loop on arrays, over those who have a bonus.
+    for player in in_turn[bonus[in_turn] > 0]:
+        played = person == player
+        surplus = score[played] - _expectation(start[player] - values[other[played]])
+        values[player] = start[player] + k[player] * surplus.sum() + bonus[player]
+    renewed = pd.Series(values, players.index)
     had_turn = games["other"].map(turn) < games["person"].map(turn)
     faced = games["other"].map(before).mask(had_turn, games["other"].map(renewed))
     return players.assign(raised=players["raised"].mask(players["bonus"] > 0, renewed)), faced

@@ -16,7 +16,7 @@ from batch.rules.eligibility import stop_counting
 from batch.rules.standing import Standing
 from batch.rules.systems import Findings, Frames, System, people_in, uschess_working, with_whole_events
 from batch.rules.systems import uschess_limits as limits
-from batch.rules.systems.uschess_passes import most_meetings, two_passes, with_terms
+from batch.rules.systems.uschess_passes import two_passes, with_terms
 from batch.rules.systems.uschess_start import OTHER_RATINGS, starting_values
 
 _TERMS = (
@@ -36,6 +36,7 @@ class USChess(System):
     terms = (
         "second_pass", "lowest", "floor_lift", "credited_games", "established_peak", "only_score", "only_score_before",
         "is_under_floor", "matches", "earlier_games", "is_special", "in_match", "may_earn_bonus",
+        "most_meetings",
     )  # fmt: skip
     state: ClassVar = {
         "rated_games": np.nan,
@@ -106,13 +107,12 @@ class USChess(System):
     def clauses(self, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> Findings:
         """Returns everybody in an event where a clause applied, since the second pass takes it to all."""
         has_played, is_new = players["games"] > 0, players["rating"].isna()
-        meetings = most_meetings(games[games["counted"]]).reindex(players.index)
 
         def games_of(mask: pd.Series) -> pd.Series:
             return games["person"].isin(players.index[mask])
 
         applied = {
-            "uschess.clause-bonus": games_of((players["games"] == 3) & (meetings == 2)),
+            "uschess.clause-bonus": games_of((players["games"] == 3) & (players["most_meetings"] == 2)),
             "uschess.clause-match": games["in_match"],
             "uschess.clause-start": games_of(has_played & is_new),
             "uschess.clause-credited": games_of(has_played & ~is_new & (players["credited_games"] > 0)),

@@ -23,7 +23,7 @@ def established_peak(peak: pd.Series, rating: pd.Series, games: pd.Series) -> pd
 
 def earned_floor(peak: pd.Series) -> pd.Series:
     """The floor that an established peak earns, or NaN."""
-    floor = ((official(peak) - _BELOW_PEAK) // 100 * 100).clip(upper=_HIGHEST_EARNED)
+    floor = np.minimum((official(peak) - _BELOW_PEAK) // 100 * 100, _HIGHEST_EARNED)
     return floor.where(floor >= _LOWEST_EARNED)
 
 
@@ -46,7 +46,7 @@ def personal_floor_after(players: pd.DataFrame, edition: Edition) -> pd.Series:
     before = np.fmax(players["personal_floor"], edition.constants["lowest_rating"])
     for_results = 4 * players["score"].fillna(0) / 100  # a draw is half a point
     for_event = np.where(players["games"] >= 3, 1, 0)
-    return (before + for_results + for_event).clip(upper=HIGHEST_PERSONAL_FLOOR)
+    return np.minimum(before + for_results + for_event, HIGHEST_PERSONAL_FLOOR)
 
 
 def within_match_limits(rating: pd.Series, players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> pd.Series:

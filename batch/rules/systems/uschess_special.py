@@ -16,8 +16,6 @@ def special_ratings(players: pd.DataFrame, games: pd.DataFrame, opponents: pd.Se
     `games` are those that count, and `opponents` has the rating that each person is met with.
     Where a whole range of ratings fits, it is the nearest to the start.
     """
-    if players.empty:
-        return pd.Series(dtype=float)
     games = games[games["person"].isin(players.index)]
     position, faced = players.index.get_indexer(games["person"]), games["other"].map(opponents).to_numpy()
     # Earlier wins count as against a rating 400 lower, and losses as against one 400 higher.
