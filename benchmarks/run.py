@@ -20,68 +20,13 @@ import urllib.request
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
-HERE = Path(__file__).resolve().parent
+from timing import HERE, IMPORT_PANDAS, RATINGDESK, Command, generate, once, ratio, side_by_side
+from years import years
+
 SEASON = HERE.parent.parent / "shared/exports/trf/bel_interclubs_season_headerless.trf"
-RATINGDESK = (sys.executable, "-m", "batch")
 FIRST_RELEASE = "9a84549"
-IMPORT_PANDAS = (sys.executable, "-c", "import pandas")
 PEERS = (sys.executable, HERE / "peers.py")
-Command = tuple[object, ...]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float  # of the largest process
-    cores: float
-
-
-def once(command: Command, is_warm: bool = False) -> Cost:
-    for cache in [] if is_warm else Path().glob("*/.ratingdesk-cache"):
-        shutil.rmtree(cache)
-    shutil.rmtree("reports", ignore_errors=True)
-    Path("facts.xlsx").unlink(missing_ok=True)
-    with Path("output").open("wb") as output, Path("messages").open("wb") as messages:
-        began = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=messages)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{command} failed:\n{Path('messages').read_text()[-2000:]}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(seconds, kilobytes / 1024, (usage.ru_utime + usage.ru_stime) / seconds)
-
-
-def side_by_side(
-    commands: dict[str, Command], times: int, is_warm: bool = False, before: Callable[[int], object] = int
-) -> dict[str, Cost]:
-    """`before` is called with the number of each turn."""
-    runs = []
-    for turn in range(times):
-        before(turn)
-        runs.append({name: once(command, is_warm) for name, command in commands.items()})
-    costs = {name: Cost(*map(statistics.median, zip(*(run[name] for run in runs), strict=True))) for name in commands}
-    for name, cost in costs.items():
-        print(f"  {name:28}{cost.seconds:8.2f} s{cost.megabytes:7.0f} MB{cost.cores:5.1f} cores")
-    return costs
-
-
-def ratio(costs: dict[str, Cost], one: str, other: str, target: str = "") -> None:
-    print(
-        f"  {one} / {other}: {costs[one].seconds / costs[other].seconds:.2f}"
-        + (f" (target: {target})" if target else "")
-    )
-
-
-def generate(code: str) -> None:
-    """In a process of its own, since a child's peak memory would count this one's."""
-    subprocess.run(
-        [sys.executable, "-c", f"from generators import *\n{code}"],
-        env=os.environ | {"PYTHONPATH": str(HERE)},
-        check=True,
-    )
 
 
 def first_release() -> Command:
@@ -233,6 +178,15 @@ def systems() -> None:
         ratio(costs, rules, "fide", "at most 3")
 
 
+def ladder() -> None:
+    """list --print list under elo-ladder: 100 players and 100,000 games, no cache"""
+    generate("rating_list(100).to_csv('ladder.csv', index=False)")
+    once((*RATINGDESK, "init", "ladder", "--rules", "elo-ladder", "--opening", "ladder.csv", "--month", "2025-01"))
+    generate("game_list(rating_list(100), 100_000).to_csv('ladder/events/games.csv', index=False)")
+    commands = {"ratingdesk": (*RATINGDESK, "list", "ladder", "--print", "list"), "import pandas": IMPORT_PANDAS}
+    ratio(side_by_side(commands, 5), "ratingdesk", "import pandas", "at most 10")
+
+
 def desk() -> None:
     """desk: 1,000 crosstables and 5,000 players; its pages, and a decision"""
     make_year("at-desk")
@@ -268,7 +222,8 @@ def desk() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    run.__name__: run for run in (year, systems, archive, scale, event, season, folder, long_list, site, page, desk)
+    run.__name__: run
+    for run in (years, year, systems, ladder, archive, scale, event, season, folder, long_list, site, page, desk)
 }
 
 

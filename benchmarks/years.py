@@ -7,7 +7,7 @@ import time
 import urllib.parse
 import urllib.request
 
-from run import RATINGDESK, generate, once, ratio, side_by_side
+from timing import RATINGDESK, generate, once, ratio, side_by_side
 
 MONTHS = {"one": 12, "ten": 120}
 PLAYER = "1000007"
