@@ -152,7 +152,7 @@ def _freeze(
     lists = []
     for listed in _lists(archive, due, reissued):
         write_list(outcome, archive, listed, folder, style)
-        gc.collect()  # a finished workbook is full of cycles, which would pile up
+        gc.collect(1)  # a finished workbook's cycles would pile up; a full pass would go through the whole archive
         lists.append(listed)
     if lists or (archive.published.latest and has_unrecorded_changes(archive)):
         publishing.freeze(archive, publishing.Publishing(lists, moved, new_ids, norms_of_this_run(archive)))
