@@ -1,5 +1,6 @@
 """What the site says of each event. An archive keeps an event's games, and not the report that `rate` makes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -45,16 +46,25 @@ def events_index(heading: str, events: pd.DataFrame, folder: str = "") -> Report
     return ReportTable(heading, _INDEX, events.assign(event=names), {"event": list(folder + events["page"])})
 
 
-def site_event(site: Site, event: Any, sides: pd.DataFrame) -> SiteEvent:
-    """The standings and games of a row of `Site.events`. A very large event has only the top of its standings."""
-    results = _results(site, sides)
-    if len(sides) <= 2 * _MOST_GAMES:
-        tables, remark = [_standings(site, results), _games(site, sides)], ""
-    else:
-        results = results[:_MOST_PLAYERS_WITHOUT_GAMES]
-        tables, remark = [_standings(site, results)], say("site.too-many-games", players=len(results))
-    dates = say("site.event-subtitle", start=day_text(event.start), speed=event.speed, month=event.month)
-    return SiteEvent(event.event, " · ".join(filter(None, (event.place, dates))), remark, tables)
+def site_events(site: Site, events: Sequence[Any], sides: pd.DataFrame) -> Iterator[SiteEvent]:
+    """The standings and games of those rows of `Site.events`. A very large event has only the top of its standings.
+
+    Each table is made for all of them at once, and then shared out.
+    """
+    sizes = sides["event"].value_counts()
+    all_results = _results(site, sides)
+    all_games = _games(site, sides[sides["event"].map(sizes) <= 2 * _MOST_GAMES])
+    results_of, games_of = all_results.groupby("event").indices, all_games.groupby("event").indices
+    for event in events:
+        results = all_results.take(results_of[event.Index])
+        if sizes[event.Index] <= 2 * _MOST_GAMES:
+            games = all_games.take(games_of.get(event.Index, []))
+            tables, remark = [_standings(site, results), _games_table(site, games)], ""
+        else:
+            results = results[:_MOST_PLAYERS_WITHOUT_GAMES]
+            tables, remark = [_standings(site, results)], say("site.too-many-games", players=len(results))
+        dates = say("site.event-subtitle", start=day_text(event.start), speed=event.speed, month=event.month)
+        yield SiteEvent(event.event, " · ".join(filter(None, (event.place, dates))), remark, tables)
 
 
 def site_norms(site: Site, event: Any, norms: pd.DataFrame) -> NormsSection:
@@ -66,11 +76,13 @@ def site_norms(site: Site, event: Any, norms: pd.DataFrame) -> NormsSection:
 
 
 def _results(site: Site, sides: pd.DataFrame) -> pd.DataFrame:
-    """Each player's totals, the most points first."""
-    by_player = sides.assign(points=sides["result"].map(POINTS).astype(float)).groupby("person")
+    """Each player's totals in each event, the most points first."""
+    keys = ["event", "person"]
+    by_player = sides.assign(points=sides["result"].map(POINTS).astype(float)).groupby(keys)
     totals = by_player.agg(rating=("rating", "first"), points=("points", "sum"), games=("counts", "sum"))
-    counted = sides[sides["counts"]].groupby("person")[["score", "expected", "change"]].sum(min_count=1)
-    totals = totals.join(counted).assign(name=site.names(totals.index)).reset_index()
+    counted = sides[sides["counts"]].groupby(keys)[["score", "expected", "change"]].sum(min_count=1)
+    totals = totals.join(counted).reset_index()
+    totals["name"] = site.names(totals["person"])
     return totals.sort_values(["points", "rating", "name"], ascending=[False, False, True])
 
 
@@ -79,7 +91,7 @@ def _standings(site: Site, results: pd.DataFrame) -> ReportTable:
     return ReportTable(say("site.standings"), _STANDINGS, results, links)
 
 
-def _games(site: Site, sides: pd.DataFrame) -> ReportTable:
+def _games(site: Site, sides: pd.DataFrame) -> pd.DataFrame:
     """A row for each game, with White on the left; without colours, the name that is first in the alphabet."""
     games = _with_other_side(sides[sides["other"] >= 0])
     games = games.assign(white=site.names(games["person"]), black=site.names(games["other"]))
@@ -87,13 +99,16 @@ def _games(site: Site, sides: pd.DataFrame) -> ReportTable:
     comes_first = (games["white"] < games["black"]) | is_first_namesake
     games = games[(games["colour"] == "w") | ((games["colour"] == "") & comes_first)]
     games = games.sort_values(["day", "round", "white"])
-    games = games.assign(
+    return games.assign(
         when=days_or_rounds(games, by_round=True),
         mark=games["mark"] + ":" + games["mark_other"],
         white_change=games["change"],
         black_change=games["change_other"],
         reason=_reason_for_both(games),
     )
+
+
+def _games_table(site: Site, games: pd.DataFrame) -> ReportTable:
     links = None
     if len(games) <= _MOST_LINKED_GAMES:
         links = {
@@ -108,9 +123,9 @@ def _with_other_side(sides: pd.DataFrame) -> pd.DataFrame:
     sides = sides.assign(
         mark=marks(sides["result"]),
         reason=sides["reason"].astype(str),
-        meeting=sides.groupby(["slot", "person", "other"]).cumcount(),
+        meeting=sides.groupby(["event", "slot", "person", "other"]).cumcount(),
     )
-    keys = ["slot", "meeting", "person", "other"]
+    keys = ["event", "slot", "meeting", "person", "other"]
     opposite = sides[[*keys, "mark", "change", "reason"]].rename(columns={"person": "other", "other": "person"})
     games = sides.merge(opposite, on=keys, how="left", suffixes=("", "_other"))
     return games.fillna({"mark_other": "", "reason_other": ""})

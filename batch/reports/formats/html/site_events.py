@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from batch.disk.site_folder import Pages
 from batch.disk.stamps import stamp_of
 from batch.reports.documents.site_content import Site
 from batch.reports.documents.site_event_parts import part_notices
-from batch.reports.documents.site_event_tables import events_index, site_event, site_norms
+from batch.reports.documents.site_event_tables import events_index, site_events, site_norms
 from batch.reports.formats.html.site_stamps import game_stamps
 from batch.reports.formats.html.site_tables import MINOR, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import say
+
+_SIDES_AT_ONCE = 50_000
 
 
 def event_indexes(site: Site, style: Style) -> Iterator[tuple[str, bytes]]:
@@ -35,11 +38,15 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
     of_norms = {at: stamp_of(rows.drop(columns=["at", "person"]).to_numpy().tolist()) for at, rows in norms.items()}
 
     def make(names: list[str]) -> Iterator[tuple[str, bytes]]:
-        rows_of = site.games.groupby("event").indices
-        for name in names:
-            event = events[name]
-            sides = site.games.iloc[rows_of[event.Index]]
-            content = site_event(site, event, sides)
+        wanted = pd.Series([events[name].Index for name in names], names)
+        sides_so_far = wanted.map(site.games["event"].value_counts()).cumsum()
+        for _, some in wanted.groupby(sides_so_far // _SIDES_AT_ONCE):
+            yield from make_together(list(some.index), site.games[site.games["event"].isin(some)])
+
+    def make_together(names: list[str], sides: pd.DataFrame) -> Iterator[tuple[str, bytes]]:
+        chosen = [events[name] for name in names]
+        dated = set(sides.loc[sides["round"].isna(), "event"])
+        for name, event, content in zip(names, chosen, site_events(site, chosen, sides), strict=True):
             page = tables_page(
                 style,
                 content.title,
@@ -48,7 +55,7 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
                 remark=content.remark,
                 part=notices.get(event.Index),
                 norms=site_norms(site, event, norms[event.at]) if event.at in norms else None,
-                minor=(*MINOR, "when") if sides["round"].hasnans else MINOR,  # a date is too wide for a phone
+                minor=(*MINOR, "when") if event.Index in dated else MINOR,  # a date is too wide for a phone
                 places=site.source.history.decimals,
             )
             yield name, page
