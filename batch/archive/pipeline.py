@@ -430,5 +430,5 @@ def _replay(
     last = max(replay.newest for replay in replays.values())
     used, keep = RatingsUsed.of(events.players), request.keep(people) if request.keep else None
     for replay in replays.values():
-        replay.run(max(last, request.until or last), used, keep)
+        replay.run(max(last, request.until or last), used, keep, request.progress)
     return replays, used

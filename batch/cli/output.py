@@ -1,14 +1,15 @@
 """Printing. Results go to standard output; messages and progress to standard error."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from batch.model.problems import Problem, proposed_readings
-from batch.reports.words import say
+from batch.reports.words import say, speaking, spoken
 
 Item = TypeVar("Item")
 DEFAULT_OUT = Path("reports")
@@ -73,8 +74,30 @@ def open_report(paths: Sequence[Path]) -> None:
 
 def progress_bar(items: Iterator[Item], length: int) -> Iterator[Item]:
     """Yields the items, and shows a bar if there are several and standard error is a terminal."""
+    with _bar(say("terminal.progress"), length) as bar:
+        for item in items:
+            yield item
+            bar.update(1)
+
+
+@contextmanager
+def stage_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a job's `progress`, which shows a bar for each stage in turn. A stage counts from 1, in steps of 1."""
+    language = spoken()  # the job itself may speak another
+    bar: Any = None
+
+    def advance(stage: str, done: int, total: int) -> None:
+        nonlocal bar
+        if done == 1:
+            shown.close()
+            with speaking(language):
+                bar = shown.enter_context(_bar(say(f"progress.{stage}"), total))
+        bar.update(1)
+
+    with ExitStack() as shown:
+        yield advance
+
+
+def _bar(label: str, length: int) -> Any:
     hidden = length < 2 or not sys.stderr.isatty()
-    with click.progressbar(
-        items, length=length, label=say("terminal.progress"), file=sys.stderr, show_pos=True, hidden=hidden
-    ) as bar:
-        yield from bar
+    return click.progressbar(length=length, label=label, file=sys.stderr, show_pos=True, hidden=hidden)

@@ -15,6 +15,7 @@ from batch.model.problems import Problem, Refusal, internal_error, problem
 
 _MOMENT = 0.25  # seconds that a page waits, so that short work is never seen as work
 _MOST_UNDOABLE = 20
+_NO_STAGE = ("", 0, 0)
 
 
 class Done(NamedTuple):
@@ -48,7 +49,7 @@ class BackgroundWorker:
         self.asked_on = ""  # the address of the page on which the last task was asked for
         self.dropped: Sequence[Path] = ()  # the files of the last drop
         self._task = ""  # the code of the message that names the officer's task, while there is one
-        self._files = (0, 0)  # how many are read, and of how many
+        self._stage = _NO_STAGE  # its name, how much of it is done, and of how much
         self._thread = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
         self._work: Future[Any] | None = None
@@ -61,9 +62,9 @@ class BackgroundWorker:
     @property
     def progress(self) -> tuple[Message, int, int]:
         """What is going on, and how far it is; out of 0 if that is not known."""
-        done, total = self._files
+        stage, done, total = self._stage
         if total:
-            return Message("desk.reading", done=done, total=total), done, total
+            return Message("progress.count", stage=Message(f"progress.{stage}"), done=done, total=total), done, total
         return Message(self._task or "desk.calculating"), done, total
 
     def refresh(self, patience: float = _MOMENT) -> None:
@@ -104,16 +105,16 @@ class BackgroundWorker:
                 wait([self._work], _MOMENT)
             return self._derived[name][1]
 
-    def advance(self, done: int, total: int) -> None:
-        """Notes how many files have been read, for `progress`."""
-        self._files = (done, total) if done < total else (0, 0)
+    def advance(self, stage: str, done: int, total: int) -> None:
+        """Notes how far a stage of the work is, for `progress`."""
+        self._stage = (stage, done, total) if done < total else _NO_STAGE
 
     def _do(self, work: Callable[[], Done]) -> None:
         try:
             self.done = work()
         except Exception as fault:
             self.done = Done(problems_of(fault, self.place.folder))
-        self._task = ""
+        self._task, self._stage = "", _NO_STAGE
         self._update_snapshot()
 
     def _update_snapshot(self) -> None:
@@ -123,7 +124,7 @@ class BackgroundWorker:
                 newest = snapshot(self.place, self.advance)
             except Exception as fault:
                 newest = Snapshot(list(problems_of(fault, self.place.folder)))
-            self.snapshot, self.stamp, self._files = newest, stamp, (0, 0)
+            self.snapshot, self.stamp, self._stage = newest, stamp, _NO_STAGE
             if self._task:
                 return
 

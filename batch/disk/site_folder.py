@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -45,9 +45,10 @@ def refuse_within_site(folder: Path) -> None:
         raise Refusal(problem("cannot-write.on-site", folder))
 
 
-def update_site(folder: Path, site: Sequence[Pages]) -> SiteChanges:
+def update_site(folder: Path, site: Sequence[Pages], progress: Callable[[int, int], None] | None = None) -> SiteChanges:
     """Writes the pages that are new or have changed, and deletes those of ours that the site no longer has.
 
+    `progress` is told how many pages are made, and of how many.
     Raises Refusal. Wherever it stops, every file is whole, and the next call does the rest.
     """
     path = folder  # what is being worked on, for the message
@@ -70,19 +71,31 @@ def update_site(folder: Path, site: Sequence[Pages]) -> SiteChanges:
             path = folder / subfolder
             path.mkdir(exist_ok=True)
             (path / _DRAFT).unlink(missing_ok=True)
-        for pages, names in zip(site, stale, strict=True):
-            if not names:
-                continue
-            for name, data in pages.make(names):
-                path = folder / name
-                if not holds(path, data):
-                    _place(path, data)
-                    written += 1
-                manifest[name] = (pages.stamps[name], len(data))
+        for name, stamp, data in _made(site, stale, progress):
+            path = folder / name
+            if not holds(path, data):
+                _place(path, data)
+                written += 1
+            manifest[name] = (stamp, len(data))
         _save(folder, manifest)
     except OSError as fault:
         raise Refusal(why_unwritten(fault, path)) from None
     return SiteChanges(written, deleted)
+
+
+def _made(
+    site: Sequence[Pages], stale: list[list[str]], progress: Callable[[int, int], None] | None
+) -> Iterator[tuple[str, str, bytes]]:
+    """Makes the stale pages, and yields each one's name, stamp and content."""
+    done, total = 0, sum(map(len, stale))
+    for pages, names in zip(site, stale, strict=True):
+        if not names:
+            continue
+        for name, data in pages.make(names):
+            yield name, pages.stamps[name], data
+            done += 1
+            if progress and done <= total:  # a page that is current may be made along with a stale one
+                progress(done, total)
 
 
 def _stale_names(folder: Path, pages: Pages, manifest: Manifest) -> list[str]:

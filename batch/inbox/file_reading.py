@@ -24,7 +24,7 @@ from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.file_events import Reading, read_events
 from batch.readers.read_options import MEGABYTE, ReadOptions
 
-Progress = Callable[[int, int], None]  # how many files have been read, and of how many
+Progress = Callable[[str, int, int], None]  # a stage, which has words under `progress`; how much is done; of how much
 # Pairing programs' own files, and archives that we cannot open.
 _CLOSED = re.compile(r"\.(?:tu[nmtr]x?|swt|veg[ax]?|papi|s[0-9]{1,2}[a-z]|cbv|rar|7z|gz|tgz|tar)", re.IGNORECASE)
 _LARGEST_CACHED = 10 * MEGABYTE  # beyond that it is a game list, which is read about as fast as it could be loaded
@@ -79,7 +79,7 @@ def _readings(paths: list[Path], context: RunContext, progress: Progress | None)
     outputs = chain.from_iterable(spread(read, tasks, workers) if workers else map(read, tasks))
     for done, (path, (reading, cache_entry)) in enumerate(zip(unread, outputs, strict=True), 1):
         if progress:
-            progress(done, len(unread))
+            progress("reading", done, len(unread))
         if cache and cache_entry:
             cache.put(*cache_entry)
         yield path, reading

@@ -98,8 +98,8 @@ def publish(
             return _refused(outcome, barring, sources, out, style, archive.hidden)
         outcome.problems = [*archive.problems, *outcome.problems]
         folder = ReportFolder(out, [outcome.facts])
-        _freeze(outcome, archive, choice, folder, style, reissue, new_lists)
-        if not _update_published_and_site(outcome, sources, folder, style):
+        _freeze(outcome, archive, choice, folder, style, reissue, new_lists, progress)
+        if not _update_published_and_site(outcome, sources, folder, style, progress=progress):
             raise Refusal(problem("no-files", path / EVENTS))
         if unnamed := [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]:
             outcome.problems.append(problem("event-unnamed", path, events=unnamed))
@@ -131,6 +131,7 @@ def _freeze(
     style: Style,
     reissue: bool,
     new_lists: bool,
+    progress: Progress | None,
 ) -> None:
     """Writes the reports of the lists that are due, and then stores those lists in the ledger.
 
@@ -154,6 +155,8 @@ def _freeze(
         write_list(outcome, archive, listed, folder, style)
         gc.collect(1)  # a finished workbook's cycles would pile up; a full pass would go through the whole archive
         lists.append(listed)
+        if progress:
+            progress("lists", len(lists), len(due))
     if lists or (archive.published.latest and has_unrecorded_changes(archive)):
         publishing.freeze(archive, publishing.Publishing(lists, moved, new_ids, norms_of_this_run(archive)))
     outcome.lists = lists
@@ -206,7 +209,12 @@ def _restore_report(outcome: Outcome, archive: OpenArchive, replay: Replay, fold
 
 
 def _update_published_and_site(
-    outcome: Outcome, sources: Sources, folder: ReportFolder, style: Style, hidden: Hidden = NOBODY_HIDDEN
+    outcome: Outcome,
+    sources: Sources,
+    folder: ReportFolder,
+    style: Style,
+    hidden: Hidden = NOBODY_HIDDEN,
+    progress: Progress | None = None,
 ) -> bool:
     """Brings `published/` and the site into agreement with the ledger. Returns whether any list is published."""
     ledger = sources.published.ledger
@@ -214,7 +222,7 @@ def _update_published_and_site(
         outcome.problems += publishing.finish(sources.settings, ledger, outcome.facts)
         now = Sources.of(sources.settings, ledger, replace(sources.context, facts=sources.workbook))
         if now.published.latest or (folder.path / SITE).is_dir():
-            write_site(now, folder.path, style, hidden)
+            write_site(now, folder.path, style, hidden, progress)
     except Refusal as refusal:
         if not (outcome.lists or outcome.withdrawn):
             raise

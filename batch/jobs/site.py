@@ -14,6 +14,7 @@ from batch.archive.rating_lists import list_rows
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import MANIFEST, SiteChanges, update_site
 from batch.disk.stamps import stamp_of
+from batch.inbox.file_reading import Progress
 from batch.jobs.report_notes import Hiding, note_on_published
 from batch.ledger.people import read_labels
 from batch.ledger.stored_lists import PublishedList, list_file, read_corrections
@@ -44,7 +45,9 @@ def published_archive(sources: Sources, also_hidden: Hidden) -> OpenArchive:
     return replace(archive, hidden=Hidden(people, archive.hidden.names | also_hidden.names))
 
 
-def write_site(sources: Sources, out: Path, style: Style, also_hidden: Hidden = NOBODY_HIDDEN) -> SiteChanges:
+def write_site(
+    sources: Sources, out: Path, style: Style, also_hidden: Hidden = NOBODY_HIDDEN, progress: Progress | None = None
+) -> SiteChanges:
     """Writes the site, and beside it the lists for pairing programs. Raises Refusal.
 
     If no list is published, both are emptied.
@@ -62,7 +65,8 @@ def write_site(sources: Sources, out: Path, style: Style, also_hidden: Hidden = 
         source = publication(archive)
         last_of_speed = {frozen.speed: frozen for frozen in source.lists}
         newest = [frozen.read() for frozen in last_of_speed.values()]
-        changes = update_site(out / SITE, site_pages(source, newest, replace(style, public=True)))
+        pages = site_pages(source, newest, replace(style, public=True))
+        changes = update_site(out / SITE, pages, partial(progress, "site") if progress else None)
     update_site(out / FOR_ARBITERS, [export_pages(rating_list) for rating_list in newest])
     texts = pd.concat([source.events["label"], source.events["place"]]).astype(object)
     note = note_on_published(Hiding(archive.context.facts, archive.hidden), source.history.people.index, texts)

@@ -13,6 +13,7 @@ from batch.editions import goes_by_last_day
 from batch.editions.choice import edition_for, with_start_rating
 from batch.editions.list_rules import ListRules
 from batch.facts.decisions import Adjustment
+from batch.inbox.file_reading import Progress
 from batch.model.edition import Edition
 from batch.model.events import Events
 from batch.model.list_results import GivenList
@@ -155,10 +156,11 @@ class Replay:
         whole = np.floor(self.standing.players["rating"].to_numpy() + 0.5)
         return self.system.published(whole, self._first_edition).astype(np.float32)
 
-    def run(self, last: int, used: RatingsUsed, keep: np.ndarray | None) -> None:
+    def run(self, last: int, used: RatingsUsed, keep: np.ndarray | None, progress: Progress | None = None) -> None:
         """Rates and closes each period up to that month. `keep` marks the people whose sums are to be kept."""
         size = len(self.people.table)
-        for month in [month for month in self.calendar.up_to(last) if month not in self.months]:
+        due = [month for month in self.calendar.up_to(last) if month not in self.months]
+        for done, month in enumerate(due, 1):
             before, day = self.months.get(self.calendar.before(month)), first_day(month) - timedelta(days=1)
             figures: list[pd.DataFrame] = []
             record = Month(
@@ -180,6 +182,8 @@ class Replay:
                 self._rate(PeriodRater(self, record, used, keep, figures), used)
             close(self, record)
             record.reached = self._reached
+            if progress:
+                progress("rating", done, len(due))
 
     def _played(self, month: int, figures: list[pd.DataFrame]) -> Played:
         return played_in(self.games_of(month), self.events, self.placements, figures)

@@ -69,9 +69,10 @@ def publish(
         for list_speed, list_month in outcome.withdrawn:
             click.echo(say("terminal.withdrawn", speed=list_speed, month=first_day(list_month)))
     else:
-        outcome = job.publish(
-            folder, facts, choice, out or output.DEFAULT_OUT, style, reissue, accept_reading=accept_reading
-        )
+        with output.stage_bars() as progress:
+            outcome = job.publish(
+                folder, facts, choice, out or output.DEFAULT_OUT, style, reissue, progress, accept_reading
+            )
     for rating_list in outcome.lists:
         click.echo(say("terminal.published", line=list_line(rating_list)))
     if outcome.written and not outcome.lists and not outcome.withdrawn:
