@@ -74,7 +74,7 @@ def open_report(paths: Sequence[Path]) -> None:
 
 def progress_bar(items: Iterator[Item], length: int) -> Iterator[Item]:
     """Yields the items, and shows a bar if there are several and standard error is a terminal."""
-    with _bar(say("terminal.progress"), length) as bar:
+    with _bar(say("terminal.progress"), length, show_eta=True) as bar:
         for item in items:
             yield item
             bar.update(1)
@@ -91,13 +91,16 @@ def stage_bars() -> Iterator[Callable[[str, int, int], None]]:
         if done == 1:
             shown.close()
             with speaking(language):
-                bar = shown.enter_context(_bar(say(f"progress.{stage}"), total))
+                # A stage's steps differ too much in cost for an estimate of the time left.
+                bar = shown.enter_context(_bar(say(f"progress.{stage}"), total, show_eta=False))
         bar.update(1)
 
     with ExitStack() as shown:
         yield advance
 
 
-def _bar(label: str, length: int) -> Any:
+def _bar(label: str, length: int, show_eta: bool) -> Any:
     hidden = length < 2 or not sys.stderr.isatty()
-    return click.progressbar(length=length, label=label, file=sys.stderr, show_pos=True, hidden=hidden)
+    return click.progressbar(
+        length=length, label=label, file=sys.stderr, show_pos=True, show_eta=show_eta, hidden=hidden
+    )

@@ -46,6 +46,7 @@ from batch.reports.words.languages import ENGLISH
 
 # What the name of a list's report begins with, where it stands beside the usual one.
 PUBLIC_COPY, OFFICERS_COPY = "public-", "officer-only-"
+LaidOut = tuple[dict[str, bytes], list[Problem]]  # a report's files by their endings, and its writers' warnings
 
 
 @dataclass(frozen=True)
@@ -142,12 +143,25 @@ def report_name(month: int, speed: str, revision: int) -> str:
     return f"{name}-revision-{revision}" if revision > 1 else name
 
 
-def write_list(outcome: Outcome, archive: OpenArchive, listed: RatingList, folder: ReportFolder, style: Style) -> None:
+def lay_out(listed: RatingList, style: Style) -> LaidOut:
+    """Returns the files of a list's report, and what their writers warn of. A worker process may do this."""
+    problems: list[Problem] = []
+    return overview_files(partial(list_overview, listed, style.public), style, problems), problems
+
+
+def write_list(
+    outcome: Outcome,
+    archive: OpenArchive,
+    listed: RatingList,
+    folder: ReportFolder,
+    style: Style,
+    laid_out: LaidOut | None = None,
+) -> None:
     """Writes a list's report. If that is public, the officer's own sheets get a report beside it."""
     name = report_name(month_of(listed.month), listed.speed, listed.revision)
     if listed.is_draft:
         name = f"draft-{name}"
-    write_list_as(name, outcome, archive, listed, folder, style)
+    write_list_as(name, outcome, archive, listed, folder, style, laid_out)
     if not style.public:
         return
     name = OFFICERS_COPY + name
@@ -162,10 +176,17 @@ def write_list(outcome: Outcome, archive: OpenArchive, listed: RatingList, folde
 
 
 def write_list_as(
-    name: str, outcome: Outcome, archive: OpenArchive, listed: RatingList, folder: ReportFolder, style: Style
+    name: str,
+    outcome: Outcome,
+    archive: OpenArchive,
+    listed: RatingList,
+    folder: ReportFolder,
+    style: Style,
+    laid_out: LaidOut | None = None,
 ) -> None:
     """Writes a list's report under that name, with its files for pairing programs if the style has their formats."""
-    files = overview_files(partial(list_overview, listed, style.public), style, outcome.problems)
+    files, problems = laid_out or lay_out(listed, style)
+    outcome.problems += problems
     files |= arbiters_files(listed, style.formats, style.public, outcome.problems, str(folder.path / name))
     if style.public and not listed.is_draft:
         titles = listed.events.get("event", pd.Series(dtype=object))

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +23,7 @@ from batch.archive.settings import EVENTS
 from batch.disk.atomic import clear_drafts
 from batch.disk.folder import ReportFolder
 from batch.inbox.file_reading import Progress
+from batch.inbox.workers import spread, worker_count
 from batch.jobs.lists import (
     OFFICERS_COPY,
     PUBLIC_COPY,
@@ -31,6 +33,7 @@ from batch.jobs.lists import (
     add_questions,
     bind_if_possible,
     chosen_months,
+    lay_out,
     locked_archive,
     open_corrections,
     report_name,
@@ -150,13 +153,8 @@ def _freeze(
     ]
     rated = [(replay, month) for replay, month in months if month in replay.rated_months]
     new_ids = give_ids(archive, rated)
-    lists = []
-    for listed in _lists(archive, due, reissued):
-        write_list(outcome, archive, listed, folder, style)
-        gc.collect(1)  # a finished workbook's cycles would pile up; a full pass would go through the whole archive
-        lists.append(listed)
-        if progress:
-            progress("lists", len(lists), len(due))
+    lists = list(_lists(archive, due, reissued))
+    _write_lists(outcome, archive, lists, folder, style, progress)
     if lists or (archive.published.latest and has_unrecorded_changes(archive)):
         publishing.freeze(archive, publishing.Publishing(lists, moved, new_ids, norms_of_this_run(archive)))
     outcome.lists = lists
@@ -164,6 +162,24 @@ def _freeze(
     add_corrections(outcome, archive, _without_lists(open_corrections(archive, moved), reissued), folder, style)
     for replay in {replay.speed: replay for replay, _ in months}.values():
         _restore_report(outcome, archive, replay, folder, style)
+
+
+def _write_lists(
+    outcome: Outcome,
+    archive: OpenArchive,
+    lists: list[RatingList],
+    folder: ReportFolder,
+    style: Style,
+    progress: Progress | None,
+) -> None:
+    """Writes the lists' reports. If there are many, worker processes lay them out."""
+    work, workers = partial(lay_out, style=style), worker_count(len(lists))
+    reports = spread(work, lists, workers) if workers else map(work, lists)
+    for done, (listed, laid_out) in enumerate(zip(lists, reports, strict=True), 1):
+        write_list(outcome, archive, listed, folder, style, laid_out)
+        gc.collect(1)  # a finished workbook's cycles would pile up; a full pass would go through the whole archive
+        if progress:
+            progress("lists", done, len(lists))
 
 
 def _to_reissue(
