@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.pipeline import OpenArchive
-from batch.archive.rating_lists import list_rows
+from batch.archive.rating_lists import list_figures, list_rows
 from batch.ledger.paths import relative
 from batch.model.edition import Edition
 from batch.model.event import PLAIN_GAME, Source
@@ -127,7 +127,7 @@ def _months(replay: Replay, record: Month, keep: np.ndarray, corrected: list[int
     for also_concerned in (sides["person"].to_numpy(int), list(record.notes), corrected):
         is_concerned[also_concerned] = True
     people = np.flatnonzero(is_concerned & keep)
-    rows = list_rows(replay, record.month, people)
+    rows = list_rows(replay, record.month, people) if in_full else list_figures(replay, record.month, people)
 
     before = replay.months.get(replay.calendar.before(record.month))
     k = pd.Series(np.nan, people)

@@ -30,10 +30,8 @@ def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> p
     record = replay.months[month]
     if people is None:
         people = _on_list_or_leaving(record)
-    standing = record.standing.iloc[people]
-    rating = standing["rating"].astype(float)
-    previous = pd.Series(record.previous[people], standing.index, dtype=float)
-    started_from = previous.where(previous.notna(), record.joined_at[people])
+    standing, figures = record.standing.iloc[people], list_figures(replay, month, people)
+    rating, previous = figures["rating"], figures["previous"]
 
     status = pd.Series("active", standing.index, dtype=pd.CategoricalDtype(STATUSES))
     status[standing["inactive"]] = "inactive"  # B.02 7.2.2
@@ -44,16 +42,23 @@ def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> p
     membership = replay.people.membership
     return _who_in(replay, month, people).assign(
         **{column.key: membership.in_month(month)[column.key].to_numpy()[people] for column in membership.columns},
-        rating=rating,
-        previous=previous,
-        change=rating - started_from,
-        games=record.games[people],
+        **{key: figures[key] for key in ("rating", "previous", "change", "games")},
         **replay.system.listed(standing, replay.edition_of_list(month)),
         status=status,
         month=month_name(month),
         speed=replay.speed,
         correction=np.where(rating.notna() & previous.notna(), 0, np.nan),
     )
+
+
+def list_figures(replay: Replay, month: int, people: np.ndarray) -> pd.DataFrame:
+    """Those people's `rating`, `previous`, `change` and `games` on that month's list, with its `month` and `speed`."""
+    record = replay.months[month]
+    rating = record.standing["rating"].iloc[people].astype(float)
+    previous = pd.Series(record.previous[people], rating.index, dtype=float)
+    started_from = previous.where(previous.notna(), record.joined_at[people])
+    figures = pd.DataFrame({"rating": rating, "previous": previous, "change": rating - started_from})
+    return figures.assign(games=record.games[people], month=month_name(month), speed=replay.speed)
 
 
 def _on_list_or_leaving(record: Month) -> np.ndarray:
