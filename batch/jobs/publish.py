@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +23,7 @@ from batch.archive.settings import EVENTS
 from batch.disk.atomic import clear_drafts
 from batch.disk.folder import ReportFolder
 from batch.inbox.file_reading import Progress
+from batch.inbox.workers import spread, worker_count
 from batch.jobs.lists import (
     OFFICERS_COPY,
     PUBLIC_COPY,
@@ -31,6 +33,7 @@ from batch.jobs.lists import (
     add_questions,
     bind_if_possible,
     chosen_months,
+    lay_out,
     locked_archive,
     open_corrections,
     report_name,
@@ -98,8 +101,8 @@ def publish(
             return _refused(outcome, barring, sources, out, style, archive.hidden)
         outcome.problems = [*archive.problems, *outcome.problems]
         folder = ReportFolder(out, [outcome.facts])
-        _freeze(outcome, archive, choice, folder, style, reissue, new_lists)
-        if not _update_published_and_site(outcome, sources, folder, style):
+        _freeze(outcome, archive, choice, folder, style, reissue, new_lists, progress)
+        if not _update_published_and_site(outcome, sources, folder, style, progress=progress):
             raise Refusal(problem("no-files", path / EVENTS))
         if unnamed := [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]:
             outcome.problems.append(problem("event-unnamed", path, events=unnamed))
@@ -131,6 +134,7 @@ def _freeze(
     style: Style,
     reissue: bool,
     new_lists: bool,
+    progress: Progress | None,
 ) -> None:
     """Writes the reports of the lists that are due, and then stores those lists in the ledger.
 
@@ -149,11 +153,8 @@ def _freeze(
     ]
     rated = [(replay, month) for replay, month in months if month in replay.rated_months]
     new_ids = give_ids(archive, rated)
-    lists = []
-    for listed in _lists(archive, due, reissued):
-        write_list(outcome, archive, listed, folder, style)
-        gc.collect()  # a finished workbook is full of cycles, which would pile up
-        lists.append(listed)
+    lists = list(_lists(archive, due, reissued))
+    _write_lists(outcome, archive, lists, folder, style, progress)
     if lists or (archive.published.latest and has_unrecorded_changes(archive)):
         publishing.freeze(archive, publishing.Publishing(lists, moved, new_ids, norms_of_this_run(archive)))
     outcome.lists = lists
@@ -161,6 +162,24 @@ def _freeze(
     add_corrections(outcome, archive, _without_lists(open_corrections(archive, moved), reissued), folder, style)
     for replay in {replay.speed: replay for replay, _ in months}.values():
         _restore_report(outcome, archive, replay, folder, style)
+
+
+def _write_lists(
+    outcome: Outcome,
+    archive: OpenArchive,
+    lists: list[RatingList],
+    folder: ReportFolder,
+    style: Style,
+    progress: Progress | None,
+) -> None:
+    """Writes the lists' reports. If there are many, worker processes lay them out."""
+    work, workers = partial(lay_out, style=style), worker_count(len(lists))
+    reports = spread(work, lists, workers) if workers else map(work, lists)
+    for done, (listed, laid_out) in enumerate(zip(lists, reports, strict=True), 1):
+        write_list(outcome, archive, listed, folder, style, laid_out)
+        gc.collect(1)  # a finished workbook's cycles would pile up; a full pass would go through the whole archive
+        if progress:
+            progress("lists", done, len(lists))
 
 
 def _to_reissue(
@@ -206,7 +225,12 @@ def _restore_report(outcome: Outcome, archive: OpenArchive, replay: Replay, fold
 
 
 def _update_published_and_site(
-    outcome: Outcome, sources: Sources, folder: ReportFolder, style: Style, hidden: Hidden = NOBODY_HIDDEN
+    outcome: Outcome,
+    sources: Sources,
+    folder: ReportFolder,
+    style: Style,
+    hidden: Hidden = NOBODY_HIDDEN,
+    progress: Progress | None = None,
 ) -> bool:
     """Brings `published/` and the site into agreement with the ledger. Returns whether any list is published."""
     ledger = sources.published.ledger
@@ -214,7 +238,7 @@ def _update_published_and_site(
         outcome.problems += publishing.finish(sources.settings, ledger, outcome.facts)
         now = Sources.of(sources.settings, ledger, replace(sources.context, facts=sources.workbook))
         if now.published.latest or (folder.path / SITE).is_dir():
-            write_site(now, folder.path, style, hidden)
+            write_site(now, folder.path, style, hidden, progress)
     except Refusal as refusal:
         if not (outcome.lists or outcome.withdrawn):
             raise
