@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from run import IMPORT_PANDAS, RATINGDESK, generate, once, ratio, side_by_side
+from timing import IMPORT_PANDAS, RATINGDESK, generate, once, ratio, side_by_side
 
 
 def first_publish() -> None:

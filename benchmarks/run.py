@@ -21,6 +21,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
+from first_publish import first_publish
 from timing import HERE, IMPORT_PANDAS, RATINGDESK, Command, generate, once, ratio, side_by_side
 from years import years
 
@@ -223,7 +224,22 @@ def desk() -> None:
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     run.__name__: run
-    for run in (years, year, systems, ladder, archive, scale, event, season, folder, long_list, site, page, desk)
+    for run in (
+        years,
+        first_publish,
+        year,
+        systems,
+        ladder,
+        archive,
+        scale,
+        event,
+        season,
+        folder,
+        long_list,
+        site,
+        page,
+        desk,
+    )
 }
 
 
