@@ -43,7 +43,7 @@ from batch.inbox.settled_files import SettledFiles
 from batch.inbox.sorting import Inbox, read_inbox, sort_events
 from batch.ledger.database import Ledger
 from batch.ledger.people import StoredPeople, read_people
-from batch.ledger.stored_events import Version, current_versions, known_entries, next_numbers
+from batch.ledger.stored_events import Version, current_versions, known_entries, next_numbers, players_as_sent
 from batch.ledger.stored_history import read_earlier_lists
 from batch.ledger.stored_lists import read_kept_figures
 from batch.model.event import SPEEDS, EventInfo
@@ -182,7 +182,7 @@ def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> Open
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
     settled = SettledFiles(published.ledger, versions, context) if context.cache else None
     inbox = read_inbox([folder] if folder.is_dir() else [], context, request.progress, list_files.paths, settled)
-    lists = list_files.to_enter(partial(_everybody, inbox, stored))
+    lists = list_files.to_enter(partial(_everybody, inbox, stored, published.ledger))
     misfits.problems += list_files.faults
     known = [stored.table, *(entering.given.players for entering in lists)]
     paths = history_files(settings.folder) if request.history is None else request.history
@@ -262,9 +262,10 @@ def work_out_published(sources: Sources, request: Request) -> OpenArchive:
     return _run_stages(sources, Inbox([], [], []), listed, current_versions(published.ledger), request, misfits)
 
 
-def _everybody(inbox: Inbox, stored: StoredPeople) -> tuple[list[str], list[str]]:
+def _everybody(inbox: Inbox, stored: StoredPeople, ledger: Ledger) -> tuple[list[str], list[str]]:
     """The IDs in the files and the ledger, and the names of those who have none."""
     people = set(zip(stored.table["id"], stored.table["name"], strict=True))
+    people |= players_as_sent(ledger, [version.id for version in inbox.unopened.values()])
     for event in inbox.events:
         people.update(zip(event.games.ids, event.games.names, strict=True))
     return [written for written, _ in people if written], [name for written, name in people if name and not written]

@@ -77,6 +77,7 @@ class SettledFiles:
             for version in versions
             if version.is_complete and version.lists and not version.info.source.parts
         }
+        self._version_counts = Counter(version.info.number for version in versions if version.lists)
         self._stamps: dict[str, str] = {}  # by file
         self._unopened: dict[str, IncomingFile] = {}
 
@@ -104,6 +105,7 @@ class SettledFiles:
                     *self._beside_companions(others),
                     *self._in_documents(others),
                     *self._named_in_facts(),
+                    *self._published_in_parts(),
                 },
                 progress,
             )
@@ -197,6 +199,10 @@ class SettledFiles:
             is_ruled_on = info.number in bound or any(names_event(row, info) for row in rulings)
             if is_answered or is_ruled_on or version.id in with_those_ids:
                 yield file
+
+    def _published_in_parts(self) -> Iterator[str]:
+        """The settled files whose event has other published versions. Only their games show if they hold those too."""
+        return (file for file, version in self._each_unopened() if self._version_counts[version.info.number] > 1)
 
     def remember(self, items: Sequence[IncomingFile]) -> None:
         """Notes in the cache which of the sorted files are settled."""

@@ -252,6 +252,11 @@ def versions_naming(ledger: Ledger, names: Collection[str], ids: Collection[str]
     return {id for (id,) in ledger.rows(f"SELECT version FROM entries WHERE name_key {_IN} OR id_key {_IN}", *keys)}
 
 
+def players_as_sent(ledger: Ledger, versions: Iterable[int]) -> set[tuple[str, str]]:
+    """Each ID and name that the files of those versions have."""
+    return set(ledger.rows(f"SELECT DISTINCT written_id, name FROM entries WHERE version {_IN}", one_of(versions)))
+
+
 def versions_among(ledger: Ledger, names: Collection[str]) -> set[int]:
     """The IDs of the versions in which a fifth of the entries or more have one of the names."""
     rows = ledger.rows(

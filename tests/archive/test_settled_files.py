@@ -8,6 +8,7 @@ import pytest
 from archives import answer, archive, event, ratings
 from desk import ratingdesk, write
 
+from batch.archive import given_lists
 from batch.archive.opening import open_archive
 from batch.jobs.lists import status
 
@@ -79,3 +80,26 @@ def test_a_withdrawn_event_leaves_with_its_file():
     ratingdesk("publish", "archive", "--withdraw", "2025-04")
     SUMMER.unlink()
     assert ratings()["Ed East"] == "1600"
+
+
+def test_withdrawing_takes_back_every_part_of_a_file_that_grew():
+    SUMMER.write_text(SUMMER.read_text() + "2025-04-10,Summer,Ed East,Cy Cole,1-0\n")
+    ratingdesk("publish", "archive", "--month", "2025-05")
+    ratingdesk("status", "archive")
+    ratingdesk("publish", "archive", "--withdraw", "2025-04")
+    SUMMER.unlink()
+    assert ratings()["Ed East"] == "1600"
+
+
+def test_a_large_official_list_is_searched_for_the_names_in_settled_files(monkeypatch):
+    monkeypatch.setattr(given_lists, "LARGEST_TAKEN_WHOLE", 1)
+    shutil.rmtree("archive")
+    archive("ID,Name,Rating\n1,Ann Abel,2000\n2,Bob Best,1900\n3,Cy Cole,1800\n4,Di Dunn,1700\n")
+    event("Winter", *GAMES["Winter"])
+    ratingdesk("publish", "archive", "--month", "2025-02")
+    ratingdesk("status", "archive")
+    write("archive/official/2025-03-standard.csv", OPENING)
+    assert unopened() == {"Winter"}
+    passing_over = shown()
+    shutil.rmtree("archive/.ratingdesk-cache")
+    assert passing_over == shown()
