@@ -139,7 +139,8 @@ def _candidates(event: IncomingEvent, known: KnownEvents) -> Iterator[int]:
             expected = min(MARKS_KEPT, version.games) * min(1, size / version.games)
             shares[stored.number] = max(hits[version.id] / expected, shares.get(stored.number, 0))
         is_in_its_file, is_of_its_day = stored.source.file == info.source.file, stored.start == info.start
-        signs = is_in_its_file + (is_of_its_day or info.by_game_date)
+        # Two of file, day and name must fit. The name goes last, as it costs most to compare.
+        signs = sum([is_in_its_file, is_of_its_day or info.by_game_date])
         is_alike = signs == 2 or (signs == 1 and info.name in stored.names)
         is_alike = is_alike or stored.digest in witnesses
         if is_alike or (goes_on and _is_in_season(stored, info) and series_key(info) == series_key(stored)):

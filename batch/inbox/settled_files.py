@@ -44,7 +44,7 @@ class _Outline(NamedTuple):
     above: str  # the folder around that one
     kind: str
     first_round: int | None  # None if it has no games
-    start: int | None  # None if the file states no date
+    start: int | None  # a day's ordinal; None if the file states no date
     end: int | None
 
 
@@ -82,7 +82,7 @@ class SettledFiles:
         self._unopened: dict[str, IncomingFile] = {}
 
     def open(self, entries: Sequence[Entry], progress: Progress | None) -> list[IncomingFile]:
-        """Each entry as a file. One that is left unopened has no events, but its `published` version."""
+        """Each entry as a file. One that is left unopened has no events, and has its `published` version instead."""
         published_files = {file for file, _ in self._versions}
         for entry in entries:
             file = str(entry.path)
@@ -131,13 +131,17 @@ class SettledFiles:
         settled = pd.DataFrame(outlines, list(self._unopened)).astype({"start": float, "end": float})
         events = [event for item in others for event in item.events]
         rounds = set(single_rounds(events))
-        wanted = {_outline(event)._replace(name="", title="") for event in events}
-        # A single round may be numbered anew, and joined with those of other days.
-        wanted |= {_outline(event)._replace(name="", title="", first_round=None) for event in rounds}
+        wanted = set()
+        for event in events:
+            outline = _outline(event)._replace(name="", title="")  # so that those of one folder and day count once
+            if event in rounds:  # it may be numbered anew, and joined with the rounds of other days
+                outline = outline._replace(first_round=None)
+            wanted.add(outline)
         for own in wanted:
             is_near = settled["folder"].isin([own.folder, own.above]) | (settled["above"] == own.folder)
             if own.start and own.end:
                 reach = pd.Series(A_YEAR, settled.index)
+                # Two tables that begin with the same round are one event only if their days overlap.
                 if own.kind == "table" and own.first_round is not None:
                     reach = reach.mask((settled["kind"] == "table") & (settled["first_round"] == own.first_round), 0)
                 is_near &= ~((settled["start"] - own.end > reach) | (own.start - settled["end"] > reach))
@@ -227,6 +231,7 @@ class SettledFiles:
             info, version = event.info, self._versions.get((file, event.info.digest))
             if not (version and event.match and event.match.relation == Relation.SAME and event.role == Role.EVENT):
                 continue
-            has_company = event.whole or event.witnesses or event.rivals or info.own_lists or numbers[info.number] > 1
-            if not (has_company or single_rounds([event])) and set(info.names) <= set(version.info.names):
+            if event.whole or event.witnesses or event.rivals or info.own_lists or numbers[info.number] > 1:
+                continue  # another file has to do with it
+            if not single_rounds([event]) and set(info.names) <= set(version.info.names):
                 yield event

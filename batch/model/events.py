@@ -79,7 +79,7 @@ class Events:
         return Events(infos, players, games, [list(self.problems[event]) for event in events])
 
     def but(self, **changes: Any) -> "Events":
-        """These events with other `infos`, `players` or `games`. The rest is shared."""
+        """These events with other `infos`, `players` or `games`. The rest is shared, so do not change it in place."""
         other = copy(self)
         for key, value in changes.items():
             setattr(other, key, value)
