@@ -91,7 +91,7 @@ def findings(table):
     """An archive knows its strangers, and counts assumptions for a whole list, whose month it names."""
     table = table[table["code"] != "not-in-list"]
     table["location"] = table["location"].mask(table["code"].isin(("k-assumed", "fact-assumed")), "")
-    table["message"] = table["message"].mask(table["code"] == "k-assumed", "")
+    table["message"] = table["message"].mask(table["code"].isin(("k-assumed", "no-ratings")), "")
     return sorted(table[["severity", "code", "location", "message"]].itertuples(index=False, name=None))
 
 

@@ -166,6 +166,19 @@ def test_game_lists_that_prove_their_reading(text):
     assert games_of(text) == THREE_GAMES
 
 
+@pytest.mark.parametrize("header", ["White,Black,Winner", "Had white,Had black,Who won"])
+def test_a_winner_may_go_by_one_name(header):
+    text = f"{header}\nAnn Ash,Bob Birch,Ann\nCy Cedar,Di Dale,Dale\nEd Elm,Flo Fir,draw\nAnn Ash,Cy Cedar,Ann"
+    assert games_of(text) == [
+        ("Ann Ash", "Bob Birch", 1), ("Cy Cedar", "Di Dale", 0), ("Ed Elm", "Flo Fir", 0.5), ("Ann Ash", "Cy Cedar", 1),
+    ]  # fmt: skip
+
+
+def test_a_name_that_both_players_have_is_no_winner():
+    text = "White,Black,Winner\nAnn Ash,Bob Ash,Ash\nCy Cedar,Di Dale,draw"
+    assert "unreadable-result" in problems_read(save(text.encode()))
+
+
 def test_winners_and_losers_under_their_headings():
     text = "Winner,Loser,Draw\nAnn Ash,Bob Birch,no\nCy Cedar,Ann Ash,yes\nCy Cedar,Bob Birch,no"
     assert games_of(text) == [*THREE_GAMES[:2], ("Cy Cedar", "Bob Birch", 1)]

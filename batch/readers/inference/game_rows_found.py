@@ -11,7 +11,7 @@ from batch.readers.containers.grid import Grid
 from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Block, cell_at
 from batch.readers.languages.headings import SIDES, Headings
-from batch.readers.tables.game_columns import TWO_PLAYERS, player_key
+from batch.readers.tables.game_columns import TWO_PLAYERS, player_key, side_named
 from batch.readers.values.dates import dates_of_column
 
 _WIDEST = 40  # columns that are looked at
@@ -210,10 +210,11 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
     if len(players) != 2:
         return None
     block = Block(grid, rows, headings)
-    one, other = (list(map(player_key, block.columns[place])) for place in players)
+    names = [block.columns[place] for place in players]
+    one, other = (list(map(player_key, column)) for column in names)
     others = {place: cells for place, cells in enumerate(block.columns) if place not in players and any(cells)}
     for place, cells in others.items():
-        won = sum(player_key(cell) in pair for cell, *pair in zip(cells, one, other, strict=True) if cell)
+        won = sum(bool(side_named(cell, *pair)) for cell, *pair in zip(cells, *names, strict=True) if cell)
         if won * 2 >= len(rows) > 2:
             return GameRows(rows, players, {place: "winner"})
     shared = (set(one) & set(other)) - {""}

@@ -90,7 +90,8 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     unknown = [text for text in texts if not is_readable(text) and text != column.heading]
     if column.field == "winner" and unknown:
         players = {player_key(name) for other in table.columns if other is not column for name in set(other.cells)}
-        unknown = [text for text in unknown if player_key(text) not in players]
+        words = {word for name in players for word in name.split()}  # a winner may go by a first name
+        unknown = [text for text in unknown if player_key(text) not in players and player_key(text) not in words]
     if column.field == "winner" and not table.find("draw") and not any(map(says_draw, texts)):
         table, column = _with_blanks_named(table, column)
         codes, texts = codes_of(column.cells)

@@ -37,6 +37,20 @@ def player_key(cell: str) -> str:
     return name_key(cell.partition(" (")[0])
 
 
+def side_named(winner: str, white: str, black: str) -> str:
+    """The side that the `winner`'s cell names; "" if neither. Part of a name will do, if only one side has it."""
+    key, names = player_key(winner), {"white": player_key(white), "black": player_key(black)}
+    sides = [side for side, name in names.items() if key and key == name]
+    # In Ash against White, "White" is the colour, as it is in every other row.
+    if not sides and len(key) > 1 and not any(map(str.isdigit, key)) and not _is_result_word(winner):
+        sides = [side for side, name in names.items() if set(key.split()) < set(name.split())]
+    return sides[0] if len(sides) == 1 else ""
+
+
+def _is_result_word(text: str) -> bool:
+    return bool(colour_in(text)) or remarks.says_draw(text) or remarks.says_unplayed(text)
+
+
 def colour_in(text: str) -> str:
     """The letter of a colour that is written as a word or a letter; "" for any other text."""
     if len(text) == 1:
@@ -174,10 +188,8 @@ def _joined(columns: list[FileColumn], white: FileColumn, black: FileColumn) -> 
 
 def _winning_sides(winner: FileColumn, by_field: dict[str, FileColumn]) -> np.ndarray:
     """The cells, with a winner's name as "white" or "black". Anything else stays, to be read as a result or refused."""
-    cells = np.array(winner.cells, dtype=object)
-    keys = objects([player_key(cell) for cell in cells])
-    for side in filter(by_field.__contains__, SIDES):
-        cells[(keys != "") & (keys == objects([player_key(name) for name in by_field[side].cells]))] = side
+    white, black = (by_field[side].cells if side in by_field else [""] * len(winner.cells) for side in SIDES)
+    cells = objects([side_named(cell, *pair) or cell for cell, *pair in zip(winner.cells, white, black, strict=True)])
     if draws := by_field.get("draw"):
         cells[_winners_results(draws, len(cells)) == "½-½"] = "draw"
     return cells
