@@ -179,6 +179,12 @@ def test_a_name_that_both_players_have_is_no_winner():
     assert "unreadable-result" in problems_read(save(text.encode()))
 
 
+def test_a_footnote_is_no_part_of_a_result():
+    rows = "<tr><td>Ann Ash<td>Bob Birch<td>1-0<sup>1</sup><tr><td>Cy Cedar<td>Di Dale<td>0-1<sup>2</sup>"
+    text = f"<html><table><tr><th>White<th>Black<th>Result{rows}</table>"
+    assert games_of(text) == [("Ann Ash", "Bob Birch", 1), ("Cy Cedar", "Di Dale", 0)]
+
+
 def test_winners_and_losers_under_their_headings():
     text = "Winner,Loser,Draw\nAnn Ash,Bob Birch,no\nCy Cedar,Ann Ash,yes\nCy Cedar,Bob Birch,no"
     assert games_of(text) == [*THREE_GAMES[:2], ("Cy Cedar", "Bob Birch", 1)]

@@ -43,8 +43,8 @@ def page_grid(text: str, file: str, headings: Headings) -> Grid:
     has_links = bool(page.xpath("(//a[@href] | //frame | //iframe | //meta[contains(@content, 'url=')])[1]"))
     etree.strip_elements(page, "script", "style", "nav", "select", "noscript", "noframes", with_tail=False)
     grid = Grid(Source(file, style="page"), titles=_titles(page), only_leads_on=has_links and _has_only_links(page))
-    for note in page.xpath("//td//sup[not(following-sibling::sub)]"):
-        if (note.text or "").isdecimal():  # a footnote would turn 1-0 into 1-01
+    for note in list(page.iter("sup")):
+        if _is_footnote(note):  # it would turn 1-0 into 1-01
             note.drop_tree()
     for link in page.xpath("//li/a[@href]"):
         if _ROUND_IN_MENU.fullmatch(_text(link)):  # it would pass for the heading of the table under the menu
@@ -55,6 +55,11 @@ def page_grid(text: str, file: str, headings: Headings) -> Grid:
         parts = [part for part in grid.rows[1][0].split(" - ") if not _SEVILLA_VIEW.fullmatch(part)]
         grid.titles.insert(0, " - ".join([grid.rows[0][0], *parts]))
     return grid
+
+
+def _is_footnote(raised: Any) -> bool:
+    """Whether a `sup` is a number in a cell, and not the top of a fraction."""
+    return (raised.text or "").isdecimal() and raised.xpath("boolean(ancestor::td) and not(following-sibling::sub[1])")
 
 
 def _has_only_links(page: Any) -> bool:
