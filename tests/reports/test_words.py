@@ -164,6 +164,7 @@ def used_codes():
         "on-list.{}.meaning": SPEEDS,
         "origin.{}": Origin,
         "pattern.{}": ["day", "month"],
+        "progress.{}": ["reading", "rating", "lists", "site"],
         "report-mark.{}.heading": texts_in("jobs"),
         "report-mark.{}.meaning": texts_in("jobs"),
         "role.{}": Role,
