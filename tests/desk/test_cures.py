@@ -37,6 +37,7 @@ OF_OUR_FILES = (
 NOT_ON_THE_DESK = re.compile(
     r"(guide|workbook|terminal|status|calc|archive-key|rule-key|toml|on-desk|noun|pattern|trf)\.|.*\.meaning$"
     r"|desk\.(forbidden|in-workbook)|desk-cure\.typed|reading\.give-meaning|report\.what-settles-k|open-point\.fide-flag"
+    r"|list-audit\.more-rows"
 )
 VARIANTS = [
     code
