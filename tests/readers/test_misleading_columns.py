@@ -9,7 +9,8 @@ from as_read import events_read
 from desk import pick, players, problems, write
 
 FILES = Path(__file__).parent / "files"
-SWISS_CHESS, SEVILLA = FILES / "swisschess-folder", FILES / "sevilla-initial-rating"
+SWISS_CHESS = FILES / "swisschess-folder"
+SEVILLA = Path(__file__).parents[1] / "inbox/layouts/sevilla-initial-rating"
 
 
 def ratings(*arguments):
