@@ -11,6 +11,7 @@ from batch.facts.privacy import people_hidden_by
 from batch.facts.workbook_layout import NOT_PUBLIC
 from batch.inbox.binding import UNDECIDED
 from batch.model.bindings import Binding, RowKey
+from batch.model.distinct_rows import first_rows, numbered_rows
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Bindings:
 
 def entries_of(archive: OpenArchive) -> pd.DataFrame:
     """Each `entry` of each `event` (a position) that has games, with the columns of `People.seats`."""
-    sides = archive.events.games[["event", "entry", "player"]].drop_duplicates(["event", "entry"])
+    sides = archive.events.games[["event", "entry", "player"]]
+    sides = sides.take(first_rows(numbered_rows(sides["entry"].to_numpy(), sides["event"].to_numpy())))
     return sides.join(archive.people.seats, on="player").reset_index(drop=True)
 
 

@@ -30,6 +30,9 @@ Lists = Collection[tuple[str, int]]  # by speed and month
 
 def bind_decisions(archive: OpenArchive) -> None:
     """Stores the bindings that are new, with the events and people that they refer to. Raises Refusal."""
+    decisions = archive.sources.decisions
+    if not (decisions.rows or decisions.stored) and all(version.lists for version in archive.versions):
+        return  # there is no decision, and no event that entered for the sake of one
     ledger, entries = archive.published.ledger, entries_of(archive)
     bindings = find_bindings(archive, entries)
     new, stale = _new_bindings(archive, bindings, bindings.events), _stale_keys(archive)

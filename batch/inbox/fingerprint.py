@@ -53,7 +53,7 @@ class Fingerprint:
 
     @cached_property
     def rounds(self) -> set[int]:
-        return set(self.round.tolist()) - {0}
+        return set(pd.unique(self.round).tolist()) - {0}
 
     @cached_property
     def is_dense(self) -> bool:
@@ -68,9 +68,9 @@ class Fingerprint:
     def digest(self, *facts: object) -> str:
         """A short mark that changes with any player, game or rating, or with one of those facts of the event."""
         whole = hashlib.sha256(ascii((facts, self.names, self.ids, self.is_unfinished)).encode())
-        stated = [rating for rating in self.ratings.values() if not np.isnan(rating).all()]
-        cells = np.concatenate([self.one, self.other, self.outcome, self.round, self.day, *stated], dtype="<f8")
-        whole.update(np.nan_to_num(cells, nan=-1).tobytes())
+        stated = [np.nan_to_num(rating, nan=-1) for rating in self.ratings.values() if not np.isnan(rating).all()]
+        for cells in (self.one, self.other, self.outcome, self.round, self.day, *stated):
+            whole.update(cells.astype("<f8").data)
         return f"v{whole.hexdigest()[:11]}"
 
     def with_keys(self, keys: list[str]) -> "Fingerprint":
@@ -161,7 +161,7 @@ def fingerprints(events: Events) -> list[Fingerprint]:
     players = events.players
     names, ids = players["name"].to_numpy(), players["id"].to_numpy()
     codes, distinct = pd.factorize(names)
-    distinct_keys = objects([name_key(name) or name for name in distinct])
+    distinct_keys = objects([name if _is_number(name) else name_key(name) or name for name in distinct])
     keys, hashes = distinct_keys[codes], pd.util.hash_array(distinct_keys, categorize=False)[codes]
     ratings = {key: _ratings(events, key) for key in RATING_COLUMNS}
     ratings = {key: rating for key, rating in ratings.items() if not np.isnan(rating).all()}
@@ -193,6 +193,11 @@ def fingerprints(events: Events) -> list[Fingerprint]:
             )
         )
     return prints
+
+
+def _is_number(name: str) -> bool:
+    """Whether the name is a plain number, as in a long list of games between IDs. Then it is its own key."""
+    return name.isdigit() and name.isascii()
 
 
 def _each_game_once(sides: pd.DataFrame) -> pd.DataFrame:

@@ -295,6 +295,11 @@ def of_players(values: Any, positions: pd.Series, missing: Any = np.nan) -> pd.S
     return pd.Series(padded[positions.to_numpy()], index=positions.index, dtype=padded.dtype, copy=False)
 
 
+def people_at(person: pd.Series, positions: pd.Series) -> pd.Series:
+    """The players' `person` spread over game rows, or NOBODY. Unless somebody has two entries, that is the position."""
+    return positions if np.array_equal(person, np.arange(len(person))) else of_players(person, positions, NOBODY)
+
+
 def was_played(games: pd.DataFrame) -> np.ndarray:
     """Whether each game was played at the board."""
     return games["outcome"].cat.codes.to_numpy() < len(PLAYED)  # `isin` takes ten times as long on a million rows

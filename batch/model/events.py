@@ -118,7 +118,7 @@ class Events:
 
     def firsts(self, rows: pd.DataFrame) -> np.ndarray:
         """Where each event begins among those players or games."""
-        return np.searchsorted(rows["event"].to_numpy(), np.arange(len(self.infos))).astype(np.int32)
+        return np.searchsorted(rows["event"].to_numpy(), np.arange(len(self.infos), dtype=np.int32)).astype(np.int32)
 
     def positions(self, rows: pd.DataFrame) -> np.ndarray:
         """Each of those players' or games' position within its event."""

@@ -107,7 +107,7 @@ def find_people(
     only_person = pd.Series({event: person[of_event[0]] for event, of_event in only_seats.items()}, dtype=int)
     placements["only_person"] = only_person.reindex(placements.index, fill_value=NOBODY)
     is_excerpt = np.array([info.is_excerpt for info in events.infos], dtype=bool)
-    placements["is_match"] = matches(events.games, len(placements)) & ~is_excerpt
+    placements["is_match"] = _matches(events) & ~is_excerpt
     is_undecided = np.append(known["pending"], True)[key_of_seat] & ~is_stranger
     seats = seats[["name", "id"]].assign(person=np.where(is_undecided, np.nan, key_of_seat), basis=identifier.basis)
     rated = [given for given in lists if given.speed != MEMBERS]
@@ -115,6 +115,14 @@ def find_people(
         register, table, born_since, known, seats, person, rated, answers, identifier.doubts, problems, membership,
         _earlier_on_roots(listed.earlier, register),
     )  # fmt: skip
+
+
+def _matches(events: Events) -> np.ndarray:
+    """By event, whether it is a match. A few of its games rule out nearly every event, so those are looked at first."""
+    games, size = events.games[["event", "person", "other"]], len(events.infos)
+    rows = np.unique(np.add.outer(events.firsts(games), np.arange(4)))
+    may_be_match = matches(games.take(rows[rows < len(games)]), size)
+    return matches(games[events.spread(may_be_match, games)], size)
 
 
 def _earlier_on_roots(earlier: EarlierLists | None, register: Register) -> EarlierLists | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from batch.model.distinct_rows import run_starts
 from batch.model.events import Events
 from batch.model.months import Calendar, month_name
 from batch.model.problems import NOTE, has_error
@@ -47,8 +48,8 @@ def long_gaps(events: Events, placements: pd.DataFrame, calendars: Mapping[str, 
     """Reports games on a list of their own, long after the others, as a mistyped year would put them."""
     games = events.games[["event", "month", "row", "column"]]
     # Most games follow one of their own event and month. Dropping those first saves much time and memory.
-    begins_run = (games["event"].diff() != 0) | (games["month"].diff() != 0)
-    firsts = games[begins_run].drop_duplicates(["event", "month"])
+    starts = run_starts(games["event"].to_numpy(), games["month"].to_numpy())
+    firsts = games.take(starts).drop_duplicates(["event", "month"])
     firsts = firsts[firsts["month"] != ON_NO_LIST]
     for speed, of_speed in firsts.groupby(firsts["event"].map(placements["speed"])):
         calendar = calendars[speed]

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from batch.model.distinct_rows import run_starts
 from batch.model.event import LONGEST_EVENT_DAYS, RULED_OUT, EventInfo, Origin
 from batch.model.events import Events
 from batch.model.messages import Message, code_of
@@ -109,7 +110,7 @@ def _runs(games: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     keys = [games["event"].to_numpy(), games["day"].to_numpy()]
     if "known_month" in games:
         keys.append(games["known_month"].fillna(np.inf).to_numpy())
-    firsts = np.flatnonzero(np.append(len(games) > 0, np.any([key[1:] != key[:-1] for key in keys], axis=0)))
+    firsts = run_starts(*keys)
     runs = games.take(firsts).reindex(columns=["event", "day", "row", "known_month"]).reset_index(drop=True)
     return runs, np.diff(firsts, append=len(games))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from batch.model.event import FAULTY, PLAYED, of_players, total_points
+from batch.model.event import FAULTY, PLAYED, people_at, total_points
 from batch.model.events import Events, by_player
 from batch.model.problems import ERROR, WARNING
 from batch.model.schemas import NOBODY
@@ -36,8 +36,7 @@ def check_games(events: Events, skip_faulty: bool = False) -> None:
 def _check_opponents(events: Events) -> pd.Index:
     """Reports the sides whose opponent is not in the event, or is the player. Returns their rows."""
     games = events.games
-    person = of_players(events.players["person"], games["player"], NOBODY)
-    other = of_players(events.players["person"], games["opponent"], NOBODY)
+    person, other = (people_at(events.players["person"], games[key]) for key in ("player", "opponent"))
     is_missing = (games["opponent_no"] > 0) & (other == NOBODY)
     faulty = by_player(games[is_missing | (other == person)])
     for event, sides in faulty.groupby("event"):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import of_players, was_played
+from batch.model.event import people_at, was_played
 from batch.model.events import Events, by_player
 from batch.model.row_hashes import row_hashes
 from batch.model.schemas import NOBODY
@@ -54,8 +54,8 @@ def _sides_at_the_same_time(events: Events, person: pd.Series) -> pd.DataFrame:
     games, is_white = events.games, _is_white(events)
     stands = was_played(games) & games["agreed"] & games["left_out"].isna()
     sides = games.loc[stands & (is_white | (games["round"] > 0)), ["player", "opponent", "round", "day"]]
-    sides["person"] = of_players(person, sides["player"], NOBODY)
-    sides["other"] = of_players(person, sides["opponent"], NOBODY)
+    sides["person"] = people_at(person, sides["player"])
+    sides["other"] = people_at(person, sides["opponent"])
     other_if_no_round = sides["other"].where(sides["round"] == 0, NOBODY)
     is_repeated = _duplicated(sides["person"], sides["round"], sides["day"], other_if_no_round)
     repeated = sides.loc[is_repeated, ["person", "other"]]

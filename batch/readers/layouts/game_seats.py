@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from batch.model.distinct_rows import first_rows, numbered_rows
 from batch.model.event import players_frame
 from batch.model.names import fold
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, frame
@@ -73,11 +74,10 @@ def _without_game_facts(side: Table) -> Table:
 
 def _spellings(sides: list[Table], event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each side's spelling, numbered from the earliest; and each spelling's first side."""
-    facts = {"event": np.repeat(event, 2)}
-    for field in dict.fromkeys(column.field for side in sides for column in side.columns):
-        facts[f"of {field}"] = _shared_codes(*(_cells(side, field) for side in sides))
-    spelling = pd.DataFrame(facts).groupby(list(facts), sort=False).ngroup()
-    return spelling.to_numpy(np.int32), spelling.drop_duplicates().index.to_numpy()
+    fields = dict.fromkeys(column.field for side in sides for column in side.columns)
+    facts = [_shared_codes(*(_cells(side, field) for side in sides)) for field in fields]
+    spelling = numbered_rows(*facts, np.repeat(event, 2)).astype(np.int32)
+    return spelling, first_rows(spelling)
 
 
 def _cells(side: Table, field: str) -> Any:
