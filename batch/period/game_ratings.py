@@ -31,7 +31,7 @@ def listed_figure(replay: "Replay", record: Month, key: str, games: pd.DataFrame
         return games[side.in_file if key == "rating" else "k_then"].astype(float)
     if replay.system.rounds_once(record.edition):
         figures = replay.figure_for_games(key, games["basis"].to_numpy(), games[side.person].to_numpy())
-        return pd.Series(figures, games.index)
+        return pd.Series(figures, games.index, copy=False)
     return games[side.person].map(replay.standing.players[key])
 
 
@@ -41,17 +41,14 @@ def ratings_of(replay: "Replay", record: Month, games: pd.DataFrame, side: SideC
     The last two differ from the first only for a player who is not on the list. `is_borrowed` marks a standard rating.
     """
     listed = listed_figure(replay, record, "rating", games, side)
-    if listed.notna().all():
-        return pd.DataFrame({"listed": listed, "shown": listed, "joins_at": listed, "is_borrowed": False})
-    unlisted = _of_unlisted(replay, record, games[listed.isna()], side)
-    return pd.DataFrame(
-        {
-            "listed": listed,
-            "shown": listed.fillna(unlisted["shown"]),
-            "joins_at": listed.fillna(unlisted["joins_at"]),
-            "is_borrowed": unlisted["is_borrowed"].reindex(games.index, fill_value=False),
-        }
-    )
+    ratings = pd.DataFrame({"listed": listed, "shown": listed, "joins_at": listed, "is_borrowed": False}, copy=False)
+    if len(rows := np.flatnonzero(listed.isna())):
+        unlisted = games[[*side, "basis"]].iloc[rows]
+        for key, figures in _of_unlisted(replay, record, unlisted, side).items():
+            cells = ratings[key].to_numpy(copy=True)
+            cells[rows] = figures
+            ratings[key] = pd.Series(cells, ratings.index, copy=False)
+    return ratings
 
 
 def _of_unlisted(replay: "Replay", record: Month, games: pd.DataFrame, side: SideColumns) -> dict[str, pd.Series]:

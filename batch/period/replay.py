@@ -86,10 +86,10 @@ class Replay:
 
     def births(self, month: int) -> np.ndarray:
         """Returns the years of birth by person. One that a file gives after a list is published does not move it."""
-        born = self.people.table["born"].to_numpy(copy=True)
+        born = self.people.table["born"].to_numpy()
         if published := self.plan.published.get(month):
             is_later = self.people.born_since > published.publication
-            born[is_later & (np.arange(len(born)) < published.people)] = np.nan
+            return np.where(is_later & (np.arange(len(born)) < published.people), np.nan, born)
         return born
 
     def games_of(self, month: int) -> pd.DataFrame:
@@ -190,7 +190,8 @@ class Replay:
 
     def _open(self, record: Month, before: Month) -> None:
         """Applies new rules, or a year of birth that has become known, from this period's first game."""
-        changed = np.flatnonzero(np.nan_to_num(record.births) != np.nan_to_num(before.births))
+        are_unknown = np.isnan(record.births) & np.isnan(before.births)
+        changed = np.flatnonzero((record.births != before.births) & ~are_unknown)
         if not len(changed) and self.plan.rules_of(record.month) == self.plan.rules_of(before.month):
             return
         standing, keys = self.standing, list(self.system.from_list)
@@ -292,10 +293,10 @@ class Replay:
             return figures
         first, last = (self.calendar.in_force_in(int(end)) for end in (months.min(), months.max()))
         for month in (month for month in self.months if first <= month <= last):
-            rows = slice(None) if month == first else months >= month
+            rows = slice(None) if month == first else np.flatnonzero(months >= month)
             record = self.months[month]
             listed = record.rating if key == "rating" else record.closing[key].to_numpy()
-            figures[rows] = listed[people[rows]]
+            figures[rows] = listed.take(people[rows])
         return figures
 
     def figure_for_games(self, key: str, bases: np.ndarray, people: np.ndarray) -> np.ndarray:

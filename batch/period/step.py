@@ -82,21 +82,21 @@ class PeriodRater:
 
     def _with_ratings(self, games: pd.DataFrame) -> pd.DataFrame:
         """Adds the player's `ratings_of`, `opponent_shown`, `in_match`, and `is_ours`: whether this list rates them."""
-        placements = self.replay.placements
+        events, placements = self.replay.events, self.replay.placements
         ratings = ratings_of(self.replay, self.record, games, PLAYER)
         opponent_shown = ratings_of(self.replay, self.record, games, OPPONENT)["shown"]
         self.used.rating[games["player"]] = ratings["shown"]
         self.used.is_listed[games["player"]] = ratings["listed"].notna()
 
         # An event abroad is rated for one player alone.
-        only_person = games["event"].map(placements["only_person"])
+        only_person = events.spread(placements["only_person"], games)
         is_ours = (only_person < 0) | (only_person == games["person"])
         if len(self.pending):
             is_ours &= ~games["person"].isin(self.pending)
             # A stand-in with no rating in the file may well be a rated player.
             waits = games["other"].isin(self.pending) & (only_person < 0) & opponent_shown.isna() & may_count(games)
             games = games.assign(left_out=overlaid(games["left_out"], [(waits, _UNDECIDED)]))
-        in_match = games["event"].map(placements["is_match"])
+        in_match = events.spread(placements["is_match"], games)
         return games.assign(**ratings, opponent_shown=opponent_shown, is_ours=is_ours, in_match=in_match)
 
     def _from_seats(self, games: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
@@ -149,9 +149,8 @@ class PeriodRater:
         figures = {"rating": games["joins_at"].fillna(current).where(current.notna())}
         for key in self.system.from_list:
             listed = listed_figure(self.replay, self.record, key, games, PLAYER)
-            figures[key] = listed.mask(
-                listed.isna() | games["person"].isin(with_new_facts), games["person"].map(players[key])
-            )
+            as_it_stands = listed.isna() | games["person"].isin(with_new_facts)
+            figures[key] = listed.mask(as_it_stands, games["person"][as_it_stands].map(players[key]))
         is_guest = current.isna() & games["listed"].isna() & games["shown"].notna()
         games = games.assign(**figures, opponent_rating=games["opponent_shown"])[games["is_ours"] & ~is_guest]
         editions = self.replay.editions_of(games, self.record.month)

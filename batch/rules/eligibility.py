@@ -39,11 +39,10 @@ def stop_counting(games: pd.DataFrame, exclusions: Exclusions) -> pd.DataFrame:
 
 def with_totals(players: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     """Adds each player's `games`, `score` and `opponent_total`, over the games that count."""
-    counted = games.loc[games["counted"], ["person", "score", "opponent_rating"]].groupby("person")
+    counted = games.loc[games["counted"], ["person", "score", "opponent_rating"]].assign(games=1.0)
+    sums = counted.groupby("person", sort=False).sum(skipna=False).reindex(players.index)
     return players.assign(
-        games=counted.size().reindex(players.index, fill_value=0),
-        score=counted["score"].sum(),
-        opponent_total=counted["opponent_rating"].sum(skipna=False),
+        games=sums["games"].fillna(0).astype(int), score=sums["score"], opponent_total=sums["opponent_rating"]
     )
 
 

@@ -16,7 +16,7 @@ FARTHEST = 400  # points past both the old rating and the performance
 def runaway_ratings(players: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     """As `past_the_performance`, for the players and games that a rating system has returned."""
     old = players["rating"].fillna(players["start"]) if "start" in players else players["rating"]
-    moved = pd.DataFrame({"old": old, "new": players["rating_reached"]})
+    moved = pd.DataFrame({"old": old, "new": players["rating_reached"]}, copy=False)
     moved = moved[(moved["new"] - moved["old"]).abs() > FARTHEST]
     if moved.empty or "turn" in games:  # a rating that moves after each game follows the latest, and cannot overshoot
         return moved[:0]

@@ -17,7 +17,7 @@ def add_change(players: pd.DataFrame, games: pd.DataFrame, edition: Edition) -> 
     games = games.assign(k=k, change=k * (games["score"] - games["expected"]))  # 8.3.2
 
     has_change = players["rating"].notna() & (players["games"] > 0)
-    sums = games.groupby("person")[["expected", "change"]].sum(min_count=1).reindex(players.index)
+    sums = games.groupby("person", sort=False)[["expected", "change"]].sum(min_count=1).reindex(players.index)
     players = players.assign(expected=sums["expected"].where(has_change), change=sums["change"].where(has_change))
     if not edition.is_k_only:
         players, games = with_national_rules(players, games, edition)

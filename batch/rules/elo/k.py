@@ -113,7 +113,7 @@ def _apply_rules(players: pd.DataFrame, edition: Edition) -> pd.DataFrame:
         decides = holds & is_undecided
         first_rule, k = first_rule.mask(decides, number), k.mask(decides, rule_k)
         is_undecided = is_undecided & ~holds
-    return pd.DataFrame({"rule": first_rule, "k": k, "lowest": lowest, "highest": highest})
+    return pd.DataFrame({"rule": first_rule, "k": k, "lowest": lowest, "highest": highest}, copy=False)
 
 
 def _facts(players: pd.DataFrame) -> dict[str, pd.Series]:

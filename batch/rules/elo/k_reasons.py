@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from batch.model.distinct_rows import first_rows, numbered_rows
 from batch.model.edition import Edition, KRule
 from batch.model.messages import Message, Text
 from batch.model.reasons import coded, each, objects
@@ -23,7 +24,10 @@ _UNKNOWN = {
 def listed_reasons(players: pd.DataFrame, edition: Edition) -> pd.Categorical:
     """Returns each player's reason, as briefly as a list says it."""
     is_given = players["k"].notna()
-    source_codes, sources = pd.factorize(players["k_source"][is_given])
+    # Many players share one message, which is far quicker told by its identity than by its content.
+    given = players["k_source"].to_numpy()[is_given]
+    source_codes = numbered_rows(np.fromiter(map(id, given), np.uint64))
+    sources = given[first_rows(source_codes)]
     reasons: list[Text] = [*rule_reasons(edition), Message("k.default"), Message("k.assumed"), "", *sources]
     by_default, assumed, unrated, first_source = range(len(edition.k_rules), len(edition.k_rules) + 4)
     codes = players["k_rule"].astype(int).mask(players["k_by_default"], by_default).mask(players["k_assumed"], assumed)
