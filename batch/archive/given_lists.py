@@ -20,7 +20,7 @@ from batch.model.list_results import MEMBERS, GivenList
 from batch.model.months import Calendar, month_name, parse_month
 from batch.model.names import id_keys
 from batch.model.problems import Refusal, has_error, problem
-from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of
+from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of, without_blanks
 from batch.prepare.list_kinds import doubtful_careers, doubts_of_kind, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
 from batch.readers.containers.file_bytes import read_bytes
@@ -118,17 +118,23 @@ def cached_given_list(
     key = key_of(path, data or b"", (reading, speed, national, keeps_decimals))
     if cache and (stored := cache.get(key)):
         columns, problems, may_be_event = from_bytes(stored)
-        players = _as_listed(players_frame(columns), columns["rating"])
+        players = _as_listed(players_frame(columns), columns.get("rating", np.nan))
         return GivenList(str(path), speed, month, players, problems, may_be_event=may_be_event)
     listed = read_given_list(path, speed, month, reading, national, keeps_decimals)
     is_unchanged = data and data == cacheable(path)
     if (
         cache
         and is_unchanged
-        and (stored := cache_bytes((columns_of(listed.players, ENTRANTS), listed.problems, listed.may_be_event)))
+        and (stored := cache_bytes((_filled_columns(listed.players), listed.problems, listed.may_be_event)))
     ):
         cache.put(key, stored)
     return listed
+
+
+def _filled_columns(players: pd.DataFrame) -> dict[str, Any]:
+    """The cells as `players_frame` takes them. Most of a list's columns are blank, and those are left out."""
+    columns = columns_of(players, ENTRANTS)
+    return without_blanks(columns, ENTRANTS) | {"name": columns["name"]}
 
 
 def federations_list(
