@@ -208,8 +208,9 @@ class Identifier:
         # A table that holds several events spells a player once for all of them.
         spelling = waiting.groupby(["table", "name", "id", "stranger", "apart"], sort=False).ngroup()
         first_seats = waiting[~spelling.duplicated()]
-        people = []
-        for seat in first_seats.itertuples():
+        case = self._cases(first_seats)
+        examined, people = first_seats[~case.duplicated()], []
+        for seat in examined.itertuples():
             if seat.stranger:
                 people.append(self._stranger_in(seat))
             else:
@@ -217,8 +218,21 @@ class Identifier:
                 self._restore_given_id(seat, people[-1])
             if seat.id and self.register.joins:
                 self.register.make_joins()
-        person[waiting.index] = np.array(people, dtype=int)[spelling]
-        self.basis[waiting.index] = self.basis[first_seats.index][spelling]
+        case_of_seat = case.to_numpy()[spelling]
+        person[waiting.index] = np.array(people, dtype=int)[case_of_seat]
+        self.basis[waiting.index] = self.basis[examined.index][case_of_seat]
+
+    def _cases(self, seats: pd.DataFrame) -> pd.Series:
+        """A number for each seat, from the earliest. Seats that are sure to get the same answer share one.
+
+        That holds for a name that just one person has, and that no seat or decision can give to another.
+        """
+        keys = seats["name"].map(name_key)
+        is_special = (seats["id"] != "") | seats["twice"] | seats["stranger"]
+        apart = {*keys[is_special], *(key for key, _ in self._decisions), *(key for _, key in self._given)}
+        apart |= {name_key(name) for name in seats["name"].unique() if len(self.register.named(name)) != 1}
+        cases = seats[["name", "federation", "born"]].assign(own=np.where(keys.isin(apart), seats.index, -1))
+        return cases.groupby(list(cases), sort=False, dropna=False).ngroup()
 
     def _stranger_in(self, seat: Any) -> int:
         """The person with just this ID and name, or else a stand-in."""

@@ -92,6 +92,14 @@ def test_an_id_with_another_birth_year_is_applied_and_reported():
     assert "1991" in problems("archive", command="list")["identity-conflict"][0]["message"]
 
 
+def test_a_name_that_was_plain_in_one_event_is_asked_about_where_its_year_of_birth_differs():
+    archive(OPENING)
+    for day, born in ((10, 1990), (11, 1990), (12, 2011)):
+        event(f"Open {day}", f"2025-01-{day}", f"Jorg Muller,{born},Bob Birch,1-0", "White,WhiteBorn,Black,Result")
+    [question] = problems("archive", command="list")["identity-open"]
+    assert "Open 12" in question["file"]
+
+
 def test_namesakes_are_decided_event_by_event():
     archive(OPENING + "3,Bob Birch,1800,20,2001,IRL\n")
     event("First", "2025-01-10", "Bob Birch,Muller Jorg,1-0")
