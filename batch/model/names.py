@@ -17,7 +17,7 @@ _PLAIN_LETTERS = {
 }  # fmt: skip
 _PLAIN = str.maketrans(_PLAIN_LETTERS)
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027]+")
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~\u2010-\u2027]+")
 # For `letter_sums`: an arbitrary number for each byte of a letter or a digit, and 0 for the others.
 _WEIGHTS = np.array(
     [crc32(bytes([byte]) * 4) if byte > 127 or chr(byte).isalnum() else 0 for byte in range(256)], np.uint32
@@ -33,7 +33,7 @@ def fold(text: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """Returns the words of a name, folded and without punctuation."""
-    return _SEPARATORS.sub(" ", fold(name)).split()
+    return _WORD.findall(fold(name))
 
 
 @lru_cache(maxsize=1 << 16)

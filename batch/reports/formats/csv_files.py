@@ -1,9 +1,9 @@
 """Tables as CSV that a spreadsheet opens safely. Every CSV file is written by `csv_rows`."""
 
 import csv
-import io
 from collections.abc import Iterable, Mapping
 from functools import partial
+from types import SimpleNamespace
 from typing import TypeAlias
 
 import numpy as np
@@ -16,21 +16,14 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 Cells: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
-class _UnixLines(io.StringIO):
-    """Takes a CSV writer's rows, and ends each with a bare line feed.
-
-    The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
-    """
-
-    def write(self, row: str, /) -> int:
-        return super().write(row.removesuffix("\r\n") + "\n")
-
-
 def csv_rows(rows: Iterable[Iterable[str]], delimiter: str, unix_lines: bool = False) -> str:
     """The rows as CSV, quoted where that is needed. Lines end as on Windows unless `unix_lines`."""
-    text = _UnixLines() if unix_lines else io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter).writerows(rows)
+    # The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
+    if unix_lines:
+        lines = [line.removesuffix("\r\n") + "\n" for line in lines]
+    return "".join(lines)
 
 
 def as_text(text: str) -> str:
@@ -59,7 +52,9 @@ def csv_text(table: Cells, name: str, semicolon: bool = False, unix_lines: bool 
             number_text = partial(_number, kind=kind, decimal_mark=decimal_mark)
             texts = map_distinct(np.asarray(values, dtype=float), number_text).tolist()
         else:
-            texts = list(map(as_text, values.tolist()))
+            texts = values.tolist()
+            if any(text.startswith(_FORMULA_STARTS) for text in set(texts)):
+                texts = list(map(as_text, texts))
         columns.append([key, *texts])
     return csv_rows(zip(*columns, strict=True), delimiter, unix_lines)
 
