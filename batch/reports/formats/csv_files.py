@@ -19,10 +19,12 @@ Cells: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 def csv_rows(rows: Iterable[Iterable[str]], delimiter: str, unix_lines: bool = False) -> str:
     """The rows as CSV, quoted where that is needed. Lines end as on Windows unless `unix_lines`."""
     lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter).writerows(rows)
-    # The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
-    if unix_lines:
-        lines = [line.removesuffix("\r\n") + "\n" for line in lines]
+
+    def write(line: str) -> None:
+        # The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
+        lines.append(line.removesuffix("\r\n") + "\n" if unix_lines else line)
+
+    csv.writer(SimpleNamespace(write=write), delimiter=delimiter).writerows(rows)
     return "".join(lines)
 
 
