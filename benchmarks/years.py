@@ -7,7 +7,7 @@ import time
 import urllib.parse
 import urllib.request
 
-from timing import RATINGDESK, generate, once, ratio, side_by_side
+from timing import RATINGDESK, Command, generate, once, ratio, side_by_side
 
 MONTHS = {"one": 12, "ten": 120}
 PLAYER = "1000007"
@@ -17,13 +17,26 @@ PAGES = (
 )  # fmt: skip
 
 
+def publish(name: str, month: int) -> Command:
+    """Publishes up to that month of the year after the archive's last. Its site stays from one run to the next."""
+    return (
+        *RATINGDESK,
+        "publish",
+        name,
+        "--month",
+        f"{2016 + MONTHS[name] // 12}-{month:02}",
+        "--out",
+        f"{name}-reports",
+    )
+
+
 def make_archives() -> None:
     """Publishes each archive, and adds the files of one more month."""
     generate("rating_list(2000).to_csv('opening.csv', index=False)")
     for name, months in MONTHS.items():
         once((*RATINGDESK, "init", name, "--opening", "opening.csv", "--month", "2016-01"), is_warm=True)
         generate(f"months_of_events(Path('{name}/events'), range({months}))")
-        once((*RATINGDESK, "publish", name, "--month", f"{2016 + months // 12}-01"), is_warm=True)
+        once(publish(name, 1), is_warm=True)
         once((*RATINGDESK, "status", name), is_warm=True)
         generate(f"months_of_events(Path('{name}/events'), range({months}, {months + 1}))")
 
@@ -70,6 +83,5 @@ def years() -> None:
     for page in one:
         print(f"  {page:28}{one[page]:6.2f} s{ten[page]:6.2f} s: {ten[page] / one[page]:.2f} (target: at most 1.3)")
 
-    next_lists = {name: f"{2016 + months // 12}-02" for name, months in MONTHS.items()}
-    commands = {f"publish, {name}": (*RATINGDESK, "publish", name, "--month", next_lists[name]) for name in MONTHS}
+    commands = {f"publish, {name}": publish(name, 2) for name in MONTHS}
     ratio(side_by_side(commands, 1, is_warm=True), "publish, ten", "publish, one", "at most 2")

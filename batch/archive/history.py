@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
+from batch.archive.list_lines import ListLines
 from batch.archive.pipeline import OpenArchive
-from batch.archive.rating_lists import list_figures, list_rows
+from batch.archive.rating_lists import list_figures, rows_of_lines
 from batch.ledger.paths import relative
 from batch.model.edition import Edition
 from batch.model.event import PLAIN_GAME, Source
@@ -56,13 +57,17 @@ def histories(
     records = records_up_to(archive, last)
     shown = [(replay, record) for replay, record in records if record.month >= first]
     corrections = corrections[keep[corrections["person"]]]
-    corrected = corrections.groupby(["speed", "month"])["person"].agg(list)
-    months = [
-        _months(replay, record, keep, corrected.get((replay.speed, month_name(record.month)), []), in_full)
-        for replay, record in shown
-    ]
-    events = events_in(shown)
-    games = _games(shown, events, keep, with_guests=not in_full)
+    with_games = [(replay, record) for replay, record in shown if not in_full or record.may_have_games_of(keep)]
+    with_games = with_games or shown[:1]  # for the columns
+    events, sides = events_in(with_games), _all_sides(with_games, keep, with_guests=not in_full)
+    months = []
+    for speed, replay in archive.replays.items():
+        if periods := [record for of_list, record in shown if of_list is replay]:
+            own_sides = sides.loc[(sides["speed"] == speed) & ~sides["is_guest"], ["month", "person", "k", "change"]]
+            totals = _totals(own_sides)
+            lines = _concerned(replay, periods, keep, totals, corrections[corrections["speed"] == speed], in_full)
+            months.append(_months(lines, totals, in_full))
+    games = _games(sides, events)
     unsettled = list(archive.unsettled)
     if archive.left_out:
         unsettled.append(Message("unsettled.faulty", count=len(archive.left_out)))
@@ -123,63 +128,105 @@ def events_in(records: Records) -> pd.DataFrame:
     return events[~events.index.duplicated(keep="last")]
 
 
-def _months(replay: Replay, record: Month, keep: np.ndarray, corrected: list[int], in_full: bool) -> pd.DataFrame:
-    """One period's row for each person whom it concerns. `corrected` are those whose published figure has moved."""
-    games, _, figures = record.played
-    sides = figures[["k", "change"]].assign(person=games["person"])
-    is_concerned = ~np.isnan(record.rating) | ~np.isnan(record.previous)
-    if not in_full:
-        is_concerned &= record.rating != record.previous
-    for also_concerned in (sides["person"].to_numpy(int), list(record.notes), corrected):
-        is_concerned[also_concerned] = True
-    people = np.flatnonzero(is_concerned & keep)
-    rows = list_rows(replay, record.month, people) if in_full else list_figures(replay, record.month, people)
+def _totals(sides: pd.DataFrame) -> pd.DataFrame:
+    """By the month's name and the person: the lowest `k_used`, and the `sum` of the games' changes."""
+    by_line = sides.groupby(["month", "person"], observed=True)
+    return pd.DataFrame({"k_used": by_line["k"].min(), "sum": by_line["change"].sum(min_count=1) / 100})
 
+
+def _concerned(
+    replay: Replay,
+    records: list[Month],
+    keep: np.ndarray,
+    totals: pd.DataFrame,
+    corrections: pd.DataFrame,
+    in_full: bool,
+) -> ListLines:
+    """A line in each period for those who played, have a note or a correction, or are on the list.
+
+    Unless `in_full`, being on the list is enough only where the rating has changed.
+    """
+    named = pd.concat([totals.index.to_frame(index=False), corrections[["month", "person"]]])
+    named_in = {month: rows.to_numpy(int) for month, rows in named.groupby("month", observed=True)["person"]}
+    people = {}
+    for record in records:
+        is_concerned = ~np.isnan(record.rating) | ~np.isnan(record.previous)
+        if not in_full:
+            is_concerned &= record.rating != record.previous
+        is_concerned[named_in.get(month_name(record.month), [])] = True
+        is_concerned[list(record.notes)] = True
+        people[record.month] = np.flatnonzero(is_concerned & keep)
+    return ListLines(replay, people)
+
+
+def _months(lines: ListLines, totals: pd.DataFrame, in_full: bool) -> pd.DataFrame:
+    """The rows of `Histories.months` for one speed."""
+    parts = []
+    for first, run in lines.runs(lambda record: vars(record.edition)):
+        figures = list_figures(run).assign(person=run.person).join(totals, on=["month", "person"])
+        # `sum` is of the games alone: the working has any bonus, floor or rounding.
+        figures["working"] = _working(run, figures, first.edition, in_full)
+        if not in_full:
+            parts.append(figures[_BRIEF])
+            continue
+        rows = rows_of_lines(run).assign(**figures[["person", "working", "sum"]])
+        never_rated = rows["rating"].isna() & rows["previous"].isna()
+        status = rows["status"].astype(str).mask(never_rated, "unrated")
+        parts.append(rows.assign(status=status, rules=first.edition.title).astype({"k_reason": object}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _k_at_start(replay: Replay, record: Month) -> np.ndarray:
+    """By person, the K with which the period began; NaN under a system that has none."""
     before = replay.months.get(replay.calendar.before(record.month))
-    k = pd.Series(np.nan, people)
-    if before and "k_listed" in before.closing:
-        k = record.at_start.get("k_listed", k).reindex(people).fillna(before.closing["k_listed"])
-    sums = rows[["games"]].assign(
-        rating=rows["previous"].fillna(pd.Series(record.joined_at[people], people, dtype=float)),
-        change=record.change[people],
-        k=k,
-        k_used=sides.groupby("person")["k"].min().reindex(people),
+    if before is None or "k_listed" not in before.closing:
+        return np.full(len(record.rating), np.nan)
+    k = before.closing["k_listed"]
+    if len(record.at_start) and "k_listed" in record.at_start:
+        k = record.at_start["k_listed"].reindex(k.index).fillna(k)
+    return k.to_numpy(float)
+
+
+def _working(lines: ListLines, figures: pd.DataFrame, edition: Edition, in_full: bool) -> np.ndarray:
+    """For each line, how the month's rating came about. In brief, only where that is more than the games' plain sum."""
+    replay = lines.replay
+    sums = figures[["games", "k_used"]].assign(
+        rating=figures["started"],
+        change=lines.values(lambda record: record.change),
+        k=lines.values(partial(_k_at_start, replay)),
     )
-
-    # In brief, a working is given only where the change is more than the plain sum of the games.
-    has_working = (sums["k_used"] < sums["k"]) | sums.index.isin(list(record.notes))
-    if record.edition.per != "period":
-        has_working |= sums["games"] > 0
-    if in_full or record.ours is not None:
-        has_working[:] = True
-    working = np.full(len(people), "", dtype=object)
-    working[has_working] = objects(_working(replay, record, sums[has_working], is_first=before is None))
-    # Of the games alone: the working has any bonus, floor or rounding.
-    total = sides.groupby("person")["change"].sum(min_count=1).reindex(people) / 100
-    rows = rows.assign(person=people, working=working, sum=total)
+    has_working = np.full(len(sums), True)
     if not in_full:
-        return rows[_BRIEF]
-    never_rated = rows["rating"].isna() & rows["previous"].isna()
-    status = rows["status"].astype(str).mask(never_rated, "unrated")
-    return rows.assign(status=status, rules=record.edition.title).astype({"k_reason": object})
+        has_working = lines.values(_has_remarks) | (sums["k_used"] < sums["k"]).to_numpy()
+        if edition.per != "period":
+            has_working |= sums["games"].to_numpy() > 0
+    of_games = replay.system.month_working(sums[has_working], edition)
+    shown = zip(lines.month[has_working].tolist(), lines.person[has_working].tolist(), of_games, strict=True)
+    working = np.full(len(sums), "", dtype=object)
+    working[has_working] = objects([_with_notes(replay, month, person, text) for month, person, text in shown])
+    return working
 
 
-def _working(replay: Replay, record: Month, sums: pd.DataFrame, is_first: bool) -> list[Text]:
-    """For each person of `sums`: how the month's rating came about, in sentences."""
-    texts: list[Text] = []
-    for person, of_games in zip(sums.index.tolist(), replay.system.month_working(sums, record.edition), strict=True):
-        notes = list(record.notes.get(person, []))
-        if np.isnan(record.joined_at[person]):
-            notes.insert(0, of_games)
-        else:  # the first note says how they joined the list
-            notes.insert(1, of_games)
-        if record.ours is not None:
-            notes.append(Message("month.official", ours=rating_or_unrated(record.ours[person])))
-        if is_first and not any(notes):
-            texts.append(Message("month.opening"))
-        else:
-            texts.append(sentences(notes))
-    return texts
+def _has_remarks(record: Month) -> np.ndarray:
+    """Marks those who have a note in the period; or everybody, if an official list has replaced our ratings."""
+    has_remarks = np.full(len(record.rating), record.ours is not None)
+    has_remarks[list(record.notes)] = True
+    return has_remarks
+
+
+def _with_notes(replay: Replay, month: int, person: int, of_games: Text) -> Text:
+    """The sum of a person's games among their notes of that period, as sentences."""
+    record = replay.months[month]
+    notes = list(record.notes.get(person, []))
+    if np.isnan(record.joined_at[person]):
+        notes.insert(0, of_games)
+    else:  # the first note says how they joined the list
+        notes.insert(1, of_games)
+    if record.ours is not None:
+        notes.append(Message("month.official", ours=rating_or_unrated(record.ours[person])))
+    if not any(notes) and replay.calendar.before(month) not in replay.months:
+        return Message("month.opening")
+    return sentences(notes)
 
 
 def _sides(record: Month, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
@@ -190,13 +237,14 @@ def _sides(record: Month, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
     games, _, figures = record.played
     if not with_guests:
         figures = figures[keep[games["person"][figures.index]]]
-        return games.loc[figures.index, _OF_GAMES].join(figures)
+        return games.loc[figures.index, _OF_GAMES].join(figures).assign(is_guest=False)
     is_guest = ~games.index.isin(figures.index)
     sides = games[_OF_GAMES].join(figures)
     return sides.assign(
         rating=sides["rating"].mask(is_guest, games["in_file"]),
         counted=games.index.isin(figures.index[figures["counted"]]),
         reason=overlaid(sides["reason"], [(is_guest, PLAIN_GAME)]),
+        is_guest=is_guest,
     )
 
 
@@ -206,16 +254,23 @@ def sides_of_versions(record: Month, versions: Collection[int]) -> pd.DataFrame:
     return sides[sides["event"].isin(versions)]
 
 
-def _games(records: Records, events: pd.DataFrame, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
-    """The sides of all the periods, in each person's order of play. `event` is the version, and `at` its number."""
+def _all_sides(records: Records, keep: np.ndarray, with_guests: bool) -> pd.DataFrame:
+    """The sides of all the periods, with their `speed` and `month`, and the position of their `period`."""
     parts = [_sides(record, keep, with_guests).sort_index() for _, record in records]
-    of_part = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    sides = pd.concat([part.drop(columns=_CODED) for part in parts], ignore_index=True)
+    period = np.repeat(np.arange(len(parts), dtype=np.int32), [len(part) for part in parts])
+    coded_columns = {key: pd.api.types.union_categoricals([part.pop(key) for part in parts]) for key in _CODED}
+    return pd.concat(parts, ignore_index=True).assign(
+        **coded_columns,
+        period=period,
+        speed=coded(period, [replay.speed for replay, _ in records]),
+        month=coded(period, [month_name(record.month) for _, record in records]),
+    )
+
+
+def _games(sides: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
+    """The sides in each person's order of play. `event` is the version, and `at` its number."""
     sides = sides.assign(
-        **{key: pd.api.types.union_categoricals([part[key] for part in parts]) for key in _CODED},
         **{key: sides[key] / 100 for key in ("score", "expected", "change")},
-        speed=coded(of_part, [replay.speed for replay, _ in records]),
-        month=coded(of_part, [month_name(record.month) for _, record in records]),
         at=sides["event"].map(events["number"]).astype(int),
         is_dated=sides["day"] > 0,
         day=sides["day"].where(sides["day"] > 0, sides["start"]),
@@ -223,8 +278,8 @@ def _games(records: Records, events: pd.DataFrame, keep: np.ndarray, with_guests
     ).rename(columns={"outcome": "result", "counted": "counts"})
     by_name = sides["event"].map(events["name"].rank(method="dense"))
     turn = sides["turn"].fillna(0) if "turn" in sides else np.zeros(len(sides))
-    order = np.lexsort((sides.index, sides["round"].fillna(0), by_name, sides["day"], turn, of_part, sides["person"]))
-    return sides.drop(columns="start").iloc[order]
+    order = np.lexsort((sides["round"].fillna(0), by_name, sides["day"], turn, sides["period"], sides["person"]))
+    return sides.drop(columns=["start", "period", "is_guest"]).iloc[order]
 
 
 def _in_full(archive: OpenArchive, sides: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:

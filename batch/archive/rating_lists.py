@@ -15,50 +15,73 @@ from batch.archive.list_annotations import (
     waiting_for_rating,
     who_they_are,
 )
+from batch.archive.list_lines import ListLines
 from batch.archive.pipeline import OpenArchive
 from batch.model.list_results import RatingList
 from batch.model.months import first_day, month_name
 from batch.model.problems import Problem, problem
-from batch.period.record import Month, own_columns
+from batch.period.record import Month, is_inactive, own_columns
 from batch.period.replay import Replay
+from batch.reports.documents.distinct_values import map_distinct
 
 STATUSES = ("active", "inactive", "new", "dropped")
 
 
 def list_rows(replay: Replay, month: int, people: np.ndarray | None = None) -> pd.DataFrame:
     """A row for everybody on that month's list, and for whoever has just left it; or else for each of `people`."""
-    record = replay.months[month]
     if people is None:
-        people = _on_list_or_leaving(record)
-    standing, figures = record.standing.iloc[people], list_figures(replay, month, people)
-    rating, previous = figures["rating"], figures["previous"]
+        people = _on_list_or_leaving(replay.months[month])
+    return rows_of_lines(ListLines(replay, {month: people})).set_axis(people)
 
-    status = pd.Series("active", standing.index, dtype=pd.CategoricalDtype(STATUSES))
-    status[standing["inactive"]] = "inactive"  # B.02 7.2.2
-    if month != replay.calendar.opening:
-        status[previous.isna()] = "new"
+
+def rows_of_lines(lines: ListLines) -> pd.DataFrame:
+    """The row that each line has on its list."""
+    replay = lines.replay
+
+    def goes_by(record: Month) -> object:
+        return vars(replay.edition_of_list(record.month)), _last_given(replay, record.month)
+
+    return pd.concat([_rows(run, first.month) for first, run in lines.runs(goes_by)], ignore_index=True)
+
+
+def _rows(lines: ListLines, first_month: int) -> pd.DataFrame:
+    """The rows of lines that all have the edition and the given list of that month."""
+    replay, figures = lines.replay, list_figures(lines)
+    rating, previous = figures["rating"], figures["previous"]
+    state = lines.rows(lambda record: record.closing).assign(rating=rating)
+
+    status = pd.Series("active", state.index, dtype=pd.CategoricalDtype(STATUSES))
+    status[is_inactive(state, lines.month)] = "inactive"
+    status[previous.isna() & (lines.month != replay.calendar.opening)] = "new"
     status[rating.isna()] = "dropped"
 
     membership = replay.people.membership
-    return _who_in(replay, month, people).assign(
-        **{column.key: membership.in_month(month)[column.key].to_numpy()[people] for column in membership.columns},
+
+    def of_members(key: str) -> np.ndarray:
+        return lines.values(lambda record: membership.in_month(record.month)[key].to_numpy())
+
+    return _who_in(replay, first_month, lines.person).assign(
+        **{column.key: of_members(column.key) for column in membership.columns},
         **{key: figures[key] for key in ("rating", "previous", "change", "games")},
-        **replay.system.listed(standing, replay.edition_of_list(month)),
+        **replay.system.listed(state, replay.edition_of_list(first_month)),
         status=status,
-        month=month_name(month),
+        month=figures["month"],
         speed=replay.speed,
         correction=np.where(rating.notna() & previous.notna(), 0, np.nan),
     )
 
 
-def list_figures(replay: Replay, month: int, people: np.ndarray) -> pd.DataFrame:
-    """Those people's `rating`, `previous`, `change` and `games` on that month's list, with its `month` and `speed`."""
-    record = replay.months[month]
-    rating = record.standing["rating"].iloc[people].astype(float)
-    previous = pd.Series(record.previous[people], rating.index, dtype=float)
-    started_from = previous.where(previous.notna(), record.joined_at[people])
-    figures = pd.DataFrame({"rating": rating, "previous": previous, "change": rating - started_from})
-    return figures.assign(games=record.games[people], month=month_name(month), speed=replay.speed)
+def list_figures(lines: ListLines) -> pd.DataFrame:
+    """Each line's `rating`, `previous`, `change`, `games`, `month`, `speed`, and the rating it `started` from."""
+    rating = pd.Series(lines.values(lambda record: record.rating), dtype=float)
+    previous = pd.Series(lines.values(lambda record: record.previous), dtype=float)
+    started = previous.where(previous.notna(), lines.values(lambda record: record.joined_at))
+    figures = pd.DataFrame({"rating": rating, "previous": previous, "started": started, "change": rating - started})
+    return figures.assign(
+        games=lines.values(lambda record: record.games),
+        month=map_distinct(lines.month, month_name),
+        speed=lines.replay.speed,
+    )
 
 
 def _on_list_or_leaving(record: Month) -> np.ndarray:
@@ -66,16 +89,22 @@ def _on_list_or_leaving(record: Month) -> np.ndarray:
     return np.flatnonzero(~np.isnan(record.rating) | ~np.isnan(record.previous) | ~np.isnan(record.joined_at))
 
 
+def _last_given(replay: Replay, month: int) -> int | None:
+    """The month of the last list that was given up to that month, where there are official lists."""
+    if not replay.official_lists:
+        return None
+    return max((given for given in replay.lists if given <= month), default=None)
+
+
 def _who_in(replay: Replay, month: int, people: np.ndarray) -> pd.DataFrame:
     """Who the people are that month. Federation and title are the last given list's, unless the officer gives one."""
-    who = who_they_are(replay, people)
-    given_months = [given for given in replay.lists if given <= month]
-    if not (replay.official_lists and given_months):
+    who = who_they_are(replay, people).reset_index(drop=True)
+    if (given := _last_given(replay, month)) is None:
         return who
-    stated = replay.lists[max(given_months)].players.reindex(who.index)
+    stated = replay.lists[given].players.reindex(people).reset_index(drop=True)
     for key in ("federation", "title"):
         answered = [person for person, rows in replay.people.answers.items() if any(row[key] for row in rows)]
-        goes_by_list = (stated[key].fillna("") != "") & ~who.index.isin(answered)
+        goes_by_list = (stated[key].fillna("") != "") & ~np.isin(people, answered)
         who[key] = who[key].mask(goes_by_list, stated[key])
     return who
 

@@ -45,6 +45,7 @@ def store_month(ledger: Ledger, speed: str, record: Month, people: int) -> None:
     state |= {"closing": record.closing[:people], "at_start": record.at_start[record.at_start.index < people]}
     for key in ("findings", "clauses"):
         state[key] = [(what, rows.to_numpy()) for what, rows in getattr(record, key).items()]
+    state["players"] = np.unique(record.played.games["person"])
     write_derived(ledger, speed, record.month, _STATE, state)
     played = _moved(record.played, partial(relative, folder=ledger.folder))
     write_derived(ledger, speed, record.month, _GAMES, list(played))

@@ -47,6 +47,7 @@ class Month:
     findings: Findings = field(default_factory=dict)
     runaways: list[pd.DataFrame] = field(default_factory=list)  # as the rules find them, each with an `event`
     clauses: Findings = field(default_factory=dict)  # by person
+    players: np.ndarray | None = None  # of a stored period: those who have a side in `played`
     # The closing state, from which the next period starts.
     closing: pd.DataFrame = field(default_factory=pd.DataFrame)  # STANDING, with the system's own state
     results: pd.DataFrame = field(default_factory=pd.DataFrame)  # EARLY_RESULTS
@@ -58,13 +59,16 @@ class Month:
     @cached_property
     def standing(self) -> pd.DataFrame:
         """`rating` as the list shows it, `was_unrated`, `inactive`, and the system's state."""
-        inactive = self.month - self.closing["last_played"] >= INACTIVE_AFTER_MONTHS
         state = self.closing[["was_unrated", *system_of(self.edition).state]]
-        return state.assign(rating=self.rating, inactive=inactive)
+        return state.assign(rating=self.rating, inactive=is_inactive(self.closing, self.month))
 
     @property
     def played(self) -> Played:
         return self.load_played()
+
+    def may_have_games_of(self, people: np.ndarray) -> bool:
+        """Whether `played` is worth loading for the people whom that mask marks."""
+        return self.players is None or bool(people[self.players].any())
 
 
 class Months(Mapping[int, Month]):
@@ -91,6 +95,11 @@ class Months(Mapping[int, Month]):
 
     def __len__(self) -> int:
         return len(self._records)
+
+
+def is_inactive(closing: pd.DataFrame, month: int | np.ndarray) -> pd.Series:
+    """Marks the rows of a closing state that are inactive on the list of that month."""
+    return month - closing["last_played"] >= INACTIVE_AFTER_MONTHS
 
 
 def own_columns(edition: Edition) -> tuple[Column, ...]:
