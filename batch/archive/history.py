@@ -57,7 +57,7 @@ def histories(
     records = records_up_to(archive, last)
     shown = [(replay, record) for replay, record in records if record.month >= first]
     corrections = corrections[keep[corrections["person"]]]
-    with_games = [(replay, record) for replay, record in shown if not in_full or record.may_have_games_of(keep)]
+    with_games = [(replay, record) for replay, record in shown if not in_full or record.has_games_of(keep)]
     with_games = with_games or shown[:1]  # for the columns
     events, sides = events_in(with_games), _all_sides(with_games, keep, with_guests=not in_full)
     months = []
@@ -86,6 +86,16 @@ def histories(
         opponent_columns,
         earlier_ratings(archive, keep, last, in_full),
     )
+
+
+def ratings_by_month(archive: OpenArchive, person: int) -> pd.DataFrame:
+    """The `speed`, `month` and `rating` of each list that the person is on, has just left, or has played for."""
+    keep, rows = np.arange(len(archive.people.table)) == person, []
+    for replay, record in records_up_to(archive, {speed: replay.newest for speed, replay in archive.replays.items()}):
+        rating = float(record.rating[person])
+        if not (np.isnan(rating) and np.isnan(record.previous[person])) or record.has_games_of(keep):
+            rows.append((replay.speed, record.month, rating))
+    return pd.DataFrame(rows, columns=["speed", "month", "rating"])
 
 
 def earlier_ratings(archive: OpenArchive, keep: np.ndarray, speeds: Collection[str], in_full: bool) -> pd.DataFrame:

@@ -47,17 +47,18 @@ def find_files(
 
     `not_events` are the run's lists and its facts workbook.
     """
-    resolved_folder = cache(Path.resolve)
+    real_folder = cache(os.path.realpath)
 
     @cache
-    def resolved(path: Path) -> Path:
+    def resolved(path: Path) -> str:
         """The real path. Thousands of files may share a folder, which is resolved once."""
-        if path.name == ".." or os.path.islink(path):  # noqa: PTH114
-            return path.resolve()
-        return resolved_folder(path.parent) / path.name
+        folder, name = os.path.split(path)
+        if name == ".." or os.path.islink(path):  # noqa: PTH114
+            return os.path.normcase(os.path.realpath(path))
+        return os.path.normcase(os.path.join(real_folder(folder), name))  # noqa: PTH118
 
     known = set(map(resolved, not_events))
-    entries: dict[Path, Entry] = {}
+    entries: dict[str, Entry] = {}
     problems = []
     for given in paths:
         within = files_within(given)
@@ -86,9 +87,10 @@ def files_within(given: Path) -> list[Path] | None:
 
 def _open(entry: Entry, reading: ReadOptions) -> list[Entry]:
     """The file itself, or those in it. A pipe can be read only once, so it is not looked into."""
-    if os.path.islink(entry.path) and os.path.isdir(entry.path):  # noqa: PTH112, PTH114
-        return [entry._replace(fault=(problem("misplaced-file.link", entry.path),))]
-    if entry.is_noise or not os.path.isfile(entry.path):  # noqa: PTH113
+    if not os.path.isfile(entry.path):  # noqa: PTH113
+        is_link_to_folder = os.path.islink(entry.path) and os.path.isdir(entry.path)  # noqa: PTH112, PTH114
+        return [entry._replace(fault=(problem("misplaced-file.link", entry.path),)) if is_link_to_folder else entry]
+    if entry.is_noise:
         return [entry]
     files, unpacked, count = [], 0, 0
     waiting = [(entry.path, 0)]
@@ -139,19 +141,23 @@ def _with_page_parts(entries: list[Entry]) -> list[Entry]:
 
 
 def _walk(top: Path) -> Iterator[Path]:
+    return (folder / name for folder, names in names_by_folder(top) for name in names)
+
+
+def names_by_folder(top: Path) -> Iterator[tuple[Path, list[str]]]:
     """Every visible file, but for our own reports; and each folder that cannot be looked into."""
     unreadable: list[OSError] = []
     seen = {top.resolve()}
     for folder, subfolders, names in os.walk(top, onerror=unreadable.append, followlinks=True):
-        shown = sorted(filter(_is_shown, subfolders))
+        parent, shown = Path(folder), sorted(filter(_is_shown, subfolders))
         subfolders.clear()  # `os.walk` goes on into those that are put back
-        for path in (Path(folder, name) for name in shown):
-            target = path.resolve()
+        for name in shown:
+            target = (parent / name).resolve()
             if target in top.resolve().parents:  # a link to what holds these events would take in lists and reports
-                yield path
-            elif target not in seen and not os.path.exists(path / MANIFEST):  # noqa: PTH110
+                yield parent, [name]
+            elif target not in seen and not os.path.exists(parent / name / MANIFEST):  # noqa: PTH110
                 seen.add(target)
-                subfolders.append(path.name)
-        parent = Path(folder)
-        yield from (parent / name for name in sorted(set(filter(_is_shown, names)) - own_reports(parent)))
-    yield from (Path(fault.filename or top) for fault in unreadable)
+                subfolders.append(name)
+        yield parent, sorted(set(filter(_is_shown, names)) - own_reports(parent))
+    for path in (Path(fault.filename or top) for fault in unreadable):
+        yield path.parent, [path.name]

@@ -1,6 +1,6 @@
 """Finds the event of the ledger that a file holds, and says how the file stands to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -58,6 +58,20 @@ class KnownEvents:
         for number, versions in grouped.items():
             grouped[number] = [version for version in versions if version.lists] or versions[-1:]
         return grouped
+
+    @cached_property
+    def _positions(self) -> dict[object, list[int]]:
+        """The positions of the versions that have each ID, file or start."""
+        positions: dict[object, list[int]] = {}
+        for position, version in enumerate(self.versions):
+            for key in (version.id, version.info.source.file, version.info.start):
+                positions.setdefault(key, []).append(position)
+        return positions
+
+    def near(self, info: EventInfo, ids: Iterable[int]) -> list[Version]:
+        """The versions that have the event's file or start, or one of those IDs; the oldest first."""
+        keys = (info.source.file, info.start, *ids)
+        return [self.versions[at] for at in sorted({at for key in keys for at in self._positions.get(key, ())})]
 
     def published_on(self, number: int) -> tuple[int, ...]:
         """The months of the lists that have games of that event."""
@@ -133,7 +147,8 @@ def _candidates(event: IncomingEvent, known: KnownEvents) -> Iterator[int]:
     hits, shares, numbers = ledger_events.versions_with(known.ledger, event.games.marks), dict[int, float](), []
     goes_on = min(event.games.rounds, default=0) > 1
     witnesses = {witness.info.digest for witness in event.witnesses}
-    for version in known.versions:
+    may_be_any = goes_on or info.by_game_date or witnesses
+    for version in known.versions if may_be_any else known.near(info, hits):
         stored = version.info
         if version.id in hits:
             expected = min(MARKS_KEPT, version.games) * min(1, size / version.games)

@@ -60,11 +60,11 @@ def person_with(snapshot: Snapshot, label: str) -> int | None:
     return roots.pop() if len(roots) == 1 else None
 
 
-def history_of(snapshot: Snapshot, person: int) -> Histories:
-    """Returns the player's history, without the corrections. `published_figures.py` gives those."""
+def history_of(snapshot: Snapshot, person: int, first: float = -np.inf, last: float = np.inf) -> Histories:
+    """Returns the player's history between those months, without the corrections. `published_figures.py` has those."""
     archive = snapshot.archive
     assert archive is not None
-    last = {speed: replay.newest for speed, replay in archive.replays.items()}
+    last_months = {speed: int(min(replay.newest, last)) for speed, replay in archive.replays.items()}
     keep = np.arange(len(archive.people.table)) == person
-    history = histories(archive, keep, last, snapshot.every_correction)
+    history = histories(archive, keep, last_months, snapshot.every_correction, first=first)
     return replace(history, corrections=history.corrections[:0])

@@ -102,9 +102,12 @@ def publish(
         outcome.problems = [*archive.problems, *outcome.problems]
         folder = ReportFolder(out, [outcome.facts])
         _freeze(outcome, archive, choice, folder, style, reissue, new_lists, progress)
+        unnamed = [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]
+        del archive  # the site is made from the ledger, and years of games need not be in memory twice
+        gc.collect()
         if not _update_published_and_site(outcome, sources, folder, style, progress=progress):
             raise Refusal(problem("no-files", path / EVENTS))
-        if unnamed := [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]:
+        if unnamed:
             outcome.problems.append(problem("event-unnamed", path, events=unnamed))
     return replace(outcome, problems=by_severity(outcome.problems))
 

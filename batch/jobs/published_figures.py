@@ -1,6 +1,6 @@
 """What was published for a player in each month, and whether it still holds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
@@ -28,19 +28,21 @@ class FigureStory(NamedTuple):
     sentences: list[Message]
 
 
-def figure_stories(snapshot: Snapshot, person: int) -> dict[tuple[str, str], FigureStory]:
-    """Returns the story of the player's figure on each list, by speed and the month's name."""
+def figure_stories(snapshot: Snapshot, person: int, months: Collection[str]) -> dict[tuple[str, str], FigureStory]:
+    """Returns the story of the player's figure on each list of those months, by speed and the month's name."""
     archive = snapshot.archive
     assert archive is not None
     published, register = archive.published, archive.people.register
     keys = np.flatnonzero(register.roots() == person).tolist()
     days, issues = days_published(published.ledger), dict[tuple[str, int], list[PublishedList]]()
     for issue in published.not_withdrawn:
-        issues.setdefault((issue.speed, issue.month), []).append(issue)
+        if month_name(issue.month) in months:
+            issues.setdefault((issue.speed, issue.month), []).append(issue)
 
     # Two who are joined may each have a line, and then each line says whose it was.
     lines: dict[int, list[tuple[float, str]]] = {}
-    for row in published_ratings(published.ledger, keys).itertuples():
+    ids = [issue.id for of_list in issues.values() for issue in of_list]
+    for row in published_ratings(published.ledger, ids, keys).itertuples():
         lines.setdefault(row.list, []).append((row.rating, register.label(row.person) if len(keys) > 1 else ""))
     corrections = snapshot.every_correction[snapshot.every_correction["person"] == person]
 
@@ -48,8 +50,8 @@ def figure_stories(snapshot: Snapshot, person: int) -> dict[tuple[str, str], Fig
 
     stories = {}
     for speed, replay in archive.replays.items():
-        for month, record in replay.months.items():
-            key = (speed, month_name(month))
+        for month in (month for month in replay.months if month_name(month) in months):
+            record, key = replay.months[month], (speed, month_name(month))
             if (speed, month) not in issues:
                 stories[key] = FigureStory(FigureState.DRAFT, [Message("figure.not-published")])
                 continue

@@ -15,7 +15,7 @@ from batch.disk.stamps import stamp_of
 from batch.facts.questions import Question
 from batch.facts.workbook_layout import Facts
 from batch.inbox.file_reading import Progress
-from batch.inbox.file_search import files_within
+from batch.inbox.file_search import names_by_folder
 from batch.inbox.incoming import IncomingEvent
 from batch.jobs import remembered
 from batch.jobs.lists import state_of
@@ -67,18 +67,20 @@ class Snapshot:
 
 def stamp_of_files(place: Workplace) -> str:
     """Returns a stamp that changes whenever a file does that a snapshot reads."""
-    paths = list(files_within(place.events) or [])
+    found = list(names_by_folder(place.events))
+    skipped = (place.reports, place.events, place.folder / BACKUPS)
     for folder, subfolders, names in os.walk(place.folder):
-        skipped = (place.reports, place.events, place.folder / BACKUPS)
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and Path(folder, name) not in skipped)
-        paths += [Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))]
-    paths.append(place.home / remembered.FILE)
-    return stamp_of([(str(path), _time_and_size(path)) for path in paths])
+        found.append((Path(folder), [name for name in sorted(names) if not name.startswith((".", "~$"))]))
+    found.append((place.home, [remembered.FILE]))
+    # As plain text: every page does this for thousands of files, and a Path costs more than the look at the file.
+    files = [f"{parent}{os.sep}{name}" for parent, names in found for name in names]
+    return stamp_of(files, list(map(_time_and_size, files)))
 
 
-def _time_and_size(path: Path) -> tuple[int, int] | None:
+def _time_and_size(path: str) -> tuple[int, int] | None:
     try:
-        state = path.stat()
+        state = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
         return None
     return state.st_mtime_ns, state.st_size

@@ -84,11 +84,12 @@ def list_rows(ledger: Ledger, id: int) -> pd.DataFrame:
     return rows.astype({"person": int, "rating": float})
 
 
-def published_ratings(ledger: Ledger, people: Iterable[int]) -> pd.DataFrame:
-    """The `list`, `person` and `rating` of each line on which one of those people was published with a rating."""
+def published_ratings(ledger: Ledger, ids: Iterable[int], people: Iterable[int]) -> pd.DataFrame:
+    """The `list`, `person` and `rating` of each line of those revisions that gives one of those people a rating."""
     rows = ledger.frame(
-        "SELECT list, person, rating FROM list_rows "
-        "WHERE person IN (SELECT value FROM json_each(?)) AND rating IS NOT NULL",
+        "SELECT list, person, rating FROM list_rows WHERE list IN (SELECT value FROM json_each(?)) "
+        "AND person IN (SELECT value FROM json_each(?)) AND rating IS NOT NULL",
+        one_of(ids),
         one_of(people),
     )
     return rows.astype({"list": int, "person": int, "rating": float})

@@ -66,9 +66,9 @@ class Month:
     def played(self) -> Played:
         return self.load_played()
 
-    def may_have_games_of(self, people: np.ndarray) -> bool:
-        """Whether `played` is worth loading for the people whom that mask marks."""
-        return self.players is None or bool(people[self.players].any())
+    def has_games_of(self, people: np.ndarray) -> bool:
+        """Whether `played` has a side of anybody whom that mask marks. A stored period tells without loading it."""
+        return bool(people[self.played.games["person"] if self.players is None else self.players].any())
 
 
 class Months(Mapping[int, Month]):

@@ -1,11 +1,13 @@
 """Finding a player, and the calculation behind each of their figures."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import pandas as pd
 from flask import Blueprint, abort, request, url_for
 
+from batch.archive.history import ratings_by_month
 from batch.archive.pipeline import OpenArchive
 from batch.desk.pages import current_snapshot, fragment, page
 from batch.desk.paging import Paging
@@ -30,6 +32,7 @@ from batch.reports.words import say
 
 views = Blueprint("players", __name__)
 _MOST_SUGGESTED = 10
+_MONTHS_A_PAGE = 15  # a season and its summer
 _BEFORE_OPPONENTS_RATING = ("date", "round", "opponent", "result", "rating")
 _STATES = {
     FigureState.DRAFT: "figure.draft",
@@ -110,7 +113,9 @@ def one() -> str:
     archive, person = snapshot.archive, person_with(snapshot, label)
     if archive is None or person is None:
         abort(404)
-    history = worded_history(history_of(snapshot, person))
+    ratings = ratings_by_month(archive, person)
+    paging = Paging.asked_for(ratings["month"].nunique(), _MONTHS_A_PAGE)
+    history = worded_history(history_of(snapshot, person, *_months_shown(ratings["month"], paging)))
     is_minor = may_be_minor(history.people["born"]).any()
     return page(
         "player.html",
@@ -118,7 +123,8 @@ def one() -> str:
         label=label_of(snapshot, person),
         history=history,
         sections=_sections(snapshot, person, history),
-        pasts={speed: _past(history, speed) for speed in snapshot.speeds},
+        pasts={speed: _past(ratings, history, speed) for speed in snapshot.speeds},
+        paging=paging,
         speeds=snapshot.speeds,
         hiding=[cells_of(row) for row in rows_hiding(person, snapshot.facts, archive.people.register)],
         is_hidden_as_minor=is_minor and bool(rows_hiding_minors(snapshot.facts)),
@@ -128,9 +134,18 @@ def one() -> str:
     )
 
 
-def _past(history: Histories, speed: str) -> dict[str, str]:
+def _months_shown(months: pd.Series, paging: Paging) -> tuple[float, float]:
+    """Returns the first and the last month of that page of a player's months. The newest are on the first page."""
+    newest_first = sorted(set(months), reverse=True)
+    first = newest_first[paging.rows.stop] + 1 if paging.number < paging.last else -math.inf
+    last = newest_first[paging.rows.start] if paging.number > 1 else math.inf
+    return first, last
+
+
+def _past(ratings: pd.DataFrame, history: Histories, speed: str) -> dict[str, str]:
     """Returns the player's `graph` for that speed, their `ratings` on earlier lists, and the `peak` of those."""
-    months, earlier = (rows[rows["speed"] == speed] for rows in (history.months, history.earlier))
+    months, earlier = (rows[rows["speed"] == speed] for rows in (ratings, history.earlier))
+    months = months.assign(month=list(map(month_name, months["month"])))
     points = graph_points(list(months.itertuples()), {}, list(earlier.itertuples()))
     return {
         "graph": rating_graph(points) if points else "",
@@ -166,7 +181,8 @@ def _sections(snapshot: Snapshot, person: int, history: Histories) -> dict[str, 
         *filled_columns(HISTORY_GAMES | of_opponent, keys, games, frozenset(("k", "difference_used"))),
         HISTORY_GAMES["source"],
     ]
-    played, stories = games.groupby(["speed", "month"]).indices, figure_stories(snapshot, person)
+    played = games.groupby(["speed", "month"]).indices
+    stories = figure_stories(snapshot, person, set(history.months["month"]))
     sections: dict[str, list[Any]] = {speed: [] for speed in (*history.months["speed"], *history.earlier["speed"])}
     for month in history.months[::-1].itertuples():
         events = []

@@ -28,21 +28,26 @@ class _OpenZip(NamedTuple):
 
 def read_bytes(path: Path, size: int = -1) -> bytes:
     """The whole file, or its first `size` bytes. Raises Refusal."""
-    if in_zip := _member(path):
-        archive, member = in_zip
-        if member.flag_bits & _ENCRYPTED:
-            raise Refusal(problem("damaged-file.zip-password", path))
-        try:
-            with archive.open(member) as file:
-                return file.read(member.file_size if size < 0 else size)
-        except Exception:  # each method of packing has its own errors
-            raise Refusal(problem("damaged-file.zip-file", path)) from None
     try:
-        check_limit("bytes", path.stat().st_size, str(path))
         with path.open("rb") as file:
-            return file.read(size)
-    except OSError as fault:
-        raise Refusal(problem("cannot-open", path, cause=fault.strerror)) from None
+            on_disk = os.fstat(file.fileno()).st_size
+            check_limit("bytes", on_disk, str(path))
+            # `read` sets aside all of `size` first, which is slow for thousands of small files.
+            return file.read(-1 if 0 < on_disk <= size else size)
+    except (OSError, ValueError) as fault:
+        if in_zip := _member(path):
+            return _member_bytes(path, *in_zip, size)
+        raise Refusal(problem("cannot-open", path, cause=getattr(fault, "strerror", str(fault)))) from None
+
+
+def _member_bytes(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -> bytes:
+    if member.flag_bits & _ENCRYPTED:
+        raise Refusal(problem("damaged-file.zip-password", path))
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size if size < 0 else size)
+    except Exception:  # each method of packing has its own errors
+        raise Refusal(problem("damaged-file.zip-file", path)) from None
 
 
 def zip_members(path: Path, code_page: str | None) -> dict[Path, int]:

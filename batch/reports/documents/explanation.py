@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from batch.editions.title_rules import title_rules
@@ -103,12 +104,16 @@ def game_lines(
 
     `stated` has by person the `rating` and `k` that the text gives above the table.
     """
-    counted = games[games["counts"]]
+    rows = [dict(zip(games.columns, cells, strict=True)) for cells in games.to_numpy(object)]
+    counted = [game for game in rows if game["counts"]]
 
     def figures(key: str, pattern: str) -> list[str]:
-        return [number_or_blank(value, pattern) for value in counted[key]]
+        return [number_or_blank(game[key], pattern) for game in counted]
 
-    columns = {say("explain.round"): figures("round", "{:g}"), say("explain.opponent"): list(counted["opponent"])}
+    columns = {
+        say("explain.round"): figures("round", "{:g}"),
+        say("explain.opponent"): [game["opponent"] for game in counted],
+    }
     has_own_column = {column.key for column in opponent_columns}
     short_headings = dict(_SHORT_HEADINGS)
     if "rating" in has_own_column:  # "Rating" alone would not say whose
@@ -120,24 +125,27 @@ def game_lines(
     for key in (key for key in terms_that_vary(games, stated) if key not in has_own_column):
         columns[say("working.own-rating") if key == "rating" else "K"] = figures(key, "{:g}")
     columns |= {
-        say("explain.score"): [phrases.halves(score) for score in counted["score"]],
+        say("explain.score"): [phrases.halves(game["score"]) for game in counted],
         say("explain.expected"): figures("expected", f"{{:.{places}f}}"),
-        say("explain.change"): [number_or_blank(change, "{:+.2f}") for change in counted["change"].round(2)],
-        say("explain.source"): list(counted["source"]),
+        say("explain.change"): [number_or_blank(np.round(game["change"], 2), "{:+.2f}") for game in counted],
+        say("explain.source"): [game["source"] for game in counted],
     }
     table = filled_table(columns, left=(say("explain.opponent"), say("explain.source")))
     yield from (f"  {line}" for line in table)
     if not table:
         yield say("explain.no-game")
-    for game in counted[counted["remark"] != ""].itertuples():
-        yield paragraph("", f"{_game_name(game)}: {game.remark}.")
-    for game in games[~games["counts"]].itertuples():
-        yield paragraph("", say("explain.not-counted", game=_game_name(game), result=game.result, reason=game.reason))
+    for game in counted:
+        if game["remark"]:
+            yield paragraph("", f"{_game_name(game)}: {game['remark']}.")
+    for game in rows:
+        if not game["counts"]:
+            why = say("explain.not-counted", game=_game_name(game), result=game["result"], reason=game["reason"])
+            yield paragraph("", why)
 
 
-def _game_name(game: Any) -> str:
-    which = say("crosstable.round", number=int(game.round)) if pd.notna(game.round) else say("explain.game")
-    return say("explain.against", which=which, opponent=game.opponent) if game.opponent else which
+def _game_name(game: dict[str, Any]) -> str:
+    which = say("crosstable.round", number=int(game["round"])) if pd.notna(game["round"]) else say("explain.game")
+    return say("explain.against", which=which, opponent=game["opponent"]) if game["opponent"] else which
 
 
 def outcome_lines(player: Any) -> Iterator[str]:

@@ -57,16 +57,19 @@ def _who(person: Any) -> str:
 def _month_lines(months: pd.DataFrame, games: pd.DataFrame, history: Histories) -> Iterator[str]:
     """The last month, and each in which something happened. K and the rules are named when they change."""
     last_k, last_rules, last_status = None, "", ""
+    events_in: dict[str, list[tuple[str, pd.DataFrame]]] = {}
+    for (month_name, event), event_games in games.groupby(["month", "event"], sort=False):
+        events_in.setdefault(month_name, []).append((event, event_games))
     for month in months.itertuples():
-        played = games[games["month"] == month.month]
+        played = events_in.get(month.month, [])
         has_new_k = pd.notna(month.k) and (month.k, month.k_reason) != last_k
-        if month.working or len(played) or has_new_k or month.status != last_status or month.Index == months.index[-1]:
+        if month.working or played or has_new_k or month.status != last_status or month.Index == months.index[-1]:
             yield ""
             yield f"{month.month}: {month_heading(month)}"
-        if len(played) and month.rules != last_rules:
+        if played and month.rules != last_rules:
             last_rules = month.rules
             yield paragraph(say("history.rules"), f"{term(month.rules)}.")
-        for event, event_games in played.groupby("event", sort=False):
+        for event, event_games in played:
             yield from _event_lines(event, event_games, history)
         if month.working:
             yield paragraph("", month.working)

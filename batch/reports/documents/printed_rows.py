@@ -16,8 +16,10 @@ _MONTH = ["person", "speed", "month"]
 
 def terms_that_vary(games: pd.DataFrame, stated: pd.DataFrame) -> list[str]:
     """Those of `rating` and `k` that each row must show, since some game has another than is `stated` by person."""
-    counted = games[games["counts"]]
-    return [key for key in ("rating", "k") if ((counted[key] - counted["person"].map(stated[key])).abs() > 0).any()]
+    terms = ["rating", "k"]
+    gaps = games[terms].to_numpy(float) - stated[terms].reindex(games["person"]).to_numpy(float)
+    differs = (abs(gaps[games["counts"].to_numpy(bool)]) > 0).any(axis=0)
+    return [key for key, varies in zip(terms, differs, strict=True) if varies]
 
 
 def dispensable(columns: Sequence[Column]) -> list[str]:

@@ -36,7 +36,7 @@ def _corrections(site: Site, month: str, speed: str) -> pd.DataFrame:
 def monthly_list(site: Site, frozen: Frozen, style: Style, look: str) -> Pages:
     """A published list's first page and its CSV file. All pages of a large federation's past would fill any host."""
     stem = list_stem(frozen.month, frozen.speed)
-    corrections = _corrections(site, frozen.month, frozen.speed).to_numpy().tolist()
+    corrections = _corrections(site, frozen.month, frozen.speed).to_numpy().tolist() if len(site.corrections) else []
     stamp = stamp_of(look, frozen.digest, frozen.revision, corrections, site.moved, site.source.hidden.people)
 
     def make(_: list[str]) -> Iterator[tuple[str, bytes]]:
