@@ -82,6 +82,8 @@ def start(task: str, work: Callable[[], Done]) -> Response:
 
 def facts() -> Facts:
     """Returns the facts workbook as it is now. If it cannot be read it is empty, and the snapshot says why."""
+    if request.method == "GET" and not g.is_busy and g.snapshot and g.snapshot.archive:
+        return g.snapshot.archive.sources.workbook  # the files have just been found unchanged
     if "facts" not in g:
         try:
             g.facts = place().facts()

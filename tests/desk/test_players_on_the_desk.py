@@ -143,3 +143,20 @@ def test_members_tables_are_listed_with_their_rows_even_one_that_stops_the_archi
     assert "2 Its file is gone" in AtTheDesk().text("/members")
     write("archive/members/undated.csv", "Name\nAnn Ash\n")
     assert 'name=name value="undated.csv"' in AtTheDesk().page("/members")
+
+
+def test_a_long_career_is_shown_in_pages_that_have_each_month_once():
+    archive(OPENING, "2023-01")
+    event("First", "2023-01-10", "Ann Ash,Bo Birch,1-0")  # between equals, a win gains K / 2
+    # March 2024 lifts Bo from 1990 to 1994. 16 points ahead, Ann expects 0.52, and loses 20 * 0.52.
+    event("Last", "2024-09-10", "Ann Ash,Bo Birch,0-1")
+    publish()
+    desk = AtTheDesk()
+    newest, oldest = (desk.text("/player", who="1", page=number) for number in (1, 2))
+    every_month = [f"{year}-{month:02}" for year in (2023, 2024) for month in range(1, 13)][:22]
+    shown = [re.findall(r"(\d{4}-\d\d): \d{4}[^:]*? Published", text) for text in (newest, oldest)]
+    assert shown == [every_month[:6:-1], every_month[6::-1]]
+    assert "2024-10: 2000 (-10), 1 game" in newest
+    assert "2023-02: 2010 (+10), 1 game" in oldest
+    assert "events/First.csv" in oldest
+    assert "events/First.csv" not in newest
