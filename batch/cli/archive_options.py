@@ -1,7 +1,8 @@
 """What the archive's commands share."""
 
 import sys
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,30 +13,25 @@ if TYPE_CHECKING:
     from batch.jobs.lists import Outcome
 
 
-def _month(_context: click.Context, _option: click.Parameter, value: str | None) -> int | None:
-    if value is None:
-        return None
-    from batch.model.months import parse_month
-
-    if value.count("-") == 2:  # the first day may stand for its month
-        value = value.removesuffix("-01")
-    month = parse_month(value)
-    if month is None:
-        raise click.BadParameter("write the month like 2026-03.")
-    return month
-
-
-def month_option(help: str, name: str = "--month") -> options.Decorator:
-    """Returns an option that takes a month like 2026-03, and gives its number as in `model/months.py`."""
-    return click.option(name, metavar="YYYY-MM", callback=_month, help=help)
-
-
 folder_argument = click.argument("folder", metavar="DIR", type=options.FILE)
 facts_option = click.option(
     "--facts", type=options.EXISTING_FILE, help="The facts workbook.  [default: facts.xlsx in the archive]"
 )
 skip_faulty_option = click.option("--skip-faulty", is_flag=True, help="Go on without the events that have errors.")
 list_options = options.together(click.option("--speed", type=options.SPEED, help="Only this list."), facts_option)
+
+
+def refuse_event_options(*own: str) -> None:
+    """Raises a usage error for a typed option that would do nothing in an archive. `own` are the command's own."""
+    allowed = (*own, "month", "speed", "facts", "skip_faulty", "language")
+    for name, option in options.typed_options().items():
+        if name not in allowed:
+            raise click.UsageError(f"{option} is for an event. An archive goes by its own settings.")
+
+
+def typed_facts(given: dict[str, Any]) -> Path | None:
+    """Returns the workbook that the command line names; else None, which is the archive's own."""
+    return given["facts"] if options.is_typed("facts") else None
 
 
 def finish(outcome: "Outcome") -> None:

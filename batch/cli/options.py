@@ -54,14 +54,22 @@ def _day(_context: click.Context, _option: click.Parameter, value: datetime | No
     return value.date() if value else None
 
 
-def _month_of_games(_context: click.Context, _option: click.Parameter, value: str | None) -> int | None:
+def _month(_context: click.Context, _option: click.Parameter, value: str | None) -> int | None:
     if value is None:
         return None
     from batch.model.months import parse_month
 
-    if (month := parse_month(value)) is None:
-        raise click.BadParameter("write it like 2026-03.")
+    if value.count("-") == 2:  # the first day may stand for its month
+        value = value.removesuffix("-01")
+    month = parse_month(value)
+    if month is None:
+        raise click.BadParameter("write the month like 2026-03.")
     return month
+
+
+def month_option(help: str, name: str = "--month") -> Decorator:
+    """Returns an option that takes a month like 2026-03, and gives its number as in `model/months.py`."""
+    return click.option(name, metavar="YYYY-MM", callback=_month, help=help)
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -200,9 +208,7 @@ reading_options = together(
     code_pages_option,
 )
 
-one_month_option = click.option(
-    "--month", metavar="YYYY-MM", callback=_month_of_games, help="Only the games played in that month."
-)
+one_month_option = month_option("Only the games played in that month.")
 host_option = click.option("--host", metavar="FED", help="The host federation's code, for norms and TRF.")
 
 norm_options = together(
@@ -329,3 +335,9 @@ def style_of(given: dict[str, Any]) -> Style:
 def is_typed(name: str) -> bool:
     """Whether the option is on the command line, and not from the settings file or a default."""
     return click.get_current_context().get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+
+
+def typed_options() -> dict[str, str]:
+    """Returns the options that are on the command line, such as "--k", by the names of their parameters."""
+    parameters = click.get_current_context().command.params
+    return {one.name: one.opts[0] for one in parameters if isinstance(one, click.Option) and is_typed(one.name or "")}

@@ -14,7 +14,9 @@ from batch.jobs.remembered import KEYS, NO_FILE, STYLE, STYLE_AND_CODE_PAGES, Se
 
 # The keys that each command may take from a file. The other commands read no settings.
 _KEYS_OF_COMMAND: dict[str, Sequence[str]] = {
-    **dict.fromkeys(("rate", "check", "explain", "audit", "convert", "forms"), tuple(KEYS)),
+    **dict.fromkeys(("rate", "explain", "convert", "forms"), tuple(KEYS)),
+    # These write a file only when --out is typed, and not in the formats of an event's report.
+    **dict.fromkeys(("check", "audit"), tuple(key for key in KEYS if key not in ("out", "format"))),
     # An archive's figures must follow from its own files alone.
     **dict.fromkeys(("list", "publish", "status", "health", "compare", "season"), STYLE),
     "init": STYLE_AND_CODE_PAGES,  # it stores the code pages in the archive

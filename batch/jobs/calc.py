@@ -153,7 +153,7 @@ def games_for(
                     return first, played + games, player.rating
         carried = {key: figures[key] for key in ("rd", "volatility") if pd.notna(figures[key])}
         player = replace(player, rating=figures["new_rating"], **carried)
-        if player.games:
+        if player.games is not None:
             player = replace(player, games=player.games + per_period)
         played += per_period
     return first, 0 if player.rating >= target else None, player.rating

@@ -136,3 +136,11 @@ def test_launchers_for_other_systems_replace_no_foreign_file():
     write("Rate events.command", "mine")
     ratingdesk("launcher", "--for", "macos", status=1)
     assert Path("Rate events.command").read_text() == "mine"
+
+
+def test_a_remembered_folder_and_format_do_not_stop_check_and_audit():
+    ratingdesk("remember", "--out", "kept", "--format", "xlsx,pdf")
+    ratingdesk("check", quad())
+    theirs = write("theirs.csv", "Name,Change\nČapek,18\n")
+    assert "1 agree" in ratingdesk("audit", quad(), "--against", theirs).stdout
+    assert not Path("kept").exists()

@@ -149,3 +149,25 @@ def test_goals(arguments, answer):
 )
 def test_a_wrong_call_says_so(arguments, message):
     assert message in said("calc", *arguments.split(), status=2)
+
+
+def test_a_newcomer_without_games_loses_the_high_k_after_thirty():
+    """With periods of 9 games, 0 and 1 earlier games both reach 30 in the fourth period (B.02 8.3.3)."""
+    goal = ("calc", "goal", "--rating", 1500, "--target-rating", 1950, "--performance", 2000, "--rated-games")
+    assert ratingdesk(*goal, 0).stdout.splitlines()[-2:] == ratingdesk(*goal, 1).stdout.splitlines()[-2:]
+
+
+@pytest.mark.parametrize(("option", "right", "wrong"), [("--score", "1.5", "2"), ("--games", "2", "5")])
+def test_a_total_must_fit_the_opponents(option, right, wrong):
+    event = ("calc", "event", "--rating", 1500, "1500:1", "1600:.5", option)
+    ratingdesk(*event, right)
+    assert f"{option} is {wrong}" in ratingdesk(*event, wrong, status=2).stderr
+
+
+def test_explain_refuses_an_option_that_an_archive_would_ignore():
+    opening = write("opening.csv", "Name,Rating\nAnn Ash,1800\n")
+    ratingdesk("init", "archive", "--opening", opening, "--month", "2025-01")
+    ratingdesk("remember", "--k", 10)
+    explain = ("explain", "archive", "--player", "Ash", "--speed", "standard")
+    assert "1800" in ratingdesk(*explain).stdout
+    assert "--k is for an event" in ratingdesk(*explain, "--k", 40, status=2).stderr

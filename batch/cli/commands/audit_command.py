@@ -11,7 +11,6 @@ from batch.reports.words import speaking, spoken
 from batch.reports.words.languages import ENGLISH
 
 _OF_LISTS = ("month", "out", "formats", "semicolon", "federation", "logo")
-_OF_BOTH = ("path", "against", "table", "language", "speed", "facts", "skip_faulty", "columns", "encoding")
 
 
 @click.command()
@@ -25,7 +24,7 @@ _OF_BOTH = ("path", "against", "table", "language", "speed", "facts", "skip_faul
 @click.option(
     "--print", "table", type=click.Choice(["differences"], case_sensitive=False), help="Print the differences as CSV."
 )
-@archive_options.month_option("The archive's list to compare.  [default: as in the other list's name, or the newest]")
+@options.month_option("The archive's list to compare.  [default: as in the other list's name, or the newest]")
 @click.option("--out", type=options.FILE, metavar="DIR", help="Write the comparison of an archive's list there.")
 @options.formats_option(("xlsx", "csv", "html", "json"))
 @options.semicolon_option
@@ -44,16 +43,12 @@ def audit(path: Path, against: Path, table: str | None, month: int | None, out: 
     """
     from batch.archive.settings import is_archive
 
-    parameters = click.get_current_context().command.params
-    typed = {one.name: one.opts[0] for one in parameters if one.name and options.is_typed(one.name)}
     style = options.style_of(given)
     if is_archive(path):
-        if misplaced := [option for name, option in typed.items() if name not in (*_OF_LISTS, *_OF_BOTH)]:
-            raise click.UsageError(f"{misplaced[0]} is for an event. An archive goes by its own settings.")
-        facts = given["facts"] if "facts" in typed else None
-        _audit_list(path, against, table, month, out, style, given | {"facts": facts})
+        archive_options.refuse_event_options(*_OF_LISTS, "against", "table", "columns", "encoding")
+        _audit_list(path, against, table, month, out, style, given)
     else:
-        if misplaced := [option for name, option in typed.items() if name in _OF_LISTS]:
+        if misplaced := [option for name, option in options.typed_options().items() if name in _OF_LISTS]:
             raise click.UsageError(f"{misplaced[0]} is for an archive, and {path} is none.")
         _audit_event(path, against, table, given)
 
@@ -84,8 +79,7 @@ def _audit_list(
     from batch.jobs.list_audit import TheirFile, audit_list
     from batch.reports.documents.list_audit_report import list_audit_lines
 
-    speed = given["speed"] if options.is_typed("speed") else None
-    request = StudyRequest(path, given["facts"], speed, given["skip_faulty"], out, style)
+    request = StudyRequest(path, archive_options.typed_facts(given), given["speed"], given["skip_faulty"], out, style)
     audited = audit_list(request, TheirFile(against, given["columns"], given["encoding"]), month)
     if table:
         output.print_table(audited.table(), table)

@@ -67,6 +67,8 @@ def _field(
         scores.append(score)
     if len(field) > _MOST_GAMES or not any(side.rating for side in field):
         raise click.UsageError(f"Give at most {_MOST_GAMES} opponents, at least one of them rated.")
+    if games not in (None, len(field)):
+        raise click.UsageError(f"--games is {games}, but the opponents are {len(field)}.")
     return field, scores
 
 
@@ -138,6 +140,8 @@ def event(
     field, scores = _field(opponents, average, games, given.pop("opponent_rd"), with_scores=True)
     if average:
         scores = spread(_total_score(score or "", len(field)), len(field))
+    elif score and _total_score(score, len(field)) != sum(scores):
+        raise click.UsageError(f"--score is {score}, but the results add up to {sum(scores):g}.")
     rated, norms = calc_event(_player(rating, given), field, scores, options.options_of(given))
     click.echo(event_text(rated, norms, from_average=bool(average)))
 

@@ -12,7 +12,7 @@ from batch.cli import archive_options, options, output
 @click.command()
 @options.paths_argument
 @click.option("--player", "who", required=True, metavar="WHO", help="A number, an ID, or part of a name.")
-@archive_options.month_option("Only that month's list; for files, the events played in it.")
+@options.month_option("Only that month's list; for files, the events played in it.")
 @click.option("--event", default="", metavar="NAME", help="Only the events with these words in their name.")
 @options.language_option
 @options.event_options
@@ -31,8 +31,8 @@ def explain(paths: tuple[Path, ...], who: str, month: int | None, event: str, **
     from batch.reports.documents.history_report import history_text
 
     if len(paths) == 1 and is_archive(paths[0]):
-        facts = given["facts"] if options.is_typed("facts") else None  # None is the archive's own workbook
-        choice = Choice(month, speed=given["speed"])
+        archive_options.refuse_event_options("who", "event")
+        facts, choice = archive_options.typed_facts(given), Choice(month, speed=given["speed"])
         click.echo(history_text(explain_history(paths[0], facts, who, choice, event, given["skip_faulty"])))
         return
     appearances, errors = explain_events(paths, who, options.options_of(given), month, event)

@@ -22,7 +22,7 @@ def _fee(_context: click.Context, _option: click.Parameter, value: str | None) -
 @click.command()
 @archive_options.folder_argument
 @click.option("--opening", type=options.EXISTING_FILE, metavar="LIST", help="The rating list or event to start from.")
-@archive_options.month_option("That list's month.")
+@options.month_option("That list's month.")
 @click.option("--speed", type=options.SPEED, default="standard", show_default=True, help="Which list it is.")
 @click.option(
     "--history",

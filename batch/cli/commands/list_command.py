@@ -13,7 +13,7 @@ from batch.reports.words import say
 
 @click.command()
 @archive_options.folder_argument
-@archive_options.month_option("That month's list, in place of the newest.")
+@options.month_option("That month's list, in place of the newest.")
 @click.option("--all", "every_month", is_flag=True, help="Every list up to the newest, or to --month.")
 @click.option(
     "--accept-suggestions",

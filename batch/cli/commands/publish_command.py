@@ -13,14 +13,12 @@ from batch.reports.words import say, words
 
 @click.command()
 @archive_options.folder_argument
-@archive_options.month_option("Publish up to this list, in place of the newest.")
+@options.month_option("Publish up to this list, in place of the newest.")
 @click.option(
     "--reissue", is_flag=True, help="Also revise the published lists that have changed; with --month, only that one."
 )
-@archive_options.month_option("Retract that list and all later ones. Their files are set aside.", "--withdraw")
-@archive_options.month_option(
-    "Only write that published list's public reports again, with the same figures.", "--rewrite"
-)
+@options.month_option("Retract that list and all later ones. Their files are set aside.", "--withdraw")
+@options.month_option("Only write that published list's public reports again, with the same figures.", "--rewrite")
 @options.accept_reading_option
 @archive_options.list_options
 @options.out_option

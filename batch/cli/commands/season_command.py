@@ -14,8 +14,8 @@ from batch.reports.words import words
 
 @click.command()
 @archive_options.folder_argument
-@archive_options.month_option("The season's first list.  [default: so that it has thirteen]", "--from")
-@archive_options.month_option("The season's last list.  [default: the newest published]", "--to")
+@options.month_option("The season's first list.  [default: so that it has thirteen]", "--from")
+@options.month_option("The season's last list.  [default: the newest published]", "--to")
 @click.option(
     "--min-games",
     type=click.IntRange(0, 9999),
