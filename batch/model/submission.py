@@ -51,6 +51,7 @@ class EventCheck:
     newcomers: list[Newcomer] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     about_list: list[Problem] = field(default_factory=list)  # what the list could not tell
+    rests_on_guess: bool = False  # some changes are right only if the list is of the event's month, which is unsure
     trf: Path | None = None  # the corrected file, once it is written
 
     @property

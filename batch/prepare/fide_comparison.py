@@ -6,7 +6,7 @@ TRF16 makes only the ID mandatory for rating. It marks the other facts of a play
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,14 @@ from batch.readers.layouts.player_lists import LARGEST_START_LIST
 _FIDE_TITLE = re.compile("W?[GIFC]M")
 _MAY_CHANGE = ("federation", "title", "rating")  # from one month's list to the next
 _MOST_NAMED = 5  # of the rows that a player may be on
+
+
+class _Fit(NamedTuple):
+    """How a list fits an event's month and speed."""
+
+    is_current: bool  # it is taken to have been in force at the event's start
+    remark: Problem | None = None
+    is_guess: bool = False  # only the ratings say so
 
 
 def with_fide_facts(event: Event) -> Event:
@@ -51,15 +59,18 @@ def compare_with_list(event: Event, source: FideSource) -> EventCheck:
     pairs = [(player, entries[identity.row]) for player, identity in known if identity.row is not None]
     if not pairs and (players["id"] != "").sum() > 2 and len(source.players) <= LARGEST_START_LIST:
         raise Refusal(problem("fide-list.missing", source.players.info.source.file, severity=ERROR))
-    remark, is_current = _remark_on_month(event, source, pairs)
-    comparison = _Comparison(event, source, entries, is_current)
+    fit = _fit_of_month(event, source, pairs)
+    comparison = _Comparison(event, source, entries, fit)
 
-    check = EventCheck(info, source.name, about_list=[remark] if remark else [])
+    check = EventCheck(info, source.name)
     for player, identity in sorted(zip(entrants, identities, strict=True), key=lambda pair: pair[0].no):
         check.differences += comparison.differences(player, identity)
         if not player.id and identity.row is None and not identity.candidates:
             born = info.birth_dates.get(player.start_no, "").replace("/", "-") or _text(player.born)
             check.newcomers.append(Newcomer(player.no, player.name, born, player.sex, player.federation))
+    check.rests_on_guess = fit.is_guess and any(change.field in _MAY_CHANGE for change in check.changes)
+    if fit.remark and (check.rests_on_guess or not fit.is_guess):
+        check.about_list.append(fit.remark)
     if source.has_only_rated and len(pairs) < len(players):
         check.about_list.append(source.players.info.source.problem("fide-list.only-rated", name=source.name))
     return check
@@ -76,24 +87,25 @@ def corrected_by_list(event: Event, changes: list[Difference]) -> Event:
     return replace(event, players=players)
 
 
-def _remark_on_month(event: Event, source: FideSource, pairs: list[tuple[Any, Any]]) -> tuple[Problem | None, bool]:
-    """Returns what is to be said of the list's month and speed, and whether it was in force at the event's start."""
+def _fit_of_month(event: Event, source: FideSource, pairs: list[tuple[Any, Any]]) -> _Fit:
+    """Returns whether the list is of the event's month and speed. `pairs` are the players, each with their row."""
     info, about = event.info, source.players.info.source
     is_dated = source.month is not None and not info.date_is_assumed
     if source.month and info.start and is_dated and month_of(source.month) != month_of(info.start):
-        return about.problem("fide-list.month", name=source.name, month=source.month, start=info.start), False
+        return _Fit(False, about.problem("fide-list.month", name=source.name, month=source.month, start=info.start))
     if not source.rating_key:
-        return about.problem("fide-list.speed", name=source.name, speed=info.speed), is_dated
+        return _Fit(is_dated, about.problem("fide-list.speed", name=source.name, speed=info.speed))
     if is_dated and not info.speed_is_assumed:
-        return None, True
+        return _Fit(True)
     # Without a date, only the ratings can tell. Most of them stay the same for months, so a few differences are many.
-    rated = [(player, entry) for player, entry in pairs if player.rating > 0 and entry.rating > 0]
+    # A player whom the file calls unrated counts too, since a first rating is what a later list would bring.
+    rated = [(player, entry) for player, entry in pairs if player.rating >= 0 and entry.rating > 0]
     agreeing = sum(player.rating == entry.rating for player, entry in rated)
     differing = len(rated) - agreeing
     counts = {"name": source.name, "count": agreeing, "compared": len(rated)}
     if differing >= agreeing or differing >= max(3, len(rated) / 4):
-        return about.problem("fide-list.unproved", **counts), False
-    return (about.problem("fide-list.undated", **counts) if differing else None), True
+        return _Fit(False, about.problem("fide-list.unproved", **counts))
+    return _Fit(True, about.problem("fide-list.undated", **counts), is_guess=True)
 
 
 def _text(value: Any) -> str:
@@ -105,12 +117,12 @@ def _text(value: Any) -> str:
 
 @dataclass(frozen=True)
 class _Comparison:
-    """An event beside the rows of a list. `is_current` says that the list was in force at its start."""
+    """An event beside the rows of a list."""
 
     event: Event
     source: FideSource
     entries: list[Any]
-    is_current: bool
+    fit: _Fit
 
     def differences(self, player: Any, identity: Identity) -> Iterator[Difference]:
         """Yields the player's differences in the order of PLAYER_FIELDS."""
@@ -123,12 +135,12 @@ class _Comparison:
             if self._agrees(player, entry, field):
                 continue
             in_file, on_list = _text(getattr(player, field)), _text(getattr(entry, field))
-            is_settled = identity.is_sure and (self.is_current or field not in _MAY_CHANGE)
+            is_settled = identity.is_sure and (self.fit.is_current or field not in _MAY_CHANGE)
             stated = {key: text or Message("fide.none") for key, text in (("own", in_file), ("listed", on_list))}
             why = Message("fide.differs", field=Message(f"fide-field.{field}"), **stated)
             if not identity.is_sure:
                 why = Message("sentences", parts=[why, Message("fide.whose-id", id=player.id)])
-            elif not is_settled:
+            elif not is_settled or (self.fit.is_guess and field in _MAY_CHANGE):
                 why = Message("sentences", parts=[why, Message("fide.may-have-changed")])
             problem = None if self._is_unsaid(player, field) else self._problem("fide-differs", player, field, why)
             if problem or is_settled:
@@ -147,7 +159,7 @@ class _Comparison:
         if field == "rating":
             # Rapid and Blitz 7.2.1: a file rightly shows the standard rating of a player who has no other.
             is_borrowed = not on_list and in_file == _text(entry.standard)
-            return not (self.is_current and self.source.rating_key) or in_file == on_list or is_borrowed
+            return not (self.fit.is_current and self.source.rating_key) or in_file == on_list or is_borrowed
         return not on_list or in_file == on_list
 
     def _is_unsaid(self, player: Any, field: str) -> bool:

@@ -106,6 +106,29 @@ def test_another_months_list_changes_no_rating_title_or_federation():
     assert [written[no] for no in (2, 4, 6)] == [sent[no] for no in (2, 4, 6)]
 
 
+def newly_rated(*names):
+    """The list on which the file's ratings are right, and those of these players are 1650."""
+    lines = LIST.read_text().replace("2334", "2310").splitlines(keepends=True)
+    return "".join(line[:113] + "1650" + line[117:] if line[15:].startswith(names) else line for line in lines)
+
+
+@pytest.mark.parametrize(("name", "is_unsure"), [("list.txt", True), ("list_2026-03.txt", False)])
+def test_a_change_that_rests_on_an_undated_lists_month_says_so_everywhere(name, is_unsure):
+    Path(name).write_text(newly_rated("Kestrow"))
+    result = batch.check_for_fide(EVENT, lists=name, out="out")
+    changes = result.reports[1].read_text(encoding="utf-8")
+    assert "none becomes 1650" in changes
+    assert ("list of the month" in changes) == is_unsure
+    assert ("may have changed" in " ".join(result.letter.split())) == is_unsure
+    assert result.problems["message"].str.contains("9 of 10 ratings agree").any() == is_unsure
+
+
+def test_first_ratings_show_that_an_undated_list_is_a_later_one():
+    Path("list.txt").write_text(newly_rated("Kestrow", "Corvane", "Dunmarsh").replace("1650  0   20", "2150  0   20"))
+    result = batch.check_for_fide(EVENT, lists="list.txt", out="out")
+    assert lines_of(result.reports[0])[11] == lines_of(EVENT)[11]
+
+
 def test_a_rapid_event_may_show_standard_ratings_but_not_wrong_ones():
     rapid = event_with(("122 90 minutes plus 30 seconds per move", "122 15 minutes plus 10 seconds per move"))
     result = batch.check_for_fide(rapid, lists=list_with(name="mar26.txt"))

@@ -112,4 +112,6 @@ def change_lines(event: EventCheck) -> list[str]:
             "fide.change", field=Message(f"fide-field.{change.field}"), old=old, new=new, row=change.list_row
         )
         lines.append("  - " + say("fide.player", no=change.no, name=change.name, what=what))
+    if event.rests_on_guess:
+        lines.append(say("fide.month-unsure", name=event.list_name))
     return [*lines, say("fide.file-blocked" if event.stays_blocked else "fide.file-ready")]
