@@ -12,6 +12,7 @@ import pandas as pd
 from batch.archive import pipeline
 from batch.archive.opening import open_sources
 from batch.archive.pipeline import OpenArchive
+from batch.archive.settings import read_settings
 from batch.archive.window import NEVER
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site
@@ -23,6 +24,7 @@ from batch.model.messages import Message
 from batch.model.months import first_day, month_name, parse_month
 from batch.model.problems import Problem, Refusal, by_severity, problem, refuse_errors
 from batch.period.replay import Replay
+from batch.readers.values.time_control import speed_named_in
 from batch.reports.documents.list_audit_report import audit_overview, audit_table
 from batch.reports.report_files import overview_files
 from batch.reports.words import speaking
@@ -58,12 +60,13 @@ class Audited:
 def audit_list(request: StudyRequest, against: TheirFile, month: int | None = None) -> Audited:
     """Compares a list with theirs, and writes the report if the request has an `out`. Raises Refusal.
 
-    Without a `month`, it is the one in the name of their file, or else the newest. The speed is by default the first.
+    A month or a speed that is not given is the one in the name of their file; or else the newest, and the first.
     """
     if request.out:
         refuse_within_site(request.out)
     if month is None and (named := _MONTH_IN_NAME.search(against.path.name)):
         month = parse_month(named[0])
+    request = replace(request, speed=request.speed or _speed_in_name(against.path, request.folder))
     archive = _rated_from(month, request)
     if not request.skip_faulty:
         refuse_errors(archive.problems)
@@ -85,6 +88,12 @@ def audit_list(request: StudyRequest, against: TheirFile, month: int | None = No
         name = f"audit-{month_name(month)}-{replay.speed}"
         written = folder.write(name, name, files, problems, ReportNote(OFFICER).text)
     return Audited(audit, problems, written)
+
+
+def _speed_in_name(path: Path, folder: Path) -> str | None:
+    """Returns the speed that the file's name gives, if the archive in `folder` has such a list."""
+    speed = speed_named_in(path.stem.replace("_", " "))
+    return speed if speed in read_settings(folder).speeds else None
 
 
 def _rated_from(month: int | None, request: StudyRequest) -> OpenArchive:

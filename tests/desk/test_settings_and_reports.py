@@ -67,6 +67,7 @@ def test_an_event_on_its_own_takes_rules_a_list_and_an_audit(officer):
     desk.root = desk.client.post("/single", data={"files": sent("quad.csv", QUAD)}).json["go"].rstrip("/")
     desk.post("/audit", {"against": sent("theirs.csv", "Name,Rating,Change\nČapek,1900,18\nAbel,2100,-9.9\n")})
     assert "Abel change -6.4 -9.9" in desk.text("/reports")
+    assert "Not compared: 2 players" in desk.text("/reports")
     listed = sent("list.csv", "Name,Rating\nČapek,2100\n")
     desk.post("/rules", {"rules": "fide", "ratings": "", "list": listed, "prefer_list": "on"})
     desk.page("/reports")

@@ -18,6 +18,7 @@ from batch import Archive, ArchiveError
 MONTH = Month()
 OURS = MONTH.rated()
 GAME = MONTH.games[7]
+CUP = Month(events=1, size=14)  # among the same players
 
 
 def audit(listed, *columns, **choices):
@@ -180,6 +181,37 @@ def test_the_desk_links_each_player_and_marks_the_report():
     assert desk.client.get(f"{desk.root}/comparison", query_string=chosen | {"file": "new.csv"}).status_code == 404
     desk.post("/comparison/report", chosen)
     assert "Comparison with another system: standard, 2025-02" in desk.text("/reports")
+
+
+def test_a_rapid_list_is_known_by_its_name_or_found_beside_the_standard_one():
+    MONTH.archive()
+    ratingdesk("init", "archive", "--opening", "opening.csv", "--month", "2025-01", "--speed", "rapid")
+    cup = [f"2025-01-25,Cup,{number},{one},{other},{score}-{1 - score}\n" for _, number, one, other, score in CUP.games]
+    write("archive/events/rapid/cup.csv", "Date,Event,Round,WhiteID,BlackID,Result\n" + "".join(cup))
+    game = CUP.games[7]
+    theirs = CUP.rated([game])
+    both = [f"{player},Player {player},{OURS[player]['Rating']},{row['Rating']}\n" for player, row in theirs.items()]
+    write("both.csv", "ID,Name,Rating,Rapid\n" + "".join(both))
+    named = Archive("archive").audit(their_list(theirs, "Games", name="rapid_2025-02.csv"))
+    for table in (named, Archive("archive").audit("both.csv", speed="rapid")):
+        assert set(table["id"].astype(int)) == set(game[2:4])
+        assert table["cause"].str.contains("left out the game.*Cup").all()
+    assert Archive("archive").audit("both.csv").empty
+
+
+@pytest.mark.parametrize(("heading", "offset"), [("ID", 0), ("FIDE ID", 900_000), ("ID", 900_000)])
+def test_an_archive_of_national_ids_is_matched_by_either_kind(heading, offset):
+    """All have one name, so that only an ID can tell them apart."""
+    rows = [f"{player},{900_000 + player},Jo Doe,{rating},20\n" for player, rating in MONTH.ratings.items()]
+    opening = write("opening.csv", "National ID,FIDE ID,Name,Rating,K\n" + "".join(rows))
+    ratingdesk("init", "archive", "--opening", opening, "--month", "2025-01", "--ids", "national")
+    MONTH.event("Open 1", "2025-01-02")
+    theirs = MONTH.rated([GAME, *MONTH.of("Open 2", "Open 3", "Open 4")])
+    rows = [f"{offset + player},Jo Doe,{row['Rating']}\n" for player, row in theirs.items()]
+    table = Archive("archive").audit(write("theirs.csv", f"{heading},Name,Rating\n" + "".join(rows)))
+    assert sorted(zip(table["id"].astype(int), table["verdict"], strict=True)) == [
+        (player, "explained") for player in sorted(GAME[2:4])
+    ]
 
 
 def test_a_finn_does_not_end_a_list():

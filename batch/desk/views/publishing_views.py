@@ -255,8 +255,9 @@ def audit() -> Response:
     against = workplace.folder / workplace.keep(sent, LISTS)
 
     def work() -> Done:
-        lines = audit_lines(audit_event(workplace.events, against, options), against.name)
-        return Done([], lines=["\n".join(lines)])
+        compared = audit_event(workplace.events, against, options)
+        remarks = [found for found in compared.problems if found.severity == WARNING or found.code == "not-compared"]
+        return Done(remarks, lines=["\n".join(audit_lines(compared, against.name))])
 
     return start("desk.calculating", work)
 

@@ -9,7 +9,6 @@ import pandas as pd
 from batch.archive.given_lists import LARGEST_TAKEN_WHOLE, sheets_for
 from batch.archive.pipeline import OpenArchive
 from batch.model.edition import Edition
-from batch.model.event import players_frame
 from batch.model.problems import Problem, Refusal, problem, refuse_errors
 from batch.model.proposals import IGNORE
 from batch.model.reasons import objects
@@ -86,4 +85,5 @@ def _with_our_ids(players: pd.DataFrame, archive: OpenArchive) -> pd.DataFrame:
     scheme = archive.settings.id_scheme
     if not scheme.is_national:
         return by_fide_ids([given.players for given in archive.people.lists], players)
-    return by_national_ids([archive.listed.both_ids, players], players_frame({"name": []}), scheme.pattern)[1]
+    lists = [source.given.players for source in archive.listed.lists]
+    return by_national_ids([archive.listed.both_ids, *lists], players, scheme.pattern)[-1]
