@@ -21,6 +21,7 @@ from batch.model.columns import LIST
 from batch.model.months import month_name
 from batch.model.names import id_key
 from batch.model.problems import Refusal, problem
+from batch.reports.documents.game_colours import agreed_colours
 from batch.reports.documents.published_tables import in_words
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.words import speaking
@@ -99,7 +100,8 @@ def _games(archive: OpenArchive) -> pd.DataFrame:
     parts = []
     for replay, record in records:
         games = record.played.games
-        is_first = (games["colour"] == "w") | ((games["colour"] != "b") & (games["person"] < games["other"]))
+        games = games.assign(colour=agreed_colours(games))
+        is_first = (games["colour"] == "w") | ((games["colour"] == "") & (games["person"] < games["other"]))
         games = games[is_first]
         parts.append(
             pd.DataFrame(

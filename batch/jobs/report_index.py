@@ -33,7 +33,10 @@ _TITLES = {  # by owner
         for study in ("health", "compare")
         for speed in SPEEDS
     },
-    **{f"export-{table}": Message("report-index.export") for table in ("people", "events", "games", "lists")},
+    **{
+        f"export-{table}": Message("report-index.export")
+        for table in ("people", "events", "games", "lists", "earlier-lists")
+    },
 }
 ListKey = tuple[str, int]  # speed and month
 

@@ -173,6 +173,22 @@ def test_a_running_sheet_may_begin_anew_with_the_season():
     assert on_list("2025-05", ANN, BO, FLO) == [2020, 2000, 1980]
 
 
+@pytest.mark.parametrize(
+    ("cells", "white"), [("W2 (b),L1 (b)", ""), ("W2 (w),L1 (w)", ""), ("W2 (b),L1", "Bb Bb"), ("W2,L1 (w)", "Bb Bb")]
+)
+def test_a_game_whose_sides_disagree_on_colours_is_exported_and_shown_once(cells, white):
+    archive("Name,Rating,K\nAa Aa,1800,20\nBb Bb,1900,20\nCc Cc,1700,20\nDd Dd,1600,20\n")
+    table = "Quad\nDate: 2025-01-10\nNo,Name,R1\n1,Aa Aa,{}\n2,Bb Bb,{}\n3,Cc Cc,W4 (w)\n4,Dd Dd,L3 (b)\n"
+    write("archive/events/quad.csv", table.format(*cells.split(",")))
+    ratingdesk("publish", "archive", "--format", "csv")
+    ratingdesk("export", "archive")
+    games = list(csv.DictReader(Path("reports/games.csv").read_text("utf-8-sig").splitlines()))
+    assert len(games) == 2
+    assert {game["name"] for game in games if game["colour"]} == {"Cc Cc", white} - {""}
+    (page,) = Path("reports/site/events").glob("*quad*.html")
+    assert page.read_text("utf-8").count(">Aa Aa<") == 2  # in the standings, and in the game
+
+
 def test_the_export_has_every_game_and_every_published_line():
     club()
     all_play_all("march.csv")

@@ -10,6 +10,7 @@ from batch.model.columns import EVENTS, HISTORY_GAMES, LIST, LIST_EVENTS, ON_SIT
 from batch.model.schemas import POINTS
 from batch.reports.documents.career_tables import days_or_rounds, marks
 from batch.reports.documents.cells import ReportTable
+from batch.reports.documents.game_colours import agreed_colours
 from batch.reports.documents.norms_section import NormsSection, section_of_norms
 from batch.reports.documents.site_content import Site
 from batch.reports.documents.worded import worded_norms
@@ -95,6 +96,7 @@ def _games(site: Site, sides: pd.DataFrame) -> pd.DataFrame:
     """A row for each game, with White on the left; without colours, the name that is first in the alphabet."""
     games = _with_other_side(sides[sides["other"] >= 0])
     games = games.assign(white=site.names(games["person"]), black=site.names(games["other"]))
+    games["colour"] = agreed_colours(games)
     is_first_namesake = (games["white"] == games["black"]) & (games["person"] < games["other"])
     comes_first = (games["white"] < games["black"]) | is_first_namesake
     games = games[(games["colour"] == "w") | ((games["colour"] == "") & comes_first)]
