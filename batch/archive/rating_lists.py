@@ -120,6 +120,7 @@ def rating_list(
         hidden=archive.hidden,
         fees=fee_lines(archive, replay, month),
         non_members=non_members,
+        has_national_ids=archive.settings.id_scheme.is_national,
     )
     if not annotated:
         return plain_list

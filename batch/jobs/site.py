@@ -124,7 +124,8 @@ def _frozen(archive: OpenArchive, stored: PublishedList) -> Frozen:
 def frozen_list(archive: OpenArchive, stored: PublishedList) -> RatingList:
     """Returns that list as it was published, with whoever is hidden now."""
     edition = archive.replays[stored.speed].months[stored.month].edition
-    return replace(archive.published.frozen_list(stored, edition, archive.people.register), hidden=archive.hidden)
+    listed = archive.published.frozen_list(stored, edition, archive.people.register)
+    return replace(listed, hidden=archive.hidden, has_national_ids=archive.settings.id_scheme.is_national)
 
 
 def _standing(replay: Replay, month: int) -> pd.DataFrame:

@@ -53,6 +53,7 @@ class RatingList:
     revision: int = 1
     is_draft: bool = False  # its report is not that of a published list
     hidden: Hidden = NOBODY_HIDDEN
+    has_national_ids: bool = False  # its archive is set to go by them
 
     @property
     def columns(self) -> dict[str, Column]:

@@ -132,6 +132,13 @@ def test_a_national_rating_is_not_passed_off_as_fides():
     ]
 
 
+def test_an_archive_of_national_ids_is_national_though_nobody_has_fides():
+    archive(OPENING, "2025-02", "--ids", "national", folder="other")
+    ratingdesk("publish", "other", "--format", "vega", "--arbiters-lists-on-site")
+    for file in (f"{PUBLISHED}-vega.csv", SITE / "standard-vega.csv"):
+        assert Path(file).read_text().splitlines()[1].endswith(";0;0;1100001;2200;20")
+
+
 def test_other_rules_make_a_list_national_and_may_have_no_k():
     archive(OPENING, "2025-02", "--rules", "glicko2", folder="other")
     ratingdesk("list", "other", "--format", ALL)

@@ -1,4 +1,4 @@
-"""A rating list's players as text, and that text rating_list to fit another program's fields."""
+"""A rating list's players as text, and that text made to fit another program's fields."""
 
 import re
 from collections.abc import Iterator
@@ -84,7 +84,7 @@ def fields_of(rating_list: RatingList) -> ListFields:
     columns = {key: _texts(players[key]) for key in _TEXTS} | {key: _numbers(players[key]) for key in _NUMBERS}
     ids, fide_ids = (pd.Series(columns[key], dtype=object) for key in ("id", "fide_id"))
     has_two_ids = (ids != "") & (fide_ids != "") & (ids != fide_ids)
-    is_national = not rating_list.edition.is_fide or bool(has_two_ids.any())
+    is_national = rating_list.has_national_ids or not rating_list.edition.is_fide or bool(has_two_ids.any())
     if is_national:
         columns["national_id"] = columns["id"]
     else:

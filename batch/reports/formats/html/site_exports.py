@@ -31,4 +31,5 @@ def export_pages(rating_list: RatingList, folder: str = "") -> Pages:
         files = arbiters_files(rating_list, [formats[name] for name in names], True, [], stem)
         return ((stem + ending, data) for ending, data in files.items())
 
-    return Pages(dict.fromkeys(formats, stamp_of(stamp_of_program(), rating_list.edition.is_fide, rows)), make)
+    stamp = stamp_of(stamp_of_program(), rating_list.edition.is_fide, rating_list.has_national_ids, rows)
+    return Pages(dict.fromkeys(formats, stamp), make)
