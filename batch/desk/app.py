@@ -142,6 +142,8 @@ def _explained(fault: Exception) -> ResponseReturnValue:
     """Turns any exception into a page, or into the answer to a form."""
     if isinstance(fault, pages.NotYet):
         return pages.page("waiting.html")
+    if isinstance(fault, pages.Stopped):
+        return pages.page("stopped.html", problems=g.snapshot.problems)
     if isinstance(fault, HTTPException):
         status = fault.code or 400
     elif isinstance(fault, Refusal):

@@ -21,7 +21,6 @@ from batch.reports.words import say, term, words
 
 _FIGURES = ("points", "expected", "k", "change")
 _OTHER_MARKS = {"unplayed draw": "½", "unreadable": "?"}
-GAMES_A_PAGE = 1000
 
 
 class Mark(NamedTuple):
@@ -69,11 +68,10 @@ class EventTable(NamedTuple):
     headings: list[str]
     key: str
     games: list[tuple[ResultCell, str]]  # each with the change of the second player
-    later: int  # where the next page of games begins, or 0
 
 
-def event_table(details: EventDetails, first: int = 0) -> EventTable:
-    """Returns the crosstable; or, if the games have no rounds or too many, a page of them from the `first`."""
+def event_table(details: EventDetails) -> EventTable:
+    """Returns the crosstable; or, if the games have no rounds or too many, the games as a list."""
     players = details.players
     games = table_games(details.games, players)
     cells, figures = _result_cells(details, games), filled_columns(PLAYERS, _FIGURES, players, frozenset(_FIGURES))
@@ -86,11 +84,8 @@ def event_table(details: EventDetails, first: int = 0) -> EventTable:
                 for line in grid.lines
             ]
             lines = _lines(details, figures, results)
-            return EventTable(lines, figures, grid.short_headings, grid.key_if_changes_under, [], 0)
-    pairs = _pairs(games, cells)
-    later = first + GAMES_A_PAGE if len(pairs) > first + GAMES_A_PAGE else 0
-    lines = _lines(details, figures, [[]] * len(players))
-    return EventTable(lines, figures, [], "", pairs[first:][:GAMES_A_PAGE], later)
+            return EventTable(lines, figures, grid.short_headings, grid.key_if_changes_under, [])
+    return EventTable(_lines(details, figures, [[]] * len(players)), figures, [], "", _pairs(games, cells))
 
 
 def _as_written(cell: ResultCell, text: str) -> ResultCell:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from flask import Response, current_app, g, jsonify, request, url_for
+from flask import Response, abort, current_app, g, jsonify, request, url_for
 
+from batch.archive.pipeline import OpenArchive
 from batch.desk.background import BackgroundWorker, Done
 from batch.desk.question_groups import question_groups
 from batch.facts.answers import fields_of
@@ -30,7 +31,7 @@ from batch.reports.formats.terminal import grouped
 from batch.reports.words import day_text, month_text, on_the_desk, speaking, spoken
 from batch.reports.words.languages import language_codes, name_of_language
 
-MANY = 50  # questions or decisions on a page
+MANY = 50  # questions on a page, or rows of an act's effect
 
 
 @dataclass
@@ -42,6 +43,10 @@ class State:
 
 class NotYet(Exception):
     """The page needs a snapshot that is still being made."""
+
+
+class Stopped(Exception):
+    """The page needs an archive, and the snapshot's problems say why there is none."""
 
 
 def state() -> State:
@@ -61,6 +66,23 @@ def current_snapshot(fresh: bool = False) -> Snapshot:
     if g.snapshot is None or (fresh and g.is_busy):
         raise NotYet
     return g.snapshot
+
+
+def current_archive(fresh: bool = False) -> OpenArchive:
+    """Returns the archive of `current_snapshot`. Raises NotYet, or Stopped if there is none."""
+    archive = current_snapshot(fresh).archive
+    if archive is None:
+        raise Stopped
+    return archive
+
+
+def speed_asked_for() -> str:
+    """Returns the speed of the list that the address names: by default the first."""
+    speeds = current_snapshot().speeds
+    speed = request.args.get("speed", speeds[0])
+    if speed not in speeds:
+        abort(404)
+    return speed
 
 
 def worked_out(name: str, work: Callable[[], Any]) -> Any:

@@ -5,28 +5,27 @@ from urllib.parse import urlencode
 
 from flask import request, url_for
 
-A_PAGE = 100
-
 
 class Paging(NamedTuple):
     """Which of the rows are shown. Pages count from 1."""
 
     count_of_rows: int
+    size: int
     number: int
 
     @classmethod
-    def asked_for(cls, count_of_rows: int) -> "Paging":
+    def asked_for(cls, count_of_rows: int, size: int = 100) -> "Paging":
         """Returns the page that the address names, or the nearest that there is."""
-        last = cls(count_of_rows, 1).last
-        return cls(count_of_rows, min(max(request.args.get("page", 1, int), 1), last))
+        last = cls(count_of_rows, size, 1).last
+        return cls(count_of_rows, size, min(max(request.args.get("page", 1, int), 1), last))
 
     @property
     def last(self) -> int:
-        return max(-(-self.count_of_rows // A_PAGE), 1)
+        return max(-(-self.count_of_rows // self.size), 1)
 
     @property
     def rows(self) -> slice:
-        return slice((self.number - 1) * A_PAGE, min(self.number * A_PAGE, self.count_of_rows))
+        return slice((self.number - 1) * self.size, min(self.number * self.size, self.count_of_rows))
 
     @property
     def offered(self) -> list[int]:

@@ -171,3 +171,13 @@ def test_the_desk_asks_how_many_games_a_round_had(officer):
     assert "Games a round One game, scored 2-1-0 Two games" in desk.text("/questions")
     desk.decide(question, games_a_round="2")
     assert ratings()["Ann Ashdown"] == "2020"
+
+
+def test_a_page_beyond_the_last_shows_the_last(officer):
+    """As after the last page's questions are answered, or its decision is undone."""
+    desk = officer()
+    (row,) = desk.rows(page=2)
+    desk.decide(row, decision="new player")
+    assert len(desk.rows("/decisions", page=2)) == 1
+    for path in ("/files", "/events"):
+        assert "January" in desk.text(path, page=2)

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, request
 
 from batch.desk.background import Done
-from batch.desk.pages import current_snapshot, go, page, place, start, upload, worked_out
+from batch.desk.pages import current_archive, go, page, place, start, upload, worked_out
 from batch.desk.views.player_views import linked
 from batch.jobs.health import StudyRequest
 from batch.jobs.list_audit import TheirFile, audit_list
@@ -27,15 +27,13 @@ _THEIR_LISTS = f"{REPORTS}/other-lists"  # among the reports, where they are no 
 @views.get("/comparison")
 def show() -> str:
     """Shows the form, and the comparison if the address names a file."""
-    snapshot = current_snapshot(fresh=True)
-    if snapshot.archive is None:
-        return page("stopped.html", problems=snapshot.problems)
+    archive = current_archive(fresh=True)
     choices = {
         f"{speed} {month_name(month)}": Message("rating-list.title", speed=speed, month=first_day(month))
-        for speed, months in months_by_speed(snapshot.archive).items()
+        for speed, months in months_by_speed(archive).items()
         for month in reversed(months)
     }
-    replay = next(iter(snapshot.archive.replays.values()))
+    replay = next(iter(archive.replays.values()))
     chosen = request.args.get("list", f"{replay.speed} {month_name(replay.newest)}")
     form = {"choices": choices, "chosen": chosen, "file": request.args.get("file", "")}
     if not form["file"]:

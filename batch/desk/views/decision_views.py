@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 from batch.desk.act_words import what_was_done
 from batch.desk.acting import about_rows, perform
 from batch.desk.pages import MANY, current_snapshot, page, place, questions, upload, worker
+from batch.desk.paging import Paging
 from batch.desk.question_groups import copy_choice, question_groups
 from batch.facts.answers import Change, Reversal, decided, fields_of
 from batch.facts.keys import Cells, answers_in, cells_of
@@ -19,37 +20,31 @@ from batch.model.problems import Refusal, problem
 from batch.reports.words import say
 
 _OF_SEVERAL_ANSWERS = ("Events", "Players", "Defaults")  # on other sheets, a row's cells are one decision
+_DECISIONS_A_PAGE = 200
 views = Blueprint("decisions", __name__)
 
 
 @views.get("/questions")
 def open_ones() -> str:
     current_snapshot()
-    first = request.args.get("from", 0, int)
     groups = question_groups(questions())
-    later = first + MANY if len(groups) > first + MANY else 0
-    numbered = enumerate(groups[first:][:MANY], first + 1)
+    paging = Paging.asked_for(len(groups), MANY)
+    numbered = enumerate(groups[paging.rows], paging.rows.start + 1)
     asked = [(*group[0], at, copy_choice(group, at)) for at, group in numbered]
-    return page("questions.html", questions=asked, later=later, suggestions=SUGGESTIONS, new=NEW_PLAYER, hold=HOLD)
+    return page("questions.html", questions=asked, paging=paging, suggestions=SUGGESTIONS, new=NEW_PLAYER, hold=HOLD)
 
 
 @views.get("/decisions")
 def made() -> str:
     """Shows the decisions, the newest first. It reads only the workbook, so one that stops everything can be undone."""
-    first = request.args.get("from", 0, int)
     rows = sorted(_decisions(place().facts()), key=lambda row: row[1][0].get("decided", ""))[::-1]
+    paging = Paging.asked_for(len(rows), _DECISIONS_A_PAGE)
     shown = [
         (sheet, together, answers)
-        for sheet, together in rows[first:][: 4 * MANY]
+        for sheet, together in rows[paging.rows]
         for answers in _separate_answers(sheet, together[0])
     ]
-    return page(
-        "decisions.html",
-        rows=shown,
-        answers_in=answers_in,
-        later=first + 4 * MANY if len(rows) > first + 4 * MANY else 0,
-        suggestions=SUGGESTIONS,
-    )
+    return page("decisions.html", rows=shown, answers_in=answers_in, paging=paging, suggestions=SUGGESTIONS)
 
 
 def _decisions(facts: Facts) -> list[tuple[str, list[Cells]]]:

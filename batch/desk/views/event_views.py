@@ -7,6 +7,7 @@ from flask import Blueprint, abort, request, url_for
 from batch.archive.event_states import numbered_states
 from batch.desk.event_table import event_table
 from batch.desk.pages import current_snapshot, facts, page, place, relative
+from batch.desk.paging import Paging
 from batch.facts.workbook_layout import HOLD
 from batch.jobs.event_details import event_details
 from batch.jobs.event_parts import EventPart, events_by_file, parts_of
@@ -20,7 +21,7 @@ from batch.reports.documents.cells import ReportTable
 from batch.reports.words import say
 
 views = Blueprint("events", __name__)
-_A_PAGE = 200
+_A_PAGE, _GAMES_A_PAGE = 200, 1000
 
 
 @views.get("/events")
@@ -28,8 +29,9 @@ def all_events() -> str:
     """Shows the archive's events, the newest first, including those whose files are gone."""
     snapshot = current_snapshot()
     states, sought = numbered_states(snapshot.archive or abort(404))[::-1], request.args.get("q", "")
-    states, first = states[states["event"].str.contains(sought, case=False, regex=False)], _first()
-    shown = states[first:][:_A_PAGE]
+    states = states[states["event"].str.contains(sought, case=False, regex=False)]
+    paging = Paging.asked_for(len(states), _A_PAGE)
+    shown = states.iloc[paging.rows]
     addresses = _addresses(snapshot)
     links = [url_for(".one", **addresses.get(number, {"number": number})) for number in shown["number"]]
     shown = shown.assign(
@@ -37,12 +39,7 @@ def all_events() -> str:
         state=[say(f"event-state.{state}") for state in shown["state"]],
     )
     table = ReportTable("", list(ARCHIVE_EVENTS.values()), shown, {"event": links})
-    later = first + _A_PAGE if len(states) > first + _A_PAGE else 0
-    return page("events.html", table=table, sought=sought, count=len(states), later=later)
-
-
-def _first() -> int:
-    return max(request.args.get("from", 0, int), 0)
+    return page("events.html", table=table, sought=sought, paging=paging)
 
 
 def _addresses(snapshot: Snapshot) -> dict[int, dict[str, object]]:
@@ -79,14 +76,16 @@ def one() -> str:
     by_file = events_by_file(snapshot)
     number, parts, part = addressed(snapshot)
     details = event_details(snapshot, parts, part, facts())
-    table = event_table(details, _first())
+    table = event_table(details)
+    paging = Paging.asked_for(len(table.games), _GAMES_A_PAGE)
 
     files = {file for file, events in by_file.items() if any(event.info.number == number for event in events)}
     own_address = {key: request.args[key] for key in ("name", "at", "digest", "number") if key in request.args}
     return page(
         "event.html",
         event=details,
-        table=table,
+        table=table._replace(games=table.games[paging.rows]),
+        paging=paging,
         state=_state(snapshot, number, part, has_error(details.problems)),
         is_corrected=bool(snapshot.archive and part.version and part.version.id in snapshot.archive.window.touched),
         files=[filed for filed in snapshot.files if filed.file in files],

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from batch.desk.pages import current_snapshot, facts, go, page, place, relative, uploads, worker
+from batch.desk.paging import Paging
 from batch.facts.workbook_layout import HOLD
 from batch.jobs.event_parts import events_by_file, taken_for
 from batch.jobs.faults import code_page_cells, faults_in, file_cells, players_in
@@ -85,7 +86,6 @@ def dropped() -> str:
 def all_files() -> str:
     """Shows the files of events: the faulty first, and then the newest, since an evening's work is on those."""
     snapshot = current_snapshot()
-    page_number = request.args.get("page", 0, int)
     sought = request.args.get("q", "")
     files = snapshot.files
     if sought:
@@ -97,11 +97,13 @@ def all_files() -> str:
         return _OF_EVENTS.index(filed.role), -(start or date.max).toordinal()
 
     of_events = sorted((filed for filed in files if filed.role in _OF_EVENTS), key=order)
+    others = _grouped_names([filed for filed in files if filed.role not in _OF_EVENTS])
+    paging = Paging.asked_for(max(len(of_events), len(others)), _A_PAGE)
     return page(
         "files.html",
-        main=of_events[page_number * _A_PAGE :][:_A_PAGE],
-        others=_grouped_names([filed for filed in files if filed.role not in _OF_EVENTS])[:_A_PAGE],
-        more=page_number + 1 if len(of_events) > (page_number + 1) * _A_PAGE else 0,
+        main=of_events[paging.rows],
+        others=others[paging.rows],
+        paging=paging,
         infos=infos,
         events=events_by_file(snapshot),
         warnings=Counter(problem.file for problem in snapshot.problems if problem.severity != NOTE),

@@ -8,7 +8,17 @@ from flask import Blueprint, Response, abort, request
 
 from batch.desk.background import Done
 from batch.desk.form_fields import rule_choices
-from batch.desk.pages import current_snapshot, page, place, start, upload, worked_out, worker
+from batch.desk.pages import (
+    current_archive,
+    current_snapshot,
+    page,
+    place,
+    speed_asked_for,
+    start,
+    upload,
+    worked_out,
+    worker,
+)
 from batch.jobs.health import Studied, StudyRequest, can_try_k, check_health, compare_rules, health_in
 from batch.jobs.workplaces import REPORTS
 from batch.model.edition import K_TO_TRY
@@ -22,15 +32,10 @@ views = Blueprint("health", __name__)
 
 @views.get("/health")
 def show() -> str:
-    snapshot = current_snapshot(fresh=True)
-    if snapshot.archive is None:
-        return page("stopped.html", problems=snapshot.problems)
-    speed = request.args.get("speed", snapshot.speeds[0])
-    if speed not in snapshot.speeds:
-        abort(404)
+    archive, snapshot, speed = current_archive(fresh=True), current_snapshot(), speed_asked_for()
     report = study_overview(worked_out(f"health {speed}", partial(health_in, snapshot, speed)))
-    rules = {name: text for name, text in rule_choices().items() if name != snapshot.archive.settings.rules}
-    has_k, typed = can_try_k(snapshot.archive.settings), request.args.get("k", "").strip()
+    rules = {name: text for name, text in rule_choices().items() if name != archive.settings.rules}
+    has_k, typed = can_try_k(archive.settings), request.args.get("k", "").strip()
     k = next((k for k in K_TO_TRY if str(k) == typed), None)
     return page(
         "health.html",

@@ -10,7 +10,7 @@ from batch.archive.fees import fee_lines, fee_of
 from batch.archive.settings import SETTINGS
 from batch.desk.acting import perform
 from batch.desk.background import Done
-from batch.desk.pages import current_snapshot, page, place, start, worked_out, worker
+from batch.desk.pages import current_archive, current_snapshot, page, place, speed_asked_for, start, worked_out, worker
 from batch.jobs.health import StudyRequest
 from batch.jobs.season import SeasonChoice, report_season
 from batch.jobs.setting_acts import settings_act
@@ -43,12 +43,7 @@ def _labelled(months: list[int]) -> dict[str, str]:
 
 @views.get("/season")
 def show() -> str:
-    snapshot = current_snapshot(fresh=True)
-    if snapshot.archive is None:
-        return page("stopped.html", problems=snapshot.problems)
-    speed = request.args.get("speed", snapshot.speeds[0])
-    if speed not in snapshot.speeds:
-        abort(404)
+    archive, snapshot, speed = current_archive(fresh=True), current_snapshot(), speed_asked_for()
     choice, study_request = _choice(request.args), StudyRequest(place().folder, speed=speed, skip_faulty=True)
     # The fewest games change only the tables, so they are no part of the name.
     name = f"season {speed} {choice.first} {choice.last}"
@@ -60,7 +55,7 @@ def show() -> str:
         more_players=max(len(season.players) - _MOST_ROWS, 0),
         speed=speed,
         speeds=snapshot.speeds,
-        months=_labelled(list(snapshot.archive.replays[speed].months)),
+        months=_labelled(list(archive.replays[speed].months)),
         first=month_name(season.months[0]),
         last=month_name(season.months[-1]),
         min_games=choice.min_games,
@@ -91,12 +86,7 @@ def write() -> Response:
 
 @views.get("/fees")
 def show_fees() -> str:
-    snapshot = current_snapshot(fresh=True)
-    if snapshot.archive is None:
-        return page("stopped.html", problems=snapshot.problems)
-    archive, speed = snapshot.archive, request.args.get("speed", snapshot.speeds[0])
-    if speed not in snapshot.speeds:
-        abort(404)
+    archive, snapshot, speed = current_archive(fresh=True), current_snapshot(), speed_asked_for()
     replay = archive.replays[speed]
     month = parse_month(request.args.get("month", month_name(replay.newest)))
     if month is None or month not in replay.months:
