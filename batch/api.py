@@ -108,7 +108,6 @@ def rate(
     """
     if tau is not None and not 0.01 <= tau <= 10:
         raise ValueError("tau must be from 0.01 to 10")
-    _check("speed", [speed], SPEEDS)
     _check("ratings", [ratings], ("fide", "national"))
     if games_a_round not in (None, 1, 2):
         raise ValueError("games_a_round must be 1 or 2")
@@ -122,15 +121,12 @@ def rate(
         settings = settings_in_force({"language": language, "code-pages": code_pages})
     except UnknownCodePage as fault:
         raise ValueError(words(fault.why)) from None
-    options = Options(
-        lists=_paths(lists),
-        facts=Path(facts) if facts else None,
+    options = replace(
+        _file_options(lists, facts, date, speed, host),
         rules=_rules(rules) if rules else None,
         default_k=default_k,
         start_rating=start_rating,
         tau=tau,
-        date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
-        speed=speed,
         k=k,
         unrated_as=unrated_as,
         ratings=ratings,
@@ -140,7 +136,6 @@ def rate(
         accept_reading=accept_reading,
         games_a_round=games_a_round,
         kind=kind,
-        host=host,
         rounds=rounds,
         encoding=encoding,
         code_pages=CodePages.of(settings["code-pages"]),
@@ -149,7 +144,7 @@ def rate(
     )
     tables = (*TABLES_OF_EVENT, "period")
     style = _style(formats, semicolon, federation, logo, public, language)
-    finished = run(_paths(paths), options, Output(Path(out) if out else None, style, tables))
+    finished = run(_paths(paths), options, Output(_path(out), style, tables))
     return Result(
         **{name: finished.table(name) for name in (*TABLES_OF_EVENT, "problems", "files")},
         _period=finished.period_table,
@@ -183,10 +178,10 @@ def check_for_fide(
 ) -> FideResult:
     """Compares the events with FIDE's list, and with `out` writes the corrected TRF files. Otherwise as `rate`."""
     _check("language", [language], tuple(language_codes()))
-    request = SubmissionRequest(_paths(lists), _choice(month, speed).month, Path(out) if out else None)
+    request = SubmissionRequest(_paths(lists), _month(month), _path(out))
     with speaking(language):
         try:
-            result = check_submission(_paths(paths), _file_options(lists, facts, date, speed, host), request)
+            result = check_submission(_paths(paths), _file_options((), facts, date, speed, host), request)
         except Refusal as refusal:
             result = SubmissionCheck(general=list(refusal.problems))
         letter = submission_letter(result)
@@ -224,7 +219,7 @@ def convert(
 ) -> Conversion:
     """Writes the events, or one month of them, as "trf", "trf16", "trf26" or "csv". Otherwise as `rate`."""
     _check("to", [to], ("trf", "trf16", "trf26", "csv"))
-    options, number = _file_options(lists, facts, date, speed, host), _choice(month, speed).month
+    options, number = _file_options(lists, facts, date, speed, host), _month(month)
     try:
         written, problems, _ = convert_events(
             _paths(paths), to, options, Path(out), semicolon, make_up_pairings, number
@@ -241,10 +236,11 @@ def _file_options(
     speed: str | None,
     host: str | None,
 ) -> Options:
-    """Returns the options of a job that reads events and does not rate them."""
+    """Returns the options that every job on events takes."""
+    _check("speed", [speed], SPEEDS)
     return Options(
         lists=_paths(lists),
-        facts=Path(facts) if facts else None,
+        facts=_path(facts),
         date=datetime.date.fromisoformat(str(date)[:10]) if date else None,
         speed=speed,
         host=host,
@@ -265,7 +261,7 @@ class Archive:
     """A folder that `ratingdesk init` has made. Every call reads its files afresh, and returns a data frame."""
 
     def __init__(self, path: PathLike, *, facts: PathLike | None = None) -> None:
-        self.path, self._facts = Path(path), Path(facts) if facts else None
+        self.path, self._facts = Path(path), _path(facts)
 
     @classmethod
     def create(
@@ -282,7 +278,8 @@ class Archive:
         """Starts an archive from the `opening` list of that month, or adds a list to one, as `ratingdesk init` does."""
         chosen = {"rules": _rules(rules) if rules else "", "only_federation": only_federation.strip().upper()}
         chosen = {key: value for key, value in chosen.items() if value}
-        start = Start(Path(opening), _choice(month, speed).month, speed, chosen, history=_paths(history))
+        _check("speed", [speed], SPEEDS)
+        start = Start(Path(opening), _month(month), speed, chosen, history=_paths(history))
         with _refusals():
             start_archive(Path(path), start)
         return cls(path)
@@ -341,9 +338,8 @@ class Archive:
 
     def health(self, *, speed: str | None = None, skip_faulty: bool = False) -> pd.DataFrame:
         """The table `health`: how well the list predicts results, and how it drifts. Writes nothing."""
-        _check("speed", [speed], SPEEDS)
         with _refusals():
-            return check_health(StudyRequest(self.path, self._facts, speed, skip_faulty)).table()
+            return check_health(self._study(speed, skip_faulty)).table()
 
     def audit(
         self,
@@ -356,11 +352,9 @@ class Archive:
         out: PathLike | None = None,
     ) -> pd.DataFrame:
         """The differences between a list and somebody else's, with their causes. Writes only a report, with `out`."""
-        choice = _choice(month, speed)
-        request = StudyRequest(self.path, self._facts, speed, skip_faulty, Path(out) if out else None)
         theirs = TheirFile(Path(against), {heading: _meaning(kind) for heading, kind in (columns or {}).items()})
         with _refusals():
-            return audit_list(request, theirs, choice.month).table()
+            return audit_list(self._study(speed, skip_faulty, out), theirs, _month(month)).table()
 
     def compare(
         self,
@@ -373,15 +367,13 @@ class Archive:
 
         The archive's own rules come first, unless two others are named.
         """
-        _check("speed", [speed], SPEEDS)
         named = [_rules(path) for given in rules for path in _paths(given)]
         if not named and k is None:
             raise ValueError("give the rules to compare, or k")
         if k is not None and k not in K_TO_TRY:
             raise ValueError(f"k must be a whole number from {K_TO_TRY[0]} to {K_TO_TRY[-1]}, not {k!r}")
-        request = StudyRequest(self.path, self._facts, speed, skip_faulty)
         with _refusals():
-            return compare_rules(request, named, ks=[int(k)] if k else []).table()
+            return compare_rules(self._study(speed, skip_faulty), named, ks=[int(k)] if k else []).table()
 
     def season(
         self,
@@ -402,9 +394,9 @@ class Archive:
         """The table `season`, from the list of the month `first` to that of `last`. Writes reports only with `out`."""
         if min_games not in range(10_000):
             raise ValueError(f"min_games must be a whole number from 0 to 9999, not {min_games!r}")
-        choice = SeasonChoice(_choice(first, speed).month, _choice(last, speed).month, min_games)
+        choice = SeasonChoice(_month(first), _month(last), min_games)
         style = _style(formats, semicolon, federation, logo, public, language)
-        request = StudyRequest(self.path, self._facts, speed, skip_faulty, Path(out) if out else None, style)
+        request = replace(self._study(speed, skip_faulty, out), style=style)
         with _refusals():
             require_writers(style)
             outcome = report_season(request, choice)
@@ -493,6 +485,10 @@ class Archive:
         with _refusals():
             return tuple(export(self.path, self._facts, Path(out), semicolon))
 
+    def _study(self, speed: str | None, skip_faulty: bool, out: PathLike | None = None) -> StudyRequest:
+        _check("speed", [speed], SPEEDS)
+        return StudyRequest(self.path, self._facts, speed, skip_faulty, _path(out))
+
 
 @contextmanager
 def _refusals() -> Iterator[None]:
@@ -505,9 +501,16 @@ def _refusals() -> Iterator[None]:
 
 def _choice(month: str | None, speed: str | None) -> Choice:
     _check("speed", [speed], SPEEDS)
-    if month is not None and parse_month(month) is None:
-        raise ValueError(f"month must be written like 2026-03, not {month!r}")
-    return Choice(parse_month(month) if month else None, speed=speed)
+    return Choice(_month(month), speed=speed)
+
+
+def _month(text: str | None) -> int | None:
+    if text is None:
+        return None
+    month = parse_month(text)
+    if month is None:
+        raise ValueError(f"month must be written like 2026-03, not {text!r}")
+    return month
 
 
 def _style(
@@ -536,6 +539,10 @@ def _meaning(text: str) -> str:
         return column_meaning(text)
     except BadValue as fault:
         raise ValueError(words(fault.about(text))) from None
+
+
+def _path(given: PathLike | None) -> Path | None:
+    return Path(given) if given else None
 
 
 def _paths(given: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:

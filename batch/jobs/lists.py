@@ -35,7 +35,7 @@ from batch.model.problems import WARNING, Problem, Refusal, by_severity, has_err
 from batch.period.period_checks import UNKNOWN_FIELD
 from batch.period.replay import Replay
 from batch.reports.documents.fee_statements import fee_totals
-from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
+from batch.reports.documents.overviews import Overview, corrections_overview, list_overview, titles_overview
 from batch.reports.documents.public import public_rows
 from batch.reports.documents.published_tables import files_table, list_table, problems_table, published
 from batch.reports.exports.arbiters_lists import arbiters_files
@@ -196,9 +196,23 @@ def write_list_as(
     outcome.written += folder.write(name, name, files, outcome.problems, note.text)
 
 
-def _for_readers(rows: pd.DataFrame, archive: OpenArchive, style: Style) -> pd.DataFrame:
-    """Returns the rows as a report in that style may show them."""
-    return public_rows(rows, archive.hidden, "cause", "notes") if style.public else rows
+def _write_table(
+    name: str,
+    rows: pd.DataFrame,
+    overview: Callable[[pd.DataFrame, bool], Overview],
+    outcome: Outcome,
+    archive: OpenArchive,
+    folder: ReportFolder,
+    style: Style,
+) -> None:
+    """Writes the report of the corrections or the titles. An empty one only replaces an earlier report."""
+    if rows.empty and not any(folder.path.glob(f"{name}.*")):
+        return
+    if style.public:
+        rows = public_rows(rows, archive.hidden, "cause", "notes")
+    files = overview_files(partial(overview, rows, style.public), style, outcome.problems)
+    note = note_for(style.public, hiding_in(archive))
+    outcome.written += folder.write(name, name, files, outcome.problems, note.text)
 
 
 def open_corrections(archive: OpenArchive, rows: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -214,13 +228,8 @@ def add_corrections(
     outcome.corrections = rows
     if len(rows):
         outcome.problems.append(problem("corrections", archive.settings.folder, figures=len(rows)))
-    # An earlier report must not outlive the differences that it lists.
-    if folder and (len(rows) or any(folder.path.glob("corrections.*"))):
-        files = overview_files(
-            partial(corrections_overview, _for_readers(rows, archive, style), style.public), style, outcome.problems
-        )
-        note = note_for(style.public, hiding_in(archive))
-        outcome.written += folder.write("corrections", "corrections", files, outcome.problems, note.text)
+    if folder:
+        _write_table("corrections", rows, corrections_overview, outcome, archive, folder, style)
 
 
 def add_titles(outcome: Outcome, archive: OpenArchive, folder: ReportFolder | None, style: Style) -> None:
@@ -228,14 +237,8 @@ def add_titles(outcome: Outcome, archive: OpenArchive, folder: ReportFolder | No
     from batch.jobs.titles import titles  # with the rules on norms, which a bare list need not wait for
 
     outcome.titles, _ = titles(archive)
-    if folder and (len(outcome.titles) or any(folder.path.glob("titles.*"))):
-        files = overview_files(
-            partial(titles_overview, _for_readers(outcome.titles, archive, style), style.public),
-            style,
-            outcome.problems,
-        )
-        note = note_for(style.public, hiding_in(archive))
-        outcome.written += folder.write("titles", "titles", files, outcome.problems, note.text)
+    if folder:
+        _write_table("titles", outcome.titles, titles_overview, outcome, archive, folder, style)
 
 
 def add_questions(outcome: Outcome, archive: OpenArchive, questions: list[Question], language: str) -> None:
