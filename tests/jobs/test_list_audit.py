@@ -214,6 +214,17 @@ def test_an_archive_of_national_ids_is_matched_by_either_kind(heading, offset):
     ]
 
 
+def test_a_sheet_of_the_best_players_puts_nobody_in_doubt():
+    MONTH.archive()
+    book = openpyxl.Workbook()
+    for sheet, count in ((book.active, 40), (book.create_sheet("Top ten"), 10)):
+        sheet.append(["ID", "Name", "Rating"])
+        for player in list(OURS)[:count]:
+            sheet.append([player, f"Player {player}", OURS[player]["Rating"]])
+    book.save("theirs.xlsx")
+    assert Archive("archive").audit("theirs.xlsx").empty
+
+
 def test_a_finn_does_not_end_a_list():
     rows = ["1,Ann Ash,IRL,1800,standard", "2,Aino Aho,FIN,1700,standard", "3,Carl Cole,IRL,1600,standard"]
     listed = write("list.csv", "\n".join(["id,name,federation,rating,speed", *rows]))

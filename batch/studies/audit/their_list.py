@@ -61,7 +61,14 @@ def read_their_list(
     refuse_errors(problems)
     if not parts:
         raise Refusal(problem("no-figures.list", path, speed=speed))
-    return _with_our_ids(pd.concat(parts, ignore_index=True), archive), problems
+    return _with_our_ids(_without_repeats(parts), archive), problems
+
+
+def _without_repeats(sheets: list[pd.DataFrame]) -> pd.DataFrame:
+    """Returns the sheets' players, less those that an earlier sheet has with the same rating, as in a top list."""
+    players = pd.concat([rows.assign(sheet=number) for number, rows in enumerate(sheets)], ignore_index=True)
+    first_sheet = players.groupby(["id", "name", "rating"], dropna=False)["sheet"].transform("min")
+    return players[players["sheet"] == first_sheet].reset_index(drop=True)
 
 
 def _previous(table: Table, rating: np.ndarray) -> np.ndarray:
