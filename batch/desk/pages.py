@@ -175,12 +175,7 @@ def fragment(template: str, /, **context: Any) -> str:
 
 def page(template: str, /, **context: Any) -> str:
     """Returns a filled template, with what the frame of every page needs."""
-    frame: dict[str, Any] = {
-        "language": spoken(),
-        "here": request.endpoint,
-        "place": None,
-        "said": request.args.get("said"),
-    }
+    frame: dict[str, Any] = {"language": spoken(), "here": request.endpoint, "place": None}
     if "worker" in g:
         errors = {problem.file for problem in g.snapshot.problems if problem.severity == ERROR} if g.snapshot else ()
         counts = {"faulty": len(errors), "asked": len(question_groups(questions()))}

@@ -25,7 +25,6 @@
     sessionStorage.place = JSON.stringify([location.href, opened, scrollY]);
     location.reload();
   }
-  if (sessionStorage.said) tell(sessionStorage.said);
   const [address, opened, place] = JSON.parse(sessionStorage.place ?? "[]");
   if (address === location.href && opened.length === all("details").length) {
     all("details").forEach((one, at) => { one.open = opened[at]; });
@@ -102,7 +101,7 @@
     request.open("POST", submitter?.getAttribute("formaction") ?? form.action);
     request.upload.onprogress = ({ loaded, total }) => show(given.sending, loaded, total);
     request.onloadend = () => {
-      const { go, said, refused, slips, shown, confirm } = request.response ?? {};
+      const { go, refused, slips, shown, confirm } = request.response ?? {};
       if (go === undefined) {
         isSending = false;
         status.hidden = true;
@@ -111,7 +110,6 @@
         const html = refused ?? shown;
         return refuse(form, html ? { innerHTML: html } : { textContent: given.gone });
       }
-      if (said) sessionStorage.said = said;
       if (go) location.assign(go);
       else location.reload();
     };
