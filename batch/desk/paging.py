@@ -5,19 +5,21 @@ from urllib.parse import urlencode
 
 from flask import request, url_for
 
+A_PAGE = 100
+
 
 class Paging(NamedTuple):
     """Which of the rows are shown. Pages count from 1."""
 
     count_of_rows: int
-    size: int
     number: int
+    size: int = A_PAGE
 
     @classmethod
-    def asked_for(cls, count_of_rows: int, size: int = 100) -> "Paging":
+    def asked_for(cls, count_of_rows: int, size: int = A_PAGE) -> "Paging":
         """Returns the page that the address names, or the nearest that there is."""
-        last = cls(count_of_rows, size, 1).last
-        return cls(count_of_rows, size, min(max(request.args.get("page", 1, int), 1), last))
+        last = cls(count_of_rows, 1, size).last
+        return cls(count_of_rows, min(max(request.args.get("page", 1, int), 1), last), size)
 
     @property
     def last(self) -> int:
