@@ -72,7 +72,7 @@ def stamp_of_files(place: Workplace) -> str:
     for folder, subfolders, names in os.walk(place.folder):
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and Path(folder, name) not in skipped)
         found.append((Path(folder), [name for name in sorted(names) if not name.startswith((".", "~$"))]))
-    found.append((place.home, [remembered.FILE]))
+    found.append((place.home, [str(remembered.FILE)]))
     # As plain text: every page does this for thousands of files, and a Path costs more than the look at the file.
     files = [f"{parent}{os.sep}{name}" for parent, names in found for name in names]
     return stamp_of(files, list(map(_time_and_size, files)))

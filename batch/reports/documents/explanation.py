@@ -127,7 +127,7 @@ def game_lines(
     columns |= {
         say("explain.score"): [phrases.halves(game["score"]) for game in counted],
         say("explain.expected"): figures("expected", f"{{:.{places}f}}"),
-        say("explain.change"): [number_or_blank(np.round(game["change"], 2), "{:+.2f}") for game in counted],
+        say("explain.change"): [number_or_blank(float(np.round(game["change"], 2)), "{:+.2f}") for game in counted],
         say("explain.source"): [game["source"] for game in counted],
     }
     table = filled_table(columns, left=(say("explain.opponent"), say("explain.source")))
