@@ -1,6 +1,7 @@
 """Finds the event, the players and the games that a ruling names; and leaves games out, as after a fair-play ruling."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -70,8 +71,16 @@ def events_meant(events: Events, facts: Facts, sheet: str, row: Row) -> list[int
 def names_event(row: Row, info: EventInfo) -> bool:
     """Whether the row has one of the event's names, its file's or a round's; and its start, if it gives one."""
     names = (*info.names, *info.parts, *(Path(file).name for file in info.files))
-    is_on_day = row["date"] in (None, info.start) or bool(info.parts)
-    return is_on_day and name_key(row["event"] or "") in map(name_key, names)
+    return _is_its_day(row["date"], info) and name_key(row["event"] or "") in map(name_key, names)
+
+
+def _is_its_day(day: date | None, info: EventInfo) -> bool:
+    """Whether the day is blank or the event's start. For an event of several files, it may be that of any round."""
+    if day is None or day == info.start:
+        return True
+    if not info.parts:
+        return False
+    return info.start is None or info.start <= day <= (info.end or info.start)
 
 
 def nearly_names_event(row: Row, info: EventInfo) -> bool:

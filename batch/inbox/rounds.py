@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from batch.facts.event_answers import event_answer
+from batch.facts.event_corrections import SHEET as CORRECTIONS
 from batch.inbox.fingerprint import fingerprints
 from batch.inbox.incoming import IncomingEvent
 from batch.inbox.shown_games import KnownGames, Witness
@@ -21,10 +22,12 @@ from batch.model.events import Events
 from batch.model.file_roles import Role
 from batch.model.messages import Message
 from batch.model.names import name_key
+from batch.model.problems import Problem, has_error
 from batch.model.reasons import objects
 from batch.model.schemas import RATING_COLUMNS
 from batch.prepare.context import RunContext, folders_within
 from batch.prepare.date_and_speed import with_dates
+from batch.readers.containers.grid import clean
 from batch.readers.values.time_control import speed_named_in
 
 _WORD = "round|runde|ronda|ronde|rodada|turno|runda|тур|kierros"
@@ -85,13 +88,23 @@ def join_rounds(events: Sequence[IncomingEvent], context: RunContext) -> list[In
     joined: dict[IncomingEvent, IncomingEvent | None] = {}  # the whole takes the place of its first round
     for parts in chain.from_iterable(map(_seasons, series.values())):
         for part in parts:
-            if faults := part.event.faults(context):
-                part.event.refuse([fault for fault in faults if fault.code != "rounds-missing"])
+            if has_error(faults := _own_faults(part.event, context)):
+                part.event.refuse(faults)
                 part.event.reason = Message("post.faulty-round", round=part.number, why=part.event.reason)
         sound = [part for part in parts if part.event.role == Role.EVENT]
         if len(sound) > 1 and (whole := _joined(sound, context)):
             joined |= {part.event: None for part in sound} | {sound[0].event: whole}
     return list(filter(None, (joined.get(event, event) for event in events)))
+
+
+def _own_faults(event: IncomingEvent, context: RunContext) -> list[Problem]:
+    """A round's faults. A correction may be meant for another round of its title, and is checked on the whole event."""
+    corrections = (str(context.facts.path), CORRECTIONS)
+    return [
+        fault
+        for fault in event.faults(context)
+        if fault.code != "rounds-missing" and (fault.file, fault.within[0]) != corrections
+    ]
 
 
 def series_key(info: EventInfo) -> str:
@@ -234,19 +247,20 @@ def _as_round(part: _Part, context: RunContext) -> Events:
 
 def _info(infos: list[EventInfo], source: Source, title: str, is_dated: bool) -> EventInfo:
     """The info of the whole event, from those of its rounds."""
-    first = infos[0]
+    first, last = infos[0], infos[-1]
     dated = [info for info in infos if not info.date_is_assumed]
     dates: dict[str, Any] = {}
     days = [day for info in dated for day in filter(None, (info.start, info.end))]
     if days:
         dates = {"start": min(days), "stated_start": min(days), "end": max(days), "date_doubt": ""}
-        dates["date_source"] = dated[0].date_source if first in dated else Origin.ASSUMED
+        # The first round's day chooses the ratings, and the last round's the list.
+        dates["date_source"] = Origin.ASSUMED if first.date_is_assumed or last.date_is_assumed else first.date_source
     path = Path(source.file).resolve()
     holder = path if len({info.source.file for info in infos}) == 1 else path.parent
     return replace(
         first,
         source=source,
-        name=title or holder.stem,
+        name=title or clean(holder.stem),
         is_titled=first.is_titled and bool(title),
         heading="",
         aliases=(),
