@@ -12,7 +12,7 @@ from batch.archive.earlier_reading import EarlierFile, HistoryReading, read_earl
 from batch.archive.given_lists import dated_files
 from batch.archive.settings import Settings
 from batch.disk.cache import Cache
-from batch.disk.stamps import stamp_of
+from batch.disk.stamps import size_and_time, stamp_of
 from batch.ledger.codec import cache_bytes, from_bytes
 from batch.ledger.database import Ledger
 from batch.ledger.stored_history import from_parts, parts_of, read_earlier_lists
@@ -83,8 +83,7 @@ def _digests(earlier: EarlierLists) -> dict[str, str]:
 
 
 def _stamp(path: Path, before: FileStamp | None) -> FileStamp:
-    state = path.stat() if path.exists() else None
-    size, time = (state.st_size, state.st_mtime_ns) if state else (0, 0)
+    size, time = size_and_time(path)
     if before and (before.size, before.time) == (size, time):
         return before
     return FileStamp(size, time, stamp_of(read_bytes(path)))
@@ -94,7 +93,8 @@ def cache_key(stored: EarlierLists | None, reading: HistoryReading) -> str:
     """Returns the key of the earlier lists that are not published yet. They are built on the ledger's."""
     options, on_ledger = reading.options, [_digests(stored), stored.entries["person"].tolist()] if stored else []
     how = (sorted(options.columns.items()), options.code_pages, sorted(options.own_code_pages.items()))
-    return stamp_of(HISTORY, on_ledger, how, reading.national, reading.keeps_decimals, reading.federation)
+    whom = (reading.federation, sorted(set(reading.known_ids) - {""}))
+    return stamp_of(HISTORY, on_ledger, how, whom, reading.national, reading.keeps_decimals)
 
 
 def put_in_cache(cache: Cache, key: str, earlier: EarlierLists) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from batch.archive.settings import Settings
 from batch.disk.cache import Cache, key_of
-from batch.disk.stamps import stamp_of
+from batch.disk.stamps import size_and_time, stamp_of
 from batch.inbox.file_reading import cacheable
 from batch.inbox.file_search import Entry, files_within
 from batch.ledger.codec import cache_bytes, from_bytes
@@ -21,6 +21,7 @@ from batch.model.months import Calendar, month_name, parse_month
 from batch.model.names import id_keys
 from batch.model.problems import Refusal, has_error, problem
 from batch.model.schemas import ENTRANTS, NOBODY, RATING_COLUMNS, columns_of
+from batch.prepare.context import RunContext
 from batch.prepare.list_kinds import doubtful_careers, doubts_of_kind, speed_of_list
 from batch.prepare.rating_columns import choose_column, filled_ratings, rounded, without_rounding
 from batch.readers.containers.file_bytes import read_bytes
@@ -92,9 +93,9 @@ def _rows_to_take(
             code = "no-such-federation" if names_any else "no-such-federation.no-column"
             raise Refusal(problem(code, path, federation=federation))
         return [rows_of_federation(of_sheet, federation) for of_sheet in codes]
-    return [
-        sheet.find(*known) if known and len(sheet) > LARGEST_TAKEN_WHOLE else np.arange(len(sheet)) for sheet in sheets
-    ]
+    if federation or not known:
+        return [np.arange(len(sheet)) for sheet in sheets]
+    return [sheet.find(*known) if len(sheet) > LARGEST_TAKEN_WHOLE else np.arange(len(sheet)) for sheet in sheets]
 
 
 def rows_of_federation(codes: np.ndarray, federation: str) -> np.ndarray:
@@ -132,15 +133,14 @@ def cached_given_list(
 
 
 def federations_list(
-    path: Path, settings: object, before: GivenList | None, cache: Cache | None, read: Callable[[], GivenList]
+    path: Path, settings: object, before: GivenList | None, context: RunContext, read: Callable[[], GivenList]
 ) -> GivenList:
     """Returns one federation's part of a list, which may have a million rows. Raises Refusal.
 
     `read` is called only if neither the ledger's copy, `before`, nor the cache has the file under those `settings`.
     While its size and time stay the same, the file is not even opened.
     """
-    state = path.stat() if path.exists() else None
-    key = key_of(path, b"", (settings, state and (state.st_size, state.st_mtime_ns)))
+    cache, key = context.cache, key_of(path, b"", (settings, context.reading, size_and_time(path)))
     if cache and (data := cache.get(key)):
         digest, cached_list = from_bytes(data)
     else:
@@ -198,8 +198,8 @@ def dated_files(folder: Path) -> Iterator[tuple[Path, str, int | None]]:
         if Entry(path, False).is_noise:
             continue
         name = path.relative_to(folder).as_posix()
-        stated = re.search(r"[0-9]{4}-[0-9]{2}(?![0-9])", name)
-        yield path, name, parse_month(stated[0]) if stated else None
+        months = map(parse_month, re.findall(r"[0-9]{4}-[0-9]{2}(?![0-9])", name))  # a folder 2025-26 is a season
+        yield path, name, next((month for month in months if month is not None), None)
 
 
 def member_files(settings: Settings) -> list[tuple[Path, int]]:
@@ -210,9 +210,10 @@ def member_files(settings: Settings) -> list[tuple[Path, int]]:
             raise Refusal(problem("members-unnamed", path))
         files.append((path, month))
 
-    def age(file: tuple[Path, int]) -> tuple[int, float]:
+    def age(file: tuple[Path, int]) -> tuple[int, int]:
         path, month = file
-        return month, path.stat().st_mtime if path.exists() else 0
+        _, time = size_and_time(path)
+        return month, time
 
     return sorted(files, key=age)
 

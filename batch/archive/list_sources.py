@@ -93,9 +93,11 @@ class ListFiles:
         return opening is not None and given.month > opening.month and self.published.has(given.speed, given.month)
 
     def _read(self, path: Path, kind: str, month: int, before: GivenList | None, sought: Sought | None) -> GivenList:
-        """The list from its file; or the ledger's copy, `before`, if the file is gone or unchanged."""
+        """The list from its file; or the ledger's copy, `before`, if the file is gone, or published and unchanged."""
         if before and not is_there(path):
             return before
+        if kind != MEMBERS and not self.published.months(kind):
+            before = None  # it entered for a decision's sake, and the settings for reading it may have changed since
         if self.settings.only_federation and kind != MEMBERS:
             return self._read_federation(path, kind, month, before, sought)
         context, data = self.context, read_bytes(path)
@@ -104,26 +106,29 @@ class ListFiles:
             return before
         if kind == MEMBERS:
             published = before.players["name"] if before else ()
-            return replace(read_members(path, month, context.reading, context.cache, published), digest=digest)
-        edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
-        ratings = (context.wants_national(edition), edition.keeps_decimals)
-        if sought:
-            return replace(read_given_list(path, kind, month, context.reading, *ratings, sought()), digest=digest)
-        return replace(cached_given_list(path, kind, month, context.reading, context.cache, *ratings), digest=digest)
+            given = read_members(path, month, context.reading, context.cache, published)
+        elif sought:
+            given = read_given_list(path, kind, month, context.reading, *self._ratings(), sought())
+        else:
+            given = cached_given_list(path, kind, month, context.reading, context.cache, *self._ratings())
+        return replace(given, digest=digest)
 
     def _read_federation(
         self, path: Path, speed: str, month: int, before: GivenList | None, sought: Sought | None
     ) -> GivenList:
         """The archive's federation's part of an opening or official list."""
-        context, federation, reading = self.context, self.settings.only_federation, self.context.reading
-        edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
-        ratings = (context.wants_national(edition), edition.keeps_decimals)
+        federation, reading, ratings = self.settings.only_federation, self.context.reading, self._ratings()
 
         def read() -> GivenList:
             return read_given_list(path, speed, month, reading, *ratings, sought() if sought else None, federation)
 
         how = (speed, month, federation, ratings, sorted(reading.columns.items()), reading.own_code_page(path))
-        return federations_list(path, how, before, context.cache, read)
+        return federations_list(path, how, before, self.context, read)
+
+    def _ratings(self) -> tuple[bool, bool]:
+        """Whether a list's national ratings are taken, and whether they keep their decimals."""
+        edition = self.settings.list_rules().edition(SPEEDS[0], None, None)
+        return self.context.wants_national(edition), edition.keeps_decimals
 
 
 def _place_of(given: GivenList) -> tuple[str, int, str]:

@@ -14,6 +14,15 @@ def stamp_of(*parts: object) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def size_and_time(path: Path) -> tuple[int, int]:
+    """Returns a file's size and time of change, which show that it is as before; zeros if it is not there."""
+    try:
+        state = path.stat()
+    except (OSError, ValueError):
+        return 0, 0
+    return state.st_size, state.st_mtime_ns
+
+
 @cache
 def stamp_of_program() -> str:
     """Returns a stamp of our code and its data, since not every change has a new version number."""
