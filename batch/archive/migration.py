@@ -27,6 +27,7 @@ from batch.model.problems import Refusal, problem
 from batch.model.schemas import KNOWN_PEOPLE, frame
 from batch.people.register import Register
 from batch.prepare.context import RunContext
+from batch.readers.containers.grid import clean
 
 _ADJUSTMENT = "adjustment: "  # as format 1 stores one, in the place of an event's name
 Revision = tuple[str, int, int]  # a speed, a month and a number
@@ -73,7 +74,7 @@ def migrated_ledger(settings: Settings, context: RunContext) -> Ledger:
 
 def _names_on(path: Path) -> set[str]:
     """The names of the events and adjustments that the list in that file rested on."""
-    return set(read_published(path.with_stem(f"{path.stem}-entries"), ["event"])["event"])
+    return set(read_published(path.with_stem(f"{path.stem}-entries"), ["event"])["event"].map(clean))
 
 
 class _Strangers:

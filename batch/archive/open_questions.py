@@ -31,6 +31,7 @@ from batch.model.problems import needs_approval, why_asked
 from batch.people.seats import Doubt
 from batch.period.placing import UNFINISHED
 from batch.period.replay import Replay
+from batch.readers.containers.grid import clean
 
 _MOST_ASKED_FOR_K = 25  # an officer would rather name a list or a default than type more
 _LAST_EVENTS = 3
@@ -69,7 +70,8 @@ def _events(archive: OpenArchive) -> Iterator[EventQuestion]:
     with_events = {file for event in faulty for file in event.info.files}
     for filed in archive.files:
         if filed.role == Role.ERROR and filed.file not in with_events and not needs_approval(code_of(filed.reason)):
-            yield EventQuestion(EventInfo(Source(filed.file), Path(filed.file).name), filed.reason, is_aside=True)
+            info = EventInfo(Source(filed.file), clean(Path(filed.file).name))
+            yield EventQuestion(info, filed.reason, is_aside=True)
 
 
 def _assumed_k(replay: Replay) -> list[PlayerQuestion]:

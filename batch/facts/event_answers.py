@@ -1,18 +1,17 @@
 """What the officer has said of an event."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from batch.facts.file_cells import file_as_kept, file_in_cell, names_a_file, plain_path
 from batch.facts.workbook_layout import HOLD, SEPARATE, USE_THIS, Facts, Row
 from batch.model.event import EventInfo
 from batch.model.messages import Message, Text
 from batch.model.names import fold
 from batch.model.problems import Refusal
-from batch.readers.containers.file_bytes import is_there
 
 WHOLE_EVENT = "event"  # the scope of a hold that is on no single version
 _ON_COPIES = (HOLD, USE_THIS, SEPARATE)
@@ -50,14 +49,6 @@ class EventAnswer:
     def fault(self, facts: Facts, key: str, code: str, /, **params: Any) -> Refusal:
         """A refusal at that field of the answer's row."""
         return Refusal(facts.fault("Events", self.row, key, code, **params))
-
-
-def file_as_kept(file: str, facts: Facts) -> str:
-    """The file's path as the workbook has it: relative, so that a folder can be moved or shared whole."""
-    try:
-        return Path(os.path.relpath(Path(file).resolve(), facts.path.resolve().parent)).as_posix()
-    except ValueError:  # on another drive
-        return Path(file).resolve().as_posix()
 
 
 class VersionChoice(NamedTuple):
@@ -113,15 +104,15 @@ def rows_naming(info: EventInfo, facts: Facts, by_file: bool = False) -> list[Ro
 
     def fits(row: Row) -> bool:
         """Whether the row's File is a folder around the event's file, its bare name, or where it used to be."""
-        file = row["file"]
+        file = file_in_cell(row["file"], facts)
         if Path(file) in Path(kept).parents or file == Path(kept).name:
             return True
         # To lose a hold would rate its event, so it also follows a file that has a new name.
         is_hold = row["decision"] == HOLD and not info.published_on
         may_have_moved = is_hold or Path(file).name == Path(kept).name
-        return may_have_moved and not is_there(facts.path.parent / file)
+        return may_have_moved and not names_a_file(file, facts)
 
-    with_file = [row for row in named if row["file"] == kept]
+    with_file = [row for row in named if row["file"] and file_in_cell(row["file"], facts) == kept]
     if not with_file:
         with_file = [row for row in named if row["file"] and fits(row)]
     without_file = [row for row in named if not row["file"] and not by_file]
@@ -202,19 +193,24 @@ def _has_no_version(row: Row, info: EventInfo, facts: Facts) -> bool:
 
 
 def _has_its_file(row: Row, facts: Facts) -> bool:
-    return bool(row["file"]) and is_there(facts.path.parent / row["file"])
+    return bool(row["file"]) and names_a_file(row["file"], facts)
 
 
 def holds_file(row: Row) -> bool:
     """Whether the row holds back a file, a folder or a zip file, without naming one of its events."""
-    return row["decision"] == HOLD and bool(row["file"]) and row["event"] in (None, Path(row["file"]).name)
+    return row["decision"] == HOLD and bool(row["file"]) and row["event"] in (None, name_of_file(row))
+
+
+def name_of_file(row: Row) -> str:
+    """The last name in the row's cell File."""
+    return Path(plain_path(row["file"])).name
 
 
 def held_file(path: Path, facts: Facts) -> Row | None:
     """The row that holds back the file, or a folder or zip file that it is in."""
     for row in filter(holds_file, facts.rows("Events")):
         kept = Path(file_as_kept(str(path), facts))
-        if Path(row["file"]) in (kept, Path(kept.name), *kept.parents):
+        if Path(file_in_cell(row["file"], facts)) in (kept, Path(kept.name), *kept.parents):
             return row
     return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from batch.facts.file_cells import names_a_file, path_in_cell
 from batch.facts.workbook_layout import CODE_PAGES, Facts, Row
 from batch.model.problems import Problem, Refusal
 from batch.readers.containers.file_bytes import is_there
@@ -17,26 +18,21 @@ def own_code_pages(facts: Facts) -> dict[str, str]:
     for row in _answered(facts):
         if not row["file"]:
             raise Refusal(facts.fault(CODE_PAGES, row["row"], "file", "bad-facts.code-page-file"))
-        path = _path(row, facts)
+        path = path_in_cell(row["file"], facts)
         pages[str(path.resolve()) if is_there(path) else path.name] = row["code_page"]
     return pages
 
 
 def unused_code_pages(files: Iterable[Path], facts: Facts) -> Iterator[Problem]:
     """A warning for each row that names nothing: neither a file that is there, nor one of these or their folders."""
-    lost = [row for row in _answered(facts) if not is_there(_path(row, facts))]
+    lost = [row for row in _answered(facts) if not names_a_file(row["file"], facts)]
     if not lost:
         return
     names = {part for file in files for part in file.resolve().parts}
     for row in lost:
-        if _path(row, facts).name not in names:
+        if path_in_cell(row["file"], facts).name not in names:
             yield facts.problem(CODE_PAGES, row["row"], "facts-unused.no-file", named=row["file"])
 
 
 def _answered(facts: Facts) -> list[Row]:
     return [row for row in facts.rows(CODE_PAGES) if row["code_page"]]
-
-
-def _path(row: Row, facts: Facts) -> Path:
-    """The path in the row's cell File. Windows' "Copy as path" gives quotes and backslashes."""
-    return facts.path.parent / str(row["file"]).strip('"').replace("\\", "/")

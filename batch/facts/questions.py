@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from batch.facts.event_answers import file_as_kept, has_rivals, rows_about, rows_naming
+from batch.facts.event_answers import has_rivals, rows_about, rows_naming
+from batch.facts.file_cells import file_as_kept
 from batch.facts.player_answers import PlayerRows
 from batch.facts.workbook_layout import (
     ALL,

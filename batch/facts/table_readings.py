@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from batch.facts.answers import Change, as_it_stands, plan_edits
-from batch.facts.event_answers import file_as_kept
+from batch.facts.file_cells import file_as_kept
 from batch.facts.keys import cells_of
 from batch.facts.questions import Question
 from batch.facts.workbook_layout import NO_GAMES, READINGS, Facts, Row

@@ -14,6 +14,7 @@ from batch.facts.workbook_layout import ABOUT, ARCHIVE_SHEETS, FORMAT_VERSION, S
 from batch.model.event import column_letters
 from batch.model.problems import Refusal, problem
 from batch.model.proposals import MEANINGS
+from batch.readers.containers.grid import clean
 from batch.reports.words import say
 
 _GUIDED = (
@@ -171,9 +172,12 @@ def _columns(sheet: Any, fields: tuple[SheetColumn, ...]) -> tuple[int, dict[She
 
 
 def _find_header(sheet: Any, heading: str) -> tuple[int, list[str]]:
-    """The number of the first row that has that heading, and its cells in lower case; else row 1 and none."""
+    """The number of the first row that has that heading, and its cells as `read_facts` compares them.
+
+    Without one, it is row 1 and no cells.
+    """
     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        headings = [str(value or "").strip().casefold() for value in row]
+        headings = [clean(str(value or "")).casefold() for value in row]
         if heading.casefold() in headings:
             return number, headings
     return 1, []

@@ -16,6 +16,7 @@ from batch.facts.event_answers import (
     version_cell,
 )
 from batch.facts.event_corrections import SHEET as CORRECTIONS
+from batch.facts.file_cells import names_a_file
 from batch.facts.rulings import LEFT_OUT, names_event, nearly_names_event
 from batch.facts.workbook_layout import HOLD, SEPARATE, USE_THIS, Facts, Row
 from batch.inbox.incoming import IncomingEvent
@@ -23,7 +24,6 @@ from batch.model.bindings import Binding, RowKey
 from batch.model.event import EventInfo
 from batch.model.problems import Problem
 from batch.prepare.date_and_speed import with_dates
-from batch.readers.containers.file_bytes import is_there
 
 UNDECIDED = Binding(frozenset({-1}))  # of a ruling that fits several events: it applies to none, and is not stored
 
@@ -107,7 +107,7 @@ class Binder:
             elif any(is_held):
                 self.problems.append(facts.problem("Events", row["row"], "bad-facts.part-held", event=info.name))
                 return UNDECIDED
-        if is_bound or files or numbers or self.is_lenient or is_there(facts.path.parent / row["file"]):
+        if is_bound or files or numbers or self.is_lenient or names_a_file(row["file"], facts):
             return Binding(numbers, scope=f"{HOLD}: {WHOLE_EVENT}")
         return None
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from batch.facts.event_answers import choices_on, file_as_kept
+from batch.facts.event_answers import choices_on
+from batch.facts.file_cells import file_as_kept
 from batch.facts.workbook_layout import SEPARATE, USE_THIS, Facts
 from batch.inbox.file_comparison import (
     TELLING_GAMES,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from batch.facts.confirmations import subject_of
-from batch.facts.event_answers import choices_on, held_file, holds_on_event, is_passed_over
+from batch.facts.event_answers import choices_on, held_file, holds_on_event, is_passed_over, name_of_file
+from batch.facts.file_cells import plain_path
 from batch.facts.workbook_layout import HOLD, USE_THIS, Facts, Row
 from batch.inbox.copies import is_choice, is_decided, shown_file
 from batch.inbox.incoming import IncomingEvent, Match, Relation
@@ -29,7 +30,8 @@ def hold_back(events: Sequence[IncomingEvent], facts: Facts) -> None:
 def _hold_with_its_file(event: IncomingEvent, row: Row, facts: Facts) -> None:
     """Holds back an event whose file is held. If it was saved over the one that was meant, the officer is asked."""
     info, bound = event.info, facts.binding("Events", row).events
-    is_another = bool(bound) and info.number not in bound and Path(row["file"]).name == Path(info.source.file).name
+    names_its_file = name_of_file(row) == Path(plain_path(info.source.file)).name
+    is_another = bool(bound) and info.number not in bound and names_its_file
     subject = subject_of(row["file"], info.name, info.start)
     is_held = facts.confirmed(subject) if is_another else True
     if is_held is not False:

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from batch.facts.answers import as_it_stands
-from batch.facts.event_answers import event_answer, file_as_kept
+from batch.facts.event_answers import event_answer
+from batch.facts.file_cells import file_as_kept
 from batch.facts.keys import Cells, cells_of
 from batch.facts.workbook_layout import CODE_PAGES, Facts
 from batch.inbox.incoming import IncomingEvent
@@ -34,7 +35,8 @@ def players_in(snapshot: Snapshot, file: str) -> list[str]:
 
 def file_cells(file: str, facts: Facts) -> Cells:
     """The row that holds back a file in which no event was found."""
-    return as_it_stands(facts, "Events", {"event": Path(file).name, "file": file_as_kept(file, facts)})
+    kept = file_as_kept(file, facts)
+    return as_it_stands(facts, "Events", {"event": Path(kept).name, "file": kept})
 
 
 def code_page_cells(file: str, facts: Facts) -> Cells:

@@ -10,6 +10,7 @@ from batch.disk.cache import Cache
 from batch.editions.choice import is_built_in
 from batch.editions.list_rules import ListRules
 from batch.editions.own import load_own_rules
+from batch.facts.file_cells import path_in_cell
 from batch.facts.file_code_pages import own_code_pages
 from batch.facts.reading import read_facts
 from batch.facts.table_readings import answered_readings
@@ -142,7 +143,7 @@ def _read_k_lists(facts: Facts, reading: ReadOptions) -> tuple[tuple[Row, Player
     for row in facts.rows("Defaults"):
         if not row["k_file"]:
             continue
-        path = facts.path.parent / row["k_file"].strip('"')
+        path = path_in_cell(row["k_file"], facts)
         if not path.is_file():
             raise Refusal(facts.fault("Defaults", row["row"], "k_file", "bad-facts.k-file", name=row["k_file"]))
         k_lists += [(row, k_list) for k_list in read_list(path, reading)]

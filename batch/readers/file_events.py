@@ -15,7 +15,7 @@ from batch.model.problems import Problem, Refusal, problem
 from batch.model.proposals import Proposal
 from batch.readers.containers.content import Content, unpack
 from batch.readers.containers.file_bytes import read_bytes
-from batch.readers.containers.grid import Grid
+from batch.readers.containers.grid import Grid, clean
 from batch.readers.languages.headings import Headings, headings_with
 from batch.readers.layouts.databases import Siblings, plain_grids
 from batch.readers.layouts.game_list import read_game_list
@@ -159,5 +159,5 @@ def _named(infos: list[EventInfo], path: Path) -> list[EventInfo]:
             name += f" - section {seen[name]}"
         if not info.speed and (speed := speed_named_in(name)):
             info = replace(info, speed=speed, speed_source=Origin.NAME)
-        renamed.append(info.but(name=name))
+        renamed.append(info.but(name=clean(name)))  # as a cell of the facts workbook will give it back
     return renamed
