@@ -82,7 +82,7 @@ def _of_files_aside(archive: OpenArchive, listed: set[object]) -> list[dict[str,
         number, state = event.info.number, _state_of(event)
         if event in rated or not state or (number in listed and state == HELD):
             continue
-        row = _row(_settled(event, archive), len(event.games.marks), state)
+        row = _row(_as_answered(event, archive), len(event.games.marks), state)
         rows.append(row if number not in listed else {"number": number, "games": 0, "state": state})
         listed.add(number)
     return rows
@@ -94,7 +94,7 @@ def _state_of(event: IncomingEvent) -> str:
     return {Role.ERROR: FAULTY, Role.HELD: HELD}.get(event.role, "")
 
 
-def _settled(event: IncomingEvent, archive: OpenArchive) -> EventInfo:
+def _as_answered(event: IncomingEvent, archive: OpenArchive) -> EventInfo:
     """The info of an event that was never prepared, with the officer's dates, name and speed."""
     answer = event_answer(event.info, archive.context.facts)
     info = with_dates(event.info, None, answer)

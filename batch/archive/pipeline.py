@@ -39,8 +39,8 @@ from batch.inbox.binding import Binder
 from batch.inbox.file_reading import Progress
 from batch.inbox.incoming import IncomingEvent, selections_of
 from batch.inbox.known import KnownEvents
-from batch.inbox.settled_files import SettledFiles
 from batch.inbox.sorting import Inbox, read_inbox, sort_events
+from batch.inbox.unchanged_files import UnchangedFiles
 from batch.ledger.database import Ledger
 from batch.ledger.people import StoredPeople, read_people
 from batch.ledger.stored_events import Version, current_versions, known_entries, next_numbers, players_as_sent
@@ -180,8 +180,8 @@ def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> Open
     misfits.check_rows(settings)
     list_files, folder = ListFiles(settings, published, context, request.members), settings.folder / EVENTS
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
-    settled = SettledFiles(published.ledger, versions, context) if context.cache else None
-    inbox = read_inbox([folder] if folder.is_dir() else [], context, request.progress, list_files.paths, settled)
+    unchanged = UnchangedFiles(published.ledger, versions, context) if context.cache else None
+    inbox = read_inbox([folder] if folder.is_dir() else [], context, request.progress, list_files.paths, unchanged)
     lists = list_files.to_enter(partial(_everybody, inbox, stored, published.ledger))
     misfits.problems += list_files.faults
     known = [stored.table, *(entering.given.players for entering in lists)]
@@ -195,9 +195,9 @@ def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> Open
 
     infos = [*(event.info for event in inbox.events), *(version.info for version in versions)]
     sources = replace(sources, context=replace(context, facts=with_event_starts(context.facts, infos)))
-    inbox = _sorted_inbox(sources, inbox, KnownEvents(published.ledger, versions, listed.register), settled)
-    if settled:
-        settled.remember(inbox.items)
+    inbox = _sorted_inbox(sources, inbox, KnownEvents(published.ledger, versions, listed.register), unchanged)
+    if unchanged:
+        unchanged.remember(inbox.items)
     sources = _with_bound_decisions(sources, inbox, versions)
     misfits.facts = sources.context.facts
     try:
@@ -221,9 +221,9 @@ def _harm_of_edits(sources: Sources, problems: Sequence[Problem]) -> list[Proble
     return blamed(sources.workbook, edits, harm, before)
 
 
-def _sorted_inbox(sources: Sources, inbox: Inbox, known: KnownEvents, settled: SettledFiles | None) -> Inbox:
+def _sorted_inbox(sources: Sources, inbox: Inbox, known: KnownEvents, unchanged: UnchangedFiles | None) -> Inbox:
     """The inbox, once it is settled which files are to be rated, and which are published, copies or held back."""
-    inbox = sort_events(inbox, sources.context, known, settled)
+    inbox = sort_events(inbox, sources.context, known, unchanged)
     if sources.inherited:
         for event in inbox.events:
             event.info = event.info.but(published_on=sources.inherited.lists_of(event.info))

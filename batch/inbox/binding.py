@@ -49,7 +49,7 @@ class Binder:
                     rulings.append((sheet, row))
         if not rulings:
             return self.facts
-        infos = [*(self._settled(event.info) for event in self.incoming), *self.published]
+        infos = [*(self._as_answered(event.info) for event in self.incoming), *self.published]
         bindings = {(sheet, row["row"]): self._ruling(sheet, row, infos) for sheet, row in rulings}
         return self._with({key: binding for key, binding in bindings.items() if binding is not None})
 
@@ -125,7 +125,7 @@ class Binder:
         rivals |= {event.info.digest for event in self.incoming if digest in event.rivals}
         return f"{decision}: {version_cell(digest, rivals)}"
 
-    def _settled(self, info: EventInfo) -> EventInfo:
+    def _as_answered(self, info: EventInfo) -> EventInfo:
         """The info with the name and the start that the officer has given it."""
         answer = event_answer(info, self.facts)
         return with_dates(info, None, answer).but(name=answer.name or info.name, aliases=info.names)

@@ -36,7 +36,7 @@ _CacheEntry = tuple[str, bytes]  # a key, and what to store under it
 
 def open_files(entries: Sequence[Entry], context: RunContext, progress: Progress | None = None) -> list[IncomingFile]:
     """Each entry as a file, with what it holds. Noise is not read."""
-    files = [_unopened(entry) for entry in entries]
+    files = [_before_reading(entry) for entry in entries]
     to_read = {file.path: file for file in files if file.role is None and not file.reading.problems}
     for path, reading in _readings(list(to_read), context, progress):
         to_read[path].reading = reading
@@ -51,7 +51,7 @@ def open_files(entries: Sequence[Entry], context: RunContext, progress: Progress
     return files
 
 
-def _unopened(entry: Entry) -> IncomingFile:
+def _before_reading(entry: Entry) -> IncomingFile:
     """The file before it is read: ignored if it is noise, and with a problem if it cannot be opened."""
     path = entry.path
     if entry.is_noise:

@@ -143,7 +143,7 @@ class IncomingFile:
     role: Role | None = None
     reason: Text = ""
     of_event: str = ""
-    published: Version | None = None  # what it holds, if it is settled and this run has not read it
+    published: Version | None = None  # what it holds, if it is unchanged since publishing, and was not opened
 
     @property
     def path(self) -> Path:

@@ -335,7 +335,7 @@ def _is_identical(game: ShownGame, known: ShownGame) -> bool:
 
 def _note(overlap: GameOverlap, game: ShownGame, position: int, known: ShownGame) -> None:
     """Enters a game whose pairing is known. That also tells who is meant by a name that several could have."""
-    _matcheds_like(overlap, game, known).append(GameMatch(game, (position,), known.outcome))
+    _list_for(overlap, game, known).append(GameMatch(game, (position,), known.outcome))
     overlap.people[game.one], overlap.people[game.other] = [known.one], [known.other]
     if game.colour and known.colour:
         overlap.same_colours += game.colour == known.colour
@@ -343,7 +343,7 @@ def _note(overlap: GameOverlap, game: ShownGame, position: int, known: ShownGame
     overlap.other_rounds += not _is_at_its_time(game, known)
 
 
-def _matcheds_like(overlap: GameOverlap, game: ShownGame, known: ShownGame) -> list[GameMatch]:
+def _list_for(overlap: GameOverlap, game: ShownGame, known: ShownGame) -> list[GameMatch]:
     """The list in which the game belongs. PGN has no sign for a forfeit, so there a win may be one."""
     if game.is_open:
         return overlap.open

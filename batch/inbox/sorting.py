@@ -17,8 +17,8 @@ from batch.inbox.file_search import find_files
 from batch.inbox.incoming import IncomingEvent, IncomingFile, selections_of
 from batch.inbox.known import KnownEvents, match_known
 from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
-from batch.inbox.settled_files import SettledFiles
 from batch.inbox.shown_games import kind_of
+from batch.inbox.unchanged_files import UnchangedFiles
 from batch.inbox.unproved import sort_unproved
 from batch.inbox.unread import examine_ignored, set_documents_aside
 from batch.inbox.versions import hold_back, number_events, settle_published
@@ -51,7 +51,7 @@ class Inbox:
 
     @property
     def unopened(self) -> dict[str, Version]:
-        """The settled files that were not read, each with the published version that it holds."""
+        """The unchanged files that were not read, each with the published version that it holds."""
         return {str(item.path): item.published for item in self.items if item.published}
 
     def selections(self) -> list[Events]:
@@ -134,12 +134,12 @@ def read_inbox(
     context: RunContext,
     progress: Progress | None = None,
     not_events: Iterable[Path] = (),
-    settled: SettledFiles | None = None,
+    unchanged: UnchangedFiles | None = None,
 ) -> Inbox:
-    """The files and their events, before they are sorted. An archive says which files are `settled`."""
+    """The files and their events, before they are sorted. An archive says which files are `unchanged`."""
     not_events = [*context.files, *not_events]
     entries, problems = find_files(paths, context.reading, not_events, may_be_empty=context.archive is not None)
-    items = settled.open(entries, progress) if settled else open_files(entries, context, progress)
+    items = unchanged.open(entries, progress) if unchanged else open_files(entries, context, progress)
     _mark_parts_of_others(items)
     set_documents_aside(items, context)
     problems += unused_code_pages([*(entry.path for entry in entries), *not_events], context.facts)
@@ -160,7 +160,7 @@ def sort_inbox(
 
 
 def sort_events(
-    read: Inbox, context: RunContext, known: KnownEvents | None = None, settled: SettledFiles | None = None
+    read: Inbox, context: RunContext, known: KnownEvents | None = None, unchanged: UnchangedFiles | None = None
 ) -> Inbox:
     """Gives each file its role, and each event its number. An archive says which events are `known`."""
     published = {version.info.digest for version in known.versions if version.lists} if known else set()
@@ -170,8 +170,8 @@ def sort_events(
         match_known(comparable, known, context.facts)
         for number, event in enumerate(event for event in comparable if not event.match):
             event.renumber(-1 - number)  # for now: enough to keep other events' decisions off it
-    if known and settled:  # another file of a published event is weighed against the one that it came from
-        originals = settled.open_events({event.info.number for event in comparable})
+    if known and unchanged:  # another file of a published event is weighed against the one that it came from
+        originals = unchanged.open_events({event.info.number for event in comparable})
         _add_digests(originals)
         match_known(originals, known, context.facts)
         events = [*originals, *events]

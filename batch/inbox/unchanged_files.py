@@ -7,11 +7,12 @@ bytes stay the same, later runs only list it. No figure rests on this: published
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-import pandas as pd
+import numpy as np
 
 from batch.disk.cache import key_of
 from batch.disk.stamps import stamp_of
@@ -22,54 +23,38 @@ from batch.inbox.companions import lists_in
 from batch.inbox.file_reading import Progress, cacheable, open_files
 from batch.inbox.file_search import Entry
 from batch.inbox.incoming import IncomingEvent, IncomingFile, Relation
-from batch.inbox.neighbours import A_YEAR
+from batch.inbox.neighbours import Outline, Outlines, words_in
 from batch.inbox.rounds import single_rounds
-from batch.inbox.same_event import title_key
-from batch.inbox.shown_games import kind_of
+from batch.inbox.same_event import has_like_title, title_key
 from batch.inbox.unread import days_shown, is_document
 from batch.ledger.database import Ledger
-from batch.ledger.stored_events import Version, versions_among, versions_naming
+from batch.ledger.stored_events import Version, players_as_sent, versions_among, versions_naming
 from batch.model.file_roles import Role
-from batch.model.names import fold
+from batch.model.names import fold, name_key
+from batch.people.likeness import could_be_one_name
 from batch.prepare.context import RunContext
 from batch.readers.file_events import Reading
 
-
-class _Outline(NamedTuple):
-    """The little of an event that tells which other files could show it too."""
-
-    name: str
-    title: str  # its key
-    folder: str
-    above: str  # the folder around that one
-    kind: str
-    first_round: int | None  # None if it has no games
-    start: int | None  # a day's ordinal; None if the file states no date
-    end: int | None
+_MOST_PLAYERS_SOUGHT = 200  # a larger field has players in common with nearly every event
 
 
 class _Note(NamedTuple):
-    stamp: str  # of the file's bytes
+    """What the cache has of an unchanged file."""
+
+    stamp: str  # of its bytes
     digest: str  # of its event
-    outline: _Outline
+    name: str
+    title: str  # the key of that name
+    outline: Outline
 
 
-def _outline(event: IncomingEvent) -> _Outline:
-    info, folder = event.info, Path(event.info.source.file).parent
-    first_round = min(event.games.rounds, default=0) if len(event.games.marks) else None
-    start, end = None, None
-    if info.start and not info.date_is_assumed:
-        start, end = info.start.toordinal(), (info.end or info.start).toordinal()
-    return _Outline(info.name, title_key(info), str(folder), str(folder.parent), kind_of(info), first_round, start, end)
-
-
-class SettledFiles:
-    """Opens an archive's files, but for those that are settled."""
+class UnchangedFiles:
+    """Opens an archive's files, but for those that are unchanged."""
 
     def __init__(self, ledger: Ledger, versions: Sequence[Version], context: RunContext) -> None:
         assert context.cache is not None
         self._ledger, self._context, self._cache = ledger, context, context.cache
-        self._key = key_of(Path(), b"settled", context.reading)
+        self._key = key_of(Path(), b"unchanged", context.reading)
         stored = self._cache.get(self._key)
         self._notes = msgspec.msgpack.decode(stored, type=dict[str, _Note]) if stored else {}
         self._versions = {
@@ -92,7 +77,7 @@ class SettledFiles:
                 note = self._notes.get(file)
                 if note and note.stamp == self._stamps[file] and (version := self._versions.get((file, note.digest))):
                     self._unopened[file] = IncomingFile(
-                        entry, Reading(), role=Role.EVENT, of_event=note.outline.name, published=version
+                        entry, Reading(), role=Role.EVENT, of_event=note.name, published=version
                     )
         others = open_files(
             [entry for entry in entries if str(entry.path) not in self._unopened], self._context, progress
@@ -112,7 +97,7 @@ class SettledFiles:
         return [by_file[str(entry.path)] for entry in entries]
 
     def open_events(self, numbers: set[int]) -> list[IncomingEvent]:
-        """Opens the settled files of the events with those numbers, and returns their events."""
+        """Opens the unchanged files of the events with those numbers, and returns their events."""
         return self._open({file for file, version in self._each_unopened() if version.info.number in numbers})
 
     def _open(self, files: set[str], progress: Progress | None = None) -> list[IncomingEvent]:
@@ -123,33 +108,56 @@ class SettledFiles:
         return [event for item in items for event in item.events]
 
     def _each_unopened(self) -> Iterator[tuple[str, Version]]:
-        return ((file, item.published) for file, item in self._unopened.items() if item.published)
+        return ((file, self._version_in(file)) for file in self._unopened)
+
+    def _version_in(self, file: str) -> Version:
+        return self._versions[file, self._notes[file].digest]
 
     def _near_events(self, others: Sequence[IncomingFile]) -> Iterator[str]:
-        """The settled files that `Neighbours` might offer as a witness to an event of the others, and a few more."""
-        outlines = [self._notes[file].outline for file in self._unopened]
-        settled = pd.DataFrame(outlines, list(self._unopened)).astype({"start": float, "end": float})
+        """The unchanged files that may show an event of the others."""
+        files = np.array(list(self._unopened), dtype=object)
         events = [event for item in others for event in item.events]
         rounds = set(single_rounds(events))
-        wanted = set()
-        for event in events:
-            outline = _outline(event)._replace(name="", title="")  # so that those of one folder and day count once
-            if event in rounds:  # it may be numbered anew, and joined with the rounds of other days
-                outline = outline._replace(first_round=None)
-            wanted.add(outline)
-        for own in wanted:
-            is_near = settled["folder"].isin([own.folder, own.above]) | (settled["above"] == own.folder)
-            if own.start and own.end:
-                reach = pd.Series(A_YEAR, settled.index)
-                # Two tables that begin with the same round are one event only if their days overlap.
-                if own.kind == "table" and own.first_round is not None:
-                    reach = reach.mask((settled["kind"] == "table") & (settled["first_round"] == own.first_round), 0)
-                is_near &= ~((settled["start"] - own.end > reach) | (own.start - settled["end"] > reach))
-            yield from settled.index[is_near]
-            settled = settled[~is_near]
+        # A round is yet to be joined with others. Of no kind, it reaches as far as any event can.
+        own = [Outline.of(event)._replace(kind="") if event in rounds else Outline.of(event) for event in events]
+        outlines = Outlines([*(self._notes[file].outline for file in files), *own])
+        is_wanted = np.zeros(len(files), dtype=bool)
+        for position, event in enumerate(events, len(files)):
+            nearness = outlines.compare(position, before=len(files))
+            is_near = nearness.is_near & ~is_wanted
+            if event.info.date_is_assumed and is_near.any():  # no day rules out any file of its folder
+                is_near[is_near] = self._are_like(event, files[is_near])
+            is_wanted |= is_near
+        yield from files[is_wanted]
+
+    def _are_like(self, event: IncomingEvent, files: np.ndarray) -> list[bool]:
+        """Whether each file has a title like the event's, or two of its players, as a game in common takes."""
+        players = set(zip(event.games.ids, event.games.names, strict=True))
+        if len(players) > _MOST_PLAYERS_SOUGHT:
+            return [True] * len(files)
+        shared = Counter[int]()  # by version
+        for written_id, name in players:
+            shared.update(versions_naming(self._ledger, self._names_like(name), [written_id]))
+        return [
+            shared[version.id] > 1 or note.title == title_key(event.info) or has_like_title(version.info, event.info)
+            for note, version in ((self._notes[file], self._version_in(file)) for file in files)
+        ]
+
+    def _names_like(self, name: str) -> list[str]:
+        """The name, and those in the unchanged files that may be another spelling of it."""
+        others = {other for word in words_in([name_key(name)]) for other in self._names_by_word.get(word, ())}
+        return [name, *(other for other in others if could_be_one_name(name, other) or could_be_one_name(other, name))]
+
+    @cached_property
+    def _names_by_word(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for _, name in players_as_sent(self._ledger, [version.id for _, version in self._each_unopened()]):
+            for word in words_in([name_key(name)]):
+                names.setdefault(word, []).append(name)
+        return names
 
     def _beside_companions(self, others: Sequence[IncomingFile]) -> Iterator[str]:
-        """The settled files that bear on how `attach_companions` takes one of the others, or that one was read with."""
+        """The unchanged files that bear on how `attach_companions` takes another, or that another was read with."""
         titles: dict[str, set[str]] = {}  # by folder
         listed: set[int] = set()  # the IDs of the versions
         for item in others:
@@ -162,16 +170,16 @@ class SettledFiles:
                     listed |= versions_among(self._ledger, players.names)
         seen: dict[str, set[str]] = {folder: set() for folder in titles}
         for file, version in self._each_unopened():
-            outline = self._notes[file].outline
-            if outline.folder not in titles:
+            folder, title = self._notes[file].outline.folder, self._notes[file].title
+            if folder not in titles:
                 continue
             # Two titles are enough to show that the folder is not that of one event.
-            if len(seen[outline.folder]) < 2 or outline.title in titles[outline.folder] or version.id in listed:
-                seen[outline.folder].add(outline.title)
+            if len(seen[folder]) < 2 or title in titles[folder] or version.id in listed:
+                seen[folder].add(title)
                 yield file
 
     def _in_documents(self, others: Sequence[IncomingFile]) -> Iterator[str]:
-        """The settled files whose events a document or an ignored file may show."""
+        """The unchanged files whose events a document or an ignored file may show."""
         documents = [item for item in others if item.role is not None or item.is_noise or is_document(item)]
         days = {day.toordinal() for item in documents for day in days_shown(item) if day}
         stems = tuple(f"{item.path.with_suffix('')}." for item in documents)
@@ -182,7 +190,7 @@ class SettledFiles:
                 yield file
 
     def _named_in_facts(self) -> Iterator[str]:
-        """The settled files that a row of the facts workbook may be about."""
+        """The unchanged files that a row of the facts workbook may be about."""
         facts = self._context.facts
         rulings = [
             row | {"date": None}
@@ -205,15 +213,15 @@ class SettledFiles:
                 yield file
 
     def _published_in_parts(self) -> Iterator[str]:
-        """The settled files whose event has other published versions. Only their games show if they hold those too."""
+        """The unchanged files whose event has other published versions. Only reading shows if they hold those too."""
         return (file for file, version in self._each_unopened() if self._version_counts[version.info.number] > 1)
 
     def remember(self, items: Sequence[IncomingFile]) -> None:
-        """Notes in the cache which of the sorted files are settled."""
+        """Notes in the cache which of the sorted files are unchanged."""
         notes = {file: self._notes[file] for file in self._unopened}
         for event in self._standing_alone(items):
-            file = event.info.source.file
-            notes[file] = _Note(self._stamps[file], event.info.digest, _outline(event))
+            info, file = event.info, event.info.source.file
+            notes[file] = _Note(self._stamps[file], info.digest, info.name, title_key(info), Outline.of(event))
         with suppress(UnicodeError):
             self._cache.put(self._key, msgspec.msgpack.encode(dict(sorted(notes.items()))))
         self._cache.save()
@@ -233,5 +241,5 @@ class SettledFiles:
                 continue
             if event.whole or event.witnesses or event.rivals or info.own_lists or numbers[info.number] > 1:
                 continue  # another file has to do with it
-            if not single_rounds([event]) and set(info.names) <= set(version.info.names):
+            if len(event.games.marks) and not single_rounds([event]) and set(info.names) <= set(version.info.names):
                 yield event
