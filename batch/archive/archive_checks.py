@@ -49,15 +49,15 @@ def unsettled(problems: Iterable[Problem]) -> tuple[Message, ...]:
 class Review:
     """Follows the events through the stages. One with an error stays among them, without its games."""
 
-    def __init__(self, incoming: list[IncomingEvent], is_settled: Sequence[bool], of_files: list[Problem]) -> None:
+    def __init__(self, incoming: list[IncomingEvent], is_as_published: Sequence[bool], of_files: list[Problem]) -> None:
         self._incoming, self._of_files = incoming, of_files
-        self._is_settled = np.array(is_settled, dtype=bool)
+        self._is_as_published = np.array(is_as_published, dtype=bool)
         self._errors: dict[int, list[Problem]] = {}
 
     @property
     def is_open(self) -> np.ndarray:
         """By event: whether it is still to be checked."""
-        return ~self._is_settled & ~np.isin(np.arange(len(self._incoming)), list(self._errors))
+        return ~self._is_as_published & ~np.isin(np.arange(len(self._incoming)), list(self._errors))
 
     def leave_out_faulty(self, events: Events, is_rated: bool = False) -> None:
         """Refuses each open event that has got an error, and drops its games unless they are rated already."""
