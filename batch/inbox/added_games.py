@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from batch.inbox.fingerprint import fingerprints
-from batch.inbox.rounds import without_round
+from batch.inbox.rounds import rows_taken, with_rows_after, without_round
 from batch.inbox.shown_games import KnownGames, ShownGame, Witness
 from batch.model.event import EventInfo, Source, of_players
 from batch.model.events import Events
@@ -32,15 +32,15 @@ def add_games(known: KnownGames) -> None:
     whole = _main_part(known)
     seats = {position: person.seat for position, person in enumerate(known.main.people)}  # by known person
     parts = list(_parts(main.info, 0))
-    last_row = _last_row(whole)
+    last_row = rows_taken(whole)
     for witness, games in added.items():
         part = witness.event.as_read()
-        if last_row + _last_row(part) >= np.iinfo(np.int32).max:
+        if last_row + rows_taken(part) >= np.iinfo(np.int32).max:
             whole.problems[0].append(witness.event.info.source.problem("too-large.parts"))
             break
         parts += _parts(witness.event.info, last_row)
-        _add_part(whole, _with_rows_after(part, last_row), known, games, seats)
-        last_row += _last_row(part)
+        _add_part(whole, with_rows_after(part, last_row), known, games, seats)
+        last_row += rows_taken(part)
         witness.event.whole, witness.event.reason = main, Message("post.adds", games=len(games))
 
     if main.info.is_game_list and whole.games["round"].all():
@@ -67,21 +67,11 @@ def _main_part(known: KnownGames) -> Events:
     return Events(events.infos, players, games.drop(gone), [problems])
 
 
-def _last_row(events: Events) -> int:
-    return int(max(events.games["row"].max(), events.players["row"].max())) + 1
-
-
 def _parts(info: EventInfo, first: int) -> list[tuple[str, int, Source]]:
     """The name, the number that is added to the rows, and the source of each file that the event is read from."""
     if not info.parts:
         return [(info.name, first, info.source)]
     return [(name, first + own, source) for name, (own, source) in zip(info.parts, info.source.parts, strict=True)]
-
-
-def _with_rows_after(events: Events, first: int) -> Events:
-    players, games = (rows.assign(row=rows["row"] + first) for rows in (events.players, events.games))
-    problems = [replace(problem, row=problem.row + first) if problem.row else problem for problem in events.problems[0]]
-    return Events(events.infos, players, games, [problems])
 
 
 def _add_part(whole: Events, part: Events, known: KnownGames, games: list[ShownGame], seats: dict[int, int]) -> None:

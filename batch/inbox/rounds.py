@@ -180,19 +180,15 @@ def _joined(parts: list[_Part], context: RunContext) -> IncomingEvent | None:
     """
     event_sets = [_as_round(part, context) for part in parts]
     _spell_alike([part.event for part in parts], event_sets)
-    ends = np.cumsum([0, *(max(events.games["row"].max(), events.players["row"].max()) + 1 for events in event_sets)])
+    ends = np.cumsum([0, *map(rows_taken, event_sets)])
     if ends[-1] >= np.iinfo(np.int32).max:
         return None
+    event_sets = [with_rows_after(events, first) for events, first in zip(event_sets, ends.tolist(), strict=False)]
     slots = 0
-    for events, first in zip(event_sets, ends.tolist(), strict=False):
-        events.players["row"] += first
-        events.games = events.games.assign(row=events.games["row"] + first, slot=events.games["slot"] + slots)
+    for events in event_sets:
+        events.games["slot"] += slots
         slots = events.games["slot"].max()
-        events.problems[0] = [
-            replace(problem, row=problem.row + first) if problem.row else problem
-            for problem in events.problems[0]
-            if problem.code != "rounds-missing"
-        ]
+        events.problems[0] = [problem for problem in events.problems[0] if problem.code != "rounds-missing"]
     whole, infos = Events.joined(event_sets), [events.infos[0] for events in event_sets]
     source = replace(infos[0].source, parts=tuple(zip(ends.tolist(), (info.source for info in infos), strict=False)))
     info = _info(infos, source, parts[0].title, is_dated=bool(whole.games["day"].all()))
@@ -206,6 +202,18 @@ def _joined(parts: list[_Part], context: RunContext) -> IncomingEvent | None:
     for part in parts:
         part.event.whole, part.event.reason = joined, Message("post.round", round=part.number)
     return joined
+
+
+def rows_taken(events: Events) -> int:
+    """How many row numbers one event's file takes, where the rows of several files are numbered through."""
+    return int(max(events.games["row"].max(), events.players["row"].max())) + 1
+
+
+def with_rows_after(events: Events, first: int) -> Events:
+    """The one event, with `first` added to the row of each player, game and problem."""
+    players, games = (rows.assign(row=rows["row"] + first) for rows in (events.players, events.games))
+    problems = [replace(problem, row=problem.row + first) if problem.row else problem for problem in events.problems[0]]
+    return Events(events.infos, players, games, [problems])
 
 
 def _spell_alike(rounds: list[IncomingEvent], event_sets: list[Events]) -> None:
