@@ -17,6 +17,7 @@ from batch.facts.event_answers import (
 )
 from batch.facts.event_corrections import SHEET as CORRECTIONS
 from batch.facts.file_cells import names_a_file
+from batch.facts.keys import effect_of
 from batch.facts.rulings import LEFT_OUT, names_event, nearly_names_event
 from batch.facts.workbook_layout import HOLD, SEPARATE, USE_THIS, Facts, Row
 from batch.inbox.incoming import IncomingEvent
@@ -75,6 +76,8 @@ class Binder:
             earlier = [] if files and row["file"] else in_ledger.get(row["row"], [])
             if (binding := self._event_row(row, files, earlier)) is not None:
                 yield ("Events", row["row"]), binding
+            elif self.has_all_events and effect_of("Events", row) and not (row["file"] or row["decision"] == HOLD):
+                self._warn_of_near_miss("Events", row | {"date": None}, self._infos())
 
     def _event_row(self, row: Row, files: list[IncomingEvent], earlier: list[EventInfo]) -> Binding | None:
         """The binding of one such row, which names those events in `files` and those `earlier` ones in the ledger."""
@@ -141,12 +144,17 @@ class Binder:
                     event.problems.append(self._several(sheet, row, len(numbers)))
             return self._misfit(sheet, row, len(numbers))
         # One workbook may serve many runs, so only a near miss is worth a word.
-        if near := next((info for info in infos if nearly_names_event(row, info)), None):
-            named = row["event"] or ""
-            self.problems.append(
-                self.facts.problem(sheet, row["row"], "facts-unused.event", event=near.name, named=named)
-            )
+        self._warn_of_near_miss(sheet, row, infos)
         return None
+
+    def _warn_of_near_miss(self, sheet: str, row: Row, infos: list[EventInfo]) -> None:
+        """Warns if a row that fits no event has nearly the name of one."""
+        if near := next((info for info in infos if nearly_names_event(row, info)), None):
+            about = {"event": near.name, "named": row["event"] or ""}
+            self.problems.append(self.facts.problem(sheet, row["row"], "facts-unused.event", **about))
+
+    def _infos(self) -> list[EventInfo]:
+        return [*(event.info for event in self.incoming), *self.published]
 
     def _misfit(self, sheet: str, row: Row, count: int) -> Binding | None:
         """Reports a row that fits `count` events, and not one. Returns UNDECIDED if it fits several."""
@@ -166,8 +174,7 @@ class Binder:
 
     def _at_fault(self, row: Row) -> str:
         """The key of the field because of which the row fits no event: its day, if the name is an event's."""
-        infos = [*(event.info for event in self.incoming), *self.published]
-        if row.get("date") and any(names_event(row | {"date": None}, info) for info in infos):
+        if row.get("date") and any(names_event(row | {"date": None}, info) for info in self._infos()):
             return "date"
         return "event"
 

@@ -1,11 +1,11 @@
-"""An answer finds its file and its column, however their names are spelt or typed."""
+"""An answer finds its event, file and column, however their names are spelt or typed."""
 
 import zipfile
 
 import openpyxl
 import pytest
 from archives import answer, archive, event, ratings, rows_of
-from desk import printed, ratingdesk, write
+from desk import printed, problems, ratingdesk, write
 from officers import Officer
 
 OPENING = "Name,Rating,K\nAnn Abel,2000,20\nBob Best,1900,20\nCy Cole,1800,20\nDi Dunn,1700,20\n"
@@ -43,6 +43,12 @@ def test_a_file_may_be_typed_as_windows_shows_it(typed):
     whole = event("Cup", "2025-01-10", "Ann Abel,Bob Best,1-0 | Cy Cole,Di Dunn,1-0").resolve()
     answer("Events", {"Event": "Cup", "File": typed.format(whole=whole), "Start": "2025-01-12"})
     assert events() == [("2025-01-12", "open")]
+
+
+def test_a_misspelt_event_is_not_passed_over():
+    event("Harbour Cup", "2025-01-10", "Ann Abel,Bob Best,1-0 | Cy Cole,Di Dunn,1-0")
+    answer("Events", {"Event": "Harbor Cup", "Only for": "Ann Abel"})
+    assert "Harbour Cup" in problems("archive", command="status")["facts-unused"][0]["message"]
 
 
 def test_a_heading_on_two_lines_gets_no_second_column():
