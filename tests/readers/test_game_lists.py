@@ -85,10 +85,10 @@ def test_misspelt_name(second, warned):
 @pytest.mark.parametrize(
     ("heading", "usual", "odd"),
     [
-        ("Notes", "", "won by default"),
-        ("Status", "", "forfeit"),
+        ("Notes", "", "forfeited when his phone rang"),
+        ("Status", "time forfeit", "unrated"),
         ("Rated", "yes", "no"),
-        ("Forfeit", "", "x"),
+        ("Setup", "", "default"),
     ],
 )
 def test_other_column_speaks_against_a_game(heading, usual, odd):

@@ -5,7 +5,7 @@ from functools import cache
 
 from batch.readers import values
 from batch.readers.values.notation import ONE_SCORE
-from batch.readers.values.remarks import says_unplayed
+from batch.readers.values.remarks import says_unplayed, says_unrated
 
 _SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
@@ -56,7 +56,8 @@ def _forms() -> list[tuple[re.Pattern[str], str]]:
 def typed_game(line: str) -> list[str]:
     """The first player's colour, the date, each player with their rating, and the result; nothing for any other line.
 
-    A verb does not tell who had White, so it gives two scores in place of the result.
+    A verb does not tell who had White, so it gives two scores in place of the result. A remark against rating the
+    game follows in a cell of its own.
     """
     if len(line) > _LONGEST_LINE:
         return []
@@ -64,8 +65,11 @@ def typed_game(line: str) -> list[str]:
         match = form.fullmatch(line)
         if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
             results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
-            if says_unplayed(match["remark"] or ""):
+            remark = match["remark"] or ""
+            if says_unplayed(remark):
                 results[-1] += " ff"
+            elif says_unrated(remark):
+                results.append(remark.strip())
             cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
             return [match["white_colour"] or match["white_colour_after"] or "", *cells, *results]
     return []

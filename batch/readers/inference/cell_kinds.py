@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 
 from batch.readers import values
 from batch.readers.values.dates import find_dates
-from batch.readers.values.notation import NO_PLAYER, ONE_SCORE, game_result, is_diagonal
+from batch.readers.values.notation import NO_PLAYER, OWN_SCORE, is_diagonal, is_readable
 from batch.readers.values.remarks import says_no
 
-_SCORE = re.compile(rf"{ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")
 _ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
 _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
@@ -42,7 +41,7 @@ def is_nobody(text: str) -> bool:
 def is_score(text: str) -> bool:
     """Whether it is one player's score in a game, such as 1, ½, + or "1 (def)"."""
     written = values.plain(text)
-    return bool(_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
+    return bool(OWN_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
 @values.remembered
@@ -51,15 +50,6 @@ def is_result(text: str) -> bool:
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
         return False
     return math.isnan(match_points(text)) or match_points(text) <= 1
-
-
-def is_readable(text: str) -> bool:
-    """Whether a game list can have it as its result."""
-    try:
-        game_result(text, "1-0")
-    except values.BadValue:
-        return False
-    return True
 
 
 @values.remembered

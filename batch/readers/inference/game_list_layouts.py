@@ -1,7 +1,7 @@
 """Proposes game lists: finds each one's rows and columns, also where two stand side by side."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from batch.model.proposals import IGNORE
@@ -27,12 +27,19 @@ def game_list_layouts(grid: Grid, rows: Sequence[int], headings: Headings) -> It
         games = Block(grid, found.rows, headings)
         span = _span(games, found)
         meanings, doubts = GameMeanings(games, found, span).proposed()
-        block = Block(grid, _with_other_rows(games, found, set(rows)), headings)
+        beside = set(range(WIDEST)) - set(span)  # its results would pass for further results of these games
+        block = Block(_blanked(grid, found.rows, beside), _with_other_rows(games, found, set(rows)), headings)
         meanings = [*meanings, *[IGNORE] * len(block.columns)][: len(block.columns)]
         yield Layout(block, meanings, len(found.rows), doubts)
-        grid = replace(grid, rows=list(grid.rows))
-        for index in block.body:
-            grid.rows[index] = ["" if place in span else cell for place, cell in enumerate(grid.rows[index])]
+        grid = _blanked(grid, block.body, span)
+
+
+def _blanked(grid: Grid, rows: Sequence[int], places: Container[int]) -> Grid:
+    """The grid without the cells at those places, in the rows with those indexes."""
+    blanked = list(grid.rows)
+    for index in rows:
+        blanked[index] = ["" if place in places else cell for place, cell in enumerate(blanked[index])]
+    return replace(grid, rows=blanked)
 
 
 def _span(games: Block, found: GameRows) -> range:

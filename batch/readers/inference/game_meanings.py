@@ -87,9 +87,12 @@ class GameMeanings:
             self.meanings[place] = meaning
         is_headed = all(clues[place] in _OF_GAMES for place in (*found.players, *found.results))
         if found.doubt == ONE_SCORE and is_headed:
-            self.doubts.remove(ONE_SCORE)
-            if clues[min(found.results)] == "black_score":
-                self.meanings[min(found.results)] = "black_score"
+            place = min(found.results)
+            if clues[place] == "black_score":
+                self.meanings[place] = "black_score"
+            # With Black on the left, a lone score may be either player's.
+            if self.sides[0] != "black" or clues[place] not in ("result", "points"):
+                self.doubts.remove(ONE_SCORE)
         if len(found.rows) < _FEWEST_PROVING and not is_headed:
             self.doubts.append("doubt.few-games")
 

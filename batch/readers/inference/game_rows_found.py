@@ -213,10 +213,8 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
     names = [block.columns[place] for place in players]
     one, other = (list(map(player_key, column)) for column in names)
     others = {place: cells for place, cells in enumerate(block.columns) if place not in players and any(cells)}
-    for place, cells in others.items():
-        won = sum(bool(side_named(cell, *pair)) for cell, *pair in zip(cells, *names, strict=True) if cell)
-        if won * 2 >= len(rows) > 2:
-            return GameRows(rows, players, {place: "winner"})
+    if winners := _winners(block, players, others):
+        return GameRows(rows, players, {winners[0]: "winner"}, "doubt.winners" if len(winners) > 1 else "")
     shared = (set(one) & set(other)) - {""}
     is_ladder = len(rows) > 4 and len(shared) >= max(2, 0.3 * len({*one, *other}))
     is_headed = all(block.clues[place] in SIDES for place in players)
@@ -231,6 +229,20 @@ def _by_names(grid: Grid, rows: list[int], headings: Headings) -> GameRows | Non
             return GameRows(rows, players, {place: "result"}, ONE_SCORE)
     is_schedule = {"result", "colour"} & set(block.clues) or any(block.clues[place] in SIDES for place in players)
     return None if is_schedule else GameRows(rows, players, {}, "doubt.winner-first")
+
+
+def _winners(block: Block, players: tuple[int, ...], others: dict[int, list[str]]) -> list[int]:
+    """The places of the columns that may name the winner. Others tell who lost, or who had White."""
+    names = [block.columns[place] for place in players]
+
+    def names_players(cells: kinds.Cells) -> bool:
+        named = sum(bool(side_named(cell, *pair)) for cell, *pair in zip(cells, *names, strict=True) if cell)
+        return named * 2 >= len(cells) > 2
+
+    places = [
+        place for place, cells in others.items() if block.clues[place] not in (*SIDES, "loser") and names_players(cells)
+    ]
+    return [place for place in places if block.clues[place] == "winner"] or places
 
 
 def _is_unknown_header(row: Row, below: list[Row]) -> bool:

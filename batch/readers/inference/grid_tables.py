@@ -14,9 +14,10 @@ from batch.readers.inference.game_list_layouts import game_list_layouts
 from batch.readers.inference.recut import as_players_by_words, as_typed_games, as_words
 from batch.readers.languages.headings import SIDES, Headings, is_game_header, is_sides_header
 from batch.readers.tables.finding import find_tables
+from batch.readers.tables.game_columns import names_colours
 from batch.readers.tables.table import Table
 from batch.readers.values.dates import dates_of_column
-from batch.readers.values.notation import is_swiss_cell
+from batch.readers.values.notation import is_readable, is_swiss_cell
 from batch.readers.values.remarks import says_draw
 
 _LOOKED_AT = 200  # rows that tell whether the headings are right
@@ -150,7 +151,25 @@ def _is_game_list(table: Table, unknown: Sequence[kinds.Cells]) -> bool:
     if table.find("loser"):
         return bool(table.find("draw", "result")) or not any(map(kinds.may_mark_draws, unknown))
     result = table.find("result", "white_score", "points")
-    return result is None or kinds.share(result.cells[:_LOOKED_AT].tolist(), kinds.is_readable) > 0.5
+    if result is None:
+        return True
+    cells = result.cells[:_LOOKED_AT].tolist()
+    return kinds.share(cells, is_readable) > 0.5 and _tells_whose_result(table, result.field, cells)
+
+
+def _tells_whose_result(table: Table, field: str, results: kinds.Cells) -> bool:
+    """Whether the headings leave no doubt for which of the two players the results are written."""
+    white, black = table.find("white"), table.find("black")
+    if not (white and black) or field == "white_score" or table.find("winner"):
+        return True
+    if table.find("colour") and not names_colours(table):
+        return kinds.share(results, kinds.is_result) < 0.5
+    has_one_score = table.fields.count(field) == 1 and kinds.share(results, _is_one_sided) > 0.5
+    return white.number < black.number or not has_one_score
+
+
+def _is_one_sided(text: str) -> bool:
+    return kinds.is_score(text) or text.lower() in ("win", "loss", "l")
 
 
 def _is_written_date(text: str) -> bool:

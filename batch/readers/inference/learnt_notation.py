@@ -65,7 +65,7 @@ def learn_notation(table: Table, sides: list[WrittenSide], answers: Mapping[str,
         rivals = [fit[0] for fit, other in zip(fits, candidates, strict=True) if other[mark] != symbol]
         is_proved = is_totalled and max(rivals, default=0) < rows and (symbol not in "+-*" or _is_bye(mark))
         if not is_proved:
-            guesses[mark.removeprefix(_WITHOUT_OPPONENT)] = symbol
+            guesses[_label(mark)] = symbol
     answered = {mark: answers[label] for mark in candidates[best] if (label := _label(mark)) in answers}
     symbols = _with_byes(sides, symbols | candidates[best] | answered)
     games = [side for side in sides if side.opponent]

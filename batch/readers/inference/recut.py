@@ -37,7 +37,10 @@ def as_players_by_words(grid: Grid, rows: list[int]) -> Grid | None:
 
 def as_words(grid: Grid, rows: list[int]) -> Grid | None:
     """The grid with a cell for each word, if most of those rows are one cell with as many words, as "Ann Bob 1" is."""
-    widths = Counter(len(_words(grid.rows[index][0])) for index in rows if len(grid.rows[index]) == 1)
+    lines = [grid.rows[index][0] for index in rows if len(grid.rows[index]) == 1]
+    if sum(bool(typed_game(line)) for line in lines) * 2 > len(rows):
+        return None  # as mere words, they would lose their colours and remarks
+    widths = Counter(len(_words(line)) for line in lines)
     width, count = max(
         ((width, count) for width, count in widths.items() if width > 2), key=itemgetter(1), default=(0, 0)
     )

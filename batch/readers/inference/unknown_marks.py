@@ -9,16 +9,16 @@ import numpy as np
 
 from batch.model.reasons import objects
 from batch.readers import values
-from batch.readers.inference.cell_kinds import is_name, is_readable, match_points
+from batch.readers.inference.cell_kinds import is_name, match_points
 from batch.readers.inference.learnt_notation import Symbols, learn_notation
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
-from batch.readers.languages.headings import SIDES, headings_with
+from batch.readers.languages.headings import SIDES, headings_with, is_sides_header
 from batch.readers.layouts.crosstable import is_vega_text, notation_of
 from batch.readers.layouts.double_rounds import split_double_rounds
-from batch.readers.tables.game_columns import player_key
+from batch.readers.tables.game_columns import names_colours, player_key, winning_sides
 from batch.readers.tables.player_columns import full_names
 from batch.readers.tables.table import FileColumn, Table, codes_of
-from batch.readers.values.notation import grid_cell, is_diagonal, swiss_cell
+from batch.readers.values.notation import grid_cell, is_diagonal, is_readable, swiss_cell
 from batch.readers.values.remarks import says_draw, says_unplayed
 
 _MOST_MARKS = 8
@@ -86,16 +86,12 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     column = table.find("result", "white_score", "winner", "points")
     if column is None or table.find("loser", "black_score") or table.fields.count("result") > 1:
         return table, {}
-    codes, texts = codes_of(column.cells)
-    unknown = [text for text in texts if not is_readable(text) and text != column.heading]
-    if column.field == "winner" and unknown:
-        players = {player_key(name) for other in table.columns if other is not column for name in set(other.cells)}
-        words = {word for name in players for word in name.split()}  # a winner may go by a first name
-        unknown = [text for text in unknown if player_key(text) not in players and player_key(text) not in words]
-    if column.field == "winner" and not table.find("draw") and not any(map(says_draw, texts)):
+    marks = _winners_marks(table, column) if column.field == "winner" else set(column.cells)
+    if column.field == "winner" and not table.find("draw") and not any(map(says_draw, marks)):
         table, column = _with_blanks_named(table, column)
-        codes, texts = codes_of(column.cells)
-        unknown += [text for text in texts if text == _BLANK]
+        marks.add(_BLANK)
+    codes, texts = codes_of(column.cells)
+    unknown = [text for text in texts if text in marks and not is_readable(text) and text != column.heading]
     counts = Counter(dict(zip(texts, np.bincount(codes).tolist(), strict=True)))
     if (_BLANK not in unknown and sum(counts[text] for text in unknown) < 2) or len(unknown) > _MOST_MARKS:
         return table, {}
@@ -105,13 +101,27 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
             text: symbol or ("*" if counts[text] > 1 and text.isalpha() else "") for text, symbol in guesses.items()
         }
     proved = {text: symbol for text, symbol in guesses.items() if headings_with({}).field(text) in SIDES}
-    if not table.find(*SIDES):
+    if not table.find(*SIDES) or not names_colours(table):
         proved = {}
     guesses = {text: symbol for text, symbol in guesses.items() if symbol or counts[text] > 1}
-    results = {text: _AS_RESULT[symbol] for text, symbol in {**guesses, **answers}.items() if symbol}
+    results = {text: _spelt(symbol, text, table) for text, symbol in {**guesses, **answers}.items() if symbol}
     respelt = replace(column, cells=objects([results.get(text, text) for text in texts])[codes])
     columns = [respelt if other is column else other for other in table.columns]
     return replace(table, columns=columns), {text: guesses[text] for text in guesses if text not in proved}
+
+
+def _spelt(symbol: str, text: str, table: Table) -> str:
+    """What takes the place of a mark. Where a row is one player's, who may have Black, the score is their own."""
+    if is_sides_header(table.fields) and not _sides_named(text):
+        return symbol.strip("*")
+    return _AS_RESULT[symbol]
+
+
+def _winners_marks(table: Table, winners: FileColumn) -> set[str]:
+    """The winners' texts that name no player. A name on the wrong row is a slip, and no mark either."""
+    sides = winning_sides(winners, table.columns)
+    players = {player_key(name) for column in table.columns if column is not winners for name in set(column.cells)}
+    return {text for text in set(winners.cells[winners.cells == sides]) if player_key(text) not in players}
 
 
 def _with_blanks_named(table: Table, winners: FileColumn) -> tuple[Table, FileColumn]:
@@ -140,10 +150,14 @@ def _number_codes(counts: Counter[str], field: str) -> Symbols:
 
 def _guess(text: str) -> str:
     """What a word in the place of a result most likely means for White; "" if nothing tells."""
-    sides = {headings_with({}).field(word) for word in (text, *text.split())} & set(SIDES)
+    sides = _sides_named(text)
     if says_draw(text) or text.lower() in ("x", _BLANK):
         return "½"
     if len(sides) != 1:
         return "*" if says_unplayed(text) else ""
     has_lost = bool(re.search("resign|los[te]", text.lower()))
     return "1" if (sides == {"white"}) != has_lost else "0"
+
+
+def _sides_named(text: str) -> set[str]:
+    return {headings_with({}).field(word) for word in (text, *text.split())} & set(SIDES)

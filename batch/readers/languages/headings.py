@@ -53,10 +53,10 @@ def _built_in() -> dict[str, str]:
 def _of_sides(meanings: dict[str, str]) -> dict[str, str]:
     """The headings that join a word for a side and one for a fact, as "WhiteElo" and "Elo blancs" do."""
     sides = {word: field for word, field in meanings.items() if field in SIDES}
-    facts = {word: field for word, field in meanings.items() if field in (*SIDE_FIELDS, "name")}
+    facts = {word: field for word, field in meanings.items() if field in (*SIDE_FIELDS, "name", IGNORE)}
     combined = {f"{side}rd": f"{side}_rd" for side in SIDES}
     for (side_word, side), (word, field) in product(sides.items(), facts.items()):
-        meaning = side if field == "name" else f"{side}_{field}"
+        meaning = {"name": side, IGNORE: IGNORE}.get(field, f"{side}_{field}")
         if len(side_word) > 1 or len(word) > 1:
             combined[side_word + word] = meaning
         if len(side_word) > 1:
@@ -152,11 +152,22 @@ class Headings:
                     fields[place] = IGNORE
         if "start_rating" in fields:
             fields = [{"rating": IGNORE, "start_rating": "rating"}.get(field, field) for field in fields]
+        if {"winner", "loser"} <= set(fields):
+            fields = self._beside_loser(row, fields)
         if ({"result", "winner", "white_score"} & set(fields) and "name" not in fields) or is_sides_header(fields):
             return fields
         # Outside a game list, "RD" with no number is a rating's deviation and not a round.
         return [
             "rd" if field == "round" and heading_key(cell) == "rd" else field
+            for field, cell in zip(fields, row, strict=True)
+        ]
+
+    def _beside_loser(self, row: Sequence[str], fields: list[str]) -> list[str]:
+        """The fields of a header with a winner and a loser. White's rating must not pass for the winner's."""
+        if set(SIDES) <= set(fields):
+            return [IGNORE if field == "loser" else field for field in fields]
+        return [
+            "" if field.startswith(("white_", "black_")) and not self.is_own(cell) else field
             for field, cell in zip(fields, row, strict=True)
         ]
 

@@ -1,32 +1,134 @@
-"""Signs, in the columns of a game list that we do not read, that a result or a rating is not what it seems."""
+"""What the other columns of a game list say of its games: a forfeit, another result, or a chess server."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from batch.model.schemas import OUTCOME
 from batch.readers.languages.headings import heading_key
+from batch.readers.tables.game_columns import winning_sides
 from batch.readers.tables.table import FileColumn, Table
+from batch.readers.values import BadValue, remarks
+from batch.readers.values.notation import game_result
 from batch.readers.values.online import TELLING_TAGS, shows_online_play
-from batch.readers.values.remarks import says_no, says_unplayed, says_yes
 
 _LOOKED_AT = 50  # rows
+# The codes of the outcomes of a played game, and of the same result without play.
+_PLAYED = OUTCOME.categories.get_indexer(["win", "draw", "loss"])
+_UNPLAYED = OUTCOME.categories.get_indexer(["forfeit win", "unplayed draw", "forfeit loss"])
+_UNREADABLE = OUTCOME.categories.get_loc("unreadable")
+_HALVES = ("½", "1/2", "=")  # these stand among results, but also among single scores
+_OF_NOTES = ("", "status", "winner", "draw")  # the fields of the columns that may have a remark
+# Under any other heading, "default" may be a setting.
+_NOTES_HEADINGS = ("", "note", "notes", "comment", "comments", "remark", "remarks", "status", "termination", "result")
 
 
-def report_doubts(table: Table, played: np.ndarray) -> None:
-    """Reports such signs. `played` marks the rows whose result says that the game was played."""
+def heed_other_columns(table: Table, outcome: np.ndarray, event: np.ndarray) -> None:
+    """Changes `outcome` where another column calls a played game a forfeit, or gives it another result.
+
+    `outcome` has codes of OUTCOME, White's and Black's for each row. `event` is each row's.
+    """
+    sides = outcome.reshape(-1, 2)
     _report_split_halves(table)
-    for column in (column for column in table.columns if column.field in ("", "status", "winner")):
-        doubted = np.flatnonzero(_speaks_against(table, column) & played)
-        if len(doubted):
-            stated = {"text": column.cells[doubted[0]][:40], "heading": column.heading}
-            table.report("doubtful-game", doubted[0], column, **stated, games=len(doubted))
+    for column in table.columns:
+        if column.field in _OF_NOTES:
+            _heed_notes(table, column, sides, event)
+    for column, stated in _other_results(table, sides[:, 0]):
+        differs = np.flatnonzero(np.abs(stated - _points(sides[:, 0])) > 0)
+        sides[differs] = _UNREADABLE
+        for row in differs:
+            texts = {"text": column.cells[row][:40], "result": table.column("result").cells[row]}
+            table.report("unreadable-result.other-column", row, column, **texts)
 
 
-def _speaks_against(table: Table, column: FileColumn) -> np.ndarray:
-    """Whether each cell says that its game was not played, or is not to be rated."""
+def _points(outcome: np.ndarray) -> np.ndarray:
+    """The points of each played game; NaN for any other."""
+    return np.select([outcome == code for code in _PLAYED], [1, 0.5, 0], np.nan)
+
+
+def _heed_notes(table: Table, column: FileColumn, sides: np.ndarray, event: np.ndarray) -> None:
+    """Makes forfeits of the games that the column plainly calls so, and warns of those that it only doubts."""
     key = heading_key(column.heading)
-    if key in ("rated", "played"):
-        return table.parse(column, lambda text: says_no(text) or says_unplayed(text), False)
-    asks_of_forfeit = says_unplayed(key)
-    return table.parse(column, lambda text: says_unplayed(text) or (asks_of_forfeit and says_yes(text)), False)
+    doubted = np.flatnonzero(table.parse(column, lambda text: _speaks_against(key, text), False))
+    doubted = doubted[np.isin(sides[doubted, 0], _PLAYED)]
+    if not len(doubted):
+        return
+    is_forfeit = table.only(doubted).parse(
+        replace(column, cells=column.cells[doubted]), lambda text: _is_forfeit(key, text), False
+    )
+    forfeits = doubted[is_forfeit]
+    sides[forfeits] = np.select([sides[forfeits] == code for code in _PLAYED], _UNPLAYED, sides[forfeits])
+    for code, rows in (("noted-forfeit", forfeits), ("doubtful-game", doubted[~is_forfeit])):
+        for first, games in pd.Series(rows).groupby(event[rows]).agg(["first", "size"]).itertuples(index=False):
+            table.report(code, first, column, text=column.cells[first][:40], heading=column.heading, games=games)
+
+
+def _speaks_against(key: str, text: str) -> bool:
+    """Whether a cell under the heading with that key says that its game was not played, or is not to be rated."""
+    if remarks.says_unplayed(text) or _is_forfeit(key, text):
+        return True
+    if key == "rated":
+        return remarks.says_no(text) or remarks.says_unrated(text)
+    return key in _NOTES_HEADINGS and remarks.says_unrated(text)
+
+
+def _is_forfeit(key: str, text: str) -> bool:
+    """Whether a cell under the heading with that key leaves no doubt that its game was not played."""
+    if remarks.says_only_unplayed(text) or (text.lower() == "default" and key in _NOTES_HEADINGS):
+        return True
+    if remarks.says_yes(text):
+        return remarks.says_only_unplayed(key) or key == "default"
+    return key == "played" and remarks.says_no(text) and not text[0].isdigit()  # a number may count games
+
+
+def _other_results(table: Table, white: np.ndarray) -> Iterator[tuple[FileColumn, np.ndarray]]:
+    """Each further column that tells results, with White's points by it; NaN where it says nothing.
+
+    `white` is White's outcome by the result.
+    """
+    if winner := table.find("winner"):
+        named = replace(winner, cells=winning_sides(winner, table.columns))
+        stated = table.parse(named, _points_by_winner, np.nan)
+        yield winner, np.where(_points(white) == 0.5, np.nan, stated)  # a drawn game may have a winner by tie-break
+    if draws := table.find("draw"):
+        yield draws, table.parse(draws, lambda text: 0.5 if remarks.says_yes(text) else _points_by_word(text), np.nan)
+    for column in table.columns:
+        is_unread = column.field in ("", "status", "points", "result") or column.field.startswith(("result ", "round "))
+        if not is_unread or column is table.column("result"):
+            continue
+        if not _holds_results(column):
+            yield column, table.parse(column, _points_by_word, np.nan)
+            continue
+        stated = table.parse(column, _points_by_result, np.nan)
+        if (np.abs(stated + _points(white) - 1) > 0).any():  # or else it has each result from Black's side
+            yield column, stated
+
+
+def _holds_results(column: FileColumn) -> bool:
+    cells = [cell for cell in column.cells[:_LOOKED_AT] if cell.strip("-") and cell not in _HALVES]
+    return sum(_points_by_result(cell) >= 0 for cell in cells) > 0.7 * len(cells)
+
+
+def _points_by_winner(text: str) -> float:
+    return {"white": 1.0, "black": 0.0}.get(text.lower(), _points_by_word(text))
+
+
+def _points_by_word(text: str) -> float:
+    return 0.5 if remarks.says_only_draw(text) else np.nan
+
+
+def _points_by_result(text: str) -> float:
+    """White's points in a played game's result for both sides, such as 1-0 or "draw"; NaN for any other text."""
+    try:
+        white, black = game_result(text)
+    except BadValue:
+        return np.nan
+    has_both_sides = text in _HALVES or any(sign in text[1:] for sign in "-–:")
+    if has_both_sides and white.outcome == "played" and white.points + black.points == 1:
+        return white.points
+    return _points_by_word(text)
 
 
 def was_played_online(table: Table) -> bool:

@@ -24,7 +24,7 @@ from batch.model.schemas import COLOUR, NOBODY
 from batch.readers import values
 from batch.readers.languages.headings import SIDES
 from batch.readers.layouts.game_clocks import UNEQUAL, read_clocks
-from batch.readers.layouts.game_doubts import report_doubts, was_played_online
+from batch.readers.layouts.game_doubts import heed_other_columns, was_played_online
 from batch.readers.layouts.game_seats import Seats, paired, seats_of, side_ratings
 from batch.readers.layouts.scoring import colours_of, scored_sides
 from batch.readers.tables.game_columns import colour_in, names_colours, side_table
@@ -57,8 +57,6 @@ def _read_games(table: Table) -> Events:
     info, problems = read_preamble(table.preamble, table.source, table.titles, table.caption)
     table = game_rows(table)
     table.problems.extend(problems)
-    played = table.parse(table.find("result"), lambda text: game_result(text)[0].outcome == "played", False)
-    report_doubts(table, played)
     info = replace(info, by_game_date=table.find("event") is None, is_online=was_played_online(table))
     clocks = read_clocks(table, info.is_online)
     speeds = clocks.speeds
@@ -256,6 +254,7 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
     player, opponent = seats.player, paired(seats.player[1::2], seats.player[::2])
     _mark_byes(table, seats, opponent, cell, cells)
     outcome, points, problems = scored_sides(cells, cell, player != NOBODY, np.repeat(event, 2), table)
+    heed_other_columns(table, outcome, event)
     colour = _colours(table)
     colour[opponent == NOBODY] = COLOUR.categories.get_loc("")
     columns = {

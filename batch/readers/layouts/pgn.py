@@ -20,12 +20,12 @@ from batch.readers.tables.preamble import with_dates, with_time_control
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values.notation import PLAY_OFF
 from batch.readers.values.online import TELLING_TAGS, shows_online_play
+from batch.readers.values.remarks import says_unplayed
 from batch.readers.values.time_control import TimeControl, read_time_control, speed_of
 
 _TAG = re.compile(r'\[\s*(\w+(?:[ -]\w+){0,3})\s+"(.{0,2000}?)"\s*\]\s*(?=\[|$|[0-9{*])')
 _CLOCK = re.compile(r"\[%clk ([0-9]{1,2}):([0-9]{2}):")
 _CLOSING = re.compile(r"(?:^|\s)(1-0|0-1|1/2-1/2)$")
-_UNPLAYED = re.compile(r"(?<!time )forfeit|unplayed|default|walkover|no.?show", re.IGNORECASE)
 _SIDE_TAGS = {"": "", "_rating": "elo", "_fide_id": "fideid", "_title": "title", "_club": "team", "_federation": "fed"}
 
 
@@ -141,7 +141,7 @@ def _result(game: _Game, source: Source, problems: list[Problem]) -> str:
         problems.append(source.problem("unreadable-tag.no-result", game.line))
     elif closing and result in ("1-0", "0-1", "1/2-1/2", "*") and result != closing[1]:
         problems.append(source.problem("sides-disagree.result-tag", game.line, result=result, closing=closing[1]))
-    if result in ("1-0", "0-1") and _UNPLAYED.search(game.tag("termination")):
+    if result in ("1-0", "0-1", "1/2-1/2") and says_unplayed(game.tag("termination")):
         return f"{result} forfeit"
     return result or "*"
 
@@ -197,7 +197,7 @@ def _moveless(games: list[_Game], source: Source) -> list[Problem]:
     """A problem if some games have a result and no moves; none if the file holds only tags."""
     without = [game for game in games if not any(re.search("[a-h][1-8]", line) for line in game.moves)]
     decided = [game for game in without if game.tag("result") not in ("", "*")]
-    doubtful = [game for game in decided if not _UNPLAYED.search(game.tag("termination"))]
+    doubtful = [game for game in decided if not says_unplayed(game.tag("termination"))]
     if not doubtful or len(without) == len(games):
         return []
     return [source.problem("no-moves", doubtful[0].line, games=len(doubtful))]

@@ -15,11 +15,10 @@ from batch.readers.layouts.game_list import read_game_list, without_colours
 from batch.readers.layouts.scoring import colours_of
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.tables.team_columns import board_column, team_column
-from batch.readers.values.notation import NO_PLAYER
+from batch.readers.values.notation import NO_PLAYER, OWN_SCORE, game_result, is_readable
 
-_MARKS = {"w": "1", "win": "1", "won": "1", "d": "½", "draw": "½", "drew": "½", "=": "½", "0.5": "½", "0,5": "½"}
-_MARKS |= {"l": "0", "loss": "0", "lost": "0", "1/2": "½", ".5": "½", "1.0": "1", "0.0": "0"}
-_ANSWERS = {"1": "0", "½": "½", "0": "1", "+": "-", "-": "+", "1f": "0f", "0f": "1f"}
+_WORDS = {"w": "1", "win": "1", "won": "1", "d": "½", "draw": "½", "drew": "½", "l": "0", "loss": "0", "lost": "0"}
+_ANSWERS = {"1": "0", "½": "½", "0": "1", "+": "-", "-": "+"}
 _MOSTLY = 0.8
 
 
@@ -30,7 +29,7 @@ def read_sides(table: Table) -> Events:
     named = dict(zip(table.texts("no", "id"), names, strict=True))
     opponents = objects([named.get(text, text) if text.isdigit() else text for text in opponents])
     result = table.find("result") or table.column("points")
-    marks = objects([_MARKS.get(text, text) for text in map(values.plain, result.cells)])
+    marks = objects([_mark(text) for text in result.cells])
     mirror = _mirrors(table, names, opponents, marks)
     letters = [values.plain(text)[:1].strip("-") for text in table.texts("colour")]
     colours = COLOUR.categories.to_numpy()[colours_of(letters)]
@@ -39,6 +38,7 @@ def read_sides(table: Table) -> Events:
     of_player = {"": replace(table.column("name"), cells=names)}
     of_player |= {f"_{field}": column for field in SIDE_FIELDS if (column := table.find(field))}
     columns = [column for column in table.columns if column.field in ("round", "date", "event")]
+    columns += [_of_either_side(column, mirror) for column in table.columns if column.field in ("", "status")]
     if team := team_column(table):
         of_player["_team"] = team
         if board := board_column(table):
@@ -56,6 +56,22 @@ def read_sides(table: Table) -> Events:
     games = replace(table, columns=[*columns, replace(result, field="result", cells=objects(cells))])
     events = read_game_list(games.only((mirror < 0) | (mirror > np.arange(len(table)))))
     return events if (colours != "")[has_opponent].all() else without_colours(events)
+
+
+def _mark(text: str) -> str:
+    """A player's own result as one of _ANSWERS, however it is written. Any other text stays, such as 1-0."""
+    written = values.plain(text)
+    if written in _ANSWERS or not (OWN_SCORE.fullmatch(written) and is_readable(written)):
+        return _WORDS.get(written, written)
+    own = game_result(written)[0]
+    if own.outcome == "played":
+        return {1.0: "1", 0.5: "½", 0.0: "0"}.get(own.points, written)
+    return {"forfeit win": "+", "forfeit loss": "-"}.get(own.outcome, written)
+
+
+def _of_either_side(column: FileColumn, mirror: np.ndarray) -> FileColumn:
+    """A column such as notes or time controls, with a blank cell filled from the game's other row."""
+    return replace(column, cells=np.where((column.cells == "") & (mirror >= 0), column.cells[mirror], column.cells))
 
 
 def _mirrors(table: Table, names: np.ndarray, opponents: np.ndarray, marks: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from batch.readers.tables.split_rounds import join_split_rounds
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import is_swiss_cell
+from batch.readers.values.remarks import says_draw, says_unplayed, says_won
 
 
 @dataclass
@@ -147,9 +148,23 @@ def name_by_content(columns: list[FileColumn]) -> list[FileColumn]:
             column = replace(column, field="title")
         elif column.heading.upper() == "FIDE" and any(re.fullmatch("[0-9]{6,9}", cell) for cell in column.cells[:200]):
             column = replace(column, field="fide_id")  # elsewhere that heading stands over ratings
+        elif column.field == "result" and _only_tells_how(column, columns):
+            column = replace(column, field="draw")
         elif filled and sum(map(is_swiss_cell, filled)) * 3 > len(filled):
             number = None if find_dates(f"{column.heading} 2000") else re.search("[0-9]{1,3}", column.heading)
             last = max((round_of(other.field) for other in named), default=0)
             column = replace(column, field=f"round {int(number[0]) if number else last + 1}")
         named.append(column)
     return named
+
+
+def _only_tells_how(result: FileColumn, columns: list[FileColumn]) -> bool:
+    """Whether other columns tell who won, and the results only say how each game ended, as "Win" or "Checkmate"."""
+    fields = {column.field for column in columns}
+    tell_who_won = "winner" in fields or {"white_score", "black_score"} <= fields
+    if not tell_who_won or fields & {"loser", "draw"}:
+        return False
+    texts = set(result.cells[:2000]) - {""}
+    if any(re.search("(?i)white|black", text) for text in texts):
+        return False
+    return any(map(says_won, texts)) and all(says_won(text) or says_draw(text) or says_unplayed(text) for text in texts)

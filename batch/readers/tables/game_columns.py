@@ -12,17 +12,18 @@ from batch.readers.languages.headings import SIDE_FIELDS, SIDES, headings_with
 from batch.readers.tables.player_columns import has_facts, unpack_name_cells
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values import BadValue, remarks
-from batch.readers.values.notation import ONE_SCORE, game_result
+from batch.readers.values.notation import ONE_SCORE, game_result, is_readable
 
 _ONE_SCORE = re.compile(f"{ONE_SCORE}[fk]?", re.IGNORECASE)
 TWO_PLAYERS = re.compile(r"([^\W\d].*?) (?:[-–—]|vs?\.?) ([^\W\d].*)", re.IGNORECASE)  # in one cell
 _FIRST_PLAYER = re.compile(r"player[\W_]*[1a]", re.IGNORECASE)  # such a heading does not say who had White
+_COLOUR_WON = re.compile("(white|black)(?: w[io]ns?)?")
 _LOOKED_AT = 200  # rows that tell a column's kind
 
 
 def with_game_columns(table: Table) -> Table:
     """The table with columns such as "white", "white_rating" and "black_id", and a single "result"."""
-    columns = _with_result(_sided(_with_two_players(table.columns)))
+    columns = _with_result(_sided(_with_two_players(_by_first_player(table.columns))))
     return _with_bracketed_facts(replace(table, columns=columns))
 
 
@@ -48,7 +49,7 @@ def side_named(winner: str, white: str, black: str) -> str:
 
 
 def _is_result_word(text: str) -> bool:
-    return bool(colour_in(text)) or remarks.says_draw(text) or remarks.says_unplayed(text)
+    return bool(colour_in(text)) or is_readable(text) or remarks.says_unplayed(text)
 
 
 def colour_in(text: str) -> str:
@@ -56,6 +57,26 @@ def colour_in(text: str) -> str:
     if len(text) == 1:
         return text.lower() if text.lower() in "wbszn" else ""
     return {"white": "w", "black": "b"}.get(headings_with({}).field(text), "")
+
+
+def _by_first_player(columns: list[FileColumn]) -> list[FileColumn]:
+    """The columns, with a result such as "Black" told for the first player, if a column has that player's colour."""
+    colours = next((column.cells for column in columns if column.field == "first_colour"), None)
+    if colours is None:
+        return columns
+
+    def result(text: str, colour: str) -> str:
+        won = _COLOUR_WON.fullmatch(text.lower())
+        if not won or not colour_in(colour):
+            return text
+        return "1-0" if (won[1] == "white") == (colour_in(colour) == "w") else "0-1"
+
+    return [
+        replace(column, cells=objects(list(map(result, column.cells, colours))))
+        if column.field in ("result", "winner")
+        else column
+        for column in columns
+    ]
 
 
 def _with_two_players(columns: list[FileColumn]) -> list[FileColumn]:
@@ -70,12 +91,21 @@ def _with_two_players(columns: list[FileColumn]) -> list[FileColumn]:
         return [part for column in columns for part in (sides if column is both else [column])]
     fields = {"first_player": "white", "second_player": "black"}
     if "loser" in by_field and "winner" in by_field:
-        marks = by_field.get("draw") or by_field.get("result")
+        marks = by_field.get("draw") or by_field.get("result") or _scores_of_winners(by_field.get("points"))
         results = _winners_results(marks, len(by_field["loser"].cells))
-        fields = {"winner": "white", "loser": "black", **dict.fromkeys(("result", "draw", "points", *SIDES), IGNORE)}
+        fields = {"winner": "white", "loser": "black", **dict.fromkeys(("draw", "points", *SIDES), IGNORE)}
+        fields["result"] = IGNORE if by_field.get("result") is marks else "status"
         renamed = [replace(column, field=fields.get(column.field, column.field)) for column in columns]
         return [*renamed, replace(marks or by_field["winner"], field="result", cells=results)]
+    if "white" not in by_field and "first_player" not in by_field and sum(one.field == "name" for one in columns) == 2:
+        unused = iter(SIDES)
+        return [replace(column, field=next(unused)) if column.field == "name" else column for column in columns]
     return [replace(column, field=fields.get(column.field, column.field)) for column in columns]
+
+
+def _scores_of_winners(column: FileColumn | None) -> FileColumn | None:
+    """The column of points, if it has each game's score and not a ladder's points."""
+    return column if column and all(map(is_readable, set(column.cells))) else None
 
 
 def _winners_results(marks: FileColumn | None, size: int) -> np.ndarray:
@@ -90,6 +120,8 @@ def _winners_result(text: str, field: str, marks_only_draws: bool) -> str:
     """The result that the text gives the winner. One that tells nothing stays, and is reported as no result."""
     if remarks.says_unplayed(text):
         return "+:-"
+    if remarks.says_unrated(text):
+        return text
     if remarks.says_draw(text) or (field == "draw" and remarks.says_yes(text)):
         return "½-½"
     if text in ("", "-") or remarks.says_won(text) or (field == "draw" and remarks.says_no(text)):
@@ -126,9 +158,6 @@ def side_table(table: Table, side: str) -> Table:
 def _sided(columns: list[FileColumn]) -> list[FileColumn]:
     """The columns, where repeated headings get a side: the first "Rtg" is White's and the second Black's."""
     fields = [column.field for column in columns]
-    if fields.count("name") == 2 and "white" not in fields:
-        for side in SIDES:
-            fields[fields.index("name")] = side
     order = _sides_in_order(fields)
     for field in SIDE_FIELDS:
         places = [place for place, name in enumerate(fields) if name == field]
@@ -157,7 +186,9 @@ def _with_result(columns: list[FileColumn]) -> list[FileColumn]:
         stand_in = next(filter(None, map(by_field.get, ("winner", "white_score", "points", "black_score"))))
         cells = stand_in.cells
         if stand_in.field == "winner":
-            cells = _winning_sides(stand_in, by_field)
+            cells = winning_sides(stand_in, columns)
+            if draws := by_field.get("draw"):
+                cells[_winners_results(draws, len(cells)) == "½-½"] = "draw"
         elif stand_in.field == "black_score":
             cells = objects([_for_white(cell, is_blacks=True) for cell in cells])
         return [replace(other, field="result", cells=cells) if other is stand_in else other for other in columns]
@@ -167,11 +198,10 @@ def _with_result(columns: list[FileColumn]) -> list[FileColumn]:
 def _with_two_scores(columns: list[FileColumn], results: list[FileColumn]) -> list[FileColumn]:
     """The columns, with two scores joined that stand under two headings "Result", or under one and beside it."""
     beside = [column for column in columns if 0 < column.number - results[0].number <= 2 and not column.heading]
-    if len(results) == 2 and all(map(_holds_scores, results)):
-        white_first = _sides_in_order([column.field for column in columns]) == SIDES
-        return _joined(columns, *(results if white_first else results[::-1]))
-    if beside and _holds_scores(results[0]) and _holds_scores(beside[-1]):
-        return _joined(columns, results[0], beside[-1])
+    white_first = _sides_in_order([column.field for column in columns]) == SIDES
+    for scores in (results, [results[0], *beside[-1:]]):
+        if len(scores) == 2 and all(map(_holds_scores, scores)):
+            return _joined(columns, *(scores if white_first else scores[::-1]))
     return columns
 
 
@@ -186,13 +216,11 @@ def _joined(columns: list[FileColumn], white: FileColumn, black: FileColumn) -> 
     return [result if column is white else column for column in columns if column is not black]
 
 
-def _winning_sides(winner: FileColumn, by_field: dict[str, FileColumn]) -> np.ndarray:
+def winning_sides(winner: FileColumn, columns: list[FileColumn]) -> np.ndarray:
     """The cells, with a winner's name as "white" or "black". Anything else stays, to be read as a result or refused."""
-    white, black = (by_field[side].cells if side in by_field else [""] * len(winner.cells) for side in SIDES)
-    cells = objects([side_named(cell, *pair) or cell for cell, *pair in zip(winner.cells, white, black, strict=True)])
-    if draws := by_field.get("draw"):
-        cells[_winners_results(draws, len(cells)) == "½-½"] = "draw"
-    return cells
+    players = {column.field: column.cells for column in reversed(_with_two_players(columns))}
+    white, black = (players.get(side, [""] * len(winner.cells)) for side in SIDES)
+    return objects([side_named(cell, *pair) or cell for cell, *pair in zip(winner.cells, white, black, strict=True)])
 
 
 def _with_bracketed_facts(table: Table) -> Table:

@@ -22,6 +22,7 @@ class Cell(NamedTuple):
 
 _SCORE = r"(?:1/2|[0-3]?[.,]50?|[0-3](?:[.,]0+)?|[12]?½|=)"
 ONE_SCORE = r"(?:[01](?:[.,]0+)?|0?[.,]50?|1/2|[-+=½])"  # of a player in a game that is worth 1
+OWN_SCORE = re.compile(rf"{ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")  # perhaps with a word, as in "1 (def)"
 _COLOUR = "[wbsznpcčvmhбч]"
 _NO = "(?P<opponent>[0-9]{1,12})"
 _FORFEIT_WORD = r" ?\(?(?:k|f|ff|wo|w/o|def|dflt|default|forfeit|kampflos|r|regl)\.?\)?"
@@ -228,3 +229,12 @@ def game_result(text: str, lost_decisive: str = "") -> tuple[Cell, Cell]:
     if min(points) < 0:
         raise BadValue("value.not-result")
     return _game(points[0], forfeit), _game(points[1], forfeit)
+
+
+def is_readable(text: str) -> bool:
+    """Whether a game list can have it as its result."""
+    try:
+        game_result(text, "1-0")
+    except BadValue:
+        return False
+    return True

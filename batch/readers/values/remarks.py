@@ -4,11 +4,18 @@ import re
 
 from batch.readers.values import plain
 
+# Whole words, since "withdrew" and "Andrew" are no draws.
 _DRAW = re.compile(
-    r"remi|remí|dr[ae]w|\btie|stalemate|\bpatt?a?\b|tablas|null|empat|unentsch|uavgj|oavgj|tasap|beraber|döntetlen|нич"
-    r"|½|1/2|0[.,]5|^[=d]$"
+    r"\b(?:remi(?:se?s?)?|rem[ií]z\w*|dr[ae]w[ns]?|tied?(?![- ]?break)|stalemate|repetition|insufficient|patt?a?|tablas"
+    r"|null[ae]?|empat\w*|unentsch\w*|[uo]avgj\w*|tasap\w*|beraber\w*|döntetlen|нич(?:ья|\.|\b))(?!\w)"
+    r"|½|(?<![0-9])(?:1/2|0[.,]50?)(?![0-9])|^[=d]$"
 )
-_UNPLAYED = re.compile(r"(?<!time )forfeit|\bdefault|walkover|no.?show|unplayed|kampflos|forfait|\bw/o\b|\(w/?o\)")
+_PLAIN_DRAW = re.compile(r"(?:drawn?|remise?|tablas|nulle|patta|empate|stalemate)(?: agreed| by [\w ]+)?")
+_FORFEIT = r"forfeit(?:ed)?|defaulted|walk-?over|no.?show|unplayed|not played|kampflos|forfait|w/o"
+_UNPLAYED = re.compile(rf"(?<!no )(?:{_FORFEIT})|\bdefault|\(wo\)|^ff$")
+_PLAIN_FORFEIT = re.compile(rf"(?:(?:won|win|lost|loss) )?(?:(?:by|on) default|(?:(?:by|on) )?(?:{_FORFEIT}|ff))")
+_ON_TIME = re.compile(r"time.?forfeit|forfeit\w* (?:on|by) time")
+_UNRATED = re.compile(r"\b(?:unrated|not rated|void|annull?ed|cancell?ed|friendly)\b")
 _WON = re.compile(r"mate|resign|time|\bw[io]n|\bw$|aufg|sieg")
 _YES = ("yes", "y", "true", "1", "1.0", "x", "ja", "oui", "si", "sí", "sim", "да")
 _NO = ("no", "n", "false", "0", "0.0", "nein", "nee", "nej", "non", "não", "нет")
@@ -20,7 +27,21 @@ def says_draw(text: str) -> bool:
 
 def says_unplayed(text: str) -> bool:
     """Whether it speaks of a forfeit. A loss on time is none."""
-    return bool(_UNPLAYED.search(text.lower()))
+    return bool(_UNPLAYED.search(_ON_TIME.sub("", text.lower())))
+
+
+def says_only_draw(text: str) -> bool:
+    """Whether it calls a game drawn, and can mean nothing else."""
+    return bool(_PLAIN_DRAW.fullmatch(text.lower().strip("(). ")))
+
+
+def says_only_unplayed(text: str) -> bool:
+    """Whether it calls a game a forfeit, and says no more. "Forfeited when his phone rang" was a game."""
+    return bool(_PLAIN_FORFEIT.fullmatch(text.lower().strip("(). ")))
+
+
+def says_unrated(text: str) -> bool:
+    return bool(_UNRATED.search(text.lower()))
 
 
 def says_won(text: str) -> bool:
