@@ -74,7 +74,7 @@ def find_people(
     is_stranger[[seat for of_event in only_seats.values() for seat in of_event]] = False
     identifier = Identifier(events, seats, register, decisions(facts), _ratings(listed, background), given)
     if may_ask:
-        key_of_seat = identifier.identify(is_stranger, _knonly_seats(events, background.entries))
+        key_of_seat = identifier.identify(is_stranger, _known_seats(events, background.entries))
     else:
         key_of_seat = identifier.identify_unasked()
     register.give_by_name(given)  # whose first event has gone, or has another name
@@ -140,7 +140,7 @@ def _seats(events: Events, placements: pd.DataFrame, listed: ListedPeople) -> pd
     return by_fide_ids(lists, seats)
 
 
-def _knonly_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
+def _known_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
     """Returns by seat its entry in the ledger, for those that have one."""
     games = events.games
     if "known_entry" not in games:

@@ -40,7 +40,7 @@ def check_people(events: Events, people: People, wanted: np.ndarray) -> None:
         events.report(game.event, "no-such-opponent.self", game.row, game.column, who=who["name"] or who["id"])
     first_seat = events.players["person"].copy()
     first_seat[seats.index] = seats.assign(seat=seats.index).groupby(["event", "person"])["seat"].transform("first")
-    list(check_pairings(events, first_seat))
+    check_pairings(events, first_seat)
 
 
 def long_gaps(events: Events, placements: pd.DataFrame, calendars: Mapping[str, Calendar]) -> None:

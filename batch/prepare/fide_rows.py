@@ -1,6 +1,5 @@
 """Chooses the list of FIDE's that fits an event, and reads the rows that its players may be on."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from batch.model.event import EventInfo
-from batch.model.months import first_day, month_of, parse_month
+from batch.model.months import first_day, month_of
 from batch.model.schemas import RATING_COLUMNS
 from batch.people.fide_identity import Identity, identify_players, like_names, spellings
 from batch.prepare.list_kinds import OF_ANY_SPEED, speed_of_list
 from batch.readers.layouts.player_lists import LARGEST_START_LIST, PlayerList
+from batch.readers.values.written_months import month_in
 
 _SHORTEST_ID = 6  # digits
 _SAMPLE = 200  # the rows that are read to tell what kind of list it is
@@ -73,8 +73,7 @@ def _source(listed: PlayerList, speed: str) -> FideSource:
 
 def _month_in_name(file: str) -> date | None:
     """Returns the month of a file that is named like players_list_2026-03.zip."""
-    written = re.search(r"(?<![0-9])(20[0-9]{2})[-_. ]?([01][0-9])(?![0-9])", Path(file).name)
-    month = parse_month(f"{written[1]}-{written[2]}") if written else None
+    month = month_in(Path(file).stem)
     return first_day(month) if month else None
 
 

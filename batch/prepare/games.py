@@ -23,8 +23,7 @@ def check_games(events: Events, skip_faulty: bool = False) -> None:
     is_faulty = (events.games["outcome"] == "unreadable").to_numpy(copy=True)
     is_faulty[_check_opponents(events)] = True
     is_faulty[check_both_sides(events)] = True
-    for rows in check_pairings(events, events.players["person"]):
-        is_faulty[rows] = True
+    is_faulty[check_pairings(events, events.players["person"])] = True
     _check_totals(events, is_faulty)
     if is_faulty.any():
         events.leave_out(is_faulty, FAULTY)

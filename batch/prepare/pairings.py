@@ -1,8 +1,5 @@
 """Checks on a game list, where nothing in the layout keeps a player to one game a round."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -12,18 +9,19 @@ from batch.model.row_hashes import row_hashes
 from batch.model.schemas import NOBODY
 from batch.prepare.game_reports import report_game
 
+_NO_ROWS = np.zeros(0, dtype=int)
 _OCCASION = ["person", "round", "day"]
 _PAIRING = [*_OCCASION, "other"]
 
 
-def check_pairings(events: Events, person: pd.Series) -> Iterator[Any]:
-    """Reports players who have two games in one round, and repeated games. Yields the rows that must be left out.
+def check_pairings(events: Events, person: pd.Series) -> np.ndarray:
+    """Reports players who have two games in one round, and repeated games. Returns the rows that must be left out.
 
     `person` is the same for the entrants of an event who are one player.
     """
     sides = _sides_at_the_same_time(events, person)
     if sides.empty:
-        return
+        return _NO_ROWS
     opponents = sides.groupby(_OCCASION)["other"].transform("nunique")
     clashes = sides[(sides["round"] > 0) & (opponents > 1)]
     for _, clash in clashes.groupby(_OCCASION, sort=False):
@@ -42,8 +40,9 @@ def check_pairings(events: Events, person: pd.Series) -> Iterator[Any]:
         report_game(events, side, "repeated-game")
 
     faulty_games = pd.concat([clashes, doubled])[["event", "slot"]].drop_duplicates()
-    if len(faulty_games):
-        yield events.games[["event", "slot"]].reset_index(names="side").merge(faulty_games)["side"].to_numpy()
+    if faulty_games.empty:
+        return _NO_ROWS
+    return events.games[["event", "slot"]].reset_index(names="side").merge(faulty_games)["side"].to_numpy()
 
 
 def _sides_at_the_same_time(events: Events, person: pd.Series) -> pd.DataFrame:

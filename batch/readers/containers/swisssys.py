@@ -46,7 +46,6 @@ class _Section(msgspec.Struct, rename=_spelt):
     section_name: str = ""
     section_time_control: str | None = None
     rating_to_use: str = "0"
-    rounds_paired: str = ""
     players: list[_Player] = []
 
 
