@@ -20,14 +20,14 @@ from batch.inbox.rounds import join_rounds, number_rounds, single_rounds
 from batch.inbox.settled_files import SettledFiles
 from batch.inbox.shown_games import kind_of
 from batch.inbox.unproved import sort_unproved
-from batch.inbox.unread import examine_ignored, set_documents_aside
+from batch.inbox.unread import examine_ignored, is_scan, set_documents_aside
 from batch.inbox.versions import hold_back, number_events, settle_published
 from batch.inbox.witnesses import drop_repeats, join_witnesses
 from batch.ledger.stored_events import Version, next_numbers
 from batch.model.events import Events
 from batch.model.file_roles import Filed, Role
 from batch.model.messages import Message
-from batch.model.problems import ERROR, Problem, has_error, problem
+from batch.model.problems import ERROR, WARNING, Problem, has_error, problem
 from batch.prepare.context import RunContext
 
 
@@ -226,6 +226,8 @@ def _sort_other_files(items: list[IncomingFile], events: list[IncomingEvent], co
         if row := held_file(item.path, context.facts):
             item.set_aside(Role.HELD, Message("post.held", reason=why_held(row)))
             problems.append(problem("held-back", item.path, what=item.path.name, reason=why_held(row)))
+    for item in (item for item in items if item.role == Role.IGNORED and is_scan(item)):
+        problems.append(problem("file-skipped.scan", item.path, severity=WARNING))
     if ignored := [item.path for item in items if item.role == Role.IGNORED]:
         folder = ignored[0].parent if len({path.parent for path in ignored}) == 1 else ""
         problems.append(problem("file-skipped", folder, skipped=list(dict.fromkeys(path.name for path in ignored))))

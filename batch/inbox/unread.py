@@ -37,6 +37,11 @@ def is_document(item: IncomingFile) -> bool:
     return item.reading.document_text is not None or item.path.suffix.lower() in (".pdf", ".json")
 
 
+def is_scan(item: IncomingFile) -> bool:
+    """Whether it is a PDF file of pictures, of which nobody but the officer can tell whether it has results."""
+    return any(fault.message.code == "unknown-format.scan" for fault in item.reading.problems)
+
+
 def days_shown(item: IncomingFile) -> set[date | None]:
     """The dates at the head of a document or an ignored file, by which it may show an event."""
     return _words_and_days(_text(item))[1]

@@ -232,6 +232,8 @@ def test_in_a_folder_a_printout_is_not_rated_again_and_stops_nothing():
     assert result.ok
     assert sorted(result.players["rating"]) == [1500, 1700, 1800, 1900, 1950, 2000]
     assert {file for file, role in by_file.items() if role == "event"} == {"original.csv"}
+    warned = result.problems[(result.problems["code"] == "file-skipped") & (result.problems["severity"] == "warning")]
+    assert [Path(file).name for file in warned["file"]] == ["scan.pdf"]
 
 
 def test_in_a_folder_a_pdf_of_another_event_or_of_more_rounds_is_rated():
