@@ -166,3 +166,9 @@ def test_a_players_games_from_chess_com_reach_an_archive_at_their_speeds():
     )
     shutil.copy(clocked("120+1", "300", "600"), "archive/events")
     assert listed()["Ann"]["rating"] == "1820"
+
+
+@pytest.mark.parametrize("other", ["Rating (new)", "Elo (performance)", "Rating (rapid)"])
+def test_brackets_tell_which_rating_a_column_has(other):
+    file = write("open.csv", f"No,Name,{other},Rating (May),R1\n1,Ann,1807,1800,2w1\n2,Bob,1693,1700,1b0\n")
+    assert events_read(file).players["rating"].tolist() == [1800, 1700]

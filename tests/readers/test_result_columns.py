@@ -147,3 +147,11 @@ def test_each_event_of_a_sheet_hears_of_its_own_doubtful_games():
 def test_time_controls_on_players_own_rows_tell_the_speed():
     events = events_read(sheet("Player,Opponent,Result,Time control | Ann,Bob,1,3+2 | Ann,Cy,1,90+30 | Bob,Cy,0,90+30"))
     assert [info.speed for info in events.infos] == ["standard", "blitz"]
+
+
+def test_a_score_after_a_verb_is_no_part_of_a_name():
+    lines = "Ann beat Bob 1-0 | Ann drew Cy ½-½ | Ann lost to Dan 0-1 | Bob beat Cy"
+    assert results(sheet(lines, "games.txt")) == {"Bob": "win", "Cy": "draw", "Dan": "loss"}
+    assert problems_read(sheet(f"{lines} | Dan beat Cy 2-0 | Dan beat Bob", "games.txt"))["unreadable-result"] == [
+        "line 5"
+    ]

@@ -11,6 +11,7 @@ _SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
     rf"\(?(?P<result>{_SCORE} ?[-–—:/] ?{_SCORE}(?: ?\(?(?i:ff?|k|wo|def|r)\b\)?)?|(?i:drawn?|remise?)|½|1/2|=|\*)\)?"
 )
+_TOTAL = r"(?P<total>[0-9½.]{1,3}[-–:][0-9½.]{1,3})"  # after a verb and both names, as in "Ann beat Bob 2-0"
 _DATE = r"(?P<date>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})"
 # A date, a board's number or a bullet may stand first. A star before a name is a remark too.
 _NUMBER = r"(?:[0-9]{1,3}[.):]?|[^\W\d]{1,6}\.? [0-9]{1,3}[.):])"
@@ -47,7 +48,7 @@ def _forms() -> list[tuple[re.Pattern[str], str]]:
         (rf"{_RESULT}:? {_WHITE}{_AGAINST}{_BLACK}{_REMARK}", ""),
         # A bare hyphen parts two names only where neither has one.
         (rf"(?=[^-]*-[^-]* \S+$){_WHITE}-{_BLACK}:? {_RESULT}(?P<remark>)", ""),
-        *((rf"{_WHITE} (?:{verb}) {_BLACK}{_REMARK}", scores) for scores, verb in _VERBS.items()),
+        *((rf"{_WHITE} (?:{verb}) {_BLACK}(?: {_TOTAL})?{_REMARK}", scores) for scores, verb in _VERBS.items()),
     ]
     return [(re.compile(_LEAD + form), scores) for form, scores in forms]
 
@@ -65,6 +66,8 @@ def typed_game(line: str) -> list[str]:
         match = form.fullmatch(line)
         if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
             results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
+            if scores and match["total"] and not has_result(match["total"]):  # of several games, and so no win
+                results = re.split("[-–:]", match["total"])
             remark = match["remark"] or ""
             if says_unplayed(remark):
                 results[-1] += " ff"

@@ -27,6 +27,7 @@ _PLAYER_FACTS = {
 _OF_EVENTS = {"rank", "result", "round", "opponent", *SIDES}
 ROUND_PARTS = ("opponent", "colour", "result")
 _NOT_OF_KEY, _MORE_THAN_WORDS = re.compile(r"[^\w#]|_"), re.compile(r"[\d(\[（]")
+_AFTER_PLAY = re.compile("new|after|post|final|perf(?:ormance)?|tpr|neu|nachher|nieuw|nouveau|apres|nuevo|novo|новыи")
 _OF_SEVILLA = {"gms", "bhlz", "sbgr"}
 _RIVALS = {"fide_rating", "national_rating"}
 
@@ -205,7 +206,14 @@ class Headings:
             return numbered
         # "Rating (FIDE)" is known as a whole; "Rating (May)" and "R1 5 May" by their first part.
         bare = re.sub(r"\s*[(\[（].*|(?<=[0-9])[ ,:-]+[0-9].*", "", heading)
-        return self.field(bare) if bare != heading and not bare.isdigit() else ""
+        field = self.field(bare) if bare != heading and not bare.isdigit() else ""
+        if not field.endswith("rating"):
+            return field
+        # The brackets may tell which rating it is, as in "Elo (new)" and "Rating (rapid)".
+        aside = heading_key(heading.removeprefix(bare))
+        if _AFTER_PLAY.fullmatch(aside):
+            return IGNORE
+        return self._meanings.get(f"{aside}rating", field) if field == "rating" else field
 
     def _numbered(self, key: str) -> str:
         """A round or one of its parts, with the words on either side of the number."""
