@@ -27,6 +27,7 @@ _PLAYER_FACTS = {
 _OF_EVENTS = {"rank", "result", "round", "opponent", *SIDES}
 ROUND_PARTS = ("opponent", "colour", "result")
 _NOT_OF_KEY, _MORE_THAN_WORDS = re.compile(r"[^\w#]|_"), re.compile(r"[\d(\[（]")
+_AFTER_PLAY = re.compile("new|after|post|final|perf(?:ormance)?|tpr|neu|nachher|nieuw|nouveau|apres|nuevo|novo|новыи")
 _OF_SEVILLA = {"gms", "bhlz", "sbgr"}
 _RIVALS = {"fide_rating", "national_rating"}
 
@@ -53,10 +54,10 @@ def _built_in() -> dict[str, str]:
 def _of_sides(meanings: dict[str, str]) -> dict[str, str]:
     """The headings that join a word for a side and one for a fact, as "WhiteElo" and "Elo blancs" do."""
     sides = {word: field for word, field in meanings.items() if field in SIDES}
-    facts = {word: field for word, field in meanings.items() if field in (*SIDE_FIELDS, "name")}
+    facts = {word: field for word, field in meanings.items() if field in (*SIDE_FIELDS, "name", IGNORE)}
     combined = {f"{side}rd": f"{side}_rd" for side in SIDES}
     for (side_word, side), (word, field) in product(sides.items(), facts.items()):
-        meaning = side if field == "name" else f"{side}_{field}"
+        meaning = {"name": side, IGNORE: IGNORE}.get(field, f"{side}_{field}")
         if len(side_word) > 1 or len(word) > 1:
             combined[side_word + word] = meaning
         if len(side_word) > 1:
@@ -152,11 +153,22 @@ class Headings:
                     fields[place] = IGNORE
         if "start_rating" in fields:
             fields = [{"rating": IGNORE, "start_rating": "rating"}.get(field, field) for field in fields]
+        if {"winner", "loser"} <= set(fields):
+            fields = self._beside_loser(row, fields)
         if ({"result", "winner", "white_score"} & set(fields) and "name" not in fields) or is_sides_header(fields):
             return fields
         # Outside a game list, "RD" with no number is a rating's deviation and not a round.
         return [
             "rd" if field == "round" and heading_key(cell) == "rd" else field
+            for field, cell in zip(fields, row, strict=True)
+        ]
+
+    def _beside_loser(self, row: Sequence[str], fields: list[str]) -> list[str]:
+        """The fields of a header with a winner and a loser. White's rating must not pass for the winner's."""
+        if set(SIDES) <= set(fields):
+            return [IGNORE if field == "loser" else field for field in fields]
+        return [
+            "" if field.startswith(("white_", "black_")) and not self.is_own(cell) else field
             for field, cell in zip(fields, row, strict=True)
         ]
 
@@ -194,7 +206,14 @@ class Headings:
             return numbered
         # "Rating (FIDE)" is known as a whole; "Rating (May)" and "R1 5 May" by their first part.
         bare = re.sub(r"\s*[(\[（].*|(?<=[0-9])[ ,:-]+[0-9].*", "", heading)
-        return self.field(bare) if bare != heading and not bare.isdigit() else ""
+        field = self.field(bare) if bare != heading and not bare.isdigit() else ""
+        if not field.endswith("rating"):
+            return field
+        # The brackets may tell which rating it is, as in "Elo (new)" and "Rating (rapid)".
+        aside = heading_key(heading.removeprefix(bare))
+        if _AFTER_PLAY.fullmatch(aside):
+            return IGNORE
+        return self._meanings.get(f"{aside}rating", field) if field == "rating" else field
 
     def _numbered(self, key: str) -> str:
         """A round or one of its parts, with the words on either side of the number."""
