@@ -14,10 +14,10 @@ def stamp_of(*parts: object) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def size_and_time(path: Path) -> tuple[int, int]:
+def size_and_time(path: Path | str) -> tuple[int, int]:
     """Returns a file's size and time of change, which show that it is as before; zeros if it is not there."""
     try:
-        state = path.stat()
+        state = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):
         return 0, 0
     return state.st_size, state.st_mtime_ns

@@ -11,7 +11,7 @@ from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_archive
 from batch.archive.pipeline import OpenArchive, Request
 from batch.archive.rating_lists import rating_list
-from batch.disk.stamps import stamp_of
+from batch.disk.stamps import size_and_time, stamp_of
 from batch.facts.questions import Question
 from batch.facts.workbook_layout import Facts
 from batch.inbox.file_reading import Progress
@@ -75,15 +75,7 @@ def stamp_of_files(place: Workplace) -> str:
     found.append((place.home, [str(remembered.FILE)]))
     # As plain text: every page does this for thousands of files, and a Path costs more than the look at the file.
     files = [f"{parent}{os.sep}{name}" for parent, names in found for name in names]
-    return stamp_of(files, list(map(_time_and_size, files)))
-
-
-def _time_and_size(path: str) -> tuple[int, int] | None:
-    try:
-        state = os.stat(path)  # noqa: PTH116
-    except (OSError, ValueError):
-        return None
-    return state.st_mtime_ns, state.st_size
+    return stamp_of(files, list(map(size_and_time, files)))
 
 
 @speaking(ENGLISH)

@@ -135,8 +135,11 @@ def withdraw(ledger: Ledger, speed: str, first: int, withdrawal: int) -> None:
 
 
 def read_given_lists(ledger: Ledger) -> list[GivenList]:
-    """The stored opening lists, official lists and members' tables, with their players indexed by person."""
-    rows = ledger.rows("SELECT kind, month, path, digest, players FROM given_lists ORDER BY month, path")
+    """The stored opening lists, official lists and members' tables, with their players indexed by person.
+
+    Those of one month are in the order of their entry, so that the newer of two members' tables still comes last.
+    """
+    rows = ledger.rows("SELECT kind, month, path, digest, players FROM given_lists ORDER BY month, rowid")
     return [
         GivenList(absolute(path, ledger.folder), kind, month, ledger.unpacked(players), (), digest)
         for kind, month, path, digest, players in rows

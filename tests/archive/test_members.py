@@ -1,5 +1,6 @@
 """Two IDs, clubs and regions, membership, and IDs for newcomers."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -111,6 +112,18 @@ def test_lists_by_club_region_and_age_in_the_workbook_and_on_the_site():
     assert "standard-region-north.html" in (pages / "standard-groups.html").read_text(encoding="utf-8")
     club = (pages / "standard-club-rooks.html").read_text(encoding="utf-8")
     assert ("Ann Ash" in club, "Bo Birch" in club) == (True, False)
+
+
+def test_the_newer_of_two_members_tables_of_a_month_still_counts_once_the_files_are_gone():
+    older = write("archive/members/2025-02 b.csv", "ID,Name,Club\nH0001,Ann Ash,Pawns\n")
+    newer = write("archive/members/2025-02 a.csv", "ID,Name,Club\nH0001,Ann Ash,Queens\n")
+    os.utime(older, (1e9, 1e9))
+    event("January", "2025-01-10", "Ann Ash,Bo Birch,1-0")
+    assert listed()["Ann Ash"]["club"] == "Queens"
+    ratingdesk("publish", "archive", "--format", "csv")
+    for table in (older, newer):
+        Path(table).unlink()
+    assert listed()["Ann Ash"]["club"] == "Queens"
 
 
 def test_a_bad_pattern_or_a_file_without_a_month_is_refused():
