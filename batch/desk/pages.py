@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from flask import Response, current_app, g, jsonify, request, url_for
+from flask import Response, abort, current_app, g, jsonify, request, url_for
 
+from batch.archive.pipeline import OpenArchive
 from batch.desk.background import BackgroundWorker, Done
 from batch.desk.question_groups import question_groups
 from batch.facts.answers import fields_of
@@ -30,7 +31,7 @@ from batch.reports.formats.terminal import grouped
 from batch.reports.words import day_text, month_text, on_the_desk, speaking, spoken
 from batch.reports.words.languages import language_codes, name_of_language
 
-MANY = 50  # questions or decisions on a page
+MANY = 50  # questions on a page, or rows of an act's effect
 
 
 @dataclass
@@ -42,6 +43,10 @@ class State:
 
 class NotYet(Exception):
     """The page needs a snapshot that is still being made."""
+
+
+class Stopped(Exception):
+    """The page needs an archive, and the snapshot's problems say why there is none."""
 
 
 def state() -> State:
@@ -63,6 +68,23 @@ def current_snapshot(fresh: bool = False) -> Snapshot:
     return g.snapshot
 
 
+def current_archive(fresh: bool = False) -> OpenArchive:
+    """Returns the archive of `current_snapshot`. Raises NotYet, or Stopped if there is none."""
+    archive = current_snapshot(fresh).archive
+    if archive is None:
+        raise Stopped
+    return archive
+
+
+def speed_asked_for() -> str:
+    """Returns the speed of the list that the address names: by default the first."""
+    speeds = current_snapshot().speeds
+    speed = request.args.get("speed", speeds[0])
+    if speed not in speeds:
+        abort(404)
+    return speed
+
+
 def worked_out(name: str, work: Callable[[], Any]) -> Any:
     """The result of long work on the snapshot, which is done in the background. Raises NotYet."""
     result = worker().derive(name, g.stamp, work)
@@ -82,6 +104,8 @@ def start(task: str, work: Callable[[], Done]) -> Response:
 
 def facts() -> Facts:
     """Returns the facts workbook as it is now. If it cannot be read it is empty, and the snapshot says why."""
+    if request.method == "GET" and not g.is_busy and g.snapshot and g.snapshot.archive:
+        return g.snapshot.archive.sources.workbook  # the files have just been found unchanged
     if "facts" not in g:
         try:
             g.facts = place().facts()
@@ -153,12 +177,7 @@ def fragment(template: str, /, **context: Any) -> str:
 
 def page(template: str, /, **context: Any) -> str:
     """Returns a filled template, with what the frame of every page needs."""
-    frame: dict[str, Any] = {
-        "language": spoken(),
-        "here": request.endpoint,
-        "place": None,
-        "said": request.args.get("said"),
-    }
+    frame: dict[str, Any] = {"language": spoken(), "here": request.endpoint, "place": None}
     if "worker" in g:
         errors = {problem.file for problem in g.snapshot.problems if problem.severity == ERROR} if g.snapshot else ()
         counts = {"faulty": len(errors), "asked": len(question_groups(questions()))}

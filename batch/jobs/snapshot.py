@@ -11,11 +11,11 @@ from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_archive
 from batch.archive.pipeline import OpenArchive, Request
 from batch.archive.rating_lists import rating_list
-from batch.disk.stamps import stamp_of
+from batch.disk.stamps import size_and_time, stamp_of
 from batch.facts.questions import Question
 from batch.facts.workbook_layout import Facts
 from batch.inbox.file_reading import Progress
-from batch.inbox.file_search import files_within
+from batch.inbox.file_search import names_by_folder
 from batch.inbox.incoming import IncomingEvent
 from batch.jobs import remembered
 from batch.jobs.lists import state_of
@@ -67,21 +67,15 @@ class Snapshot:
 
 def stamp_of_files(place: Workplace) -> str:
     """Returns a stamp that changes whenever a file does that a snapshot reads."""
-    paths = list(files_within(place.events) or [])
+    found = list(names_by_folder(place.events))
+    skipped = (place.reports, place.events, place.folder / BACKUPS)
     for folder, subfolders, names in os.walk(place.folder):
-        skipped = (place.reports, place.events, place.folder / BACKUPS)
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and Path(folder, name) not in skipped)
-        paths += [Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))]
-    paths.append(place.home / remembered.FILE)
-    return stamp_of([(str(path), _time_and_size(path)) for path in paths])
-
-
-def _time_and_size(path: Path) -> tuple[int, int] | None:
-    try:
-        state = path.stat()
-    except (OSError, ValueError):
-        return None
-    return state.st_mtime_ns, state.st_size
+        found.append((Path(folder), [name for name in sorted(names) if not name.startswith((".", "~$"))]))
+    found.append((place.home, [str(remembered.FILE)]))
+    # As plain text: every page does this for thousands of files, and a Path costs more than the look at the file.
+    files = [f"{parent}{os.sep}{name}" for parent, names in found for name in names]
+    return stamp_of(files, list(map(size_and_time, files)))
 
 
 @speaking(ENGLISH)

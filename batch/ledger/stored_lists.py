@@ -84,11 +84,12 @@ def list_rows(ledger: Ledger, id: int) -> pd.DataFrame:
     return rows.astype({"person": int, "rating": float})
 
 
-def published_ratings(ledger: Ledger, people: Iterable[int]) -> pd.DataFrame:
-    """The `list`, `person` and `rating` of each line on which one of those people was published with a rating."""
+def published_ratings(ledger: Ledger, ids: Iterable[int], people: Iterable[int]) -> pd.DataFrame:
+    """The `list`, `person` and `rating` of each line of those revisions that gives one of those people a rating."""
     rows = ledger.frame(
-        "SELECT list, person, rating FROM list_rows "
-        "WHERE person IN (SELECT value FROM json_each(?)) AND rating IS NOT NULL",
+        "SELECT list, person, rating FROM list_rows WHERE list IN (SELECT value FROM json_each(?)) "
+        "AND person IN (SELECT value FROM json_each(?)) AND rating IS NOT NULL",
+        one_of(ids),
         one_of(people),
     )
     return rows.astype({"list": int, "person": int, "rating": float})
@@ -134,8 +135,11 @@ def withdraw(ledger: Ledger, speed: str, first: int, withdrawal: int) -> None:
 
 
 def read_given_lists(ledger: Ledger) -> list[GivenList]:
-    """The stored opening lists, official lists and members' tables, with their players indexed by person."""
-    rows = ledger.rows("SELECT kind, month, path, digest, players FROM given_lists ORDER BY month, path")
+    """The stored opening lists, official lists and members' tables, with their players indexed by person.
+
+    Those of one month are in the order of their entry, so that the newer of two members' tables still comes last.
+    """
+    rows = ledger.rows("SELECT kind, month, path, digest, players FROM given_lists ORDER BY month, rowid")
     return [
         GivenList(absolute(path, ledger.folder), kind, month, ledger.unpacked(players), (), digest)
         for kind, month, path, digest, players in rows
