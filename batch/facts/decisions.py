@@ -1,5 +1,6 @@
 """What the officer has decided for an archive: who is who, which two people are one, and adjustments."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import partial
@@ -61,6 +62,7 @@ def decisions(facts: Facts) -> Iterator[Decision]:
             mark = stamp_of(*who, chosen, row["decision"])
         yield Decision(
             *who,
+            row["born"] or math.nan,
             chosen,
             refused,
             is_new=row["decision"] == NEW_PLAYER,

@@ -1,14 +1,16 @@
 """Whether a seat is plainly somebody known, plainly somebody new, or a matter for the officer."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from batch.model.ages import generations_apart
 from batch.model.events import Events
 from batch.model.messages import Message, Text
-from batch.model.names import name_key
+from batch.model.names import id_key, id_keys, name_key
 from batch.people.likeness import could_be_one_name, is_cut_from, names_do_not_conflict, other_federations
 from batch.people.register import Register
 
@@ -29,9 +31,12 @@ class Identification(NamedTuple):
 class Examiner:
     """Compares seats with the people in the register, and changes neither. A seat is a row from `itertuples`."""
 
-    def __init__(self, seats: pd.DataFrame, events: Events, register: Register, ratings: pd.Series) -> None:
-        """`ratings` are by person, who may have one on each list."""
+    def __init__(
+        self, seats: pd.DataFrame, events: Events, register: Register, ratings: pd.Series, born: Mapping[int, float]
+    ) -> None:
+        """`ratings` are by person, who may have one on each list. `born` has the years that the officer has typed."""
         self.seats, self.games, self.register, self.ratings = seats, events.games, register, ratings
+        self.typed_years = born
         self.by_game_date = np.array([info.by_game_date for info in events.infos])
 
     def examine(self, seat: Any, twice: bool) -> Identification:
@@ -59,8 +64,13 @@ class Examiner:
         return Identification(sorted(exact, key=differences), Message("doubt.namesakes", count=len(exact)))
 
     def _by_id(self, seat: Any, holder: int) -> Identification:
-        """The holder of the seat's ID, with a doubt if the name or the rating speaks against that."""
+        """The holder of the seat's ID, with a doubt if the name, the birth year or the rating speaks against that."""
         register = self.register
+        if self.is_of_other_generation(seat):
+            born = register.facts["born"]
+            fitting = [person for person in register.named(seat.name) if person != holder and born[person] == seat.born]
+            why = Message("doubt.id-born", id=seat.id, known=self._year_of(holder, seat.id), here=seat.born)
+            return Identification([*fitting, holder], why)
         if fitting := self._namesakes_who_fit(seat, holder):
             return Identification([*fitting, holder], Message("doubt.namesakes-id", id=seat.id))
         named, holders_name = register.named(seat.name), register.names[holder]
@@ -70,6 +80,33 @@ class Examiner:
         if is_same or register.root(holder) in map(register.root, named) or register.is_given_up(seat.id):
             return Identification([holder])
         return Identification(list(dict.fromkeys([*named, holder])), Message("doubt.id-taken", id=seat.id))
+
+    def is_of_other_generation(self, seat: Any) -> bool:
+        """Whether the seat has somebody's ID and name, but a year of birth far from theirs. A decision will do too."""
+        register, holder = self.register, self.register.holder(seat.id)
+        if holder is None or not generations_apart(seat.born, self._year_of(holder, seat.id)):
+            return False
+        return holder in register.named(seat.name) or could_be_one_name(seat.name, register.names[holder])
+
+    def far_from_holders(self, holders: np.ndarray) -> np.ndarray:
+        """By seat: whether its year of birth is far from that of its ID's holder, who is -1 if there is none."""
+        if self.seats["born"].isna().all():
+            return np.zeros(len(self.seats), dtype=bool)
+        years = np.array([*self.register.facts["born"], np.nan], dtype=float)
+        years[list(self.typed_years)] = list(self.typed_years.values())
+        known = pd.Series(years[holders], self.seats.index).fillna(id_keys(self.seats["id"]).map(self._first_years))
+        return generations_apart(self.seats["born"], known).to_numpy()
+
+    def _year_of(self, holder: int, written_id: str) -> float:
+        """The holder's year of birth: the officer's, or the register's, or the first that a file has with the ID."""
+        year = self.typed_years.get(holder, self.register.facts["born"][holder])
+        return self._first_years.get(id_key(written_id), np.nan) if pd.isna(year) else year
+
+    @cached_property
+    def _first_years(self) -> pd.Series:
+        """By an ID's key, the first year of birth that a seat has."""
+        stated = self.seats.loc[self.seats["born"].notna() & (self.seats["id"] != ""), ["id", "born"]]
+        return stated["born"].groupby(id_keys(stated["id"]), sort=False).first()
 
     def confirmed_holder(self, seat: Any) -> int | None:
         """The holder of the seat's ID, unless the name is quite another."""
@@ -116,6 +153,8 @@ class Examiner:
     def has_nothing_against(self, seat: Any, person: int) -> bool:
         """Whether the suggestion of that person may be accepted unseen."""
         known, holder = self.register.facts, self.register.holder(seat.id)
+        if self.is_of_other_generation(seat):
+            return False
         if holder == person:
             seat = seat._replace(id="")  # their own ID is no conflict
         elif holder is not None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from batch.model.ages import generations_apart
 from batch.model.event import LONGEST_EVENT_DAYS, EventInfo, of_players
 from batch.model.events import Events
 from batch.model.names import id_keys, name_key
@@ -18,7 +19,7 @@ _UNKNOWN = -1  # in a column of whole numbers
 def merge_spellings(events: Events, will_ask: bool) -> None:
     """Makes one entrant of each player in a game list: by number, else by ID, else by name. Adds `person`.
 
-    If the officer can be asked, two names under one ID stay two entries of one person, so that each is examined.
+    If the officer can be asked, two names or generations under one ID stay two entries, so that each is examined.
     """
     in_game_list = _in_game_list(events)
     if not in_game_list.any():
@@ -38,9 +39,11 @@ def merge_spellings(events: Events, will_ask: bool) -> None:
     number = rank.mask(goes_by_number, players["start_no"].fillna(0).astype(int))
     players["no"] = number.where(is_listed, players["no"])
 
-    spellings["entry"] = spellings["player"]
+    spellings["entry"], spellings["other_year"] = spellings["player"], np.nan
     if has_merged and will_ask:
-        spellings["entry"] = spellings.groupby(["player", "name"], sort=False).ngroup()
+        born, first_born = events.players["born"], spellings["player"].map(players["born"])
+        spellings["other_year"] = born.where(generations_apart(born, first_born) & (events.players["id"] != ""))
+        spellings["entry"] = spellings.groupby(["player", "name", "other_year"], sort=False, dropna=False).ngroup()
     _make_entries(events, players, spellings, rank)
 
     if not will_ask:
@@ -152,6 +155,7 @@ def _make_entries(events: Events, players: pd.DataFrame, spellings: pd.DataFrame
     names = events.players["name"].take(entries["seat"]).reset_index(drop=True)
     first_entry = entries.groupby("player")["position"].transform("first")
     events.players = players.take(entries["player"]).reset_index(drop=True).assign(name=names, person=first_entry)
+    events.players["born"] = entries["other_year"].fillna(events.players["born"])
 
     new_seat = spellings["entry"].map(entries.set_index("entry")["position"])
     events.games = events.games.assign(

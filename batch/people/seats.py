@@ -3,12 +3,13 @@
 A seat is one entrant of one event.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from batch.model.ages import generations_apart
 from batch.model.events import Events
 from batch.model.messages import Text
 from batch.model.names import id_key, id_keys, name_key
@@ -29,6 +30,7 @@ class Decision(NamedTuple):
     id: str
     event: str | None
     no: float | None  # only among namesakes of one event
+    born: float  # the seat's, or NaN
     chosen: str | None  # a label, an ID or a name
     refused: tuple[str, ...] | None
     is_new: bool
@@ -59,6 +61,7 @@ class _Question(NamedTuple):
     is_new: bool
     event: tuple[str, ...] | None  # only among namesakes
     no: int | None  # only among namesakes of one event
+    born: float | None  # only where that is the doubt
 
 
 def take_decision(register: Register, decision: Decision, person: int) -> None:
@@ -87,10 +90,12 @@ class Identifier:
         decisions: Iterable[Decision],
         ratings: pd.Series,
         given: pd.DataFrame,
+        born: Mapping[int, float],
     ) -> None:
         """`seats` are the events' players as their files have them, each with the `table` that it stands in.
 
         `given` are the IDs that an archive of format 1 gave, each with the `name`, `event` and `no` of its first seat.
+        `born` has, by person, the years of birth that the officer has typed.
         """
         self._given: dict[tuple[str, str], dict[str, str]] = {}
         for entry in given.itertuples():
@@ -98,7 +103,7 @@ class Identifier:
         self.events, self.seats, self.register = events, seats, register
         self.doubts: list[Doubt] = []
         self.basis = np.full(len(seats), "", dtype=object)  # by seat, the mark of the decision that settled it
-        self._examiner = Examiner(seats, events, register, ratings)
+        self._examiner = Examiner(seats, events, register, ratings, born)
         self._added: dict[_Question, int] = {}  # the new people and stand-ins that doubtful seats have got
         self._asked_with_id: dict[str, int] = {}  # the stand-ins, by their names' keys
         self._decisions: dict[tuple[str, str], list[Decision]] = {}
@@ -144,13 +149,14 @@ class Identifier:
         return people
 
     def _plain_holders(self) -> np.ndarray:
-        """The person in each seat that has both their ID and their name; -1 for the rest."""
+        """The person in each seat that has their ID and their name, and nothing against it; -1 for the rest."""
         seats, register = self.seats, self.register
         person, names = register.holders(seats["id"]), seats["name"].to_numpy()
         known_names = pd.Series(objects([*register.names, ""]), dtype=object)
         is_plain = (names == "") | (names == known_names.to_numpy()[person])
         # A namesake's ID is easily taken by mistake, and then the rating tells.
         is_plain &= ~(known_names.duplicated(keep=False).to_numpy()[person] & (names != "") & (seats["rating"] > 0))
+        is_plain &= ~self._examiner.far_from_holders(person)
         if self._decisions:
             is_plain &= ~id_keys(seats["id"]).isin({known_id for _, known_id in self._decisions} - {""}).to_numpy()
         return np.where(is_plain, person, -1)
@@ -206,7 +212,8 @@ class Identifier:
             is_cut=_are_cut(in_their_events), twice=twice, apart=np.where(twice, waiting.index, -1)
         ).sort_values(["start", "table", "row"])
         # A table that holds several events spells a player once for all of them.
-        spelling = waiting.groupby(["table", "name", "id", "stranger", "apart"], sort=False).ngroup()
+        alike = ["table", "name", "id", "born", "stranger", "apart"]
+        spelling = waiting.groupby(alike, sort=False, dropna=False).ngroup()
         first_seats = waiting[~spelling.duplicated()]
         people = []
         for seat in first_seats.itertuples():
@@ -223,7 +230,8 @@ class Identifier:
     def _stranger_in(self, seat: Any) -> int:
         """The person with just this ID and name, or else a stand-in."""
         holder = self.register.holder(seat.id)
-        if holder is not None and seat.name == self.register.names[holder]:
+        is_other = self._examiner.is_of_other_generation(seat)
+        if holder is not None and seat.name == self.register.names[holder] and not is_other:
             return holder
         return self.register.add_one(seat, pending=True)
 
@@ -241,7 +249,14 @@ class Identifier:
         return self.events.games.groupby("player")["start"].min().rename_axis(None)
 
     def _decisions_on_spelling(self, seat: Any) -> list[Decision]:
-        return self._decisions.get((name_key(seat.name), id_key(seat.id)), [])
+        """The decisions on the seat's name and ID, but for those on somebody of another age who has both too."""
+
+        def fits_year(decision: Decision) -> bool:
+            if self._examiner.is_of_other_generation(decision):
+                return decision.born == seat.born
+            return not (seat.id and generations_apart(decision.born, seat.born))
+
+        return list(filter(fits_year, self._decisions.get((name_key(seat.name), id_key(seat.id)), [])))
 
     def _decisions_on(self, seat: Any, event: tuple[str, ...], among_namesakes: bool) -> list[Decision]:
         """The decisions that apply to the seat. `event` are its event's names.
@@ -262,6 +277,8 @@ class Identifier:
         """The person whom the officer has chosen, or who plainly fits; else somebody new, or a stand-in."""
         register, event = self.register, self.events.infos[seat.event].names
         among_namesakes = seat.twice or len(register.named(seat.name)) > 1
+        if self._examiner.is_of_other_generation(seat):  # the year tells them apart in every event
+            among_namesakes = False
         decisions = self._decisions_on(seat, event, among_namesakes)
         if choices := [decision for decision in decisions if decision.chosen is not None]:
             self.basis[seat.Index] = choices[-1].mark
@@ -295,11 +312,15 @@ class Identifier:
         refusals = [decision for decision in decisions if decision.refused is not None]
         candidates, is_new = self._not_refused(people, refusals)
         event = self.events.infos[seat.event].names if among_namesakes else None
-        question = _Question(name, id_key(seat.id), is_new, event, seat.no if seat.twice else None)
+        born = seat.born if self._examiner.is_of_other_generation(seat) else None
+        question = _Question(name, id_key(seat.id), is_new, event, seat.no if seat.twice else None, born)
         if question in self._added:
             return self._added[question]
 
         id_is_taken = register.holder(seat.id) is not None
+        is_answered_as_new = is_new and all(decision.was_asked for decision in refusals)
+        if id_is_taken and is_answered_as_new and (earlier := self._added_before(seat, candidates)):
+            return earlier[0]
         person = register.add_one(seat._replace(id="") if id_is_taken else seat, pending=not is_new)
         self._added[question] = person
         if not is_new:
@@ -308,6 +329,15 @@ class Identifier:
             if seat.id and not (id_is_taken or register.named(seat.name)):
                 self._asked_with_id[name] = person
         return person
+
+    def _added_before(self, seat: Any, candidates: list[int]) -> list[int]:
+        """The candidates whom the answer "new player" has made for a published event, and must not make again.
+
+        They could not keep the seat's ID, so only the name and the year of birth find them.
+        """
+        register, born = self.register, self.register.facts["born"]
+        named = set(register.named(seat.name)) - {register.holder(seat.id)}
+        return [person for person in candidates if person in named and not abs(born[person] - seat.born) > 0]
 
     def _not_refused(self, people: list[int], refusals: list[Decision]) -> tuple[list[int], bool]:
         """The candidates who are left, and whether the officer's decisions make this somebody new."""

@@ -72,9 +72,10 @@ def find_people(
     register.give_by_name(given[given["event"] == ""])
     is_stranger = events.spread(placements.index.isin(list(only_seats)))
     is_stranger[[seat for of_event in only_seats.values() for seat in of_event]] = False
-    identifier = Identifier(events, seats, register, decisions(facts), _ratings(listed, background), given)
+    ratings, typed_years = _ratings(listed, background), _typed_years(register, facts)
+    identifier = Identifier(events, seats, register, decisions(facts), ratings, given, typed_years)
     if may_ask:
-        key_of_seat = identifier.identify(is_stranger, _knonly_seats(events, background.entries))
+        key_of_seat = identifier.identify(is_stranger, _known_seats(events, background.entries))
     else:
         key_of_seat = identifier.identify_unasked()
     register.give_by_name(given)  # whose first event has gone, or has another name
@@ -140,7 +141,7 @@ def _seats(events: Events, placements: pd.DataFrame, listed: ListedPeople) -> pd
     return by_fide_ids(lists, seats)
 
 
-def _knonly_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
+def _known_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
     """Returns by seat its entry in the ledger, for those that have one."""
     games = events.games
     if "known_entry" not in games:
@@ -157,6 +158,15 @@ def _ratings(listed: ListedPeople, background: Background) -> pd.Series:
     }
     unpublished = (ratings[~ratings.index.isin(background.ratings.index)] for ratings in given.values())
     return pd.concat([background.ratings, *unpublished]).dropna()
+
+
+def _typed_years(register: Register, facts: Facts) -> dict[int, float]:
+    """Returns by person the year of birth that the officer has typed, for those who are known already."""
+    if not any(row["born"] for row in facts.rows("Players")):
+        return {}
+    known = register.table()
+    answers = answers_for_people(known[~known["pending"]], facts)
+    return {person: row["born"] for person, rows in answers.items() for row in rows if row["born"]}
 
 
 def _only_seats(events: Events, facts: Facts) -> dict[int, list[int]]:

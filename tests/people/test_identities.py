@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from archives import answer, archive, event, listed, ratings, rows_of
-from desk import pick, problems, ratingdesk, write
+from desk import pick, printed, problems, ratingdesk, write
 
 OPENING = 'ID,Name,Rating,K,Born,Fed\n1,"Müller, Jörg",2000,20,1990,GER\n2,Bob Birch,2000,20,1980,IRL\n'
 WITH_IDS = "White,WhiteID,Black,Result,WhiteElo"
@@ -162,3 +162,60 @@ def test_the_keshmat_circuit(shared):
     ratingdesk("list", "archive", "--accept-suggestions")
     ratingdesk("publish", "archive")
     assert Path("archive/published/2025-05-rapid.csv").exists()
+
+
+WITH_YEARS = "White,WhiteID,WhiteBorn,Black,Result,WhiteElo"
+
+
+@pytest.mark.parametrize("opening", [OPENING, OPENING.replace("1980", ""), OPENING.partition("2,Bob")[0]])
+@pytest.mark.parametrize("events", [("Old", "Young"), ("League", "League")])
+def test_one_id_and_name_a_generation_apart_is_asked(opening, events):
+    archive(opening)
+    games = f"2025-01-10,{events[0]},Bob Birch,2,1980,Newt,1-0,2000\n2025-01-17,{events[1]},Bob Birch,2,2012,Newt,1-0,2000\n"
+    write("archive/events/games.csv", f"Date,Event,{WITH_YEARS}\n{games}")
+    ratingdesk("list", "archive")
+    ratingdesk("list", "archive", "--accept-suggestions")
+    (question,) = open_questions()
+    assert "1980, not 2012" in question
+
+
+def test_a_son_with_his_fathers_id_is_settled_once():
+    archive(OPENING, "2025-01", "--guests-join")
+    event("First", "2025-01-10", "Bob Birch,2,1999,Muller Jorg,1-0,2000", WITH_YEARS)
+    ratingdesk("publish", "archive", "--format", "csv", status=1)
+    answer("Identities", {"Decision": "new player"}, row=2)
+    ratingdesk("publish", "archive", "--format", "csv")
+    event("Son", "2025-02-10", "Bob Birch,2,1999,Muller Jorg,1-0,2010", WITH_YEARS)  # 0.53 expected
+    event("Father", "2025-02-11", "Bob Birch,2,,Muller Jorg,0-1,2000", WITH_YEARS)  # 0.51 expected
+    birches = [
+        pick(row, "born", "rating") for row in printed("list", "archive", command="list") if "Bob" in row["name"]
+    ]
+    assert (birches, open_questions()) == ([("1999", "2019"), ("1980", "1990")], [])
+
+
+def test_a_new_player_under_anothers_id_is_made_once():
+    archive(OPENING, "2025-01", "--guests-join")
+    event("First", "2025-01-10", "Anna Oak,1,Bob Birch,1-0,2000", WITH_IDS)
+    ratingdesk("list", "archive")
+    answer("Identities", {"Decision": "new player"}, row=2)
+    ratingdesk("publish", "archive", "--format", "csv")
+    event("Second", "2025-02-10", "Anna Oak,1,Bob Birch,1-0,2010", WITH_IDS)
+    assert [row["rating"] for row in printed("list", "archive", command="list") if "Oak" in row["name"]] == ["2019"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cells", "row"),
+    [
+        ("Identities", {"Decision": "same as 1"}, 2),
+        ("Players", {"Name": "Bob Birch", "ID": 2, "Birth year": 1950}, None),
+    ],
+)
+def test_a_slip_in_a_year_is_settled_once(sheet, cells, row):
+    archive(OPENING)
+    event("First", "2025-01-10", "Bob Birch,2,1950,Muller Jorg,1-0,", WITH_YEARS)
+    ratingdesk("list", "archive")
+    answer(sheet, cells, row)
+    event("Second", "2025-01-20", "Bob Birch,2,1950,Muller Jorg,1-0,", WITH_YEARS)
+    assert (ratings()["Bob Birch"], open_questions()) == ("2020", [])
+    event("Third", "2025-01-25", "Bob Birch,2,2012,Muller Jorg,1-0,", WITH_YEARS)
+    assert (ratings()["Bob Birch"], len(open_questions())) == ("2020", 1)
