@@ -66,6 +66,8 @@ def _players(replay: Replay, ratings: dict[int, pd.Series]) -> pd.DataFrame:
     by_person = pd.concat(ratings.values()).groupby(level=0)
     figures = by_person.agg(first="first", last="last", peak="max")
     people = figures.index
+    figures["first"] = _joined_at(replay, ratings).reindex(people).fillna(figures["first"])
+    figures["peak"] = figures[["first", "peak"]].max(axis="columns")
 
     sides = _rated_sides([replay.months[month] for month in months[1:]])
     counts = sides.groupby("person")["number"].agg(events="nunique", games="size").reindex(people, fill_value=0)
@@ -81,6 +83,17 @@ def _players(replay: Replay, ratings: dict[int, pd.Series]) -> pd.DataFrame:
         status=np.select([has_left, is_new], ["dropped", "new"], ""),
     )
     return players.reset_index(names="person").sort_values(["last", "name"], ascending=[False, True])
+
+
+def _joined_at(replay: Replay, ratings: dict[int, pd.Series]) -> pd.Series:
+    """Returns by person the rating that a newcomer came with, from which the games of their first list count."""
+    first, *later = ratings
+    joined, listed = pd.Series(dtype=float), ratings[first].index
+    for month in later:
+        arrivals = pd.Series(replay.months[month].joined_at, dtype=float).dropna()
+        joined = joined.combine_first(arrivals.drop(listed, errors="ignore"))
+        listed = listed.union(ratings[month].index)
+    return joined
 
 
 def _rated_sides(records: Sequence[Month]) -> pd.DataFrame:

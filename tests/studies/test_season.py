@@ -77,6 +77,16 @@ def test_a_newcomer_and_a_dropped_player_on_quarterly_lists():
     assert rows["Di Dale"] == ("1", "2", "1410", "1410", "1410", "1410", "0", "610")
 
 
+def test_a_newcomers_change_counts_from_the_rating_that_they_came_with():
+    archive(OPENING, "2025-01", "--guests-join", "--default-k", "20")
+    event("Winter", "2025-01-10", "Flo Fir,2000,Ann Ash,0-1 | Gus Gum,2000,Bo Birch,1-0", "White,WhiteElo,Black,Result")
+    event("Thaw", "2025-02-10", "Flo Fir,Bo Birch,0-1")
+    rows = season()
+    assert rows["Flo Fir"][1:7] == ("2", "2000", "1980", "2000", "1985", "-20")
+    assert rows["Gus Gum"][1:7] == ("1", "2000", "2010", "2010", "2010", "10")
+    assert season("--from", "2025-02")["Flo Fir"][1:7] == ("1", "1990", "1980", "1990", "1985", "-10")
+
+
 def test_the_report_against_the_year_before_and_what_the_public_sees():
     two_months("--fee", "0,1", "--currency", "EUR")
     event("Again", "2026-01-10", "Cy Cedar,Bo Birch,1-0 | Ann Ash,Ed Elm,1-0")
