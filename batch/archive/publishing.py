@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from batch.archive.fees import fee_of
+from batch.archive.fees import fee_of, record_charges
 from batch.archive.pipeline import OpenArchive
 from batch.archive.published_files import IDS, given_ids, update_published
 from batch.archive.rating_inputs import rating_inputs
@@ -21,6 +21,7 @@ from batch.ledger import stored_events as ledger_events
 from batch.ledger import stored_lists as ledger_lists
 from batch.ledger.database import Ledger
 from batch.ledger.people import add_labels
+from batch.ledger.stored_fees import set_fee
 from batch.ledger.stored_lists import PublishedList
 from batch.model.list_results import RatingList
 from batch.model.months import month_of
@@ -50,6 +51,7 @@ def freeze(archive: OpenArchive, new: Publishing) -> None:
     with ledger.transaction():
         people = record_events_and_people(archive, lists, publication)
         for speed, replay in archive.replays.items():
+            record_charges(archive, replay, [month for of, month in lists - published.latest.keys() if of == speed])
             for month in replay.rated_months:
                 if speed in last_months and month <= last_months[speed]:
                     _store_period(archive, replay, month, new, people)
@@ -86,7 +88,7 @@ def _add_list(archive: OpenArchive, rating_list: RatingList, publication: int, p
     list_id = ledger_lists.add_list(ledger, new, csv_file(list_table(rating_list), "list"), rows, rested_on)
     ledger_lists.set_day_published(ledger, list_id, date.today())
     if (fee := fee_of(archive, rating_list.speed, month)).cents:
-        ledger_lists.set_fee(ledger, list_id, fee)
+        set_fee(ledger, list_id, fee)
     shown = archive.people.table.loc[rows["person"].tolist() + rested_on["person"].unique().tolist()]
     add_labels(ledger, shown.reset_index(names="person"))
 

@@ -13,10 +13,9 @@ from batch.editions.list_rules import ListRules
 from batch.ledger.database import Ledger, one_of, packed
 from batch.ledger.paths import absolute, relative
 from batch.model.list_results import GivenList
-from batch.model.money import Fee
 from batch.model.problems import Refusal, problem
 
-_DAYS, _FEES = "days published", "fees"
+_DAYS = "days published"
 
 
 class PublishedList(NamedTuple):
@@ -58,15 +57,6 @@ def days_published(ledger: Ledger) -> dict[int, date]:
 
 def set_day_published(ledger: Ledger, id: int, day: date) -> None:
     ledger.set_about(_DAYS, [*ledger.about(_DAYS, []), [id, day.toordinal()]])
-
-
-def read_fees(ledger: Ledger) -> dict[int, Fee]:
-    """The fee of each revision that was published with one, by its ID."""
-    return {id: Fee(cents, currency) for id, cents, currency in ledger.about(_FEES, [])}
-
-
-def set_fee(ledger: Ledger, id: int, fee: Fee) -> None:
-    ledger.set_about(_FEES, [*ledger.about(_FEES, []), [id, *fee]])
 
 
 def set_rules(ledger: Ledger, id: int, rules: ListRules) -> None:

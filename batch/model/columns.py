@@ -12,7 +12,8 @@ class Column:
     """A column of a table that a report shows.
 
     `kind` is "text", "whole", "shift" (whole and signed), "points" (halves), "expected", "change" (signed),
-    "figure" (two decimals) or "fine" (six). `width` is in letters. `words` is the code of its heading and its meaning.
+    "figure" (up to two decimals), "money" (always two) or "fine" (six). `width` is in letters. `words` is the code of
+    its heading and its meaning.
     """
 
     key: str
@@ -202,8 +203,8 @@ TITLES = table(
 OF_MEMBERS = table("members", ("fide_id", "text", 11), ("club", "text", 28), ("region", "text", 16))
 FEES = table(
     "fees", EVENTS["speed"], LIST["month"], PLAYERS["event"], OF_MEMBERS["club"], EVENTS["players"],
-    ("games", "whole", 8), ("organiser", "text", 28), ("fee", "figure", 9), ("amount", "figure", 12),
-    ("currency", "text", 10),
+    ("games", "whole", 8), ("organiser", "text", 28), ("fee", "money", 9), ("amount", "money", 12),
+    ("currency", "text", 10), ("late_for", "text", 10),
 )
 FEE_TOTALS = {
     f"fees-by-{payer}": table("fees", *_from(FEES, f"{payer} games amount currency")) for payer in ("organiser", "club")

@@ -17,7 +17,7 @@ BOUND_SIGNS = {"at least": "≥ ", "at most": "≤ ", "": ""}
 BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")  # only a bound at a score of 100% or 0%
 _TERMS = frozenset(("speed", "status", "verdict", "result", "colour", "counted", "severity", "mark", "age_group"))
 _DAYS = ("date", "start", "end")
-_PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "fine": "{:.6f}"}
+_PATTERNS = {"change": "{:+.2f}", "shift": "{:+.0f}", "figure": "{:.2f}", "money": "{:.2f}", "fine": "{:.6f}"}
 Links = Mapping[str, Sequence[str] | np.ndarray]  # for a page: by column, an address or "" for each row
 Lines = Sequence[tuple[str, str]]  # each a label and its text
 

@@ -14,7 +14,7 @@ PAYERS = tuple(_HEADINGS)
 
 def charged(lines: pd.DataFrame) -> pd.DataFrame:
     """Returns those lines of the table `fees` that have a fee."""
-    return lines[lines["cents"] > 0] if len(lines) else lines
+    return lines[lines["cents"] != 0] if len(lines) else lines
 
 
 def _summed(lines: pd.DataFrame, *keys: str) -> pd.DataFrame:
@@ -39,7 +39,7 @@ def _payers_in(lines: pd.DataFrame) -> list[str]:
 def _table(payer: str, keys: list[str], rows: pd.DataFrame, lines: pd.DataFrame) -> ReportTable:
     """Returns the rows as a table that ends with the total of all the `lines`."""
     rows = rows.assign(**{payer: rows[payer].mask(rows[payer] == "", say("fee.not-known"))})
-    total = _summed(lines).assign(**{payer: say("fee.total")}, event="")
+    total = _summed(lines).assign(**{payer: say("fee.total")}, event="", late_for="")
     rows = pd.concat([rows, total], ignore_index=True)
     return ReportTable(say(_HEADINGS[payer]), [FEES[key] for key in keys], rows)
 
@@ -48,10 +48,11 @@ def statements(lines: pd.DataFrame) -> Iterator[ReportTable]:
     """Yields one list's statements: each payer's events, and then that payer's total."""
     lines = charged(lines)
     for payer in _payers_in(lines):
-        of_events = _summed(lines, payer, "event", "number", "fee")
-        of_payers = _summed(lines, payer).assign(event=say("fee.total"))
+        late = ["late_for"] if (lines["late_for"] != "").any() else []
+        of_events = _summed(lines, payer, "event", "number", "late_for", "fee")
+        of_payers = _summed(lines, payer).assign(event=say("fee.total"), late_for="")
         rows = pd.concat([of_events, of_payers]).sort_values(payer, kind="stable")
-        yield _table(payer, [payer, "event", "games", "fee", "amount", "currency"], rows, lines)
+        yield _table(payer, [payer, "event", *late, "games", "fee", "amount", "currency"], rows, lines)
 
 
 def total_tables(lines: pd.DataFrame) -> Iterator[ReportTable]:

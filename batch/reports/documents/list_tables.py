@@ -133,7 +133,8 @@ def officers_tables(rating_list: RatingList) -> Iterator[ReportTable]:
     """The fees, the players who are not members, and where the files or an official list have other ratings."""
     fees = rating_list.fees
     if len(fees) and (fees["club"] != "").any():
-        yield ReportTable(say("members.fees"), [FEES[key] for key in ("event", "club", "players", "games")], fees)
+        own = fees[fees["late_for"] == ""]
+        yield ReportTable(say("members.fees"), [FEES[key] for key in ("event", "club", "players", "games")], own)
     yield from statements(fees)
     if len(rating_list.non_members):
         columns = [column for key, column in NON_MEMBERS.items() if key not in ("speed", "month")]

@@ -16,7 +16,7 @@ from batch.reports.documents.proposed_reading import reading_sentences
 from batch.reports.documents.public import for_public
 from batch.reports.words import cure, words
 
-_DECIMALS = {"points": 2, "expected": 4, "change": 2, "figure": 2, "fine": 6}  # other numbers are whole
+_DECIMALS = {"points": 2, "expected": 4, "change": 2, "figure": 2, "money": 2, "fine": 6}  # others are whole
 
 
 def in_words(column: pd.Series, public: bool = False) -> pd.Series:

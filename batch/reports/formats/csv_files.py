@@ -41,7 +41,7 @@ def as_text(text: str) -> str:
 def _number(value: float, kind: str, decimal_mark: str) -> str:
     if kind == "expected":
         text = f"{value:.4f}".removesuffix("00")  # those from FIDE's table have two decimals
-    elif kind == "change":
+    elif kind in ("change", "money"):
         text = f"{value:.2f}"
     else:
         text = f"{value:.12g}"

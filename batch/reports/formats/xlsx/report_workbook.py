@@ -26,7 +26,7 @@ MOST_ROWS = 1_048_576 - FIRST_ROW  # of a table in Excel
 WRAPS_FROM = 20  # text wraps in a column that is wider than this
 SMALL_PRINT = ("k_reason", "notes", "reason", "marks")
 _NUMBER_FORMATS = {
-    "whole": "0", "shift": "+0;-0;0", "points": "0.0", "figure": "0.00", "fine": "0.000000",
+    "whole": "0", "shift": "+0;-0;0", "points": "0.0", "figure": "0.00", "money": "0.00", "fine": "0.000000",
     "change": "+0.00;-0.00;0.00",
 }  # fmt: skip
 _A4 = 9

@@ -25,7 +25,7 @@ from batch.reports.formats.xlsx.report_workbook import (
 from batch.reports.words import words
 
 # The letters that a figure takes besides its whole digits: a margin, a sign and decimals.
-_BESIDE_DIGITS = {"whole": 2, "shift": 2, "points": 3, "expected": 5, "change": 6, "figure": 5, "fine": 8}
+_BESIDE_DIGITS = {"whole": 2, "shift": 2, "points": 3, "expected": 5, "change": 6, "figure": 5, "money": 5, "fine": 8}
 _NARROWEST_FIGURE, _NARROWEST_CHANGE = 6, 9
 _LETTERS_PER_DIGIT = 1.15  # a column's width is in digits, and ordinary text is narrower
 # What only some of a column's cells have, by the row's position in the table.
