@@ -28,6 +28,7 @@ from batch.jobs.readings import accept_readings
 from batch.jobs.report_notes import OFFICER, Hiding, ReportNote, note_for, note_on_published
 from batch.model.columns import CORRECTIONS, FEE_TOTALS, TITLES
 from batch.model.file_roles import Filed, Role
+from batch.model.hidden import NOBODY_HIDDEN, Hidden
 from batch.model.list_results import RatingList
 from batch.model.messages import Message
 from batch.model.months import month_name, month_of
@@ -36,8 +37,8 @@ from batch.period.period_checks import UNKNOWN_FIELD
 from batch.period.replay import Replay
 from batch.reports.documents.fee_statements import fee_totals
 from batch.reports.documents.overviews import corrections_overview, list_overview, titles_overview
-from batch.reports.documents.public import public_rows
-from batch.reports.documents.published_tables import files_table, list_table, problems_table, published
+from batch.reports.documents.public import public_list, public_rows
+from batch.reports.documents.published_tables import files_table, in_words, list_table, problems_table, published
 from batch.reports.exports.arbiters_lists import arbiters_files
 from batch.reports.report_files import officers_files, overview_files
 from batch.reports.style import Style
@@ -77,6 +78,17 @@ class Outcome:
     questions_added: int = 0
     facts: Path = Path()
     site: SiteChanges | None = None  # where only the site was updated
+    hidden: Hidden = NOBODY_HIDDEN
+
+    @speaking(ENGLISH)
+    def for_public(self) -> "Outcome":
+        """Returns the outcome with its lists, corrections and titles as anybody may see them."""
+        return replace(
+            self,
+            lists=list(map(public_list, self.lists)),
+            corrections=_public_table(self.corrections, self.hidden),
+            titles=_public_table(self.titles, self.hidden),
+        )
 
     @speaking(ENGLISH)
     def table(self, name: str) -> pd.DataFrame:
@@ -196,6 +208,12 @@ def write_list_as(
     outcome.written += folder.write(name, name, files, outcome.problems, note.text)
 
 
+def _public_table(rows: pd.DataFrame, hidden: Hidden) -> pd.DataFrame:
+    """Returns the corrections or the titles without hidden people and the officer's own words."""
+    rows = public_rows(rows, hidden, "cause", "notes")
+    return rows.assign(**{key: in_words(rows[key], public=True) for key in ("cause", "notes") if key in rows})
+
+
 def _for_readers(rows: pd.DataFrame, archive: OpenArchive, style: Style) -> pd.DataFrame:
     """Returns the rows as a report in that style may show them."""
     return public_rows(rows, archive.hidden, "cause", "notes") if style.public else rows
@@ -284,6 +302,7 @@ def make_lists(
             problems=[*archive.problems, *notes],
             files=archive.files,
             accepted=accepted,
+            hidden=archive.hidden,
             facts=archive.context.facts.path,
         )
         folder = ReportFolder(out, [outcome.facts]) if out else None

@@ -171,7 +171,8 @@ WITH_YEARS = "White,WhiteID,WhiteBorn,Black,Result,WhiteElo"
 @pytest.mark.parametrize("events", [("Old", "Young"), ("League", "League")])
 def test_one_id_and_name_a_generation_apart_is_asked(opening, events):
     archive(opening)
-    games = f"2025-01-10,{events[0]},Bob Birch,2,1980,Newt,1-0,2000\n2025-01-17,{events[1]},Bob Birch,2,2012,Newt,1-0,2000\n"
+    games = f"2025-01-10,{events[0]},Bob Birch,2,1980,Newt,1-0,2000\n"
+    games += f"2025-01-17,{events[1]},Bob Birch,2,2012,Newt,1-0,2000\n"
     write("archive/events/games.csv", f"Date,Event,{WITH_YEARS}\n{games}")
     ratingdesk("list", "archive")
     ratingdesk("list", "archive", "--accept-suggestions")

@@ -142,14 +142,14 @@ def test_a_published_list_keeps_its_fee():
         ]
 
     assert lines("fees", "organiser", "club") == [
-        ("Town Hall", "Knights", "3", "0.3", "EUR"),
-        ("Town Hall", "Rooks", "3", "0.3", "EUR"),
-        ("", "Rooks", "2", "0.7", "CHF"),
+        ("Town Hall", "Knights", "3", "0.30", "EUR"),
+        ("Town Hall", "Rooks", "3", "0.30", "EUR"),
+        ("", "Rooks", "2", "0.70", "CHF"),
     ]
     assert lines("fees-by-club", "club") == [
-        ("Knights", "3", "0.3", "EUR"),
-        ("Rooks", "2", "0.7", "CHF"),
-        ("Rooks", "3", "0.3", "EUR"),
+        ("Knights", "3", "0.30", "EUR"),
+        ("Rooks", "2", "0.70", "CHF"),
+        ("Rooks", "3", "0.30", "EUR"),
     ]
     event("Late", "2025-01-20", "Ann Ash,Bo Birch,1-0")
     ratingdesk("publish", "archive", "--reissue", "--public")
@@ -157,17 +157,53 @@ def test_a_published_list_keeps_its_fee():
     assert [pick(row, "Club", "Event", "Amount") for row in statement] == [
         ("Knights", "Winter", 0.3),
         ("Knights", "Total", 0.3),
-        ("Rooks", "Late", 0.2),
         ("Rooks", "Winter", 0.3),
-        ("Rooks", "Total", 0.5),
-        ("Total", None, 0.8),
+        ("Rooks", "Total", 0.3),
+        ("Total", None, 0.6),
     ]
     assert "Fees by club" not in openpyxl.load_workbook("reports/list-2025-02-standard-revision-2.xlsx").sheetnames
     answer("Events", {"Event": "Late", "Organiser": "School"})
-    totals = Archive("archive").fees("2025-02", by="organiser")
-    assert totals[["organiser", "amount"]].to_numpy().tolist() == [["School", 0.2], ["Town Hall", 0.6]]
+    totals = Archive("archive").fees("2025-03", by="organiser")
+    assert totals[["organiser", "amount", "currency"]].to_numpy().tolist() == [["", 0.7, "CHF"], ["School", 0.2, "EUR"]]
     set_fee("0.35", "0.355")
     assert "two decimals" in ratingdesk("list", "archive", status=1).stderr
+
+
+def test_a_late_event_is_charged_once_on_the_next_statement_and_a_game_taken_off_is_paid_back():
+    def statements():
+        rows = printed("fees", "archive", "--all", "--month", "2025-04", command="list")
+        return [pick(row, "month", "event", "club", "late_for", "amount") for row in rows]
+
+    two_months("--fee", "0.70")
+    publish("--month", "2025-02")
+    february = [("2025-02", "Winter", "Knights", "", "2.10"), ("2025-02", "Winter", "Rooks", "", "2.10")]
+    march = [("2025-03", "Thaw", "Rooks", "", "1.40"), ("2025-03", "Late", "Rooks", "2025-02", "1.40")]
+    event("Late", "2025-01-20", "Ann Ash,Bo Birch,1-0")
+    assert statements() == february + march
+    publish("--month", "2025-02")  # which records the late event, and publishes no list
+    assert statements() == february + march
+    publish()
+    assert statements() == february + march
+    ratingdesk("publish", "archive", "--withdraw", "2025-03")
+    assert statements() == february + march
+    publish()
+    answer("Games left out", {"Event": "Winter", "Player": "Di Dale", "Reason": "Not played"})
+    assert statements() == [*february, *march, ("2025-04", "Winter", "Knights", "2025-02", "-1.40")]
+
+
+def test_what_is_printed_for_the_public():
+    two_months("--fee", "0.70")
+    publish()
+    answer("Not public", {"Player": "Ann Ash"})
+    answer("Adjustments", {"Player": "Bo Birch", "Month": "2025-02", "Change": -50, "Reason": "Cheated"})
+    event("Late", "2025-01-20", "Ann Ash,Bo Birch,1-0")
+    for table in ("fees", "fees-by-club", "non-members"):
+        refused = ratingdesk("list", "archive", "--public", "--print", table, status=2)
+        assert (refused.stdout, "--no-public" in refused.stderr) == ("", True)
+    for table in ("list", "corrections"):
+        text = ratingdesk("list", "archive", "--public", "--print", table).stdout
+        assert "Bo Birch" in text
+        assert not any(private in text for private in ("Ann Ash", f",{CHILD},", "Cheated"))
 
 
 def test_on_the_desk():

@@ -10,6 +10,8 @@ from batch.model.problems import Refusal
 from batch.reports.style import LIST_FORMATS
 from batch.reports.words import say
 
+_OFFICERS_TABLES = ("fees", "fees-by-organiser", "fees-by-club", "non-members")
+
 
 @click.command()
 @archive_options.folder_argument
@@ -24,9 +26,7 @@ from batch.reports.words import say
 @archive_options.skip_faulty_option
 @archive_options.list_options
 @options.out_option
-@options.print_option(
-    "list", "corrections", "titles", "fees", "fees-by-organiser", "fees-by-club", "non-members", "problems"
-)
+@options.print_option("list", "corrections", "titles", *_OFFICERS_TABLES, "problems")
 @options.formats_option(LIST_FORMATS)
 @options.semicolon_option
 @options.style_options
@@ -55,6 +55,9 @@ def list(
     from batch.jobs.lists import Choice, Outcome, make_lists
     from batch.reports.documents.list_tables import list_line
 
+    is_public = given["public"]
+    if table in _OFFICERS_TABLES and is_public:
+        raise click.UsageError(say("terminal.never-public", table=table))
     out = output.report_folder(out, table)
     try:
         choice, style = Choice(month, every_month, speed), options.style_of(given)
@@ -72,7 +75,8 @@ def list(
     except Refusal as refusal:
         outcome = Outcome(problems=[*refusal.problems])
     if table == "problems" or (table and outcome.lists):
-        output.print_table(outcome.table(table), table)
+        shown = outcome.for_public() if is_public else outcome
+        output.print_table(shown.table(table), table)
     if accept_suggestions and (outcome.lists or outcome.accepted):
         click.echo(say("terminal.accepted", count=len(outcome.accepted)), err=bool(table))
         for name, person in outcome.accepted:
