@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from batch.archive.decision_changes import Decisions
+from batch.archive.published import Published
 from batch.archive.settings import Settings
 from batch.facts.confirmations import subject_of
 from batch.facts.decisions import ADJUSTMENTS, MERGED, Adjustment, impossible_adjustments
@@ -87,6 +88,13 @@ class Misfits:
                 self._ask(
                     "Players", row["row"], "k", Message("to-confirm.k", who=row["name"] or row["known_id"], k=row["k"])
                 )
+
+    def check_default_ks(self, published: Published) -> None:
+        """Asks about an unusual default K, unless a list is published with it."""
+        in_use = {issue.rules.default_k for issue in published.not_withdrawn}
+        for row in self.facts.rows("Defaults"):
+            if row["k"] and row["k"] not in _USUAL_K and row["k"] not in in_use:
+                self._ask("Defaults", row["row"], "k", Message("to-confirm.default-k", k=row["k"]))
 
     def check_events(self, events: Events, incoming: Sequence[IncomingEvent]) -> None:
         """Checks the rows on events, once those are prepared and placed."""

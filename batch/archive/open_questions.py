@@ -73,8 +73,13 @@ def _events(archive: OpenArchive) -> Iterator[EventQuestion]:
 
 
 def _assumed_k(replay: Replay) -> list[PlayerQuestion]:
-    """Each player at the first period in which an assumed K moved their rating, from the newest published one on."""
+    """Each player at the first period in which an assumed K moved their rating, from the newest published one on.
+
+    Once there is a default K, the published one is left out: it keeps its K, and no later list needs an answer.
+    """
     newest = max(replay.plan.published, default=replay.calendar.opening)
+    if replay.plan.rules.default_k and replay.plan.published:
+        newest += 1
     first: dict[int, int] = {}  # by person, that period's month
     for month in replay.months:
         if month < newest:
@@ -105,11 +110,16 @@ def _evidence(doubt: Doubt, archive: OpenArchive) -> list[dict[str, Any]]:
         ]
         known = people.table.iloc[person][["name", "id", "federation", "born"]].to_dict()
         known |= _of_seats(seats[people.of_seat == person], doubt, archive, published)
-        listed = [replay.months[max(replay.months)].rating[person] for replay in archive.replays.values()]
-        if not known["rating"]:
-            known["rating"] = next((rating for rating in listed if not np.isnan(rating)), None)
+        known["rating"] = _newest_rating(archive, person, archive.events.infos[seat.event].speed) or known["rating"]
         evidence.append(known)
     return evidence
+
+
+def _newest_rating(archive: OpenArchive, person: int, speed: str) -> float | None:
+    """The person's rating on the newest list of that speed; or else on that of another, if they have one."""
+    replays = sorted(archive.replays.values(), key=lambda replay: replay.speed != speed)
+    ratings = (replay.months[max(replay.months)].rating[person] for replay in replays)
+    return next((rating for rating in ratings if not np.isnan(rating)), None)
 
 
 def _of_seats(

@@ -178,6 +178,7 @@ def _read_and_rate(sources: Sources, request: Request, misfits: Misfits) -> Open
     """Does the work of `work_out`. Whatever must be told even if a stage stops the run goes to `misfits`."""
     settings, published, context = sources.settings, sources.published, sources.context
     misfits.check_rows(settings)
+    misfits.check_default_ks(published)
     list_files, folder = ListFiles(settings, published, context, request.members), settings.folder / EVENTS
     stored, versions = read_people(published.ledger), current_versions(published.ledger)
     settled = SettledFiles(published.ledger, versions, context) if context.cache else None

@@ -137,7 +137,9 @@ def _problems(
 ) -> Iterator[Problem]:
     """The problems of this one list. `official` are its differences from an official list, if there is one."""
     folder, speed, month = archive.settings.folder, replay.speed, month_name(record.month)
-    if record.assumed_k:
+    if record.assumed_k and replay.plan.rules.default_k and record.month in replay.plan.published:
+        yield problem("default-k-later", folder, players=len(record.assumed_k), speed=speed, month=month)
+    elif record.assumed_k:
         yield problem("k-assumed.list", folder, players=len(record.assumed_k), speed=speed, month=month)
     for finding, rows in record.findings.items():
         yield problem(finding.code, folder, count=len(rows), **finding.params)
