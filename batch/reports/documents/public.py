@@ -34,7 +34,7 @@ _IN_PUBLIC = {
     "month.adjusted": "month.public-adjusted",
     "correction.adjustment": "correction.public-adjustment",
     "event.dated": "event.public-dated",
-    "event.games": "event.public-games",
+    "event.games": "event.public-games-from",
     "event.undated": "event.public-undated",
 }
 

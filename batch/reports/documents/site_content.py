@@ -11,7 +11,7 @@ import pandas as pd
 from batch.disk.folder import file_stem
 from batch.model.event import PLAIN_GAME
 from batch.model.list_results import Publication
-from batch.model.messages import Message
+from batch.model.messages import Message, Text
 from batch.reports.documents.distinct_values import map_distinct
 from batch.reports.documents.earlier_ratings import at_changes
 from batch.reports.documents.printed_rows import with_rounding_remarks
@@ -162,11 +162,18 @@ def _events(played: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
         event=in_words(known["label"], public=True),
     )
     with speaking(ENGLISH):  # so that an address is the same in every language
-        names = zip(events["month"], in_words(known["label"], public=True), strict=True)
+        names = zip(events["month"], in_words(known["label"].map(_in_address), public=True), strict=True)
         stems = pd.Series([file_stem(f"{month} {name}") for month, name in names], events.index, dtype=object)
     days = zip(stems, stems.duplicated(keep=False), events["start"], events["speed"], strict=True)
     pages = _numbered(f"{stem}_{day}-{speed}" if is_shared else stem for stem, is_shared, day, speed in days)
     return events.assign(stem=stems, page=pd.Series(pages, events.index, dtype=object))
+
+
+def _in_address(label: Text) -> Text:
+    """An event's name in its address. A list of games goes without its start, which a late game would move."""
+    if isinstance(label, Message) and label.code == "event.games":
+        return f"Rated games{label.params['section']}"
+    return label
 
 
 def addresses(labels: Iterable[str]) -> list[str]:
