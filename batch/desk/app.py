@@ -140,6 +140,7 @@ def _slips(fault: Exception) -> list[tuple[str, str]]:
 
 def _explained(fault: Exception) -> ResponseReturnValue:
     """Turns any exception into a page, or into the answer to a form."""
+    pages.drop_uploads()
     if isinstance(fault, pages.NotYet):
         return pages.page("waiting.html")
     if isinstance(fault, HTTPException):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,7 @@ from batch.facts.questions import Question
 from batch.facts.table_readings import shape_in
 from batch.facts.workbook_layout import Facts, label_of
 from batch.jobs.snapshot import Snapshot
-from batch.jobs.workplaces import Home, Upload, Workplace
+from batch.jobs.workplaces import OWN_FILES, Home, Upload, Workplace
 from batch.model.edition import START_RATINGS
 from batch.model.event import column_letters
 from batch.model.problems import ERROR, Refusal
@@ -104,6 +105,22 @@ def upload(name: str) -> Upload | None:
 
 def uploads(name: str) -> list[Upload]:
     return [(file.filename, file.read()) for file in request.files.getlist(name) if file.filename]
+
+
+def keep(sent: Upload, part: str = OWN_FILES) -> str:
+    """Saves an upload as `Workplace.keep` does, and returns its name. If the form is refused, it is removed again."""
+    before = set((place().folder / part).rglob("*"))
+    name = place().keep(sent, part)
+    if place().folder / name not in before:
+        g.setdefault("new_files", []).append(place().folder / name)
+    return name
+
+
+def drop_uploads() -> None:
+    """Removes the files that `keep` has added during this request."""
+    for path in g.pop("new_files", ()):
+        with suppress(OSError):  # the refusal is what the officer must see
+            path.unlink()
 
 
 def go(endpoint: str, /, **values: Any) -> Response:

@@ -40,7 +40,8 @@ def keep_one(folder: Path, upload: Upload) -> Path:
     return keep_uploads(folder, [(safe_name(upload[0]), upload[1])])[0]
 
 
-def _logo(path: Path) -> Logo:
+def logo_in(path: Path) -> Logo:
+    """Returns the picture in that file. Raises Refusal if it is not usable."""
     try:
         return read_logo(path)
     except ValueError as fault:
@@ -103,7 +104,7 @@ class Workplace:
         """Returns how its reports look. Unless formats are chosen, single events also get a page."""
         settings = self.settings()
         fields = remembered.by_parameter({key: settings[key] for key in remembered.STYLE if key in settings})
-        fields["logo"] = _logo(Path(settings["logo"])) if settings.get("logo") else None
+        fields["logo"] = logo_in(Path(settings["logo"])) if settings.get("logo") else None
         if settings.get("format"):
             fields["formats"] = tuple(settings["format"])
         elif not self.is_archive:
@@ -139,12 +140,6 @@ class Workplace:
     def keep(self, upload: Upload, part: str = OWN_FILES) -> str:
         """Saves a file that a setting or an answer will name, in the subfolder `part`. Returns that name."""
         return keep_one(self.folder / part, upload).relative_to(self.folder).as_posix()
-
-    def keep_logo(self, upload: Upload) -> str:
-        """As `keep`, but raises Refusal if the file is no usable picture."""
-        name = self.keep(upload)
-        _logo(self.folder / name)
-        return name
 
     def receive(self, uploads: Iterable[Upload]) -> list[Path]:
         """Saves files among the events, and returns their paths."""

@@ -32,7 +32,7 @@ def send(page, path, field="[multiple]"):
 
 def test_from_an_empty_folder_to_a_published_site(desk):
     with desk.expect_navigation():
-        desk.click("text=Start a list")
+        desk.click("text=Start an archive")
     settled(desk)
     desk.get_by_label("The name of your club").fill("Harbour Chess")
     desk.get_by_label("The list, as Excel").set_input_files(write("list.csv", OPENING))

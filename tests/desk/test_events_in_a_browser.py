@@ -9,7 +9,7 @@ OPENING = "Name,Rating,K\nAbel,2100,20\nBérénice,2000,20\nČapek,1900,20\nDora
 
 
 def enter(page, path):
-    page.click("text=Open a list from another folder")
+    page.click("text=Open an archive from another folder")
     page.fill("[name=folder]", "../archive")
     with page.expect_navigation():
         page.keyboard.press("Enter")

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, request
 
 from batch.desk.background import Done
-from batch.desk.pages import current_snapshot, go, page, place, start, upload, worked_out
+from batch.desk.pages import current_snapshot, go, keep, page, place, start, upload, worked_out
 from batch.desk.views.player_views import linked
 from batch.jobs.health import StudyRequest
 from batch.jobs.list_audit import TheirFile, audit_list
@@ -58,7 +58,7 @@ def receive() -> Response:
         abort(400)
     file = request.form.get("file", "")
     if sent := upload("against"):
-        file = place().keep(sent, _THEIR_LISTS).removeprefix(f"{_THEIR_LISTS}/")
+        file = keep(sent, _THEIR_LISTS).removeprefix(f"{_THEIR_LISTS}/")
     if not file:
         raise Refusal(problem("desk-refused.no-file"))
     return go("at.audit.show", file=file, list=request.form["list"])

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 
 from batch.desk.act_words import what_was_done
 from batch.desk.acting import about_rows, perform
-from batch.desk.pages import MANY, current_snapshot, page, place, questions, upload, worker
+from batch.desk.pages import MANY, current_snapshot, keep, page, place, questions, upload, worker
 from batch.desk.question_groups import copy_choice, question_groups
 from batch.facts.answers import Change, Reversal, decided, fields_of
 from batch.facts.keys import Cells, answers_in, cells_of
@@ -95,7 +95,7 @@ def _change(name: str) -> Change | Reversal:
         return Reversal(sheet, seen or {}, dict.fromkeys(only, "")) if only else Change(sheet, seen, None)
     answers = {key: request.form[f"{name}.{key}"] for key in fields_of(sheet) if f"{name}.{key}" in request.form}
     if sent := upload(f"{name}.k_file"):
-        answers["k_file"] = place().keep(sent, LISTS)
+        answers["k_file"] = keep(sent, LISTS)
     return Change(sheet, seen, answers)
 
 

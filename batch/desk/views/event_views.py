@@ -5,7 +5,7 @@ from datetime import date
 from flask import Blueprint, abort, request, url_for
 
 from batch.archive.event_states import numbered_states
-from batch.desk.event_table import event_table
+from batch.desk.event_table import PlayerLine, event_table
 from batch.desk.pages import current_snapshot, facts, page, place, relative
 from batch.facts.workbook_layout import HOLD
 from batch.jobs.event_details import event_details
@@ -15,6 +15,7 @@ from batch.jobs.snapshot import Snapshot
 from batch.model.columns import ARCHIVE_EVENTS, PLAYERS
 from batch.model.file_roles import Role
 from batch.model.months import month_name
+from batch.model.names import name_key
 from batch.model.problems import NOTE, has_error
 from batch.reports.documents.cells import ReportTable
 from batch.reports.words import say
@@ -95,12 +96,22 @@ def one() -> str:
         shown=parts.index(part),
         address=own_address,
         links={line.seat: _player_address(snapshot, line.in_archive) for line in table.lines},
+        known_as=_other_names(snapshot, table.lines),
         by_seat={line.seat: line for line in table.lines},
         columns=PLAYERS,
         hold=HOLD,
         lists_of=_lists_of,
         day_of=date.fromordinal,
     )
+
+
+def _other_names(snapshot: Snapshot, lines: list[PlayerLine]) -> dict[int, str]:
+    """Returns by seat the archive's name of each player whom the file spells otherwise, unless that is corrected."""
+    if snapshot.archive is None:
+        return {}
+    names = snapshot.archive.people.table["name"]
+    known = ((line, names.get(line.in_archive, "")) for line in lines if not line.name_mark.kind)
+    return {line.seat: name for line, name in known if name_key(name) not in ("", name_key(line.name))}
 
 
 def _event_in(events: list[EventPart]) -> EventPart:

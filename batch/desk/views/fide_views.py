@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, request
 
 from batch.desk.background import Done
-from batch.desk.pages import current_snapshot, go, page, place, start, upload, worked_out
+from batch.desk.pages import current_snapshot, go, keep, page, place, start, upload, worked_out
 from batch.desk.views.event_views import addressed
 from batch.disk.folder import ReportFolder
 from batch.jobs.convert import convert_event
@@ -93,7 +93,7 @@ def choose() -> Response:
     month, chosen = request.form.get("month", ""), request.form.get("list", "")
     month_in(month)
     if sent := upload("added"):
-        chosen = place().keep(sent, _FOLDER).removeprefix(f"{_FOLDER}/")
+        chosen = keep(sent, _FOLDER).removeprefix(f"{_FOLDER}/")
     if chosen not in _lists():
         raise Refusal(problem("desk-refused.no-file"))
     return go("at.fide.show", **_address(), list=chosen, month=month or None)

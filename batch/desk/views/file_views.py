@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from flask import Blueprint, Response, abort, g, jsonify, request
 
 from batch.desk.pages import current_snapshot, facts, go, page, place, relative, uploads, worker
+from batch.facts.event_answers import event_answer
 from batch.facts.workbook_layout import HOLD
 from batch.jobs.event_parts import events_by_file, taken_for
 from batch.jobs.faults import code_page_cells, faults_in, file_cells, players_in
@@ -14,6 +15,7 @@ from batch.jobs.snapshot import Snapshot
 from batch.model.event import EventInfo
 from batch.model.file_roles import Filed, Role
 from batch.model.problems import ERROR, NOTE, Problem, Refusal, offers_start_rating, problem, proposed_readings
+from batch.prepare.date_and_speed import with_dates
 from batch.reports.documents.letter import letter
 from batch.reports.words import words
 
@@ -112,11 +114,18 @@ def all_files() -> str:
 
 
 def _first_event_by_file(snapshot: Snapshot) -> dict[str, EventInfo]:
-    """Returns each file's first event: as it was rated if it was, or else as it was read."""
-    infos = {file: version.info for file, version in snapshot.unopened.items()}
-    for info in (*snapshot.rated, *(incoming.info for incoming in snapshot.incoming)):
+    """Returns each file's first event: as it is rated now, or as it was published, or else as it was read."""
+    versions = snapshot.archive.versions if snapshot.archive else ()
+    by_number = {version.info.number: version.info for version in versions if version.lists}
+    by_number |= {info.number: info for info in snapshot.rated}
+    infos = {file: by_number.get(version.info.number, version.info) for file, version in snapshot.unopened.items()}
+    for info in snapshot.rated:
         for file in info.files:
             infos.setdefault(file, info)
+    for event in snapshot.incoming:
+        for file in set(event.info.files) - infos.keys():
+            published = by_number.get(event.info.number) if event.is_published else None
+            infos[file] = published or with_dates(event.info, None, event_answer(event.info, snapshot.facts))
     return infos
 
 

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, abort, request
 
 from batch.desk.background import Done
 from batch.desk.form_fields import rule_choices
-from batch.desk.pages import current_snapshot, page, place, start, upload, worked_out, worker
+from batch.desk.pages import current_snapshot, keep, page, place, start, upload, worked_out, worker
 from batch.jobs.health import Studied, StudyRequest, can_try_k, check_health, compare_rules, health_in
 from batch.jobs.workplaces import REPORTS
 from batch.model.edition import K_TO_TRY
@@ -83,7 +83,7 @@ def write() -> Response:
 def compare() -> Response:
     if sent := upload("own_rules"):
         # Among the reports, where it is no part of the archive.
-        file = place().folder / place().keep(sent, f"{REPORTS}/rules")
+        file = place().folder / keep(sent, f"{REPORTS}/rules")
         return _start(partial(compare_rules, rules=[file.name], within=file.parent))
     if request.form["rules"] not in rule_choices():
         abort(400)

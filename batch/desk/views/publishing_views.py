@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, g, request, send_file, send_from_d
 
 from batch.archive.recording import has_unrecorded_changes
 from batch.desk.background import Done
-from batch.desk.pages import NotYet, current_snapshot, page, place, start, upload, worker
+from batch.desk.pages import NotYet, current_snapshot, keep, page, place, start, upload, worker
 from batch.desk.views.fide_views import month_in
 from batch.desk.views.player_views import linked
 from batch.jobs.audit import audit_event
@@ -252,7 +252,7 @@ def audit() -> Response:
     if not (sent := upload("against")):
         raise Refusal(problem("desk-refused.no-file"))
     workplace, options = place(), place().options()
-    against = workplace.folder / workplace.keep(sent, LISTS)
+    against = workplace.folder / keep(sent, LISTS)
 
     def work() -> Done:
         lines = audit_lines(audit_event(workplace.events, against, options), against.name)

@@ -9,11 +9,11 @@ from batch.archive.earlier_files import history_files
 from batch.archive.settings import read_settings
 from batch.desk.acting import about_field, perform
 from batch.desk.form_fields import code_pages_typed, language_chosen, rule_choices, start_of, whole_number
-from batch.desk.pages import page, place, upload
+from batch.desk.pages import keep, page, place, upload
 from batch.desk.settings_shown import in_force
 from batch.editions.own import load_own_rules
 from batch.jobs.setting_acts import code_pages_act, further_list_act, settings_act, start_rating_act
-from batch.jobs.workplaces import LISTS
+from batch.jobs.workplaces import LISTS, logo_in
 from batch.model.event import SPEEDS
 from batch.model.messages import Message
 from batch.model.months import first_day
@@ -66,8 +66,9 @@ def save() -> Response:
     changed |= {"federation": form["federation"].strip(), "format": formats}
     changed["language"] = language_chosen()
     if logo := upload("logo"):
+        changed["logo"] = keep(logo)
         with about_field("logo"):
-            changed["logo"] = place().keep_logo(logo)
+            logo_in(place().folder / changed["logo"])
     elif "no_logo" in form:
         changed["logo"] = None
     return perform(settings_act(place(), changed), Message("act.report-settings"))
@@ -81,11 +82,11 @@ def save_rules() -> Response:
         changed["rules"] = None if form["rules"] == "fide" else form["rules"]
     changed["ratings"] = form["ratings"] if form["ratings"] in ("fide", "national") else None
     if own_rules := upload("own_rules"):
-        changed["rules"] = place().keep(own_rules)
+        changed["rules"] = keep(own_rules)
         with about_field("own_rules"):
             load_own_rules(place().folder / changed["rules"])
     if listed := upload("list"):
-        changed["list"] = [place().keep(listed, LISTS)]
+        changed["list"] = [keep(listed, LISTS)]
         with about_field("list"):
             read_list(place().folder / changed["list"][0], place().reading())
     elif "no_list" in form:
