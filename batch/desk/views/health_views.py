@@ -11,6 +11,7 @@ from batch.desk.form_fields import rule_choices
 from batch.desk.pages import (
     current_archive,
     current_snapshot,
+    keep,
     page,
     place,
     speed_asked_for,
@@ -88,7 +89,7 @@ def write() -> Response:
 def compare() -> Response:
     if sent := upload("own_rules"):
         # Among the reports, where it is no part of the archive.
-        file = place().folder / place().keep(sent, f"{REPORTS}/rules")
+        file = place().folder / keep(sent, f"{REPORTS}/rules")
         return _start(partial(compare_rules, rules=[file.name], within=file.parent))
     if request.form["rules"] not in rule_choices():
         abort(400)
