@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from batch.model.names import id_key, may_be_cut, name_key, name_words
-from batch.people.likeness import is_cut_from, is_variant, names_do_not_conflict, other_readings, word_likeness
+from batch.people.likeness import (
+    is_cut_from,
+    is_variant,
+    names_do_not_conflict,
+    odd_letters,
+    other_readings,
+    word_likeness,
+)
 
 NEAR = 85  # rapidfuzz's ratio of two keys: about one letter in seven
+_ANY_EDITS = 100 * 64  # as much slack as lets every bit of `odd_letters` differ
 _LOST_LETTER = re.compile("[?\ufffd]")
 
 
@@ -22,6 +31,7 @@ class Directory:
         self._by_name: dict[str, list[int]] = {}
         self._by_word: dict[str, list[int]] = {}
         self._by_id: dict[str, list[int]] = {}
+        self._odd_letters, self._slack = np.zeros(0, np.uint64), np.zeros(0, np.int32)  # by person
         self._words_indexed = 0  # how many people `_by_word` covers
         self._ids_indexed = 0  # and `_by_id`
 
@@ -88,7 +98,8 @@ class Directory:
         from rapidfuzz import fuzz, process
 
         key, keys = name_key(name), self.keys
-        closest = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=NEAR, limit=20)
+        sifted = {person: keys[person] for person in self._with_like_letters(key)}
+        closest = process.extract(key, sifted, scorer=fuzz.ratio, score_cutoff=NEAR, limit=20)
         likeness = {person: score for _, score, person in closest}
         numbers = re.findall("[0-9]+", key)
         words = [word for word in key.split() if len(word) > 1]
@@ -97,10 +108,21 @@ class Directory:
             if _other_numbers(numbers, keys[person]):
                 continue
             # A slip in a first letter reorders the words, so each pairing of them is tried as well.
-            if is_variant(name, self.names[person]) or word_likeness(key, keys[person]) >= NEAR:
+            if is_variant(name, self.names[person]) or (person in sifted and word_likeness(key, keys[person]) >= NEAR):
                 likeness[person] = fuzz.ratio(key, keys[person])
         others = (person for person in likeness if keys[person] != key and not _other_numbers(numbers, keys[person]))
         return sorted(others, key=lambda person: (-likeness[person], person))
+
+    def _with_like_letters(self, key: str) -> list[int]:
+        """The few people whose letters could make a name that is NEAR this one, in whatever order they stand.
+
+        Each letter that only one of two keys has an odd number of times must be added or removed at least once.
+        """
+        if added := self.keys[len(self._slack) :]:
+            self._odd_letters = np.append(self._odd_letters, odd_letters(added))
+            self._slack = np.append(self._slack, np.array(list(map(_slack, added)), np.int32))
+        fewest_edits = np.bitwise_count(self._odd_letters ^ odd_letters([key])).astype(np.int32)
+        return np.flatnonzero(100 * fewest_edits <= self._slack + _slack(key)).tolist()
 
     def with_words_like(self, text: str) -> list[int]:
         """People whose name has, for each word of the text, one that begins with it or is nearly it.
@@ -143,6 +165,14 @@ class Directory:
             return all(any(map(pattern.fullmatch, key_words)) for pattern in patterns)
 
         return [person for person, key in enumerate(self.keys) if fits(key)]
+
+
+def _slack(key: str) -> int:
+    """The key's share, in hundredths, of the letters that may be added or removed between two keys that are NEAR."""
+    words = key.split()
+    if len(set(words)) < len(words):
+        return _ANY_EDITS  # `word_likeness` may count a repeated word once
+    return (100 - NEAR) * len(key)
 
 
 def _other_numbers(numbers: list[str], key: str) -> bool:

@@ -1,7 +1,12 @@
 """Whether two names may be one player's. `model/names.py` says when they are spelt the same."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
 
 from batch.model.names import may_be_cut, name_key, name_words, spelt
 
@@ -48,8 +53,25 @@ def _without_words(key: str, words: set[str]) -> str:
     return "".join(word for word in key.split() if word not in words)
 
 
+def odd_letters(keys: Sequence[str]) -> NDArray[np.uint64]:
+    """For each of one or more keys, a bit for each letter that it has an odd number of times. Letters may share one."""
+    lines = "\n".join(keys).replace(" ", "") + "\n"
+    letters = np.frombuffer(lines.encode("utf-32-le", "surrogatepass"), np.uint32)
+    starts = np.append(0, np.flatnonzero(letters == ord("\n"))[:-1] + 1)
+    return np.bitwise_xor.reduceat(np.uint64(1) << (letters % 64), starts)
+
+
+@lru_cache(maxsize=1 << 16)
+def _letter_bits(name: str) -> int:
+    """A bit for each letter that the name has. Letters may share one."""
+    return sum({1 << ord(letter) % 64 for letter in name_key(name)})
+
+
 def is_variant(one: str, other: str) -> bool:
     """Whether one name is the other cut off, with initials, or without a middle name."""
+    own, theirs = _letter_bits(one), _letter_bits(other)
+    if own & ~theirs and theirs & ~own:  # each has a letter that the other lacks, as most pairs have
+        return False
     shorter, longer = sorted((name_key(one).split(), name_key(other).split()), key=lambda words: len("".join(words)))
     if len(shorter) < 2:
         return False
