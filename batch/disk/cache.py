@@ -50,6 +50,10 @@ class Cache:
     def put(self, key: str, data: bytes) -> None:
         self._wanted[key] = data
 
+    def keep_all(self) -> None:
+        """Keeps every stored entry for the next run, though this one has not asked for it."""
+        self._wanted = self._stored | self._wanted
+
     def save(self) -> None:
         """Writes this run's entries if they differ from the stored ones, and deletes older cache files."""
         if not self._may_write or self._wanted == self._stored:

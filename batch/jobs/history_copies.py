@@ -48,6 +48,7 @@ class HistoryCopies:
         """Leaves the lists in the archive's cache, so that the next run need not read the copies."""
         if self.as_read:
             cache = Cache(folder)
+            cache.keep_all()
             put_in_cache(cache, *self.as_read)
             cache.save()
 

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from archives import answer, archive, event, listed
+from archives import answer, archive, event, files_read, listed
 from desk import contents, problems, ratingdesk, write
 from officers import Officer
 
@@ -287,3 +287,12 @@ def test_the_desk_shows_what_history_moves_before_it_is_saved():
     assert "standard/old.csv" in officer.text("/settings")
     officer.post("/history/remove", {"name": "history/standard/old.csv"})
     assert ks()["Ann Ash"] == "20"
+
+
+def test_adding_earlier_lists_reads_no_event_again(monkeypatch):
+    archive(OPENING)
+    play()
+    ks()
+    read = files_read(monkeypatch)
+    Archive("archive").add_history(write("old.csv", TABLE))
+    assert (ks()["Ann Ash"], read) == ("10", [])
