@@ -16,6 +16,8 @@ from batch.editions.title_rules import TitleRules
 from batch.rules.norms.opponent_mix import has_valid_mix, mix_limits
 from batch.rules.norms.requirements import WIN, figures_of, totals_of
 from batch.rules.norms.win_search import strongest_valid_choice
+from batch.rules.performance import rating_difference
+from batch.rules.rounding import divide_half_up
 
 _ROWS_AT_ONCE = 300_000  # forty games allow hundreds of choices, so a long event's are judged in parts
 _JUDGED = ["attempt", "place", "opponent", "rating", "lowest_met", "score", "is_holder", "qualifies", "federation"]
@@ -40,6 +42,25 @@ def best_games(attempts: pd.DataFrame, games: pd.DataFrame, rules: TitleRules) -
     for better in _better_choices(hopeful, merit, attempts, games, rules):
         kept = pd.concat([kept[~kept["attempt"].isin(better["attempt"])], better]).sort_index()
     return kept
+
+
+def most_performance(attempts: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
+    """By attempt, a performance that no choice of its games can beat. It costs far less than `best_games`.
+
+    Each dropped win is taken to be against the weakest opponent beaten so far, with the largest lift that any can get.
+    """
+    attempt, rating = games["attempt"], games["rating"]
+    so_far = games[["score", "rating"]].groupby(attempt).cumsum()
+    so_far["weakest_beaten"] = rating.where(games["score"] == WIN, rating.max()).groupby(attempt).cummin()
+    so_far.index = pd.MultiIndex.from_arrays([attempt, games["place"] + 1])
+    choices = _choices(attempts, games).join(so_far, on=["attempt", "last"])
+
+    lifts = (attempt.map(attempts["floor"]) - rating).clip(lower=0).groupby([attempt, games["opponent"]])
+    lift = choices["attempt"].map((lifts.max() * lifts.size()).groupby("attempt").max())
+    kept = choices["last"] - choices["dropped"]
+    average = divide_half_up(choices["rating"] - choices["dropped"] * choices["weakest_beaten"] + lift, kept)
+    performance = average + rating_difference(choices["score"] - choices["dropped"] * WIN, kept)
+    return performance.groupby(choices["attempt"]).max().reindex(attempts.index)
 
 
 def _choices(attempts: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:

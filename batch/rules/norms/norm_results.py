@@ -3,7 +3,7 @@
 import pandas as pd
 
 from batch.editions.title_rules import TitleRules
-from batch.rules.norms.best_games import best_games
+from batch.rules.norms.best_games import best_games, most_performance
 from batch.rules.norms.candidates import NEAR_MISS
 from batch.rules.norms.circumstances import Circumstances
 from batch.rules.norms.opponent_mix import has_valid_mix, is_within_limits, mix_limits, mix_reached, with_opponents
@@ -28,6 +28,12 @@ def results_of(
         field_is_valid      whether a round robin's whole field has a valid mix
         still_needed        what the games to come must bring; "" if there are none, or if nothing can help
     """
+    if games["place"].max() >= attempts["fewest_games"].min():  # games to spare make nearly everybody a candidate
+        attempts = attempts[most_performance(attempts, games) >= attempts["lowest_performance"] - NEAR_MISS]
+        games = games[games["attempt"].isin(attempts.index)]
+        if attempts.empty:
+            return attempts, games
+
     kept = best_games(attempts, games, rules)
     figures = figures_of(attempts, totals_of(attempts, kept), rules)
     of_all_games = figures if len(kept) == len(games) else figures_of(attempts, totals_of(attempts, games), rules)
