@@ -220,15 +220,18 @@ class KnownGames:
         """Compares the witness's games with the known ones, and changes nothing."""
         games = witness.games if by_round else [game._replace(round=0) for game in witness.games]
         overlap, taken = GameOverlap(self._candidates(witness, games)), set[int]()
-        met = [self._meetings(game, overlap.people) for game in games]
+        met = {pair: self._meetings(*pair, overlap.people) for pair in {(game.one, game.other) for game in games}}
         pairs: dict[int, tuple[int, ShownGame]] = {}
         # Two players may meet several times, so the surest matches are made first.
         for is_match in (_is_identical, _has_its_colour, _is_at_its_time, self._is_postponed):
             for position, game in enumerate(games):
-                for known in met[position]:
-                    if position not in pairs and known[0] not in taken and is_match(game, known[1]):
+                if position in pairs:
+                    continue
+                for known in met[game.one, game.other]:
+                    if known[0] not in taken and is_match(game, known[1]):
                         pairs[position] = known
                         taken.add(known[0])
+                        break
         for position, game in enumerate(games):
             if position in pairs:
                 _note(overlap, game, *pairs[position])
@@ -273,11 +276,11 @@ class KnownGames:
         holders = (self._with_word.get(word, []) for word in name_key(person.name).split() if len(word) > 1)
         return sorted({known for people in holders if len(people) < _COMMON_WORD for known in people})
 
-    def _meetings(self, game: ShownGame, people: list[list[int]]) -> list[tuple[int, ShownGame]]:
-        """The known games between its two players, each with its position and seen from the same side."""
+    def _meetings(self, first: int, second: int, people: list[list[int]]) -> list[tuple[int, ShownGame]]:
+        """The known games between two of the witness's people, each with its position and seen by the first."""
         return [
             (position, self.games[position].seen_by(one))
-            for one, other in product(people[game.one], people[game.other])
+            for one, other in product(people[first], people[second])
             for position in self._games_of[one]
             if one != other and other in self.games[position][:2]
         ]
@@ -290,12 +293,14 @@ class KnownGames:
 
     def _clashes(self, game: ShownGame, people: list[list[int]]) -> tuple[int, ...]:
         """The known games that its players have in its round against others."""
+        if not game.round:
+            return ()
         players = [people[person][0] for person in (game.one, game.other) if len(people[person]) == 1]
         theirs = {position: self.games[position] for player in players for position in self._games_of[player]}
         return tuple(
             position
             for position, known in theirs.items()
-            if game.round and known.round == game.round and set(known[:2]) != set(players)
+            if known.round == game.round and set(known[:2]) != set(players)
         )
 
 
