@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 from statistics import median
 
 from batch.model.event import Source
@@ -140,13 +141,13 @@ def _follows(row: PdfRow, stretch: list[PdfRow]) -> bool:
 
 def _keeps_to(stretch: list[PdfRow], table: list[PdfRow]) -> bool:
     """Whether the rows have the table's columns; or the table is so far only a header that stands over theirs."""
-    wide = [row for row in table if row.is_wide]
-    known = [
-        phrase for row in wide[:_ROWS_COMPARED] + wide[-_ROWS_COMPARED:] for phrase in row.phrases[:_CELLS_COMPARED]
-    ]
+    first, last = (
+        list(islice((row for row in rows if row.is_wide), _ROWS_COMPARED)) for rows in (table, reversed(table))
+    )
+    known = [phrase for row in first + last for phrase in row.phrases[:_CELLS_COMPARED]]
     phrases = [phrase for row in stretch[:_ROWS_COMPARED] for phrase in row.phrases[:_CELLS_COMPARED]]
-    if len(wide) == 1 and len(table) <= 2:
-        return len(wide[0].phrases) >= _MOSTLY * len(stretch[0].phrases)
+    if len(first) == 1 and len(table) <= 2:
+        return len(first[0].phrases) >= _MOSTLY * len(stretch[0].phrases)
     return sum(any(map(phrase.is_in_line_with, known)) for phrase in phrases) >= _MOSTLY * len(phrases)
 
 
