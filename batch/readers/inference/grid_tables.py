@@ -21,7 +21,7 @@ from batch.readers.values.remarks import says_draw
 
 _LOOKED_AT = 200  # rows that tell whether the headings are right
 _SHORT_LINE = 80  # characters; a longer one is prose
-_MOST_RECUT = 5_000  # rows
+_MOST_RECUT = 5_000  # rows, unless the first ones are typed games
 _FEWEST_BESIDE = 3  # games, for a table without known headings beside one that has them
 
 
@@ -72,7 +72,7 @@ def _by_content(grid: Grid, rows: list[int], headings: Headings) -> list[Layout]
     layouts = list(crosstable_layouts(grid, rows, headings))
     layouts += game_list_layouts(grid, _without(rows, layouts), headings)
     readings = [layouts]
-    if len(rows) <= _MOST_RECUT:
+    if len(rows) <= _MOST_RECUT or as_typed_games(grid, rows[:_LOOKED_AT]):
         cuts = (
             (as_typed_games, game_list_layouts),
             (as_words, game_list_layouts),
