@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from batch.readers import values
 from batch.readers.values.dates import find_dates
@@ -15,15 +17,16 @@ _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
 LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
+_for_every_cell = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
 
 
 def share(cells: Cells, test: Callable[[str], object]) -> float:
     """The share of the filled cells that pass the test; 0 if none is filled."""
-    filled = [cell for cell in cells if cell]
-    return sum(bool(test(cell)) for cell in filled) / len(filled) if filled else 0
+    filled = Counter(filter(None, cells))
+    return sum(count for cell, count in filled.items() if test(cell)) / filled.total() if filled else 0
 
 
-@values.remembered
+@_for_every_cell
 def is_name(text: str) -> bool:
     """Whether it could be a player's name, or a name on a chess server."""
     letters = sum(map(str.isalpha, text))
@@ -45,7 +48,7 @@ def is_score(text: str) -> bool:
     return bool(_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
-@values.remembered
+@_for_every_cell
 def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
@@ -110,7 +113,7 @@ def is_federation(text: str) -> bool:
 
 def holds_names(cells: Cells) -> bool:
     """Whether most cells are names, and not titles or federations."""
-    names = {cell for cell in cells if is_name(cell)}
+    names = set(filter(is_name, set(cells)))
     is_filled = sum(map(is_name, cells)) * 2 > len(cells)
     return is_filled and len(names) > 1 and not all(values.is_title(name) or is_federation(name) for name in names)
 

@@ -249,12 +249,9 @@ def _is_short_ladder(block: Block, players: tuple[int, ...]) -> bool:
 
 def _is_header(row: Row, headings: Headings) -> bool:
     """Whether the row has no figures, and more known headings than a game has words for its colour and result."""
+    if any(map(kinds.is_result, row)) or not kinds.is_header_row(row):
+        return False
     known = [
         field for cell in row if len(cell) > 1 and (field := headings.field(cell)) and field not in (*SIDES, "draw")
     ]
-    return (
-        bool(known)
-        and kinds.is_header_row(row)
-        and not any(map(kinds.is_result, row))
-        and sum(map(bool, map(headings.field, row))) > 2
-    )
+    return bool(known) and sum(map(bool, map(headings.field, row))) > 2
