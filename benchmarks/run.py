@@ -222,6 +222,11 @@ def desk() -> None:
     print(f"  the new figures, in the background: {again / first:.2f} of it; a page meanwhile: {meanwhile:.2f} s")
 
 
+def growth() -> None:
+    """the other jobs, each at its usual size and at ten times that (target: a ratio of at most 10)"""
+    subprocess.run([sys.executable, HERE / "growth.py"], check=True)  # or later children's memory would count its own
+
+
 BENCHMARKS: dict[str, Callable[[], None]] = {
     run.__name__: run
     for run in (
@@ -239,6 +244,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
         site,
         page,
         desk,
+        growth,
     )
 }
 
