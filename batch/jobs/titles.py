@@ -56,9 +56,9 @@ def titles(archive: OpenArchive, last: float = np.inf) -> tuple[pd.DataFrame, pd
 
 def reached_norms(judged: pd.DataFrame) -> pd.DataFrame:
     """The norms whose result is enough, each once. Their verdict is "achieved" or "unknown"."""
-    reached = judged[(judged["verdict"] != "missed") & judged["credited"].notna()]
-    # An event that went on after a list has its norms in each part, and the last has them whole.
-    return reached.drop_duplicates(["at", "person", "norm"], keep="last")
+    # An event that went on after a list has its norms in each part. Only the last has them whole, and may miss them.
+    final = judged.drop_duplicates(["at", "person", "norm"], keep="last")
+    return final[(final["verdict"] != "missed") & final["credited"].notna()]
 
 
 def _list_for_titles(archive: OpenArchive) -> Replay | None:
