@@ -15,6 +15,7 @@ from batch.reports.documents.site_content import Site
 from batch.reports.documents.worded import worded_list
 from batch.reports.formats.csv_files import csv_file
 from batch.reports.formats.html.site_exports import export_names
+from batch.reports.formats.html.site_stamps import address_stamps
 from batch.reports.formats.html.site_tables import ROWS_A_PAGE, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import say, speaking
@@ -33,11 +34,17 @@ def _corrections(site: Site, month: str, speed: str) -> pd.DataFrame:
     return rows[(rows["month"] == month) & (rows["speed"] == speed)].set_index("person")
 
 
-def monthly_list(site: Site, frozen: Frozen, style: Style, look: str) -> Pages:
-    """A published list's first page and its CSV file. All pages of a large federation's past would fill any host."""
+def monthly_lists(site: Site, style: Style, look: str) -> Iterator[Pages]:
+    """Each published list's first page and CSV file. All pages of a large federation's past would fill any host."""
+    links = address_stamps(site)
+    for frozen in site.source.lists:
+        yield _monthly_list(site, frozen, style, stamp_of(look, links[frozen.month]))
+
+
+def _monthly_list(site: Site, frozen: Frozen, style: Style, look: str) -> Pages:
     stem = list_stem(frozen.month, frozen.speed)
     corrections = _corrections(site, frozen.month, frozen.speed).to_numpy().tolist() if len(site.corrections) else []
-    stamp = stamp_of(look, frozen.digest, frozen.revision, corrections, site.moved, site.source.hidden.people)
+    stamp = stamp_of(look, frozen.digest, frozen.revision, corrections, site.source.hidden.people)
 
     def make(_: list[str]) -> Iterator[tuple[str, bytes]]:
         rating_list = frozen.read()

@@ -7,7 +7,7 @@ from datetime import date
 from batch.disk.site_folder import Pages, ready
 from batch.disk.stamps import stamp_of, stamp_of_program
 from batch.model.columns import ON_SITE
-from batch.model.list_results import Publication, RatingList
+from batch.model.list_results import Histories, Publication, RatingList
 from batch.reports.documents.list_tables import list_title
 from batch.reports.documents.site_content import Site, site_of
 from batch.reports.documents.site_news import news
@@ -17,7 +17,7 @@ from batch.reports.formats.html.render import asset_files, render
 from batch.reports.formats.html.site_events import event_indexes, event_pages
 from batch.reports.formats.html.site_exports import export_pages
 from batch.reports.formats.html.site_groups import group_pages
-from batch.reports.formats.html.site_lists import current_list_pages, list_stem, monthly_list
+from batch.reports.formats.html.site_lists import current_list_pages, list_stem, monthly_lists
 from batch.reports.formats.html.site_tables import MINOR
 from batch.reports.style import Style
 from batch.reports.words import say, spoken
@@ -29,7 +29,7 @@ def site_pages(source: Publication, newest: list[RatingList], style: Style) -> l
 
     The front page comes last, so that it never leads to a missing page.
     """
-    site, look = site_of(source), _look(style)
+    site, look = site_of(source), _look(style, source.history)
     current = [worded_list(rating_list, public=True) for rating_list in newest]
     moved = {
         f"players/{old}": render("site/moved.html", style, "../", title=say("site.moved"), page=page)
@@ -47,17 +47,18 @@ def site_pages(source: Publication, newest: list[RatingList], style: Style) -> l
     }
     pages = [ready(asset_files(style) | moved), site_players.player_pages(site, style, look)]
     pages.append(event_pages(site, style, look))
-    pages += [monthly_list(site, frozen, style, look) for frozen in source.lists]
+    pages += monthly_lists(site, style, look)
     if style.arbiters_lists_on_site:
         pages += [export_pages(rating_list, "lists/") for rating_list in newest]
     return [*pages, ready(lists), ready(groups | dict(event_indexes(site, style)) | front)]
 
 
-def _look(style: Style) -> str:
-    """The stamp of what bears on every page: the release, the heading, the translation and the year of the ages."""
+def _look(style: Style, history: Histories) -> str:
+    """The stamp of what bears on every page: the release, heading and translation, the ages' year, the decimals."""
     language = language_of(spoken())
-    logo = style.logo.kind if style.logo else None
-    return stamp_of(stamp_of_program(), style.federation, logo, language.templates, language.terms, date.today().year)
+    heading = style.federation, style.logo.kind if style.logo else None
+    translation = language.templates, language.terms
+    return stamp_of(stamp_of_program(), heading, translation, date.today().year, history.decimals)
 
 
 def _front_page(site: Site, current: list[RatingList], style: Style, groups: Collection[str]) -> bytes:

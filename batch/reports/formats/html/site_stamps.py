@@ -21,7 +21,7 @@ def row_stamps(rows: pd.DataFrame) -> np.ndarray:
 def game_stamps(site: Site) -> np.ndarray:
     """A stamp for each game. Positions of people and events shift from month to month, so their names stand in."""
     games = site.games
-    people = np.append(row_stamps(site.people[["name", "page"]]), np.uint64(0))  # the last is for a bye's -1
+    people = row_stamps(site.people[["name", "page"]])
     events = row_stamps(site.events[["event", "page"]])
     of_opponent = [column.key for column in site.source.history.opponent_columns]
     shown = games[list(dict.fromkeys([*_SHOWN_OF_A_GAME, *of_opponent]))]
@@ -38,3 +38,14 @@ def person_stamps(site: Site, remarks: pd.DataFrame) -> np.ndarray:
         rows = rows[rows["person"].between(0, len(stamps) - 1)]
         np.add.at(stamps, rows["person"], row_stamps(rows.drop(columns="person")))
     return stamps
+
+
+def address_stamps(site: Site) -> dict[str, int]:
+    """By each list's month, a stamp of the addresses to which it may link: of all who were listed by then.
+
+    An address changes with an ID or a name, and may then pass to a namesake.
+    """
+    first_months = site.months.drop_duplicates(["person", "speed"])
+    stamps = row_stamps(site.people["page"].iloc[first_months["person"]].reset_index())
+    months = first_months["month"].to_numpy(str)
+    return {frozen.month: int(stamps[months <= frozen.month].sum()) for frozen in site.source.lists}
