@@ -227,7 +227,7 @@ AGE_GROUP = table("members", ("age_group", "text", 14))["age_group"]
 ON_SITE = table(
     "on-site", ("when", "text", 12), ("mark", "text", 8), ("sum", "change", 10), ("white", "text", 28),
     ("black", "text", 28), ("side", "text", 12), ("wins", "whole", 6), ("draws", "whole", 6), ("losses", "whole", 6),
-    ("white_change", "change", 10), ("black_change", "change", 10),
+    ("white_change", "change", 10), ("black_change", "change", 10), ("points", "points", 8),
     ("events", "whole", 8), ("new", "whole", 8), ("dropped", "whole", 8),
 )
 OPPONENTS = table(

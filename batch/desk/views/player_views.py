@@ -188,8 +188,8 @@ def _sections(snapshot: Snapshot, person: int, history: Histories) -> dict[str, 
         events = []
         if (month.speed, month.month) in played:
             events = [
-                ReportTable(event, columns, rows, {"opponent": _addresses(rows["other"])})
-                for event, rows in games.iloc[played[month.speed, month.month]].groupby("event", sort=False)
+                ReportTable(rows["event"].iloc[0], columns, rows, {"opponent": _addresses(rows["other"])})
+                for _, rows in games.iloc[played[month.speed, month.month]].groupby("at", sort=False)
             ]
         story = stories[month.speed, month.month]
         sections[month.speed].append((month, month_heading(month), story, say(_STATES[story.state]), events))

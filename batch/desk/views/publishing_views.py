@@ -142,7 +142,6 @@ def preview_reissue() -> str:
         is_barred=bool(snapshot.bars),
         lines=list(reissue_lines(rows).values()),
         table=linked(corrected_figures(rows)) if len(rows) else None,
-        figures=len(rows),
     )
 
 

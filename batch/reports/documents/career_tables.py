@@ -24,7 +24,7 @@ _COLOURS = {"w": "○ ", "b": "● ", "": ""}
 
 
 def marks(results: pd.Series) -> np.ndarray:
-    """Each result as 1, ½, 0, + or −. A bye has no mark."""
+    """Each result as 1, ½, 0, + or −. An unfinished game has no mark."""
     return map_distinct(results, lambda result: _MARKS.get(result, ""))
 
 
@@ -37,10 +37,10 @@ def days_or_rounds(games: pd.DataFrame, by_round: bool = False) -> np.ndarray:
 
 
 def shown_games(site: Site, games: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `Site.games` with `when`, `opponent` and `mark`. A bye stands in the place of the opponent."""
+    """Rows of `Site.games` with `when`, `opponent` and `mark`."""
     return games.assign(
         when=days_or_rounds(games),
-        opponent=np.where(games["other"] < 0, map_distinct(games["result"], term), site.names(games["other"])),
+        opponent=site.names(games["other"]),
         mark=map_distinct(games["colour"], _COLOURS.get) + marks(games["result"]),
     )
 

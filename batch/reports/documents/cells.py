@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,7 @@ class ReportTable(NamedTuple):
     frame: pd.DataFrame
     links: Links | None = None
     key: Sequence[str] = ()  # sentences below the table that explain it
+    rows_cut: int = 0  # how many further rows there are, which `cut` has left out
     # The rest is for a workbook.
     unprinted: Sequence[Column] = ()  # further columns, for the screen only
     repeats_players: bool = False  # each row has the figures of the player whose number is its `no`
@@ -44,6 +45,11 @@ class ReportTable(NamedTuple):
     if_empty: str = ""  # stands in place of the rows
     heading_notes: Mapping[str, str] = MappingProxyType({})  # by column
     cell_notes: Mapping[str, Mapping[int, str]] = MappingProxyType({})  # by column, then by the row's position
+
+    def cut(self, most: int, keep_last: bool = False) -> "ReportTable":
+        """The table with only so many rows, for a page. Its links are to be added afterwards."""
+        rows = self.frame.tail(most) if keep_last else self.frame.head(most)
+        return self._replace(frame=rows, rows_cut=len(self.frame) - len(rows))
 
 
 class Chart(NamedTuple):
@@ -55,10 +61,17 @@ class Chart(NamedTuple):
     margin: Column | None = None
 
 
+def whole(values: Any) -> Any:
+    """A number or an array, rounded as a spreadsheet shows it: a half goes away from zero, not to the even side."""
+    return np.trunc(values + np.copysign(0.5, values))
+
+
 def number_text(value: float, kind: str, places: int = 2) -> str:
     """A number as a column of that kind shows it. `places` is the number of decimals of an expected score."""
     if kind == "whole":
-        return str(round(value))
+        return str(int(whole(value)))
+    if kind == "shift":
+        value = whole(value)
     if kind == "points":
         return halves(value)
     return _decimal_text(value, kind, places, spoken())

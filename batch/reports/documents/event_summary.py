@@ -1,5 +1,7 @@
 """The labelled lines of an event's report: its facts, what was assumed, and what made the report."""
 
+import pandas as pd
+
 from batch.model.event import Origin
 from batch.model.results import RatedEvent
 from batch.reports.documents.cells import Lines, ReportSection
@@ -13,7 +15,7 @@ def facts(rated: RatedEvent) -> ReportSection:
     """When, where and under which rules the event was played, and its size. An unknown fact has no line."""
     info, players, games = rated.info, rated.players, rated.games
     games_played = int(games["played"].sum()) // 2  # a game has a row for each player
-    games_rated = games["expected"].count() // 2
+    games_rated = _games_with_change(games)
     lines = [
         (say("report.dates"), _with_origin(dates(info), info.date_source)),
         (say("report.speed"), _with_origin(term(info.speed), info.speed_source) if rated.edition.is_fide else ""),
@@ -25,6 +27,14 @@ def facts(rated: RatedEvent) -> ReportSection:
         (say("report.games"), say("report.games-played", played=games_played, rated=games_rated)),
     ]
     return ReportSection(say("report.event"), [(label, text) for label, text in lines if text])
+
+
+def _games_with_change(games: pd.DataFrame) -> int:
+    """The number of games that move a rating, which against a newcomer may be that of one side only."""
+    sides = games[games["expected"].notna() | games["change"].notna()]
+    pair = sides[["player", "opponent_position"]]
+    by_player = sides.groupby([sides["slot"], pair.min(axis=1), pair.max(axis=1), sides["player"]]).size()
+    return int(by_player.groupby(level=[0, 1, 2]).max().sum())  # a cell may hold several games of a pair
 
 
 def _with_origin(what: str, origin: Origin) -> str:

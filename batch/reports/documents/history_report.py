@@ -57,9 +57,9 @@ def _who(person: Any) -> str:
 def _month_lines(months: pd.DataFrame, games: pd.DataFrame, history: Histories) -> Iterator[str]:
     """The last month, and each in which something happened. K and the rules are named when they change."""
     last_k, last_rules, last_status = None, "", ""
-    events_in: dict[str, list[tuple[str, pd.DataFrame]]] = {}
-    for (month_name, event), event_games in games.groupby(["month", "event"], sort=False):
-        events_in.setdefault(month_name, []).append((event, event_games))
+    events_in: dict[str, list[pd.DataFrame]] = {}
+    for (month_name, _), event_games in games.groupby(["month", "at"], sort=False):
+        events_in.setdefault(month_name, []).append(event_games)
     for month in months.itertuples():
         played = events_in.get(month.month, [])
         has_new_k = pd.notna(month.k) and (month.k, month.k_reason) != last_k
@@ -69,8 +69,8 @@ def _month_lines(months: pd.DataFrame, games: pd.DataFrame, history: Histories) 
         if played and month.rules != last_rules:
             last_rules = month.rules
             yield paragraph(say("history.rules"), f"{term(month.rules)}.")
-        for event, event_games in played:
-            yield from _event_lines(event, event_games, history)
+        for event_games in played:
+            yield from _event_lines(event_games, history)
         if month.working:
             yield paragraph("", month.working)
         if has_new_k:
@@ -78,14 +78,14 @@ def _month_lines(months: pd.DataFrame, games: pd.DataFrame, history: Histories) 
         last_k, last_status = (month.k, month.k_reason), month.status
 
 
-def _event_lines(event: str, games: pd.DataFrame, history: Histories) -> Iterator[str]:
+def _event_lines(games: pd.DataFrame, history: Histories) -> Iterator[str]:
     """The event with the rating and K used in it, its games, and what the officer has corrected."""
     ratings = [figure(f"{rating:g}") for rating in games["rating"].dropna().unique()]
     if "turn" in games and games["turn"].notna().any():  # the rating moves with each game, whose row shows it
         ratings = [figure(f"{rating:.2f}") for rating in games["rating"].dropna()[:1]]
     used = say("history.rated", ratings=ratings) if ratings else say("rating.none")
     k = "/".join(figure(f"{value:g}") for value in games["k"].dropna().unique())
-    first_day = games["since"].iloc[0]
+    event, first_day = games["event"].iloc[0], games["since"].iloc[0]
     line = say("history.event" if first_day else "history.undated", event=event, day=day_text(first_day), used=used)
     yield f"{line}, K {k}" if k else line
     stated = games.groupby("person")[["rating", "k"]].first()

@@ -72,6 +72,8 @@ def period_overview(period: Period, public: bool) -> Overview:
         if period.refused:
             findings.append((say("report.not-included"), say("report.refused", files=period.refused)))
         findings += [(say("report.warning"), words(problem.message)) for problem in period.problems[:_MOST_WARNINGS]]
+        if len(period.problems) > _MOST_WARNINGS:
+            findings.append((say("report.warning"), say("page.more", count=len(period.problems) - _MOST_WARNINGS)))
     method = [
         (say("report.totals"), say("report.totals-method")),
         (say("report.players"), say("report.players-method")),

@@ -35,8 +35,8 @@ def _of_all_lists(lists: Sequence[RatingList], part: str) -> pd.DataFrame:
 
 
 def _largest(rows: pd.DataFrame, key: str) -> pd.DataFrame:
-    """The rows in which that column is farthest from 0, either way."""
-    return rows.sort_values(key, key=abs, ascending=False, kind="stable")[:_MOST_ROWS]
+    """The rows by how far that column is from 0 either way, the farthest first."""
+    return rows.sort_values(key, key=abs, ascending=False, kind="stable")
 
 
 def _sizes(rating_list: RatingList) -> dict[str, object]:
@@ -54,18 +54,19 @@ def changes(lists: Sequence[RatingList]) -> Iterator[ReportTable]:
     sizes = [ON_SITE["events"], LIST_EVENTS["games"], EVENTS["players"], ON_SITE["new"], ON_SITE["dropped"]]
     yield ReportTable(say("desk.to-publish"), [*_WHICH_LIST, *sizes], pd.DataFrame(map(_sizes, lists)))
     events, players = _of_all_lists(lists, "events"), _of_all_lists(lists, "players")
-    events = events.assign(event=in_words(events["event"])).tail(_MOST_ROWS)
+    events = events.assign(event=in_words(events["event"]))
     of_events = [LIST_EVENTS[key] for key in ("event", "start", "players", "games")]
-    yield ReportTable(say("rating-list.events"), [*_WHICH_LIST, *of_events], events)
-    yield _players_table(say("desk.largest"), _largest(players[players["change"].abs() > 0], "change"))
-    yield _players_table(say("rating-list.newcomers"), players[players["status"] == "new"].tail(_MOST_ROWS))
+    yield ReportTable(say("rating-list.events"), [*_WHICH_LIST, *of_events], events).cut(_MOST_ROWS, keep_last=True)
+    yield _players_table(say("desk.largest"), _largest(players[players["change"].abs() > 0], "change")).cut(_MOST_ROWS)
+    newcomers = players[players["status"] == "new"]
+    yield _players_table(say("rating-list.newcomers"), newcomers).cut(_MOST_ROWS, keep_last=True)
 
 
 def corrected_figures(corrections: pd.DataFrame) -> ReportTable:
     """The published figures that have moved, the farthest first."""
     rows = _largest(corrections, "difference")
     rows = rows.assign(cause=in_words(rows["cause"])).set_index("person")
-    return ReportTable(say("site.corrections"), list(CORRECTIONS.values()), rows)
+    return ReportTable(say("site.corrections"), list(CORRECTIONS.values()), rows).cut(_MOST_ROWS)
 
 
 def reissue_lines(corrections: pd.DataFrame) -> dict[tuple[str, str], Message]:
@@ -93,6 +94,7 @@ def oddities(lists: Sequence[RatingList], corrections: pd.DataFrame) -> Iterator
     if lists:
         players, in_files = _of_all_lists(lists, "players"), _of_all_lists(lists, "file_differences")
         large = _largest(players[players["change"].abs() >= LARGE], "change")
-        yield _players_table(say("desk.odd-changes", points=LARGE), large)
+        yield _players_table(say("desk.odd-changes", points=LARGE), large).cut(_MOST_ROWS)
         in_files = _largest(in_files[in_files["difference"].abs() >= LARGE], "difference")
-        yield ReportTable(say("desk.odd-ratings", points=LARGE), list(FILE_DIFFERENCES.values()), in_files)
+        heading = say("desk.odd-ratings", points=LARGE)
+        yield ReportTable(heading, list(FILE_DIFFERENCES.values()), in_files).cut(_MOST_ROWS)

@@ -11,6 +11,7 @@ from batch.model.file_roles import Filed
 from batch.model.list_results import RatingList
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
+from batch.reports.documents.cells import whole
 from batch.reports.documents.distinct_values import map_distinct
 from batch.reports.documents.proposed_reading import reading_sentences
 from batch.reports.documents.public import for_public
@@ -39,7 +40,8 @@ def published_cells(rows: pd.DataFrame, columns: Mapping[str, Column]) -> dict[s
     for key, column in columns.items():
         values = rows[key]
         if column.kind != "text":
-            rounded = values.to_numpy(float, na_value=np.nan).round(_DECIMALS.get(column.kind, 0))
+            numbers = values.to_numpy(float, na_value=np.nan)
+            rounded = numbers.round(_DECIMALS[column.kind]) if column.kind in _DECIMALS else whole(numbers)
             cells[key] = rounded + 0.0  # no negative zero
         elif isinstance(values.dtype, pd.StringDtype):
             cells[key] = values.to_numpy(object, na_value="")

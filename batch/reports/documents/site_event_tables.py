@@ -17,7 +17,12 @@ from batch.reports.documents.worded import worded_norms
 from batch.reports.words import day_text, say
 
 _INDEX = [LIST["month"], EVENTS["speed"], *(LIST_EVENTS[key] for key in ("event", "start", "players"))]
-_STANDINGS = [LIST["name"], *(PLAYERS[key] for key in ("rating", "points", "games", "score", "expected", "change"))]
+_STANDINGS = [
+    LIST["name"],
+    PLAYERS["rating"],
+    ON_SITE["points"],  # an archive's periods have no byes
+    *(PLAYERS[key] for key in ("games", "score", "expected", "change")),
+]
 _GAMES = [
     *(ON_SITE[key] for key in ("when", "white", "white_change", "mark", "black", "black_change")),
     HISTORY_GAMES["reason"],
@@ -94,7 +99,7 @@ def _standings(site: Site, results: pd.DataFrame) -> ReportTable:
 
 def _games(site: Site, sides: pd.DataFrame) -> pd.DataFrame:
     """A row for each game, with White on the left; without colours, the name that is first in the alphabet."""
-    games = _with_other_side(sides[sides["other"] >= 0])
+    games = _with_other_side(sides)
     games = games.assign(white=site.names(games["person"]), black=site.names(games["other"]))
     games["colour"] = agreed_colours(games)
     is_first_namesake = (games["white"] == games["black"]) & (games["person"] < games["other"])

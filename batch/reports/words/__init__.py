@@ -15,6 +15,7 @@ A template is a Python format string, with these additions:
     {total:figure}     a number that is text already
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -27,6 +28,7 @@ from batch.model.messages import Message, Text
 from batch.model.problems import Problem
 from batch.reports.words.languages import ENGLISH, language_of, templates
 
+_ISO_DAY = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _spoken = ContextVar("language", default=ENGLISH)
 _is_on_desk = ContextVar("is_on_desk", default=False)
 
@@ -89,9 +91,12 @@ def figure(text: str) -> str:
 
 def day_text(day: date | str) -> str:
     """A day as the language writes it. A text that is not an ISO date stays as it is."""
-    if _spoken.get() == ENGLISH or (isinstance(day, str) and len(day) != len("2025-01-31")):
+    if _spoken.get() == ENGLISH or not _ISO_DAY.fullmatch(str(day)):
         return str(day)
-    return language_of(_spoken.get()).dated(date.fromisoformat(day) if isinstance(day, str) else day, "day")
+    try:
+        return language_of(_spoken.get()).dated(date.fromisoformat(str(day)), "day")
+    except ValueError:  # such as 2025-13-45
+        return str(day)
 
 
 def month_text(day: date | str) -> str:

@@ -24,8 +24,8 @@ def group_pages(site: Site, rating_list: RatingList, style: Style) -> Iterator[t
         group, *columns = table.columns
         pages = addresses(f"{rating_list.speed} {group.key} {name}" for name in names)
         for page, (name, rows) in zip(pages, table.frame.groupby(group.key, sort=False), strict=True):
-            rows = rows[:ROWS_A_PAGE]
-            members = ReportTable("", columns, rows, {"name": site.links(rows.index, "../players/")})
+            members = ReportTable("", columns, rows).cut(ROWS_A_PAGE)
+            members = members._replace(links={"name": site.links(members.frame.index, "../players/")})
             index.setdefault(table.heading, {})[page] = name
             yield f"lists/{page}", tables_page(style, name, [members], subtitle=title)
     if index:

@@ -13,6 +13,7 @@ from batch.disk.site_folder import Pages
 from batch.model.columns import HISTORY_GAMES, LIST, ON_SITE, Column
 from batch.model.event import SPEEDS
 from batch.reports.documents import career_tables
+from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.printed_rows import dispensable
 from batch.reports.documents.site_content import Site
 from batch.reports.documents.site_graph import graph_key, graph_points, previous_lists
@@ -86,7 +87,8 @@ def _pages(
     record = career_tables.records(games)
     opponents = career_tables.opponents(games, fewest_meetings)
     wins = career_tables.best_wins(games)
-    beaten = zip(site.links(wins["other"], ""), wins["opponent"], wins["opponent_rating"], wins["month"], strict=True)
+    their_ratings = cell_texts(HISTORY_GAMES["opponent_rating"], wins)
+    beaten = zip(site.links(wins["other"], ""), wins["opponent"], their_ratings, wins["month"], strict=True)
     parts = {
         "months": _by_career(months.assign(heading=career_tables.month_headings(months))),
         "earlier": _by_career(theirs(site.earlier)),
@@ -127,12 +129,14 @@ def _rows(site: Site, columns: Sequence[Column], rows: pd.DataFrame) -> list[str
 
 def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
     """Each game's markup. A row above the first of an event names it, and the rating and K with which it was played."""
-    rows = _rows(site, game_columns(site), games)
+    columns = game_columns(site)
+    rows = _rows(site, columns, games)
     # A game that does not count may have no rating or K, and takes its neighbour's.
     in_event = ["person", "event"]
     used = games[in_event].assign(**games.groupby(in_event)[["rating", "k"]].bfill())
     used = used.fillna(used.groupby(in_event)[["rating", "k"]].ffill()).fillna(0).reset_index(drop=True)
-    firsts = used[(used != used.shift()).any(axis=1)]
+    above_rows = used.drop(columns=[column.key for column in columns], errors="ignore")  # a ladder's rows have both
+    firsts = used[(above_rows != above_rows.shift()).any(axis=1)]
     links = [
         f'<a href="../events/{page}">{escape(name)}</a>'
         for page, name in zip(site.events["page"], site.events["event"], strict=True)
