@@ -5,7 +5,7 @@ import pandas as pd
 from batch.model.event import Origin
 from batch.model.results import RatedEvent
 from batch.reports.documents.cells import Lines, ReportSection
-from batch.reports.documents.phrases import PROGRAM, dates, file_name
+from batch.reports.documents.phrases import dates, file_name, program_line
 from batch.reports.words import capital, say, term, words
 
 _LONGEST_ASSUMPTION = 400  # letters
@@ -76,7 +76,7 @@ def other_findings(rated: RatedEvent) -> Lines:
 
 def made_with() -> ReportSection:
     """The program and its version."""
-    return ReportSection(say("report.this-report"), [(say("report.program"), PROGRAM)])
+    return ReportSection(say("report.this-report"), [program_line()])
 
 
 def provenance(rated: RatedEvent) -> ReportSection:

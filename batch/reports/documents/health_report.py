@@ -11,7 +11,7 @@ from batch.model.health_results import FEWEST_GAMES, Comparison, Health, Study
 from batch.model.messages import Message
 from batch.reports.documents.cells import Chart, ReportTable
 from batch.reports.documents.overviews import Overview
-from batch.reports.documents.phrases import PROGRAM
+from batch.reports.documents.phrases import program_line
 from batch.reports.documents.published_tables import published
 from batch.reports.documents.shown_columns import filled_columns
 from batch.reports.words import month_text, say, term, words
@@ -170,6 +170,6 @@ def study_overview(study: Study) -> Overview:
             say("health.findings"): findings,
             say("report.take-care"): limits,
             say("report.method"): method,
-            say("report.this-report"): [private, (say("report.program"), PROGRAM)],
+            say("report.this-report"): [private, program_line()],
         },
     )

@@ -44,8 +44,21 @@ def letter(problems: Sequence[Problem], files: Sequence[Filed]) -> str:
             left_out.append(names[file])
     if left_out:
         lines += ["", *textwrap.wrap(say("letter.more-files", files=left_out), _WIDTH)[:3]]
-    closing = say("letter.resend" if faulty else "letter.reply")
+    return whole_letter(lines, asks_for_files=bool(faulty))
+
+
+def whole_letter(lines: Sequence[str], asks_for_files: bool) -> str:
+    """The lines between an opening and a closing, which asks for new files or else for a reply."""
+    closing = say("letter.resend" if asks_for_files else "letter.reply")
     return "\n".join([say("letter.opening"), *lines, "", closing, "", say("letter.signed")])
+
+
+def request(problem: Problem, others: Sequence[Problem] = ()) -> str:
+    """Where the problem is and what it is, how many `others` are of its kind, and what the arbiter is asked to do."""
+    text = shortened(words(problem.message)) + more_of_kind(problem, others)
+    if problem.location:
+        text = say("letter.at", place=problem.location, told=text)
+    return say("letter.point", text=text, ask=say(f"ask.{problem.code}"), code=problem.code)
 
 
 def _short_names(files: Collection[str]) -> dict[str, str]:
@@ -78,8 +91,4 @@ def _points(kinds: list[list[Problem]], room: int) -> Iterator[str]:
 def _point(problems: list[Problem]) -> list[str]:
     """The lines that describe the worst of some problems of one kind, count the others, and make the request."""
     first, *others = sorted(problems, key=lambda problem: problem.severity != ERROR)
-    text = shortened(words(first.message)) + more_of_kind(first, others)
-    if first.location:
-        text = say("letter.at", place=first.location, told=text)
-    point = say("letter.point", text=text, ask=say(f"ask.{first.code}"), code=first.code)
-    return textwrap.wrap(point, _WIDTH - _INDENT, break_on_hyphens=False)
+    return textwrap.wrap(request(first, others), _WIDTH - _INDENT, break_on_hyphens=False)

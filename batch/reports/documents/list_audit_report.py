@@ -18,7 +18,7 @@ from batch.model.columns import (
 from batch.model.list_results import ListAudit
 from batch.reports.documents.cells import Lines, ReportTable, cell_texts
 from batch.reports.documents.overviews import Overview
-from batch.reports.documents.phrases import PROGRAM, without_folders
+from batch.reports.documents.phrases import program_line, without_folders
 from batch.reports.documents.published_tables import in_words, published
 from batch.reports.formats.text_tables import filled_table
 from batch.reports.words import say, words
@@ -48,7 +48,7 @@ def audit_overview(audit: ListAudit) -> Overview:
         summary={
             say("health.findings"): verdicts,
             say("report.take-care"): notes,
-            say("report.this-report"): [(say("report.program"), PROGRAM)],
+            say("report.this-report"): [program_line()],
         },
         problems=without_folders(audit.problems) or None,
     )

@@ -13,7 +13,7 @@ from batch.model.problems import Problem
 from batch.model.results import Period
 from batch.reports.documents import list_tables
 from batch.reports.documents.cells import Chart, Lines, ReportTable
-from batch.reports.documents.phrases import PROGRAM, provisional, without_folders
+from batch.reports.documents.phrases import program_line, provisional, without_folders
 from batch.reports.documents.published_tables import in_words, list_table, problems_table, published
 from batch.reports.documents.shown_columns import filled_columns
 from batch.reports.documents.worded import worded_list
@@ -52,7 +52,7 @@ class Overview:
 
 def period_overview(period: Period, public: bool) -> Overview:
     """The totals of several events. The public is not told which files had errors, but is told that some had."""
-    players = period.players.assign(notes=in_words(period.players["notes"]))
+    players = period.players.assign(notes=in_words(period.players["notes"], public))
     events = period.events.assign(event=in_words(period.events["event"], public))
     if public:
         events = events.assign(file="", rules=events["public_rules"])
@@ -94,7 +94,7 @@ def period_overview(period: Period, public: bool) -> Overview:
         summary={
             say("report.method"): method,
             say("report.take-care"): findings,
-            say("report.this-report"): [(say("report.program"), PROGRAM)],
+            say("report.this-report"): [program_line()],
         },
     )
 
@@ -193,7 +193,7 @@ def _how_to_read_list() -> Lines:
         (say("workbook.k"), say("workbook.k-meaning")),
         (say("workbook.status"), say("workbook.status-meaning")),
         (say("workbook.top-lists"), top_lists),
-        (say("report.program"), PROGRAM),
+        program_line(),
     ]
 
 

@@ -13,6 +13,11 @@ from batch.reports.words import day_text, figure, say, term
 PROGRAM = f"ratingdesk {__version__}"
 
 
+def program_line() -> tuple[str, str]:
+    """The labelled line that says what made a report."""
+    return say("report.program"), PROGRAM
+
+
 def halves(points: float) -> str:
     """Points as chess players write them: 6½ for 6.5."""
     if abs(points) == 0.5:

@@ -13,7 +13,7 @@ from batch.reports.documents.cells import Lines, ReportTable
 from batch.reports.documents.fee_statements import total_tables
 from batch.reports.documents.list_groups import by_age_group
 from batch.reports.documents.overviews import Overview
-from batch.reports.documents.phrases import PROGRAM
+from batch.reports.documents.phrases import program_line
 from batch.reports.documents.public import public_season
 from batch.reports.documents.published_tables import published
 from batch.reports.words import say, words
@@ -84,7 +84,7 @@ def season_overview(season: Season, min_games: int, public: bool) -> Overview:
         summary={
             say("report.take-care"): findings,
             say("report.method"): method,
-            say("report.this-report"): [(say("report.program"), PROGRAM)],
+            say("report.this-report"): [program_line()],
         },
     )
 

@@ -9,9 +9,8 @@ from batch.model.columns import SUBMISSION
 from batch.model.messages import Message
 from batch.model.problems import ERROR, NOTE, Problem
 from batch.model.submission import EventCheck, Newcomer, SubmissionCheck
-from batch.reports.documents.letter import is_for_arbiter, letter
+from batch.reports.documents.letter import is_for_arbiter, letter, request, whole_letter
 from batch.reports.documents.published_tables import published
-from batch.reports.formats.terminal import shortened
 from batch.reports.words import say, words
 
 _WIDTH = 100
@@ -51,10 +50,8 @@ def is_in_letter(problem: Problem) -> bool:
 def submission_letter(result: SubmissionCheck) -> str:
     """Returns the letter about every event that has a fault, and any about unread files; "" if there is none."""
     lines = [line for event in result.events for line in _about_event(event)]
-    if lines:
-        closing = say("letter.resend" if any(event.stays_blocked for event in result.events) else "letter.reply")
-        lines = [say("letter.opening"), *lines, "", closing, "", say("letter.signed")]
-    return "\n\n".join(filter(None, ("\n".join(lines), letter(result.general, result.files))))
+    about_events = whole_letter(lines, any(event.stays_blocked for event in result.events)) if lines else ""
+    return "\n\n".join(filter(None, (about_events, letter(result.general, result.files))))
 
 
 def _about_event(event: EventCheck) -> Iterator[str]:
@@ -78,13 +75,7 @@ def _about_event(event: EventCheck) -> Iterator[str]:
 
 
 def _point(problem: Problem) -> str:
-    text = words(problem.message)
-    if not is_for_arbiter(problem):
-        return text
-    text = shortened(text)
-    if problem.location:
-        text = say("letter.at", place=problem.location, told=text)
-    return say("letter.point", text=text, ask=say(f"ask.{problem.code}"), code=problem.code)
+    return request(problem) if is_for_arbiter(problem) else words(problem.message)
 
 
 def _registration(player: Newcomer, host: str) -> str:

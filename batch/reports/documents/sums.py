@@ -16,7 +16,7 @@ from batch.reports.documents.explanation import (
 from batch.reports.documents.phrases import halves
 from batch.reports.documents.worded import worded
 from batch.reports.formats.text_tables import filled_table, number_or_blank
-from batch.reports.words import say, words
+from batch.reports.words import say, term, words
 
 _GAME_HEADINGS = ("calc.rating", "calc.k", "calc.expected", "calc.win", "calc.draw", "calc.loss")
 # For each side of a game: the option that gives its K, and the first player's score when it wins, draws and loses.
@@ -32,7 +32,7 @@ def _what_else_a_norm_needs(enough_games: bool) -> str:
 
 
 def _rules(rated: RatedEvent) -> str:
-    return paragraph(say("calc.rules"), f"{rated.edition.title}.")
+    return paragraph(say("calc.rules"), f"{term(rated.edition.title)}.")
 
 
 def game_text(by_score: Mapping[float, RatedEvent]) -> str:

@@ -173,7 +173,7 @@ def worded_list(rating_list: RatingList, public: bool) -> RatingList:
         k_reason=in_words(players["k_reason"], public), age=rating_list.month.year - players["born"]
     )
     if "notes" in waiting:
-        waiting = waiting.assign(notes=in_words(waiting["notes"]))
+        waiting = waiting.assign(notes=in_words(waiting["notes"], public))
     if len(events):
         events = events.assign(event=in_words(events["event"], public))
     rating_list = replace(rating_list, players=players, waiting=waiting, events=events)

@@ -41,7 +41,7 @@ def event_page(report: EventReport, style: Style) -> bytes:
         highlights=_highlights(report),
         crosstable=_crosstable(report.crosstable, links, None if is_large else opponent_links),
         cards=cards,
-        card_games=_card_games(cards, opponent_links, cards.places),
+        card_games=_card_games(cards, opponent_links),
         game_classes=table_classes(cards.games.columns, [*_MINOR_IN_GAMES, *dispensable(cards.games.columns)]),
         **_charts(report),
     )
@@ -96,7 +96,7 @@ def _game(game: GameCell, opponent_links: list[str] | None) -> str:
     return text
 
 
-def _card_games(cards: PlayerCards, opponent_links: list[str], places: int) -> dict[int, str]:
+def _card_games(cards: PlayerCards, opponent_links: list[str]) -> dict[int, str]:
     """By player, the rows of the games on the card."""
-    rows = table_rows(cards.games.columns, cards.games.frame, {"opponent": opponent_links}, places)
+    rows = table_rows(cards.games.columns, cards.games.frame, {"opponent": opponent_links}, cards.places)
     return {card.player: body([rows[position] for position in card.games]) for card in cards.cards}
