@@ -18,7 +18,6 @@ from batch.readers.containers.file_bytes import read_bytes
 from batch.readers.containers.grid import Grid, clean
 from batch.readers.languages.headings import Headings, headings_with
 from batch.readers.layouts.databases import Siblings, plain_grids
-from batch.readers.layouts.game_list import read_game_list
 from batch.readers.layouts.pgn import is_pgn, read_pgn
 from batch.readers.layouts.stacked import is_source_report, read_source_report, unstack_us_chess
 from batch.readers.layouts.team_boards import read_team_boards, team_boards
@@ -90,6 +89,7 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
     if _FIDE_LIST.match(content.text[:500]):
         raise Refusal(problem("not-an-event.fide-list", content.file))
     headings, siblings = headings_with(options.columns), Siblings(Path(content.file), options, reading.used)
+    tables = TableReaders(options, reading.proposals, reading.tables, reading.answers)
     included = _PAGE_TOP.match(content.text)
     if included and (page_top := siblings.content(included[1])):
         content = replace(content, text=page_top.text + content.text)
@@ -98,10 +98,9 @@ def _readers(content: Content, options: ReadOptions, reading: Reading) -> Iterat
     elif is_pgn(content.text) and not content.is_page:
         yield partial(read_pgn, content.text, content.file, options.speed)
     elif large := large_game_list(content, headings):
-        yield partial(read_game_list, large)
+        yield partial(tables.read, large)
     else:
         grids = [plain for grid in content.grids(headings) for plain in plain_grids(grid, siblings)]
-        tables = TableReaders(options, reading.proposals, reading.tables, reading.answers)
         by_grid = [_grid_readers(grid, headings, tables) for grid in grids]
         if grids and (content.is_page or not any(by_grid)):
             top = grids[0].rows[:_ROWS_ABOUT]

@@ -23,12 +23,14 @@ from batch.readers.first_games import first_games, has_ratings
 from batch.readers.inference.block import Layout
 from batch.readers.inference.grid_tables import has_games, tables_in
 from batch.readers.inference.layout_table import table_of
+from batch.readers.inference.recut import report_remarks_in_names
 from batch.readers.inference.unknown_marks import with_usual_marks
 from batch.readers.languages.headings import Headings, heading_key, is_game_header
 from batch.readers.layouts.crosstable import read_crosstable
 from batch.readers.layouts.game_list import read_game_list
 from batch.readers.layouts.sides import read_sides
 from batch.readers.read_options import ReadOptions
+from batch.readers.tables.dittos import without_dittos
 from batch.readers.tables.table import Table
 
 Reader = Callable[[], Events]
@@ -52,7 +54,7 @@ class TableReaders:
         """A reader for each table of games in the grid."""
         found = tables_in(grid, headings)
         self.without_games += found.others
-        readers = [(table.header_row, partial(self._read, table, [])) for table in found.headed]
+        readers = [(table.header_row, partial(self.read, table)) for table in found.headed]
         readers += self._of_layouts(found.layouts)
         if readers and found.unread:
             readers.append((found.unread[0], partial(_refuse_rows, grid, found.unread)))
@@ -74,20 +76,23 @@ class TableReaders:
             if not set(layout.block.clues) & {"name", "last_name", "white", "winner"}:
                 read = [column.field for column in table.columns if column.field and " " not in column.field]
                 table.report("no-header.by-content", read=[Message(f"meaning.{key}") for key in read if key in _NAMED])
+            if layout.block.grid.is_recut:
+                report_remarks_in_names(table)
             is_open = bool(layout.doubts) and not is_answered
             if is_answered and proposal.shape in self.options.on_trial:
                 proposal, is_open = replace(proposal, meanings=answer), True
-            yield table.header_row, partial(self._read, table, [proposal] if is_open else [])
+            yield table.header_row, partial(self.read, table, [proposal] if is_open else [])
 
     def _answer(self, proposal: Proposal) -> tuple[str, ...]:
         """The officer's answer for the proposal's shape; empty if there is none."""
         self.answers[proposal.shape] = self.options.readings.get(proposal.shape, ())
         return self.answers[proposal.shape]
 
-    def _read(self, table: Table, proposals: list[Proposal]) -> Events:
+    def read(self, table: Table, proposals: Sequence[Proposal] = ()) -> Events:
         """The table's events. Raises Refusal if they rest on a proposal that has no yes."""
         if not has_games(table):
             raise Refusal(table.source.problem("unknown-layout.answer", table.header_row))
+        table = without_dittos(table)
         usual, guesses = with_usual_marks(table, {})
         if guesses:
             proposal = _proposal_of_marks(table, guesses)
@@ -106,7 +111,7 @@ class TableReaders:
             self._propose(table, proposals, events)
         return events
 
-    def _propose(self, table: Table, proposals: list[Proposal], events: Events) -> None:
+    def _propose(self, table: Table, proposals: Sequence[Proposal], events: Events) -> None:
         """Completes the proposals from the events. Raises Refusal if they guess anything, and have no yes."""
         games, is_rated, is_accepted = first_games(events), has_ratings(events), self.options.accept_reading
         proposals = [

@@ -86,8 +86,7 @@ def test_misspelt_name(second, warned):
     ("heading", "usual", "odd"),
     [
         ("Notes", "", "forfeited when his phone rang"),
-        ("Status", "time forfeit", "unrated"),
-        ("Rated", "yes", "no"),
+        ("Status", "time forfeit", "one player is unrated"),
         ("Setup", "", "default"),
     ],
 )

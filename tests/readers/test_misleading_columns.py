@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from archives import archive, listed
-from as_read import events_read
+from as_read import events_read, problems_read
 from desk import pick, players, problems, write
 
 FILES = Path(__file__).parent / "files"
@@ -172,3 +172,48 @@ def test_a_players_games_from_chess_com_reach_an_archive_at_their_speeds():
 def test_brackets_tell_which_rating_a_column_has(other):
     file = write("open.csv", f"No,Name,{other},Rating (May),R1\n1,Ann,1807,1800,2w1\n2,Bob,1693,1700,1b0\n")
     assert events_read(file).players["rating"].tolist() == [1800, 1700]
+
+
+def four_players(header, row):
+    """A round robin that ends 3, 2, 1, 0, with a performance for each player and a rating in another order."""
+    players = [
+        (1, "Ann Ash", "4w1,3b1,2w1", 2500, 1700),
+        (2, "Bob Bay", "3w1,4b1,1b0", 1850, 1900),
+        (3, "Cy Cox", "2b0,1w0,4w1", 1610, 1600),
+        (4, "Dan Day", "1b0,2w0,3b0", 930, 1800),
+    ]
+    rows = [
+        f"{no},{name}," + row.format(rounds=rounds, performance=performance, rating=rating)
+        for no, name, rounds, performance, rating in players
+    ]
+    return write("open.csv", "\n".join([f"No,Name,{header}", *rows]) + "\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("R1,R2,R3,+/-,Rating", "{rounds},+12,{rating}"),
+        ("R1,R2,R3,Elo,Elo change", "{rounds},{rating},-3"),
+        ("Teljesítmény,R1,R2,R3", "{performance},{rounds}"),
+    ],
+)
+def test_numbers_that_may_follow_the_results_are_asked_about(header, row):
+    assert "reading-unproved" in problems_read(four_players(header, row))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("R1,R2,R3,Rating", "{rounds},{rating}"),
+        ("Rating,R1,R2,R3,+/-", "{rating},{rounds},+12"),
+        ("Styrka,R1,R2,R3", "{rating},{rounds}"),
+        ("Elo-Perf,Styrka,R1,R2,R3", "{performance},{rating},{rounds}"),
+    ],
+)
+def test_plain_start_ratings_need_no_question(header, row):
+    assert events_read(four_players(header, row)).players["rating"].tolist() == [1700, 1900, 1600, 1800]
+
+
+@pytest.mark.parametrize("heading", ["Perf. rating", "Neue DWZ", "NewElo", "Turnierleistung"])
+def test_an_unknown_heading_with_a_word_for_after_play_has_no_ratings(heading):
+    assert events_read(four_players(f"{heading},R1,R2,R3", "{rating},{rounds}")).players["rating"].isna().all()

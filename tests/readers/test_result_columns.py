@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from as_read import events_read, problems_read
-from desk import write
+from desk import players, write
 
 from batch.readers.file_events import read_events
 from batch.readers.read_options import ReadOptions
@@ -38,6 +38,11 @@ def results(file, **options):
         "Player 1,Player 2,White player,Winner | Ann,Bob,Bob,Ann | Ann,Cy,Cy,draw | Ann,Dan,Ann,Dan",
         "Black,Result,,White | Ann,1,0,Bob | Ann,0.5,0.5,Cy | Dan,1,0,Ann",
         "Player,Opponent,Colour,Result | Ann,Bob,B,1.00 | Ann,Cy,B,0.50 | Ann,Dan,B,0.00",
+        "White,Black,Winner | Ann,Bob,1 | Ann,Cy,0.5 | Ann,Dan,0",
+        'White,Black,Result | Ann,Bob,1-0 | """",Cy,½-½ | Round 2 | -〃-,Dan,0-1',
+        'White,Black,Result | Ann,Bob,1-0 | ",Cy,½-½ | ",Dan,0-1',
+        "Player,Opponent,Result | Ann,Bob,1 | ditto,Cy,½ | do.,Dan,0",
+        "Ann easily beat Bob again | Then Ann drew Cy yesterday | Ann lost to Dan as White | Bob beat Cy",
     ],
 )
 def test_ann_wins_draws_and_loses(text):
@@ -74,6 +79,8 @@ def test_a_column_against_the_result_is_an_error(text, cell):
         "Ann (B) - Bob (W) 1-0 | Cy (W) - Dan (B) 0-1 | Ann (B) - Cy (W) 0-1",
         "Ann,Bob,Bob,Ann | Cy,Dan,Cy,Dan | Ann,Cy,Cy,Ann | Bob,Dan,Bob,Dan",
         "White,Black,Winner | Drew Ash,Bob,Drew Ash | Cy,Dan,Cy | Bob,Cy,",
+        "White,Black,Winner | Ann,Bob,0 | Cy,Dan,1 | Ann,Cy,draw",
+        "When,White,Black,Winner | 2025-06-02,Ann,Bob,0 | 2025-06-02,Cy,Dan,1 | 2025-06-09,Ann,Cy,1",
     ],
 )
 def test_what_may_be_meant_two_ways_is_asked(text):
@@ -131,16 +138,67 @@ def test_a_loss_on_time_is_rated_and_an_unplayed_draw_is_not():
     assert results(file) == {"Bob": "win", "Cy": "win", "Dan": "unplayed draw"}
 
 
-def test_a_typed_remark_against_rating_is_pointed_out():
-    assert "doubtful-game" in problems_read(sheet("Ann - Bob 1-0 (unrated) | Cy - Dan 0-1 | Ann - Cy 1-0", "games.txt"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "White,Black,Result,Rated | Ann,Bob,1-0,no | Ann,Cy,1-0,yes",
+        "White,Black,Result,Friendly | Ann,Bob,1-0,x | Ann,Cy,1-0,",
+        "White,Black,Result,Notes | Ann,Bob,1-0,Not rated | Ann,Cy,1-0,Cy is unrated",
+        "Player,Opponent,Result,Rated | Ann,Bob,1,FALSE | Ann,Cy,1,TRUE",
+        "Ann - Bob 1-0 (unrated) | Cy - Dan 0-1 | Ann - Cy 1-0",
+    ],
+)
+def test_a_game_that_is_plainly_called_unrated_is_left_out(text):
+    ann = players(sheet(text), "--rules", "elo", "--start-rating", 1500, "--k", 20)["Ann"]
+    assert (ann["games"], ann["new_rating"]) == ("1", "1510")
+
+
+def test_unrated_beside_each_player_is_not_said_of_the_game():
+    file = sheet("White,Rated,Black,Rated,Result | Ann,yes,Bob,no,1-0 | Ann,yes,Cy,yes,1-0")
+    assert events_read(file).games["left_out"].isna().all()
+
+
+def test_ones_and_zeros_under_winner_are_read_as_the_officer_answers():
+    file = sheet("White,Black,Winner | Ann,Bob,0 | Ann,Cy,1 | Dan,Ann,1")
+    (proposal,) = read_events(Path(file), ReadOptions()).proposals
+    assert proposal.labels == ("0", "1")
+    assert results(file, readings={proposal.shape: ("win", "loss")}) == {"Bob": "win", "Cy": "loss", "Dan": "win"}
+
+
+def test_a_large_file_is_asked_the_same(monkeypatch):
+    monkeypatch.setattr("batch.readers.tables.large.LARGE_FROM_CHARACTERS", 10)
+    file = sheet("White,Black,Winner | Ann,Bob,0 | ditto,Cy,1 | Dan,Ann,1")
+    assert "reading-unproved" in problems_read(file)
+    assert results(file, accept_reading=True) == {"Bob": "loss", "Cy": "win", "Dan": "loss"}
+
+
+def test_a_ditto_mark_with_nothing_above_it_is_no_player():
+    assert "unreadable-name" in problems_read(sheet("White,Black,Result | ditto,Bob,1-0 | Ann,Cy,1-0"))
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("Ann beat Bob twice", "unreadable-result"),
+        ("Ann beat Bob 3 times", "unreadable-result"),
+        ("Ann twice beat Eve", "unreadable-result"),
+        ("Ann beat Bob in both games", "unreadable-result"),
+        ("Ann beat Bob (x2)", "unreadable-result"),
+        ("Ann beat Bob and Cy", "unreadable-name"),
+        ("Ann beat Bob at last", "unreadable-name"),
+    ],
+)
+def test_a_line_with_more_than_one_plain_game_is_an_error(line, code):
+    file = sheet(f"Ann beat Cy | {line} | Bob drew Cy | Dan beat Bob", "games.txt")
+    assert problems_read(file)[code] == ["line 2"]
 
 
 def test_each_event_of_a_sheet_hears_of_its_own_doubtful_games():
     file = sheet("Event,White,Black,Result,Rated | Spring,Ann,Bob,1-0,no | Summer,Ann,Cy,1-0,no")
     events = read_events(Path(file), ReadOptions()).events
     assert [[(fault.code, fault.row) for fault in faults] for faults in events.problems] == [
-        [("doubtful-game", 2)],
-        [("doubtful-game", 3)],
+        [("noted-unrated", 2)],
+        [("noted-unrated", 3)],
     ]
 
 

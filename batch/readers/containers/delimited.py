@@ -106,8 +106,9 @@ def _sound_row(delimiter: str) -> re.Pattern[str]:
 
 def _quoted_anew(line: str, delimiter: str) -> str:
     """A line with a stray quote, rewritten so that each of its delimiters ends a cell."""
-    cells = (cell.strip().strip('"').replace('"', '""') for cell in line.split(delimiter))
-    return delimiter.join(f'"{cell}"' for cell in cells)
+    cells = (cell.strip() for cell in line.split(delimiter))
+    texts = (cell if cell == '"' else cell.strip('"') for cell in cells)  # one alone is a ditto mark
+    return delimiter.join('"' + text.replace('"', '""') + '"' for text in texts)
 
 
 def find_delimiter(lines: list[str], headings: Headings) -> str | None:

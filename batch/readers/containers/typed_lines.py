@@ -5,7 +5,7 @@ from functools import cache
 
 from batch.readers import values
 from batch.readers.values.notation import ONE_SCORE
-from batch.readers.values.remarks import says_unplayed, says_unrated
+from batch.readers.values.remarks import SEVERAL_GAMES, says_unplayed, says_unrated, several_games_in
 
 _SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
@@ -36,6 +36,14 @@ _VERBS = {
     "½ ½": "dr[ae]ws?(?: with| against)?|tie[sd](?: with)?|=",
     "0 1": "los(?:t|es) (?:to|against)|<",
 }
+# Words that people write before or after a name, and that are no part of it.
+_ASIDE = (
+    rf"{SEVERAL_GAMES}|again|also|once|then|too|just|finally|easily|narrowly|quickly|convincingly|today|tonight|yesterday"
+    r"|(?:last|this) (?:night|evening|week|month)|as (?i:white|black)|forfeit|ff|unrated|friendly"
+)
+_ASIDES = re.compile(
+    rf"^(?:Then|Also|Finally|Today|Tonight|Yesterday|And|then|and),? |,? (?:{_ASIDE})(?=(?:,? (?:{_ASIDE}))*$)"
+)
 _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 
@@ -64,17 +72,24 @@ def typed_game(line: str) -> list[str]:
         return []
     for form, scores in _forms():
         match = form.fullmatch(line)
-        if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
-            results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
-            if scores and match["total"] and not has_result(match["total"]):  # of several games, and so no win
-                results = re.split("[-–:]", match["total"])
-            remark = match["remark"] or ""
-            if says_unplayed(remark):
-                results[-1] += " ff"
-            elif says_unrated(remark):
-                results.append(remark.strip())
-            cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
-            return [match["white_colour"] or match["white_colour_after"] or "", *cells, *results]
+        if match is None or has_result(match["remark"] or ""):
+            continue
+        white, black = (_ASIDES.sub("", match[side]) for side in _SIDES)
+        if not (_is_one_name(white) and _is_one_name(black)):
+            continue
+        results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
+        if scores and match["total"] and not has_result(match["total"]):  # of several games, and so no win
+            results = re.split("[-–:]", match["total"])
+        asides = [aside[0].strip(", ") for side in _SIDES for aside in _ASIDES.finditer(match[side])]
+        remark = " ".join([*asides, match["remark"] or ""]).strip()
+        if several := several_games_in(remark):
+            results.append(several)
+        elif says_unplayed(remark):
+            results[-1] += " ff"
+        elif says_unrated(remark):
+            results.append(remark)
+        cells = [match["date"], white, match["white_rating"], black, match["black_rating"]]
+        return [cell or "" for cell in (match["white_colour"] or match["white_colour_after"], *cells, *results)]
     return []
 
 

@@ -82,7 +82,8 @@ def _has_figures(row: Sequence[str]) -> bool:
     """Whether the row has a result or a rating, and so is no header. A grid's header may count from 1."""
     scores = [cell for cell in row if is_score(cell) and cell != "-"]
     is_count = scores == ["1"] and "2" in row
-    return any(is_result(cell) or rating_in(cell) > 0 for cell in row) or bool(scores and not is_count)
+    cells = [cell for cell in row if cell != "+/-"]  # that also heads the changes in rating
+    return any(is_result(cell) or rating_in(cell) > 0 for cell in cells) or bool(scores and not is_count)
 
 
 def _states_facts(row: Sequence[str]) -> bool:

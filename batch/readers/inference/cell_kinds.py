@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+from batch.model.names import fold
 from batch.readers import values
+from batch.readers.languages.headings import AFTER_PLAY
 from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import NO_PLAYER, OWN_SCORE, is_diagonal, is_readable
 from batch.readers.values.remarks import says_no
@@ -12,6 +14,8 @@ from batch.readers.values.remarks import says_no
 _ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
 _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
+_RATING_WORD = re.compile(r"r[ae][ij]?t[iy]ng|rtg|elo|dwz|grad|wert|ре[йи]т")
+_CHANGE_WORD = re.compile(r"\+ ?/? ?-|±|δ|change|chg|diff|delta|\bgain|\bvar|anderung|verschil")
 LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
 
@@ -136,6 +140,22 @@ def holds_ids(cells: Cells) -> bool:
 def may_head_ids(heading: str) -> bool:
     """Whether a heading that we do not know has a word for a number, as "Member no" and "Medlemsnr" do."""
     return bool(re.search(r"(?i)(?:\bno|nr|\bid|num\w*|code|licen\w*|#)\.?$|^(?:no|nr|id|num\w*)\b", heading))
+
+
+def heads_ratings(heading: str) -> bool:
+    """Whether a heading that we do not know has a word for a rating, as "Club Elo" does."""
+    return bool(_RATING_WORD.search(fold(heading)))
+
+
+def heads_later_ratings(heading: str) -> bool:
+    """Whether a heading that we do not know speaks of a performance or a new rating, as "Elo-Perf" does."""
+    words = re.findall(r"[^\W\d_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading)))
+    return any(map(AFTER_PLAY.fullmatch, words))
+
+
+def heads_changes(heading: str) -> bool:
+    """Whether a heading is that of a change in rating, as "+/-" and "Elo diff" are."""
+    return bool(_CHANGE_WORD.search(fold(values.plain(heading))))
 
 
 def is_header_row(row: Cells) -> bool:

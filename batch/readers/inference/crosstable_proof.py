@@ -1,10 +1,11 @@
 """Completes a crosstable whose columns of results are proposed, and tells how well its sides agree."""
 
+from batch.model.messages import Message
 from batch.model.proposals import IGNORE
 from batch.readers.inference.block import Block, Layout
 from batch.readers.inference.layout_table import table_of
 from batch.readers.inference.learnt_notation import LearntNotation, learn_notation
-from batch.readers.inference.player_meanings import with_player_meanings
+from batch.readers.inference.player_meanings import may_have_performances, with_player_meanings
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
 
 Meanings = dict[int, str]  # of the columns of results, by their places
@@ -25,4 +26,6 @@ def layout_with(block: Block, of_results: Meanings, is_grid: bool) -> tuple[Layo
         unread = [place for place, meaning in enumerate(meanings) if meaning in ("", IGNORE)]
         fields = [new.field for old, new in zip(table.columns, learnt.table.columns, strict=True) if not old.field]
         meanings[unread[fields.index("points")]] = "points"
+    if may_have_performances(block, meanings, learnt.scores):
+        doubts = list(dict.fromkeys([*doubts, Message("doubt.ratings")]))
     return Layout(block, [meaning or IGNORE for meaning in meanings], learnt.games, doubts), learnt

@@ -88,8 +88,8 @@ class GameMeanings:
         is_headed = all(clues[place] in _OF_GAMES for place in (*found.players, *found.results))
         if found.doubt == ONE_SCORE and is_headed:
             place = min(found.results)
-            if clues[place] == "black_score":
-                self.meanings[place] = "black_score"
+            if clues[place] in ("black_score", "winner"):
+                self.meanings[place] = clues[place]
             # With Black on the left, a lone score may be either player's.
             if self.sides[0] != "black" or clues[place] not in ("result", "points"):
                 self.doubts.remove(ONE_SCORE)
@@ -166,7 +166,11 @@ class GameMeanings:
         if any(meaning.partition("_")[2] in RATING_COLUMNS for meaning in self.meanings):
             return
         free = {place: cells for place, cells in self._free().items() if kinds.holds_ratings(cells)}
-        free = {place: cells for place, cells in free.items() if not self._may_hold_ids(place)}
+        free = {
+            place: cells
+            for place, cells in free.items()
+            if not self._may_hold_ids(place) and not kinds.heads_later_ratings(self.games.labels[place])
+        }
         years = {place for place, cells in free.items() if kinds.may_be_years(cells)}
         places = [place for place, cells in free.items() if place not in years or len(set(cells)) > 2][:8]
         if len(places) < 2:

@@ -11,8 +11,9 @@ from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Layout
 from batch.readers.inference.crosstable_layouts import crosstable_layouts
 from batch.readers.inference.game_list_layouts import game_list_layouts
+from batch.readers.inference.player_meanings import may_have_new_ratings
 from batch.readers.inference.recut import as_players_by_words, as_typed_games, as_words
-from batch.readers.languages.headings import SIDES, Headings, is_game_header, is_sides_header
+from batch.readers.languages.headings import SIDES, Headings, is_game_header, is_sides_header, round_of
 from batch.readers.tables.finding import find_tables
 from batch.readers.tables.game_columns import names_colours
 from batch.readers.tables.table import Table
@@ -50,6 +51,9 @@ def tables_in(grid: Grid, headings: Headings) -> GridTables:
     read = {grid.numbers[index] for layout in layouts for index in layout.block.body} - {0}
     left = [table for table in tables if read.isdisjoint(table.rows.tolist()) and (len(table) or not layouts)]
     headed, others = list(filter(has_games, left)), [table for table in left if not has_games(table)]
+    for table in filter(_may_have_new_ratings, headed):  # its content gave no reading that could be shown
+        if column := table.find(*RATING_COLUMNS):
+            table.report("ratings-after-play", column=column, heading=column.heading)
     taken = {number for table in left for number in table.rows.tolist()}
     left_over = [index for index in _without(rows, layouts) if grid.numbers[index] not in taken]
     unread = _unread_results(grid, left_over, _typed_players(layouts))
@@ -140,7 +144,12 @@ def _is_confirmed(table: Table) -> bool:
     has_ratings = any(field.endswith(RATING_COLUMNS) for field, _ in columns)
     if not has_ratings and any(kinds.holds_ratings(cells) and not kinds.may_be_years(cells) for cells in unknown):
         return False
-    return bool(table.rounds) or _is_game_list(table, unknown)
+    return not _may_have_new_ratings(table) if table.rounds else _is_game_list(table, unknown)
+
+
+def _may_have_new_ratings(table: Table) -> bool:
+    last = max((place for place, field in enumerate(table.fields) if round_of(field)), default=len(table.columns))
+    return may_have_new_ratings(table.fields, [column.heading for column in table.columns], last)
 
 
 def _is_game_list(table: Table, unknown: Sequence[kinds.Cells]) -> bool:

@@ -43,6 +43,7 @@ class LearntNotation:
     agrees: bool  # most sides with an opponent belong to those; the others are then reported as faults
     guesses: Symbols
     is_totalled: bool  # the totals add up
+    scores: np.ndarray  # of each row, by its known marks
 
 
 def learn_notation(table: Table, sides: list[WrittenSide], answers: Mapping[str, str]) -> LearntNotation | None:
@@ -71,7 +72,9 @@ def learn_notation(table: Table, sides: list[WrittenSide], answers: Mapping[str,
     games = [side for side in sides if side.opponent]
     agreed = sum(side.mirror is not None and _agree(symbols.get(side.mark), symbols.get(side.mirror)) for side in games)
     respelt = _respelt(table, sides, symbols, column, totals)
-    return LearntNotation(respelt, agreed // 2, agreed >= max(_AGREEING * len(games), 1), guesses, is_totalled)
+    points = [_points(symbols.get(_key(side), "*")) for side in sides]
+    scores = np.bincount([side.row for side in sides], points, len(table))
+    return LearntNotation(respelt, agreed // 2, agreed >= max(_AGREEING * len(games), 1), guesses, is_totalled, scores)
 
 
 def _label(mark: str) -> str:

@@ -14,6 +14,8 @@ from batch.readers.inference.cell_kinds import Cells
 from batch.readers.languages.headings import round_of
 from batch.readers.values import is_title
 
+# Of two players with different scores, how often the better one has the higher number. For ratings it is about 0.75.
+_AS_PERFORMANCES_DO = 0.88
 _NAMES = ("name", "last_name", "first_name")
 _OF_GAMES = ("white", "black", "result", "winner", "loser", "draw", "round", "opponent", "colour", "date", "event")
 
@@ -32,12 +34,43 @@ def with_player_meanings(block: Block, of_results: dict[int, str]) -> tuple[list
     _find_numbers(block, meanings)
     if not set(RATING_COLUMNS) & set(meanings):
         _find_ratings(block, meanings, min(of_results), doubts)
+    elif may_have_new_ratings(meanings, block.labels, max(of_results)) and not _is_rating_named(block):
+        doubts.append(Message("doubt.ratings"))
     return meanings, doubts
+
+
+def may_have_new_ratings(fields: Sequence[str], headings: Sequence[str], last_result: int) -> bool:
+    """Whether ratings stand only after a crosstable's results, with a change that they may already include."""
+    places = [place for place, field in enumerate(fields) if field in RATING_COLUMNS]
+    return bool(places) and places[0] > last_result and any(map(kinds.heads_changes, headings[last_result + 1 :]))
+
+
+def _is_rating_named(block: Block) -> bool:
+    """Whether the officer has said which column has the ratings."""
+    headed = zip(block.labels, block.clues, strict=True)
+    return any(clue in RATING_COLUMNS and block.headings.is_own(label) for label, clue in headed)
+
+
+def may_have_performances(block: Block, meanings: Sequence[str], scores: np.ndarray) -> bool:
+    """Whether the numbers that were taken for ratings, by their content alone, follow the players' scores."""
+    place = meanings.index("rating") if "rating" in meanings else None
+    if place is None or block.clues[place] or kinds.heads_ratings(block.labels[place]):
+        return False
+    cells = block.columns[place]
+    is_by_score = all(upper >= lower for upper, lower in pairwise(scores))
+    if not is_by_score and _falls_with(cells, [str(row + 1) for row in range(len(cells))]):
+        return False  # the table is in the order of the seeding
+    ratings = np.array(list(map(kinds.rating_in, cells)))
+    ratings, scores = ratings[ratings > 0], scores[ratings > 0]
+    has_higher = np.greater.outer(ratings, ratings)[np.greater.outer(scores, scores)]
+    return len(has_higher) > 0 and bool(has_higher.mean() >= _AS_PERFORMANCES_DO)
 
 
 def _by_heading(block: Block, place: int) -> str:
     """What the column's heading means, unless its cells say otherwise."""
     clue, cells = block.clues[place], block.columns[place]
+    if not clue and kinds.heads_later_ratings(block.labels[place]) and kinds.holds_ratings(cells):
+        return IGNORE
     if clue in _OF_GAMES or round_of(clue) or " " in clue:
         return ""
     if clue in _NAMES and not kinds.holds_names(cells):

@@ -9,6 +9,7 @@ from operator import itemgetter
 from batch.readers.containers.grid import Grid
 from batch.readers.containers.typed_lines import typed_game
 from batch.readers.inference.cell_kinds import is_result
+from batch.readers.tables.table import Table
 
 _LONGEST_LINE = 2_000
 _MOST_WORDS = 250  # in a row of a table; the search for its results grows with the square of this
@@ -19,6 +20,8 @@ _PLAYER = re.compile(
     r"(?: (?P<rating>0|[0-9]{3,4}))?(?: (?P<federation>[A-Z]{3}))?"
     r" (?P<rest>(?:[-+=01½*.]+|[xX]+|\S{0,3}[0-9]\S*|bye\S*)(?: .*)?)"
 )
+_OF_TYPED_NAMES = ("white", "black", "first_player", "second_player")
+_NAME_AND_MORE = re.compile(r"(?P<name>.+?),?(?: (?:and|&) .+|(?: [a-z]+)+)")
 
 
 def as_typed_games(grid: Grid, rows: list[int]) -> Grid | None:
@@ -28,6 +31,17 @@ def as_typed_games(grid: Grid, rows: list[int]) -> Grid | None:
     # The text between a page's tables has no place, so it goes by its line among all the page's.
     numbers = [number or index for index, number in enumerate(grid.numbers, 1)]
     return replace(typed, numbers=numbers) if typed else None
+
+
+def report_remarks_in_names(table: Table) -> None:
+    """Reports each typed name that is another player's with more words, as "Bob at last" and "Bob and Cy" are."""
+    columns = [column for column in table.columns if column.field in _OF_TYPED_NAMES]
+    names = {name for column in columns for name in column.cells}
+    for column in columns:
+        for position, text in enumerate(column.cells):
+            parts = _NAME_AND_MORE.fullmatch(text)
+            if parts and parts["name"] in names and text[0].isupper():
+                table.report("unreadable-name.remark", position, column, text=text, name=parts["name"])
 
 
 def as_players_by_words(grid: Grid, rows: list[int]) -> Grid | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from batch.model.reasons import objects
 from batch.readers import values
-from batch.readers.inference.cell_kinds import is_name, match_points
+from batch.readers.inference.cell_kinds import is_name, match_points, number_in
 from batch.readers.inference.learnt_notation import Symbols, learn_notation
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
 from batch.readers.languages.headings import SIDES, headings_with, is_sides_header
@@ -23,6 +23,7 @@ from batch.readers.values.remarks import says_draw, says_unplayed
 
 _MOST_MARKS = 8
 _BLANK = "( )"
+_OF_PLAYERS = (*SIDES, "first_player", "second_player", "name", "white_id", "black_id")
 _AS_RESULT = {"1": "1-0", "½": "½-½", "0": "0-1", "+": "+:-", "-": "-:+", "*": "*"}
 # The usual ways to code a result as a number, each with the code that is the rarest where it is used: the draw's.
 _NUMBER_CODES = (
@@ -86,7 +87,9 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     column = table.find("result", "white_score", "winner", "points")
     if column is None or table.find("loser", "black_score") or table.fields.count("result") > 1:
         return table, {}
-    marks = _winners_marks(table, column) if column.field == "winner" else set(column.cells)
+    if column.field == "winner" and (numbers := _winners_ones_and_zeros(table, column)):
+        return _respelt(table, column, {**numbers, **answers}), numbers
+    marks = _winners_marks(table, column) if column.field == "winner" else set(codes_of(column.cells)[1])
     if column.field == "winner" and not table.find("draw") and not any(map(says_draw, marks)):
         table, column = _with_blanks_named(table, column)
         marks.add(_BLANK)
@@ -104,10 +107,27 @@ def _game_list(table: Table, answers: Mapping[str, str]) -> tuple[Table, Symbols
     if not table.find(*SIDES) or not names_colours(table):
         proved = {}
     guesses = {text: symbol for text, symbol in guesses.items() if symbol or counts[text] > 1}
-    results = {text: _spelt(symbol, text, table) for text, symbol in {**guesses, **answers}.items() if symbol}
+    unproved = {text: symbol for text, symbol in guesses.items() if text not in proved}
+    return _respelt(table, column, {**guesses, **answers}), unproved
+
+
+def _respelt(table: Table, column: FileColumn, symbols: Symbols) -> Table:
+    """The table with a result in the place of each of those marks in the column."""
+    codes, texts = codes_of(column.cells)
+    results = {text: _spelt(symbol, text, table) for text, symbol in symbols.items() if symbol}
     respelt = replace(column, cells=objects([results.get(text, text) for text in texts])[codes])
-    columns = [respelt if other is column else other for other in table.columns]
-    return replace(table, columns=columns), {text: guesses[text] for text in guesses if text not in proved}
+    return replace(table, columns=[respelt if other is column else other for other in table.columns])
+
+
+def _winners_ones_and_zeros(table: Table, winners: FileColumn) -> Symbols:
+    """The likeliest meanings, if the only numbers are 0 and 1: these may be scores, or number the sides."""
+    texts = codes_of(winners.cells)[1]
+    numbers = {text: number_in(text) for text in texts if not np.isnan(number_in(text))}
+    if 0 not in numbers.values() or not set(numbers.values()) <= {0, 1}:
+        return {}
+    if numbers.keys().isdisjoint(winning_sides(winners, table.columns)):  # they are players, who go by numbers
+        return {}
+    return {text: f"{number:g}" for text, number in numbers.items()}
 
 
 def _spelt(symbol: str, text: str, table: Table) -> str:
@@ -120,7 +140,9 @@ def _spelt(symbol: str, text: str, table: Table) -> str:
 def _winners_marks(table: Table, winners: FileColumn) -> set[str]:
     """The winners' texts that name no player. A name on the wrong row is a slip, and no mark either."""
     sides = winning_sides(winners, table.columns)
-    players = {player_key(name) for column in table.columns if column is not winners for name in set(column.cells)}
+    players = {
+        player_key(name) for column in table.columns if column.field in _OF_PLAYERS for name in set(column.cells)
+    }
     return {text for text in set(winners.cells[winners.cells == sides]) if player_key(text) not in players}
 
 

@@ -27,7 +27,11 @@ _PLAYER_FACTS = {
 _OF_EVENTS = {"rank", "result", "round", "opponent", *SIDES}
 ROUND_PARTS = ("opponent", "colour", "result")
 _NOT_OF_KEY, _MORE_THAN_WORDS = re.compile(r"[^\w#]|_"), re.compile(r"[\d(\[（]")
-_AFTER_PLAY = re.compile("new|after|post|final|perf(?:ormance)?|tpr|neu|nachher|nieuw|nouveau|apres|nuevo|novo|новыи")
+# A word that tells a performance or a new rating from the rating at the start.
+AFTER_PLAY = re.compile(
+    r"new|after|post|finale?|end|neue?s?|nachher|nieuwe?|nouve(?:au|l|lle)|apres|nuev[oa]|nu?ov[oa]|nowy|нов(?:ыи|ый)"
+    r"|perf(?:o|orm\w*)?|tpr|\w*leistung|\w*prestat\w*|rendim\w*|desempen\w*|suoritus\w*|перф\w*"
+)
 _OF_SEVILLA = {"gms", "bhlz", "sbgr"}
 _RIVALS = {"fide_rating", "national_rating"}
 
@@ -211,7 +215,7 @@ class Headings:
             return field
         # The brackets may tell which rating it is, as in "Elo (new)" and "Rating (rapid)".
         aside = heading_key(heading.removeprefix(bare))
-        if _AFTER_PLAY.fullmatch(aside):
+        if AFTER_PLAY.fullmatch(aside):
             return IGNORE
         return self._meanings.get(f"{aside}rating", field) if field == "rating" else field
 

@@ -1,4 +1,4 @@
-"""What the other columns of a game list say of its games: a forfeit, another result, or a chess server."""
+"""What the other columns of a game list say of its games: a forfeit, no rating, another result, or a chess server."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,24 +23,29 @@ _HALVES = ("½", "1/2", "=")  # these stand among results, but also among single
 _OF_NOTES = ("", "status", "winner", "draw")  # the fields of the columns that may have a remark
 # Under any other heading, "default" may be a setting.
 _NOTES_HEADINGS = ("", "note", "notes", "comment", "comments", "remark", "remarks", "status", "termination", "result")
+_RATED_HEADINGS = ("rated", "israted", "ratedgame", "toberated", "gewertet")
+_UNRATED_HEADINGS = ("unrated", "notrated", "friendly", "casual", "ungewertet")
+_FORFEIT, _UNRATED, _DOUBTFUL = "noted-forfeit", "noted-unrated", "doubtful-game"
+_SEVERAL = "unreadable-result.several-games"
 
 
-def heed_other_columns(table: Table, outcome: np.ndarray, event: np.ndarray) -> None:
-    """Changes `outcome` where another column calls a played game a forfeit, or gives it another result.
+def heed_other_columns(table: Table, outcome: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """Whether another column calls each row's game unrated. Changes `outcome` where one gives another result.
 
     `outcome` has codes of OUTCOME, White's and Black's for each row. `event` is each row's.
     """
-    sides = outcome.reshape(-1, 2)
+    sides, is_unrated = outcome.reshape(-1, 2), np.zeros(len(table), dtype=bool)
     _report_split_halves(table)
     for column in table.columns:
         if column.field in _OF_NOTES:
-            _heed_notes(table, column, sides, event)
+            is_unrated[_heed_notes(table, column, sides, event)] = True
     for column, stated in _other_results(table, sides[:, 0]):
         differs = np.flatnonzero(np.abs(stated - _points(sides[:, 0])) > 0)
         sides[differs] = _UNREADABLE
         for row in differs:
             texts = {"text": column.cells[row][:40], "result": table.column("result").cells[row]}
             table.report("unreadable-result.other-column", row, column, **texts)
+    return is_unrated
 
 
 def _points(outcome: np.ndarray) -> np.ndarray:
@@ -48,30 +53,54 @@ def _points(outcome: np.ndarray) -> np.ndarray:
     return np.select([outcome == code for code in _PLAYED], [1, 0.5, 0], np.nan)
 
 
-def _heed_notes(table: Table, column: FileColumn, sides: np.ndarray, event: np.ndarray) -> None:
-    """Makes forfeits of the games that the column plainly calls so, and warns of those that it only doubts."""
+def _heed_notes(table: Table, column: FileColumn, sides: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """The rows whose games the column plainly calls unrated. Changes `sides` for forfeits, and reports it all."""
     key = heading_key(column.heading)
-    doubted = np.flatnonzero(table.parse(column, lambda text: _speaks_against(key, text), False))
-    doubted = doubted[np.isin(sides[doubted, 0], _PLAYED)]
-    if not len(doubted):
-        return
-    is_forfeit = table.only(doubted).parse(
-        replace(column, cells=column.cells[doubted]), lambda text: _is_forfeit(key, text), False
-    )
-    forfeits = doubted[is_forfeit]
+    noted = np.flatnonzero(table.parse(column, lambda text: bool(_code_of_note(key, text)), False))
+    noted = noted[np.isin(sides[noted, 0], _PLAYED)]
+    if not len(noted):
+        return noted
+    codes = table.parse(column, lambda text: _code_of_note(key, text), "")[noted]
+    if _may_be_about_players(table, column):
+        codes[codes == _UNRATED] = _DOUBTFUL
+    forfeits = noted[codes == _FORFEIT]
     sides[forfeits] = np.select([sides[forfeits] == code for code in _PLAYED], _UNPLAYED, sides[forfeits])
-    for code, rows in (("noted-forfeit", forfeits), ("doubtful-game", doubted[~is_forfeit])):
+    sides[noted[codes == _SEVERAL]] = _UNREADABLE
+    for row in noted[codes == _SEVERAL]:
+        table.report(_SEVERAL, row, column, text=column.cells[row][:40])
+    for code in (_FORFEIT, _UNRATED, _DOUBTFUL):
+        rows = noted[codes == code]
         for first, games in pd.Series(rows).groupby(event[rows]).agg(["first", "size"]).itertuples(index=False):
             table.report(code, first, column, text=column.cells[first][:40], heading=column.heading, games=games)
+    return noted[codes == _UNRATED]
 
 
-def _speaks_against(key: str, text: str) -> bool:
-    """Whether a cell under the heading with that key says that its game was not played, or is not to be rated."""
-    if remarks.says_unplayed(text) or _is_forfeit(key, text):
-        return True
-    if key == "rated":
-        return remarks.says_no(text) or remarks.says_unrated(text)
-    return key in _NOTES_HEADINGS and remarks.says_unrated(text)
+def _code_of_note(key: str, text: str) -> str:
+    """The code of the problem that a cell under the heading with that key is; "" if it says nothing of its game."""
+    if _is_forfeit(key, text):
+        return _FORFEIT
+    if _is_unrated(key, text):
+        return _UNRATED
+    if key in _NOTES_HEADINGS and remarks.says_only_several_games(text):
+        return _SEVERAL
+    if remarks.says_unplayed(text) or (key in (*_NOTES_HEADINGS, *_RATED_HEADINGS) and remarks.says_unrated(text)):
+        return _DOUBTFUL
+    return ""
+
+
+def _is_unrated(key: str, text: str) -> bool:
+    """Whether a cell under the heading with that key plainly says that its game is not to be rated."""
+    if remarks.says_yes(text):
+        return key in _UNRATED_HEADINGS
+    if remarks.says_no(text):
+        return key in _RATED_HEADINGS
+    return key in (*_NOTES_HEADINGS, *_RATED_HEADINGS, "type", "gametype") and remarks.says_only_unrated(text)
+
+
+def _may_be_about_players(table: Table, column: FileColumn) -> bool:
+    """Whether the column has ratings, or each side has one like it, so that "unrated" may be said of a player."""
+    has_twin = bool(column.heading) and sum(other.heading == column.heading for other in table.columns) > 1
+    return has_twin or any(text.isdecimal() and len(text) > 2 for text in column.cells[:_LOOKED_AT])
 
 
 def _is_forfeit(key: str, text: str) -> bool:

@@ -16,7 +16,7 @@ import pandas as pd
 
 from batch.model.event import FITS, UNEQUAL_CLOCKS, EventInfo, Origin, games_frame
 from batch.model.events import Events
-from batch.model.messages import Text
+from batch.model.messages import Message, Text
 from batch.model.names import fold
 from batch.model.problems import Problem
 from batch.model.reasons import coded, objects
@@ -254,7 +254,7 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
     player, opponent = seats.player, paired(seats.player[1::2], seats.player[::2])
     _mark_byes(table, seats, opponent, cell, cells)
     outcome, points, problems = scored_sides(cells, cell, player != NOBODY, np.repeat(event, 2), table)
-    heed_other_columns(table, outcome, event)
+    is_unrated = heed_other_columns(table, outcome, event)
     colour = _colours(table)
     colour[opponent == NOBODY] = COLOUR.categories.get_loc("")
     columns = {
@@ -271,8 +271,10 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
     }
     if minutes := table.find("own_minutes"):
         columns["own_minutes"] = np.repeat(minutes.cells.astype(np.float32), 2)
-    if left_out := table.find("left_out"):
-        columns["left_out"] = np.repeat(left_out.cells, 2)
+    if (left_out := table.find("left_out")) or is_unrated.any():
+        reasons = left_out.cells.copy() if left_out else np.full(size, None)
+        reasons[is_unrated] = objects([Message("game.noted-unrated")])
+        columns["left_out"] = np.repeat(reasons, 2)
         points[pd.notna(columns["left_out"])] = 0
     return columns, problems
 

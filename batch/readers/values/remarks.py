@@ -16,6 +16,9 @@ _UNPLAYED = re.compile(rf"(?<!no )(?:{_FORFEIT})|\bdefault|\(wo\)|^ff$")
 _PLAIN_FORFEIT = re.compile(rf"(?:(?:won|win|lost|loss) )?(?:(?:by|on) default|(?:(?:by|on) )?(?:{_FORFEIT}|ff))")
 _ON_TIME = re.compile(r"time.?forfeit|forfeit\w* (?:on|by) time")
 _UNRATED = re.compile(r"\b(?:unrated|not rated|void|annull?ed|cancell?ed|friendly)\b")
+_PLAIN_UNRATED = re.compile(r"(?:unrated|not (?:to be )?rated|do not rate|void|annull?ed|friendly|casual)(?: game)?")
+SEVERAL_GAMES = r"twice|thrice|both games|(?:[2-9]|two|three|four|five) (?:times|games)|[x×] ?[2-9]|[2-9] ?[x×]"
+_SEVERAL_GAMES = re.compile(rf"(?<!\w)(?:{SEVERAL_GAMES})(?!\w)")
 _WON = re.compile(r"mate|resign|time|\bw[io]n|\bw$|aufg|sieg")
 _YES = ("yes", "y", "true", "1", "1.0", "x", "ja", "oui", "si", "sí", "sim", "да")
 _NO = ("no", "n", "false", "0", "0.0", "nein", "nee", "nej", "non", "não", "нет")
@@ -41,7 +44,22 @@ def says_only_unplayed(text: str) -> bool:
 
 
 def says_unrated(text: str) -> bool:
-    return bool(_UNRATED.search(text.lower()))
+    return bool(_UNRATED.search(text.lower())) or says_only_unrated(text)
+
+
+def says_only_unrated(text: str) -> bool:
+    """Whether it calls a game unrated, and says no more. "Bob is unrated" is about a player."""
+    return bool(_PLAIN_UNRATED.fullmatch(text.lower().strip("()[].,; ")))
+
+
+def several_games_in(text: str) -> str:
+    """The words that speak of more than one game, such as "twice"; "" if there are none."""
+    words = _SEVERAL_GAMES.search(text.lower())
+    return words[0] if words else ""
+
+
+def says_only_several_games(text: str) -> bool:
+    return bool(_SEVERAL_GAMES.fullmatch(text.lower().strip("()[].,; ")))
 
 
 def says_won(text: str) -> bool:
