@@ -217,3 +217,9 @@ def test_plain_start_ratings_need_no_question(header, row):
 @pytest.mark.parametrize("heading", ["Perf. rating", "Neue DWZ", "NewElo", "Turnierleistung"])
 def test_an_unknown_heading_with_a_word_for_after_play_has_no_ratings(heading):
     assert events_read(four_players(f"{heading},R1,R2,R3", "{rating},{rounds}")).players["rating"].isna().all()
+
+
+def test_the_officer_may_say_that_ratings_after_the_rounds_are_those_at_the_start():
+    file = four_players("R1,R2,R3,+/-,Rating", "{rounds},+12,{rating}")
+    for answer in ({"columns": {"Rating": "rating"}}, {"accept_reading": True}):
+        assert events_read(file, **answer).players["rating"].tolist() == [1700, 1900, 1600, 1800]

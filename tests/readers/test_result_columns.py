@@ -39,6 +39,7 @@ def results(file, **options):
         "Black,Result,,White | Ann,1,0,Bob | Ann,0.5,0.5,Cy | Dan,1,0,Ann",
         "Player,Opponent,Colour,Result | Ann,Bob,B,1.00 | Ann,Cy,B,0.50 | Ann,Dan,B,0.00",
         "White,Black,Winner | Ann,Bob,1 | Ann,Cy,0.5 | Ann,Dan,0",
+        "Player,Opponent,Result | Ann,Bob,1 | ,Cy,½ | ,Dan,0 | Bob,Cy,1",
         'White,Black,Result | Ann,Bob,1-0 | """",Cy,½-½ | Round 2 | -〃-,Dan,0-1',
         'White,Black,Result | Ann,Bob,1-0 | ",Cy,½-½ | ",Dan,0-1',
         "Player,Opponent,Result | Ann,Bob,1 | ditto,Cy,½ | do.,Dan,0",
@@ -80,6 +81,7 @@ def test_a_column_against_the_result_is_an_error(text, cell):
         "Ann,Bob,Bob,Ann | Cy,Dan,Cy,Dan | Ann,Cy,Cy,Ann | Bob,Dan,Bob,Dan",
         "White,Black,Winner | Drew Ash,Bob,Drew Ash | Cy,Dan,Cy | Bob,Cy,",
         "White,Black,Winner | Ann,Bob,0 | Cy,Dan,1 | Ann,Cy,draw",
+        "Round,White,Black,Winner | 1,Ann,Bob,1 | 1,Cy,Dan,2 | 2,Ann,Cy,2 | 2,Bob,Dan,0",
         "When,White,Black,Winner | 2025-06-02,Ann,Bob,0 | 2025-06-02,Cy,Dan,1 | 2025-06-09,Ann,Cy,1",
     ],
 )
@@ -213,3 +215,26 @@ def test_a_score_after_a_verb_is_no_part_of_a_name():
     assert problems_read(sheet(f"{lines} | Dan beat Cy 2-0 | Dan beat Bob", "games.txt"))["unreadable-result"] == [
         "line 5"
     ]
+
+
+def test_a_single_score_without_white_is_pointed_out():
+    assert problems_read(sheet("White,Black,Result | Ann,Bob,1 | ,Cy,0 | Bob,,1"))["opponent-missing"] == ["C3"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<td>Round<td>White<td>Black<td>Result | <td rowspan=2>1<td>Cy<td>Dan<td>1-0 | <td>Ann<td>Bob<td>1-0"
+        " | <td>2<td rowspan=2>Ann<td>Cy<td>½-½ | <td>3<td>Dan<td>0-1",
+        "<td>White<td>Black<td>Result | <td><span style='display: none'>Ash</span>Ann<td>Bob<td>1-0"
+        " | <td>Ann<td>Cy<td>½-½ | <td>Ann<td>Dan<td>0-1",
+        "<td>No<td>Name<td>1<td>2<td>3<td>4 | <td rowspan=2>1<td rowspan=2>Ann<td>x<td>1<td>½<td>0"
+        " | <td>x<td>1<td>½<td>0"
+        " | <td rowspan=2>2<td rowspan=2>Bob<td>0<td>x<td><td> | <td>0<td>x<td><td>"
+        " | <td rowspan=2>3<td rowspan=2>Cy<td>½<td><td>x<td> | <td>½<td><td>x<td>"
+        " | <td rowspan=2>4<td rowspan=2>Dan<td>1<td><td><td>x | <td>1<td><td><td>x",
+    ],
+)
+def test_a_page_is_read_as_it_is_shown_with_tall_cells_and_hidden_text(rows):
+    page = write("games.html", f"<table><tr>{rows.replace(' | ', '<tr>')}</table>")
+    assert results(page) == {"Bob": "win", "Cy": "draw", "Dan": "loss"}

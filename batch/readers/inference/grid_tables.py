@@ -55,6 +55,7 @@ def tables_in(grid: Grid, headings: Headings) -> GridTables:
         if column := table.find(*RATING_COLUMNS):
             table.report("ratings-after-play", column=column, heading=column.heading)
     taken = {number for table in left for number in table.rows.tolist()}
+    taken |= {grid.numbers[index] for layout in layouts for index in layout.block.header if _has_headings(layout)} - {0}
     left_over = [index for index in _without(rows, layouts) if grid.numbers[index] not in taken]
     unread = _unread_results(grid, left_over, _typed_players(layouts))
     # A lone row may be a remark, unless it stands among the games or next to them.
@@ -94,6 +95,11 @@ def _by_content(grid: Grid, rows: list[int], headings: Headings) -> list[Layout]
             if free.issuperset(layout.block.body) and not (chosen and layout.doubts and layout.games < _FEWEST_BESIDE)
         ]
     return sorted(chosen, key=lambda layout: layout.block.body[0])
+
+
+def _has_headings(layout: Layout) -> bool:
+    """Whether the rows above it are surely its header, though "+/-" may stand there as it does in a game."""
+    return sum(map(bool, layout.block.clues)) > 2
 
 
 def _without(rows: list[int], layouts: list[Layout]) -> list[int]:

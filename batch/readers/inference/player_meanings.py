@@ -52,9 +52,9 @@ def _is_rating_named(block: Block) -> bool:
 
 
 def may_have_performances(block: Block, meanings: Sequence[str], scores: np.ndarray) -> bool:
-    """Whether the numbers that were taken for ratings, by their content alone, follow the players' scores."""
+    """Whether the numbers that were taken for ratings, under an unknown heading, follow the players' scores."""
     place = meanings.index("rating") if "rating" in meanings else None
-    if place is None or block.clues[place] or kinds.heads_ratings(block.labels[place]):
+    if place is None or not block.labels[place] or block.clues[place] or kinds.heads_ratings(block.labels[place]):
         return False
     cells = block.columns[place]
     is_by_score = all(upper >= lower for upper, lower in pairwise(scores))

@@ -306,10 +306,10 @@ def _mark_byes(
         empty_seat = side - 1 if is_black else side + 1
         label = "?" if seats.nameless[empty_seat] else seats.label(empty_seat)
         result, text = cells[cell[side]]
-        if re.search(r".[-:]", text):
-            if not label and result.outcome == "played":
-                table.report("opponent-missing.game", row, table.find("result"), text=text)
-        elif is_black:  # a single score was read as White's, but it belongs to whoever is there
+        has_both_sides = bool(re.search(r".[-:]", text))
+        if not label and result.outcome == "played" and (has_both_sides or is_black):
+            table.report("opponent-missing.game", row, table.find("result"), text=text)
+        if is_black and not has_both_sides:  # a single score was read as White's, but it belongs to whoever is there
             result = cells[cell[side] - 1][0]
         cell[side] = byes.setdefault((cell[side], label), len(cells))
         if cell[side] == len(cells):

@@ -25,6 +25,7 @@ _MOSTLY = 0.8
 def read_sides(table: Table) -> Events:
     """The table's events, with each game once."""
     table = table.only((table.texts("name") != "") | (table.texts("opponent") != ""))
+    table = _with_names_repeated(table)
     names, opponents = table.texts("name"), table.texts("opponent")
     named = dict(zip(table.texts("no", "id"), names, strict=True))
     opponents = objects([named.get(text, text) if text.isdigit() else text for text in opponents])
@@ -56,6 +57,22 @@ def read_sides(table: Table) -> Events:
     games = replace(table, columns=[*columns, replace(result, field="result", cells=objects(cells))])
     events = read_game_list(games.only((mirror < 0) | (mirror > np.arange(len(table)))))
     return events if (colours != "")[has_opponent].all() else without_colours(events)
+
+
+def _with_names_repeated(table: Table) -> Table:
+    """The table with a player on every row, if each is typed only above their games, or in a merged cell."""
+    names = table.texts("name")
+    is_typed = names != ""
+    if is_typed.sum() > len(table) - 2 or not is_typed[0] or len(set(names[is_typed])) < is_typed.sum():
+        return table
+    typed_at = np.maximum.accumulate(np.where(is_typed, np.arange(len(table)), 0))
+    columns = [
+        replace(column, cells=np.where(column.cells == "", column.cells[typed_at], column.cells))
+        if column.field in ("name", *SIDE_FIELDS)
+        else column
+        for column in table.columns
+    ]
+    return replace(table, columns=columns)
 
 
 def _mark(text: str) -> str:

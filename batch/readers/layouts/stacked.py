@@ -12,7 +12,7 @@ from batch.model.event import BYES, games_frame, players_frame
 from batch.model.events import Events
 from batch.model.schemas import NOBODY
 from batch.readers import values
-from batch.readers.containers.grid import Grid
+from batch.readers.containers.grid import HEADER_WITHIN_LINES, Grid
 from batch.readers.layouts.scoring import scored_games
 from batch.readers.tables.preamble import DUAL_RATED, read_preamble
 from batch.readers.tables.table import FileColumn, Table
@@ -32,53 +32,46 @@ def unstack_us_chess(grid: Grid, speed: str | None = None) -> Grid:
 
     A dual-rated table has a third line with the quick rating, which is taken for that `speed`.
     """
-    header = next(
-        (
-            index
-            for index, row in enumerate(grid.rows[:300])
-            if len(row) > 3 and "USCF ID" in row[1] and "Rtg" in row[1]
-        ),
-        0,
-    )
-    if not header:
+    if not any(map(_is_us_header, grid.rows[1:HEADER_WITHIN_LINES])):
         return grid
-    flat = Grid(replace(grid.source, style="lines"))
-    width, is_dual = len(grid.rows[header]), False
+    source = replace(grid.source, style="lines") if grid.source.style == "cells" else grid.source
+    flat = Grid(source, titles=grid.titles, captions=grid.captions)
+    wanted_list = {"rapid": "Q", "blitz": "B"}.get(speed or "", "R")
+    width, dual_headers, header = 0, set(), 0  # each section has its own number of rounds, and may be dual-rated
     for row, number in zip(grid.rows, grid.numbers, strict=True):
-        cells = (row + [""] * width)[:width]
-        if "USCF ID" in cells[1] and flat.rows:
+        facts = _US_RATING.match(row[1]) if width and len(row) > 1 else None
+        if _is_us_header(row) and flat.rows:
+            width, header = len(row), len(flat.rows) - 1
+            rounds = (f"R{round_number}" for round_number in range(1, width - 2))
+            flat.rows[-1] = ["No", "Name", "Pts", *rounds, "USCF ID", "USCF", "Games"]
+        elif facts and facts["id"]:
             flat.rows[-1] = [
-                "No",
-                "Name",
-                "Pts",
-                *(f"R{round_number}" for round_number in range(1, width - 2)),
-                "USCF ID",
-                "USCF",
-                "Games",
-            ]
-        elif (facts := _US_RATING.match(cells[1])) and flat.rows and not facts["id"]:
-            is_dual = True
-            if facts["list"][-1].upper() == {"rapid": "Q", "blitz": "B"}.get(speed or "", "R"):
-                flat.rows[-1][-2:] = [facts["rating"], facts["games"] or ""]
-        elif facts and flat.rows:
-            above = (flat.rows[-1] + [""] * width)[:width]
-            rounds = [
-                f"{cell} {colour}" if cell[-1:].isdigit() else cell
-                for cell, colour in zip(above[3:], cells[3:], strict=True)
-            ]
-            flat.rows[-1] = [
-                *above[:3],
-                *(cell.strip() for cell in rounds),
-                facts["id"],
-                facts["rating"],
+                *_with_colours(flat.rows[-1], row, width),
+                *facts.group("id", "rating"),
                 facts["games"] or "",
             ]
+        elif facts:
+            dual_headers.add(header)
+            if facts["list"][-1].upper() == wanted_list:
+                flat.rows[-1][-2:] = [facts["rating"], facts["games"] or ""]
         else:
             flat.add(number, list(row))
-    if is_dual:
-        flat.rows.insert(0, ["Rating calculation:", DUAL_RATED])
-        flat.numbers.insert(0, 0)
+    for header in sorted(dual_headers, reverse=True):
+        flat.rows.insert(header, ["Rating calculation:", DUAL_RATED])
+        flat.numbers.insert(header, 0)
     return flat
+
+
+def _is_us_header(row: list[str]) -> bool:
+    """Whether the row is the second line of a US Chess table's header."""
+    return len(row) > 3 and "USCF ID" in row[1] and "Rtg" in row[1]
+
+
+def _with_colours(first: list[str], second: list[str], width: int) -> list[str]:
+    """A player's first line, with the colour from the second after each opponent's number."""
+    first, second = ((line + [""] * width)[:width] for line in (first, second))
+    games = zip(first[3:], second[3:], strict=True)
+    return [*first[:3], *(f"{cell} {colour}".strip() if cell[-1:].isdigit() else cell for cell, colour in games)]
 
 
 def is_source_report(grid: Grid) -> bool:
