@@ -223,3 +223,9 @@ def test_the_officer_may_say_that_ratings_after_the_rounds_are_those_at_the_star
     file = four_players("R1,R2,R3,+/-,Rating", "{rounds},+12,{rating}")
     for answer in ({"columns": {"Rating": "rating"}}, {"accept_reading": True}):
         assert events_read(file, **answer).players["rating"].tolist() == [1700, 1900, 1600, 1800]
+
+
+def test_given_names_in_a_list_of_members_are_no_winners():
+    members = [("aash", "Ann Ash"), ("bbay", "Bob Bay"), ("ccox", "Cy Cox"), ("dday", "Dan Day")]
+    rows = "".join(f"{login},{name},1800,{name.split()[0]}\n" for login, name in members)
+    assert set(problems_read(write("members.csv", "Login,Name,Rating,Known as\n" + rows))) == {"not-an-event"}

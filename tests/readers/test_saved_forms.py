@@ -217,7 +217,7 @@ def test_column_option_names_unknown_headings():
 
 def test_two_rating_columns():
     header, *rows = crosstable()
-    file = save([["Elo (new)", *header], *([row[2] + 7, *row] for row in rows)])
+    file = save([["Elo (May)", *header], *([row[2] + 7, *row] for row in rows)])
     assert "rival-columns" in problems(file)
     assert figures(file, "--column", "Rating=rating") == FIGURES
 

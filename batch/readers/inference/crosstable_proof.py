@@ -9,6 +9,7 @@ from batch.readers.inference.player_meanings import may_have_performances, with_
 from batch.readers.inference.written_sides import grid_sides, swiss_sides
 
 Meanings = dict[int, str]  # of the columns of results, by their places
+MAY_BE_PERFORMANCES = Message("doubt.performances")
 
 
 def layout_with(block: Block, of_results: Meanings, is_grid: bool) -> tuple[Layout, LearntNotation] | None:
@@ -27,5 +28,5 @@ def layout_with(block: Block, of_results: Meanings, is_grid: bool) -> tuple[Layo
         fields = [new.field for old, new in zip(table.columns, learnt.table.columns, strict=True) if not old.field]
         meanings[unread[fields.index("points")]] = "points"
     if may_have_performances(block, meanings, learnt.scores):
-        doubts = list(dict.fromkeys([*doubts, Message("doubt.ratings")]))
+        doubts.append(MAY_BE_PERFORMANCES)
     return Layout(block, [meaning or IGNORE for meaning in meanings], learnt.games, doubts), learnt

@@ -242,7 +242,15 @@ def _winners(block: Block, players: tuple[int, ...], others: dict[int, list[str]
     places = [
         place for place, cells in others.items() if block.clues[place] not in (*SIDES, "loser") and names_players(cells)
     ]
-    return [place for place in places if block.clues[place] == "winner"] or places
+    return [place for place in places if block.clues[place] == "winner"] or [
+        place for place in places if not any(_repeats(others[place], side) for side in names)
+    ]
+
+
+def _repeats(cells: kinds.Cells, names: kinds.Cells) -> bool:
+    """Whether each cell is the name beside it or a part of that, as in a list of members; and not one winner's."""
+    words = [[set(player_key(text).split()) for text in pair] for pair in zip(cells, names, strict=True)]
+    return len(set(names)) * 2 > len(names) and all(part <= whole for part, whole in words)
 
 
 def _is_unknown_header(row: Row, below: list[Row]) -> bool:

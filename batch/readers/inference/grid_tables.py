@@ -10,6 +10,7 @@ from batch.readers.containers.typed_lines import has_result, typed_game
 from batch.readers.inference import cell_kinds as kinds
 from batch.readers.inference.block import Layout
 from batch.readers.inference.crosstable_layouts import crosstable_layouts
+from batch.readers.inference.crosstable_proof import MAY_BE_PERFORMANCES
 from batch.readers.inference.game_list_layouts import game_list_layouts
 from batch.readers.inference.player_meanings import may_have_new_ratings
 from batch.readers.inference.recut import as_players_by_words, as_typed_games, as_words
@@ -108,7 +109,9 @@ def _without(rows: list[int], layouts: list[Layout]) -> list[int]:
 
 
 def _merit(layouts: list[Layout]) -> tuple[int, int]:
-    return sum(layout.games for layout in layouts), -sum(len(layout.doubts) for layout in layouts)
+    # Rows that are cut anew lose their headings. That must not pass for an answer to the doubt about one.
+    doubts = [doubt for layout in layouts for doubt in layout.doubts if doubt != MAY_BE_PERFORMANCES]
+    return sum(layout.games for layout in layouts), -len(doubts)
 
 
 def _typed_players(layouts: list[Layout]) -> set[str]:

@@ -14,8 +14,9 @@ from batch.readers.inference.cell_kinds import Cells
 from batch.readers.languages.headings import round_of
 from batch.readers.values import is_title
 
-# Of two players with different scores, how often the better one has the higher number. For ratings it is about 0.75.
-_AS_PERFORMANCES_DO = 0.88
+# Of two players with different scores, how often the better one has the higher number. In real events it is
+# 0.6 to 0.85 for ratings, and 0.8 to 0.95 for performances.
+_AS_PERFORMANCES_DO = 0.85
 _NAMES = ("name", "last_name", "first_name")
 _OF_GAMES = ("white", "black", "result", "winner", "loser", "draw", "round", "opponent", "colour", "date", "event")
 
