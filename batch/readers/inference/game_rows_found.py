@@ -242,9 +242,11 @@ def _winners(block: Block, players: tuple[int, ...], others: dict[int, list[str]
     places = [
         place for place, cells in others.items() if block.clues[place] not in (*SIDES, "loser") and names_players(cells)
     ]
-    return [place for place in places if block.clues[place] == "winner"] or [
-        place for place in places if not any(_repeats(others[place], side) for side in names)
-    ]
+    if headed := [place for place in places if block.clues[place] == "winner"]:
+        return headed
+    if all(block.clues[place] in _PLAYERS for place in players):
+        return places
+    return [place for place in places if not any(_repeats(others[place], side) for side in names)]
 
 
 def _repeats(cells: kinds.Cells, names: kinds.Cells) -> bool:
