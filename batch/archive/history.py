@@ -13,7 +13,7 @@ from batch.archive.rating_lists import list_figures, rows_of_lines
 from batch.ledger.paths import relative
 from batch.model.edition import Edition
 from batch.model.event import PLAIN_GAME, Source
-from batch.model.list_results import EARLIER, Histories
+from batch.model.list_results import EARLIER, Histories, in_order_of_play
 from batch.model.messages import Message, Text, rating_or_unrated, sentences
 from batch.model.months import month_name
 from batch.model.reasons import coded, objects, overlaid
@@ -51,8 +51,8 @@ def histories(
     """The histories of the people whom `keep` marks, up to each list's month in `last`.
 
     The run must have kept their sums. Unless `in_full`, the result has only the months in which something happened,
-    only the workings that say more than the games' `sum`, and neither names nor source cells; but its games include the
-    guests' sides. The months before `first` are left out, and their games are not loaded.
+    only the workings that say more than the games' `sum`, and neither names nor source cells; and its games are not
+    sorted, but include the guests' sides. The months before `first` are left out.
     """
     records = records_up_to(archive, last)
     shown = [(replay, record) for replay, record in records if record.month >= first]
@@ -278,7 +278,7 @@ def _all_sides(records: Records, keep: np.ndarray, with_guests: bool) -> pd.Data
 
 
 def _games(sides: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
-    """The sides in each person's order of play. `event` is the version, and `at` its number."""
+    """The sides with their place in the `order` of play. `event` is the version, and `at` its number."""
     sides = sides.assign(
         **{key: sides[key] / 100 for key in ("score", "expected", "change")},
         at=sides["event"].map(events["number"]).astype(int),
@@ -288,12 +288,14 @@ def _games(sides: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
     ).rename(columns={"outcome": "result", "counted": "counts"})
     by_name = sides["event"].map(events["name"].rank(method="dense"))
     turn = sides["turn"].fillna(0) if "turn" in sides else np.zeros(len(sides))
-    order = np.lexsort((sides["round"].fillna(0), by_name, sides["day"], turn, sides["period"], sides["person"]))
-    return sides.drop(columns=["start", "period", "is_guest"]).iloc[order]
+    order = np.empty(len(sides), dtype=np.int32)
+    order[np.lexsort((sides["round"].fillna(0), by_name, sides["day"], turn, sides["period"]))] = np.arange(len(sides))
+    return sides.drop(columns=["start", "period", "is_guest"]).assign(order=order)
 
 
 def _in_full(archive: OpenArchive, sides: pd.DataFrame, events: pd.DataFrame) -> pd.DataFrame:
-    """The sides with their event's and opponent's names, their dates as text, and their cells."""
+    """The sides in order, with their event's and opponent's names, their dates as text, and their cells."""
+    sides = in_order_of_play(sides)
     people, event_of_side = archive.people.table, events.loc[sides["event"]].set_axis(sides.index)
     in_archive = cache(lambda file: relative(file, archive.settings.folder))
 

@@ -71,7 +71,8 @@ def _store_period(archive: OpenArchive, replay: Replay, month: int, new: Publish
     ledger, speed = archive.published.ledger, replay.speed
     store_month(ledger, speed, replay.months[month], people)
     if speed == "standard":
-        ledger_lists.write_derived(ledger, speed, month, NORMS, new.norms[new.norms["month"] == month])
+        norms = new.norms[new.norms["month"] == month]
+        ledger_lists.write_derived(ledger, speed, month, NORMS, norms if len(norms) else [])  # a frame is slow to load
     if issue := archive.published.latest.get((speed, month)):
         ledger_lists.set_rules(ledger, issue.id, replay.plan.rules_of(month))
         ledger_lists.set_corrections(ledger, issue.id, new.corrections[new.corrections["list"] == issue.id])

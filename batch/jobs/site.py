@@ -13,11 +13,10 @@ from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_publi
 from batch.archive.rating_lists import list_rows
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import MANIFEST, SiteChanges, update_site
-from batch.disk.stamps import stamp_of
 from batch.inbox.file_reading import Progress
 from batch.jobs.report_notes import Hiding, note_on_published
 from batch.ledger.people import read_labels
-from batch.ledger.stored_lists import PublishedList, list_file, read_corrections
+from batch.ledger.stored_lists import PublishedList, list_stamps, read_corrections
 from batch.model.edition import Edition
 from batch.model.hidden import NOBODY_HIDDEN, Hidden
 from batch.model.list_results import Frozen, Publication, RatingList
@@ -86,7 +85,7 @@ def publication(archive: OpenArchive) -> Publication:
     editions = {speed: replays[speed].edition_of_list(month) for speed, month in last.items()}
     labels, corrections = read_labels(ledger), corrections_table(archive, read_corrections(ledger))
     return Publication(
-        [_frozen(archive, published.latest[speed, month]) for speed in replays for month in published.months(speed)],
+        _frozen_lists(archive),
         histories(archive, everybody(archive.people), last, corrections, in_full=False),
         archive.hidden,
         labels.assign(person=archive.people.register.roots()[labels["person"]]),
@@ -114,11 +113,17 @@ def _method(archive: OpenArchive, speed: str, month: int, edition: Edition) -> d
     return method_in(records_up_to(archive, {speed: month}), edition) | steps_for_a_calculator(edition)
 
 
-def _frozen(archive: OpenArchive, stored: PublishedList) -> Frozen:
-    digest = stamp_of(list_file(archive.published.ledger, stored.id))
-    return Frozen(
-        month_name(stored.month), stored.speed, stored.revision, digest, partial(frozen_list, archive, stored)
-    )
+def _frozen_lists(archive: OpenArchive) -> list[Frozen]:
+    """Returns the published lists, each speed's in order."""
+    published = archive.published
+    stamps = list_stamps(published.ledger)
+    issues = (published.latest[speed, month] for speed in archive.replays for month in published.months(speed))
+    return [
+        Frozen(
+            month_name(issue.month), issue.speed, issue.revision, stamps[issue.id], partial(frozen_list, archive, issue)
+        )
+        for issue in issues
+    ]
 
 
 def frozen_list(archive: OpenArchive, stored: PublishedList) -> RatingList:

@@ -145,11 +145,12 @@ class Ledger:
         folder = self.folder / BACKUPS
         earlier = sorted(path.stem.removeprefix("ledger-") for path in folder.glob(f"ledger-{'[0-9]' * 5}.sqlite"))
         clear_drafts(folder, lambda name: name.startswith(("facts-", "ledger-")))
-        if earlier and holds(folder / f"ledger-{earlier[-1]}.sqlite", self.path.read_bytes()):
+        data = self.path.read_bytes()
+        if earlier and holds(folder / f"ledger-{earlier[-1]}.sqlite", data):
             return
         number = f"{int(earlier[-1]) + 1 if earlier else 1:05}"
-        copies = {folder / f"facts-{number}.xlsx": facts, folder / f"ledger-{number}.sqlite": self.path}
-        write_together({copy: path.read_bytes() for copy, path in copies.items() if path.exists()})
+        of_facts = {folder / f"facts-{number}.xlsx": facts.read_bytes()} if facts.exists() else {}
+        write_together(of_facts | {folder / f"ledger-{number}.sqlite": data})
         for old in [*earlier, number][:-_COPIES_KEPT]:
             (folder / f"facts-{old}.xlsx").unlink(missing_ok=True)
             (folder / f"ledger-{old}.sqlite").unlink()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from batch.disk.stamps import stamp_of_program
+from batch.disk.stamps import stamp_of, stamp_of_program
 from batch.editions.list_rules import ListRules
 from batch.ledger.database import Ledger, one_of, packed
 from batch.ledger.paths import absolute, relative
@@ -66,6 +66,11 @@ def set_rules(ledger: Ledger, id: int, rules: ListRules) -> None:
 def list_file(ledger: Ledger, id: int) -> bytes:
     """The CSV file of that revision, as it was published."""
     return ledger.unpacked(ledger.rows("SELECT file FROM lists WHERE id = ?", id)[0][0])
+
+
+def list_stamps(ledger: Ledger) -> dict[int, str]:
+    """A stamp of each revision's file, by its ID."""
+    return {id: stamp_of(file) for id, file in ledger.rows("SELECT id, file FROM lists")}
 
 
 def list_rows(ledger: Ledger, id: int) -> pd.DataFrame:

@@ -96,6 +96,11 @@ class Histories:
     earlier: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=EARLIER).astype({"person": int}))
 
 
+def in_order_of_play(games: pd.DataFrame) -> pd.DataFrame:
+    """Returns rows of `Histories.games` by person, and each person's as they were played."""
+    return games.sort_values(["person", "order"])
+
+
 class Frozen(NamedTuple):
     """A published list, which is read only if its pages are to be made."""
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from batch.disk.site_folder import Pages
 from batch.disk.stamps import stamp_of
+from batch.model.list_results import in_order_of_play
 from batch.reports.documents.site_content import Site
 from batch.reports.documents.site_event_parts import part_notices
 from batch.reports.documents.site_event_tables import events_index, site_events, site_norms
-from batch.reports.formats.html.site_stamps import game_stamps
 from batch.reports.formats.html.site_tables import MINOR, paged, tables_page
 from batch.reports.style import Style
 from batch.reports.words import say
@@ -28,10 +28,10 @@ def event_indexes(site: Site, style: Style) -> Iterator[tuple[str, bytes]]:
         yield f"events/{stem}.html", page
 
 
-def event_pages(site: Site, style: Style, look: str) -> Pages:
-    """A page for each event on each list. `look` is the stamp of all that bears on every page."""
-    of_games = np.zeros(len(site.events), dtype=np.uint64)
-    np.add.at(of_games, site.games["event"], game_stamps(site))
+def event_pages(site: Site, style: Style, look: str, of_games: np.ndarray) -> Pages:
+    """A page for each event on each list. `look` stamps what bears on every page, and `of_games` each game."""
+    of_events = np.zeros(len(site.events), dtype=np.uint64)
+    np.add.at(of_events, site.games["event"], of_games)
     events = {f"events/{event.page}": event for event in site.events.itertuples()}
     notices = part_notices(site.events)
     norms = dict(iter(site.judged_norms.groupby("at")))
@@ -41,7 +41,7 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
         wanted = pd.Series([events[name].Index for name in names], names)
         sides_so_far = wanted.map(site.games["event"].value_counts()).cumsum()
         for _, some in wanted.groupby(sides_so_far // _SIDES_AT_ONCE):
-            yield from make_together(list(some.index), site.games[site.games["event"].isin(some)])
+            yield from make_together(list(some.index), in_order_of_play(site.games[site.games["event"].isin(some)]))
 
     def make_together(names: list[str], sides: pd.DataFrame) -> Iterator[tuple[str, bytes]]:
         chosen = [events[name] for name in names]
@@ -63,5 +63,5 @@ def event_pages(site: Site, style: Style, look: str) -> Pages:
     stamps = {}
     for name, event in events.items():
         shown = (event.place, event.start, notices.get(event.Index), of_norms.get(event.at))
-        stamps[name] = stamp_of(look, int(of_games[event.Index]), *shown)
+        stamps[name] = stamp_of(look, int(of_events[event.Index]), *shown)
     return Pages(stamps, make)

@@ -18,6 +18,7 @@ from batch.reports.formats.html.site_events import event_indexes, event_pages
 from batch.reports.formats.html.site_exports import export_pages
 from batch.reports.formats.html.site_groups import group_pages
 from batch.reports.formats.html.site_lists import current_list_pages, list_stem, monthly_lists
+from batch.reports.formats.html.site_stamps import game_stamps
 from batch.reports.formats.html.site_tables import MINOR
 from batch.reports.style import Style
 from batch.reports.words import say, spoken
@@ -45,8 +46,9 @@ def site_pages(source: Publication, newest: list[RatingList], style: Style) -> l
         "about.html": _about(site, style),
         "index.html": _front_page(site, current, style, groups),
     }
-    pages = [ready(asset_files(style) | moved), site_players.player_pages(site, style, look)]
-    pages.append(event_pages(site, style, look))
+    of_games = game_stamps(site)
+    pages = [ready(asset_files(style) | moved), site_players.player_pages(site, style, look, of_games)]
+    pages.append(event_pages(site, style, look, of_games))
     pages += monthly_lists(site, style, look)
     if style.arbiters_lists_on_site:
         pages += [export_pages(rating_list, "lists/") for rating_list in newest]

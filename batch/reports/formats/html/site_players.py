@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from batch.disk.site_folder import Pages
 from batch.model.columns import HISTORY_GAMES, LIST, ON_SITE, Column
 from batch.model.event import SPEEDS
+from batch.model.list_results import in_order_of_play
 from batch.reports.documents import career_tables
 from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.printed_rows import dispensable
@@ -33,7 +35,7 @@ _KEYS = {
 }
 TABLES = {name: [_COLUMNS[key] for key in keys] for name, keys in _KEYS.items()}
 _MINOR = ("when",)
-_PLAYERS_AT_ONCE = 2000
+_ROWS_AT_ONCE, _BESIDES_GAMES = 70_000, 10  # a page counts as its games and a few rows more
 _MOST_WITH_ALL_OPPONENTS = 10_000  # players; among more, few meet twice, and the table would only repeat the games
 _DIFFERENCES = ("difference", "difference_used")  # these follow from the ratings, and a phone has no room for them
 
@@ -50,17 +52,18 @@ def _across(site: Site) -> int:
     return len(game_columns(site)) - 1
 
 
-def player_pages(site: Site, style: Style, look: str) -> Pages:
-    """A page for each listed player who is not hidden. `look` is the stamp of all that bears on every page."""
+def player_pages(site: Site, style: Style, look: str, of_games: np.ndarray) -> Pages:
+    """A page for each listed player who is not hidden. `look` stamps what bears on all, and `of_games` each game."""
     people, remarks = site.people[site.people["page"] != ""], career_tables.remarks(site)
     fewest_meetings = 2 if len(people) > _MOST_WITH_ALL_OPPONENTS else 1
     names = ("players/" + people["page"]).tolist()
-    stamps = person_stamps(site, remarks)[people.index] ^ np.uint64(int(look, 16) ^ fewest_meetings)
+    stamps = person_stamps(site, of_games, remarks)[people.index] ^ np.uint64(int(look, 16) ^ fewest_meetings)
 
     def make(wanted: list[str]) -> Iterator[tuple[str, bytes]]:
         chosen = people.index[pd.Index(names).get_indexer(wanted)]
-        for first in range(0, len(chosen), _PLAYERS_AT_ONCE):
-            yield from _pages(site, style, chosen[first : first + _PLAYERS_AT_ONCE], remarks, fewest_meetings)
+        rows_so_far = (site.games["person"].value_counts().reindex(chosen, fill_value=0) + _BESIDES_GAMES).cumsum()
+        for _, some in rows_so_far.groupby(rows_so_far // _ROWS_AT_ONCE):
+            yield from _pages(site, style, some.index, remarks, fewest_meetings)
 
     return Pages({name: f"{stamp:x}" for name, stamp in zip(names, stamps.tolist(), strict=True)}, make)
 
@@ -83,7 +86,7 @@ def _pages(
     def theirs(rows: pd.DataFrame) -> pd.DataFrame:
         return rows[rows["person"].isin(people)]
 
-    games, months = career_tables.shown_games(site, theirs(site.games)), theirs(site.months)
+    games, months = career_tables.shown_games(site, in_order_of_play(theirs(site.games))), theirs(site.months)
     record = career_tables.records(games)
     opponents = career_tables.opponents(games, fewest_meetings)
     wins = career_tables.best_wins(games)
@@ -92,7 +95,7 @@ def _pages(
     parts = {
         "months": _by_career(months.assign(heading=career_tables.month_headings(months))),
         "earlier": _by_career(theirs(site.earlier)),
-        "games": _by_career(games, zip(games["month"].tolist(), _game_rows(site, games), strict=True)),
+        "games": _by_career(*_joined_by_month(games, _game_rows(site, games))),
         "standing": _by_career(theirs(site.source.standing)),
         "remarks": _by_career(theirs(remarks)),
         "record": _by_career(record, _rows(site, TABLES["record"], record)),
@@ -148,6 +151,15 @@ def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
     return rows
 
 
+def _joined_by_month(games: pd.DataFrame, rows: list[str]) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
+    """The first game of each person's month; and for each of those, the month's name and all its games' rows."""
+    keys = games[["person", "speed", "month"]]
+    starts = np.flatnonzero((keys != keys.shift()).any(axis=1)).tolist()
+    joined = ("".join(rows[start:end]) for start, end in pairwise([*starts, len(rows)]))
+    firsts = keys.iloc[starts]
+    return firsts, list(zip(firsts["month"].tolist(), joined, strict=True))
+
+
 def _rating_and_k(rating: float, k: float) -> str:
     text = ""
     if rating:
@@ -179,13 +191,10 @@ def _section(speed: str, parts: dict[str, list[Any]], previous_list: Mapping[str
 
 def _games_by_month(months: list[Any], games: list[tuple[str, str]], across: int) -> Markup:
     """The newest month first: its heading, its games' rows, and its calculation."""
-    rows_of: dict[str, list[str]] = {}
-    for name, row in games:
-        rows_of.setdefault(name, []).append(row)
-    rows = []
+    rows_of, rows = dict(games), []
     for month in reversed(months):
         rows.append(f"<tr><th colspan={across}>{month.heading}")
-        rows += rows_of.get(month.month, ())
+        rows.append(rows_of.get(month.month, ""))
         if month.working:
             rows.append(f"<tr class=why><td colspan={across}>{escape(month.working, quote=False)}")
     return body(rows)

@@ -30,10 +30,10 @@ def game_stamps(site: Site) -> np.ndarray:
     )
 
 
-def person_stamps(site: Site, remarks: pd.DataFrame) -> np.ndarray:
+def person_stamps(site: Site, of_games: np.ndarray, remarks: pd.DataFrame) -> np.ndarray:
     """A stamp for each row of `site.people`, from the person's details, games, months, standing and remarks."""
     stamps = row_stamps(site.people).copy()
-    np.add.at(stamps, site.games["person"], game_stamps(site))
+    np.add.at(stamps, site.games["person"], of_games)
     for rows in (site.months, site.earlier, site.source.standing, remarks):
         rows = rows[rows["person"].between(0, len(stamps) - 1)]
         np.add.at(stamps, rows["person"], row_stamps(rows.drop(columns="person")))
