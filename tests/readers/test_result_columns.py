@@ -34,6 +34,8 @@ def results(file, **options):
         "White,Black,Winner,Result | Bob,Ann,,Black wins | Ann,Cy,,Draw | Dan,Ann,Dan,White wins",
         "Winner,Loser,Score | Ann,Bob,1-0 | Ann,Cy,½-½ | Dan,Ann,1-0",
         "Winner,Loser,Result | Ann,Bob,won on tiebreak | Ann,Cy,insufficient material | Dan,Ann,time forfeit",
+        "Winner,Loser,Result | Ann,Bob,mate | Ann,Cy,drawByTime | Dan,Ann,time",
+        "Winner,Loser,Result | Ann,Bob,mate | Ann,Cy,DRAW_AGREED | Dan,Ann,time",
         "Player 1,Player 2,Colour,Winner | Ann,Bob,Black,Black | Ann,Cy,White,draw | Ann,Dan,Black,White",
         "Player 1,Player 2,White player,Winner | Ann,Bob,Bob,Ann | Ann,Cy,Cy,draw | Ann,Dan,Ann,Dan",
         "Black,Result,,White | Ann,1,0,Bob | Ann,0.5,0.5,Cy | Dan,1,0,Ann",
@@ -118,6 +120,8 @@ def test_new_ratings_and_those_of_an_unknown_side_are_not_taken(text):
         "White,Black,Result,Notes | Bob,Ann,0-1,Default | Ann,Cy,1-0,Cy forfeits on time",
         "White,Black,Result,Bemerkung | Bob,Ann,0-1,(kampflos) | Ann,Cy,1-0,",
         "White,Black,Result,Forfeit | Bob,Ann,0-1,x | Ann,Cy,1-0,",
+        "White,Black,Result,Forfeit | Bob,Ann,0-1,FF | Ann,Cy,1-0,",
+        "White,Black,Result,Notes | Bob,Ann,0-1,ff | Ann,Cy,1-0,",
         "White,Black,Result,Played | Bob,Ann,0-1,no | Ann,Cy,1-0,yes",
         "Winner,Loser,Draw,Result | Ann,Bob,no,won by default | Ann,Cy,no,1-0",
         "Player,Opponent,Result,Notes | Ann,Bob,1, | Ann,Cy,1, | Bob,Ann,0,no show | Cy,Ann,0,",
@@ -126,6 +130,12 @@ def test_new_ratings_and_those_of_an_unknown_side_are_not_taken(text):
 def test_a_note_that_plainly_says_forfeit_makes_one(text):
     assert results(sheet(text)) == {"Bob": "forfeit win", "Cy": "win"}
     assert set(problems_read(sheet(text))) == {"noted-forfeit"}
+
+
+def test_initials_under_another_heading_make_no_forfeit():
+    file = sheet("White,Black,Result,Entered by | Ann,Bob,1-0,FF | Ann,Cy,1-0,JK")
+    assert results(file) == {"Bob": "win", "Cy": "win"}
+    assert set(problems_read(file)) == {"doubtful-game"}
 
 
 def test_a_forfeit_on_blacks_own_row_is_blacks():
@@ -215,6 +225,12 @@ def test_a_score_after_a_verb_is_no_part_of_a_name():
     assert problems_read(sheet(f"{lines} | Dan beat Cy 2-0 | Dan beat Bob", "games.txt"))["unreadable-result"] == [
         "line 5"
     ]
+
+
+@pytest.mark.parametrize("total", ["2-0", "1½-½", "10:2"])
+def test_scores_of_matches_are_not_proposed_as_results_of_games(total):
+    lines = f"Ann beat Bob {total} | Cy lost to Dan {total} | Ann drew Cy 1-1 | Bob beat Dan 2-0"
+    assert problems_read(sheet(lines, "games.txt"))["unreadable-result"] == [f"line {line}" for line in (1, 2, 3, 4)]
 
 
 def test_a_single_score_without_white_is_pointed_out():

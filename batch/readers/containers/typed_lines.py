@@ -5,13 +5,13 @@ from functools import cache
 
 from batch.readers import values
 from batch.readers.values.notation import ONE_SCORE
-from batch.readers.values.remarks import SEVERAL_GAMES, says_unplayed, says_unrated, several_games_in
+from batch.readers.values.remarks import SEVERAL_GAMES, TOTAL_SCORE, says_unplayed, says_unrated, several_games_in
 
 _SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
     rf"\(?(?P<result>{_SCORE} ?[-–—:/] ?{_SCORE}(?: ?\(?(?i:ff?|k|wo|def|r)\b\)?)?|(?i:drawn?|remise?)|½|1/2|=|\*)\)?"
 )
-_TOTAL = r"(?P<total>[0-9½.]{1,3}[-–:][0-9½.]{1,3})"  # after a verb and both names, as in "Ann beat Bob 2-0"
+_TOTAL = rf"(?P<total>{TOTAL_SCORE})"  # after a verb and both names, as in "Ann beat Bob 2-0"
 _DATE = r"(?P<date>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})"
 # A date, a board's number or a bullet may stand first. A star before a name is a remark too.
 _NUMBER = r"(?:[0-9]{1,3}[.):]?|[^\W\d]{1,6}\.? [0-9]{1,3}[.):])"
@@ -66,7 +66,7 @@ def typed_game(line: str) -> list[str]:
     """The first player's colour, the date, each player with their rating, and the result; nothing for any other line.
 
     A verb does not tell who had White, so it gives two scores in place of the result. A remark against rating the
-    game follows in a cell of its own.
+    game, or a score of several games, follows in a cell of its own.
     """
     if len(line) > _LONGEST_LINE:
         return []
@@ -78,11 +78,11 @@ def typed_game(line: str) -> list[str]:
         if not (_is_one_name(white) and _is_one_name(black)):
             continue
         results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
-        if scores and match["total"] and not has_result(match["total"]):  # of several games, and so no win
-            results = re.split("[-–:]", match["total"])
         asides = [aside[0].strip(", ") for side in _SIDES for aside in _ASIDES.finditer(match[side])]
         remark = " ".join([*asides, match["remark"] or ""]).strip()
-        if several := several_games_in(remark):
+        if scores and match["total"] and not has_result(match["total"]):
+            results.append(f"{match['total']} in games")
+        elif several := several_games_in(remark):
             results.append(several)
         elif says_unplayed(remark):
             results[-1] += " ff"

@@ -21,8 +21,8 @@ _UNPLAYED = OUTCOME.categories.get_indexer(["forfeit win", "unplayed draw", "for
 _UNREADABLE = OUTCOME.categories.get_loc("unreadable")
 _HALVES = ("½", "1/2", "=")  # these stand among results, but also among single scores
 _OF_NOTES = ("", "status", "winner", "draw")  # the fields of the columns that may have a remark
-# Under any other heading, "default" may be a setting.
 _NOTES_HEADINGS = ("", "note", "notes", "comment", "comments", "remark", "remarks", "status", "termination", "result")
+_FORFEITS_IN_NOTES = ("default", "ff")  # under another heading, they may be a setting and somebody's initials
 _RATED_HEADINGS = ("rated", "israted", "ratedgame", "toberated", "gewertet")
 _UNRATED_HEADINGS = ("unrated", "notrated", "friendly", "casual", "ungewertet")
 _FORFEIT, _UNRATED, _DOUBTFUL = "noted-forfeit", "noted-unrated", "doubtful-game"
@@ -105,10 +105,13 @@ def _may_be_about_players(table: Table, column: FileColumn) -> bool:
 
 def _is_forfeit(key: str, text: str) -> bool:
     """Whether a cell under the heading with that key leaves no doubt that its game was not played."""
-    if remarks.says_only_unplayed(text) or (text.lower() == "default" and key in _NOTES_HEADINGS):
+    asks_of_forfeit = remarks.says_only_unplayed(key) or key == "default"
+    if text.lower() in _FORFEITS_IN_NOTES:
+        return key in _NOTES_HEADINGS or asks_of_forfeit
+    if remarks.says_only_unplayed(text):
         return True
     if remarks.says_yes(text):
-        return remarks.says_only_unplayed(key) or key == "default"
+        return asks_of_forfeit
     return key == "played" and remarks.says_no(text) and not text[0].isdigit()  # a number may count games
 
 

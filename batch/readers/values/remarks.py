@@ -7,7 +7,8 @@ from batch.readers.values import plain
 # Whole words, since "withdrew" and "Andrew" are no draws.
 _DRAW = re.compile(
     r"\b(?:remi(?:se?s?)?|rem[ií]z\w*|dr[ae]w[ns]?|tied?(?![- ]?break)|stalemate|repetition|insufficient|patt?a?|tablas"
-    r"|null[ae]?|empat\w*|unentsch\w*|[uo]avgj\w*|tasap\w*|beraber\w*|döntetlen|нич(?:ья|\.|\b))(?!\w)"
+    r"|draw(?:_|by)\w+|null[ae]?|empat\w*|unentsch\w*|[uo]avgj\w*|tasap\w*|beraber\w*|döntetlen"
+    r"|нич(?:ья|\.|\b))(?!\w)"
     r"|½|(?<![0-9])(?:1/2|0[.,]50?)(?![0-9])|^[=d]$"
 )
 _PLAIN_DRAW = re.compile(r"(?:drawn?|remise?|tablas|nulle|patta|empate|stalemate)(?: agreed| by [\w ]+)?")
@@ -17,7 +18,11 @@ _PLAIN_FORFEIT = re.compile(rf"(?:(?:won|win|lost|loss) )?(?:(?:by|on) default|(
 _ON_TIME = re.compile(r"time.?forfeit|forfeit\w* (?:on|by) time")
 _UNRATED = re.compile(r"\b(?:unrated|not rated|void|annull?ed|cancell?ed|friendly)\b")
 _PLAIN_UNRATED = re.compile(r"(?:unrated|not (?:to be )?rated|do not rate|void|annull?ed|friendly|casual)(?: game)?")
-SEVERAL_GAMES = r"twice|thrice|both games|(?:[2-9]|two|three|four|five) (?:times|games)|[x×] ?[2-9]|[2-9] ?[x×]"
+TOTAL_SCORE = r"[0-9½.]{1,3}[-–:][0-9½.]{1,3}"
+SEVERAL_GAMES = (
+    r"twice|thrice|both games|(?:[2-9]|two|three|four|five) (?:times|games)|[x×] ?[2-9]|[2-9] ?[x×]"
+    rf"|{TOTAL_SCORE} in games"
+)
 _SEVERAL_GAMES = re.compile(rf"(?<!\w)(?:{SEVERAL_GAMES})(?!\w)")
 _WON = re.compile(r"mate|resign|time|\bw[io]n|\bw$|aufg|sieg")
 _YES = ("yes", "y", "true", "1", "1.0", "x", "ja", "oui", "si", "sí", "sim", "да")
