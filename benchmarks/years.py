@@ -19,15 +19,8 @@ PAGES = (
 
 def publish(name: str, month: int) -> Command:
     """Publishes up to that month of the year after the archive's last. Its site stays from one run to the next."""
-    return (
-        *RATINGDESK,
-        "publish",
-        name,
-        "--month",
-        f"{2016 + MONTHS[name] // 12}-{month:02}",
-        "--out",
-        f"{name}-reports",
-    )
+    year = 2016 + MONTHS[name] // 12
+    return (*RATINGDESK, "publish", name, "--month", f"{year}-{month:02}", "--out", f"{name}-reports")
 
 
 def make_archives() -> None:

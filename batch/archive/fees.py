@@ -29,8 +29,10 @@ def fee_lines(archive: OpenArchive, replay: Replay, month: int) -> pd.DataFrame:
     late, parts = _late_on(archive, replay, month), []
     has_clubs = any(column.key == "club" for column in replay.people.membership.columns)
     if fee_of(archive, replay.speed, month).cents or has_clubs:
-        own = _as_published(archive, replay.speed, month)
-        parts.append(_lines(archive, replay, month, _charges(replay, month) if own is None else own))
+        charges = _as_published(archive, replay.speed, month)
+        if charges is None:
+            charges = _charges(replay, month)
+        parts.append(_lines(archive, replay, month, charges))
     for earlier in np.unique(late["month"]).tolist():
         lines = _lines(archive, replay, earlier, late[late["month"] == earlier])
         parts.append(lines.assign(late_for=month_name(earlier)))
@@ -45,9 +47,9 @@ def record_charges(archive: OpenArchive, replay: Replay, months: list[int]) -> N
     The caller holds the transaction. What is owed is stored even with no new list, so that the next one finds it.
     """
     ledger, speed = archive.published.ledger, replay.speed
-    late = stored_fees.read_late_charges(ledger, speed)
-    settled = late[late["charged_in"].isin(archive.published.months(speed))]
-    if len(owed := _owed(archive, replay)) or len(settled) < len(late):
+    settled, waiting = _stored_late_charges(archive, speed)
+    owed = _owed(archive, replay)
+    if len(owed) or len(waiting):
         stored_fees.set_late_charges(ledger, speed, pd.concat([settled, owed], ignore_index=True))
     if archive.settings.next_fee.cents:
         for month in months:
@@ -69,7 +71,7 @@ def _organisers(events: pd.DataFrame) -> pd.Series:
 
 
 def _as_published(archive: OpenArchive, speed: str, month: int) -> pd.DataFrame | None:
-    """Returns the CHARGES with which the list was published; None for a draft, and for a list without a fee."""
+    """Returns the CHARGES with which the list was published; None for a draft, and where none are stored."""
     if archive.published.has(speed, month) and fee_of(archive, speed, month).cents:
         return stored_fees.read_charges(archive.published.ledger, speed, month)
     return None
@@ -83,20 +85,26 @@ def _late_on(archive: OpenArchive, replay: Replay, month: int) -> pd.DataFrame:
     """Returns the LATE_CHARGES on that list's statement."""
     if month == _next_list(archive, replay):
         return _owed(archive, replay)
-    late = stored_fees.read_late_charges(archive.published.ledger, replay.speed)
-    return late[(late["charged_in"] == month) & archive.published.has(replay.speed, month)]
+    settled, _ = _stored_late_charges(archive, replay.speed)
+    return settled[settled["charged_in"] == month]
+
+
+def _stored_late_charges(archive: OpenArchive, speed: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the ledger's LATE_CHARGES that are on a published statement, and those that still wait for one."""
+    late = stored_fees.read_late_charges(archive.published.ledger, speed)
+    is_settled = late["charged_in"].isin(archive.published.months(speed))
+    return late[is_settled], late[~is_settled]
 
 
 def _owed(archive: OpenArchive, replay: Replay) -> pd.DataFrame:
     """Returns the LATE_CHARGES that no published statement has: the games of published lists, less those charged."""
-    late = stored_fees.read_late_charges(archive.published.ledger, replay.speed)
-    is_settled = late["charged_in"].isin(archive.published.months(replay.speed))
-    parts = [late[:0]]
-    for month in sorted({*replay.rated_months, *late["month"][~is_settled].tolist()}):
+    settled, waiting = _stored_late_charges(archive, replay.speed)
+    parts = [waiting[:0]]
+    for month in sorted({*replay.rated_months, *waiting["month"].tolist()}):
         published = _as_published(archive, replay.speed, month)
         if published is None:
             continue
-        charged = pd.concat([published, late[is_settled & (late["month"] == month)]])
+        charged = pd.concat([published, settled[settled["month"] == month]])
         # Those who were charged come first, so that a player's games stay with the club that has paid for them.
         rows = pd.concat([charged.assign(games=-charged["games"]), _charges(replay, month)])
         rows["person"] = archive.people.register.roots()[rows["person"]]

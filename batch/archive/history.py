@@ -172,7 +172,7 @@ def _concerned(
 def _months(lines: ListLines, totals: pd.DataFrame, in_full: bool) -> pd.DataFrame:
     """The rows of `Histories.months` for one speed."""
     parts = []
-    for first, run in lines.runs(lambda record: vars(record.edition)):
+    for first, run in lines.runs(lambda record: vars(record.edition)):  # an edition itself equals no copy
         figures = list_figures(run).assign(person=run.person).join(totals, on=["month", "person"])
         # `sum` is of the games alone: the working has any bonus, floor or rounding.
         figures["working"] = _working(run, figures, first.edition, in_full)

@@ -33,7 +33,5 @@ class ListLines:
         """Splits the lines wherever `key` changes, and yields each part with its first period."""
         for _, run in groupby(self._people, lambda month: key(self.replay.months[month])):
             months = list(run)
-            yield (
-                self.replay.months[months[0]],
-                ListLines(self.replay, {month: self._people[month] for month in months}),
-            )
+            people = {month: self._people[month] for month in months}
+            yield self.replay.months[months[0]], ListLines(self.replay, people)

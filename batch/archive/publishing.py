@@ -47,11 +47,12 @@ def freeze(archive: OpenArchive, new: Publishing) -> None:
     ledger, published = archive.published.ledger, archive.published
     lists = {*published.latest, *((rating_list.speed, month_of(rating_list.month)) for rating_list in new.lists)}
     last_months = dict(sorted(lists))  # by speed
+    first_issues = lists - published.latest.keys()
     publication = ledger.about("publication", 0) + 1
     with ledger.transaction():
         people = record_events_and_people(archive, lists, publication)
         for speed, replay in archive.replays.items():
-            record_charges(archive, replay, [month for of, month in lists - published.latest.keys() if of == speed])
+            record_charges(archive, replay, [month for its_speed, month in first_issues if its_speed == speed])
             for month in replay.rated_months:
                 if speed in last_months and month <= last_months[speed]:
                     _store_period(archive, replay, month, new, people)

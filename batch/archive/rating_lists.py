@@ -38,10 +38,11 @@ def rows_of_lines(lines: ListLines) -> pd.DataFrame:
     """The row that each line has on its list."""
     replay = lines.replay
 
-    def goes_by(record: Month) -> object:
+    def edition_and_given_list(record: Month) -> object:
         return vars(replay.edition_of_list(record.month)), _last_given(replay, record.month)
 
-    return pd.concat([_rows(run, first.month) for first, run in lines.runs(goes_by)], ignore_index=True)
+    parts = [_rows(run, first.month) for first, run in lines.runs(edition_and_given_list)]
+    return pd.concat(parts, ignore_index=True)
 
 
 def _rows(lines: ListLines, first_month: int) -> pd.DataFrame:

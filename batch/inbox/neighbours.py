@@ -90,7 +90,7 @@ class Outlines:
         self._start, self._end = np.array([(outline.start, outline.end) for outline in outlines], dtype=float).T
 
     def compare(self, position: int, before: int) -> Nearness:
-        """How the outlines `before` one position stand to that at the other `position`."""
+        """How each of the first outlines, up to `before`, stands to the one at `position`."""
         others, folder = slice(before), self._folder[position]
         folders = self._folder[others]
         is_beside = (folders == folder) | (folders == self._above[position]) | (self._above[others] == folder)

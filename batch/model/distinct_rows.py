@@ -5,7 +5,10 @@ import pandas as pd
 
 
 def numbered_rows(*columns: np.ndarray) -> np.ndarray:
-    """A number for each row, the same for equal rows, counted from the earliest. Cells are from 0 to 2**31."""
+    """A number for each row, the same for equal rows, counted from the earliest.
+
+    The cells of every column but the first must be from 0 to 2**31.
+    """
     numbers = _numbered(columns[0])
     for column in columns[1:]:
         if column.any():

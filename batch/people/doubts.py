@@ -82,7 +82,7 @@ class Examiner:
         return Identification(list(dict.fromkeys([*named, holder])), Message("doubt.id-taken", id=seat.id))
 
     def is_of_other_generation(self, seat: Any) -> bool:
-        """Whether the seat has somebody's ID and name, but a year of birth far from theirs. A decision will do too."""
+        """Whether the seat, or a `Decision` on one, has somebody's ID and name but a year of birth far from theirs."""
         register, holder = self.register, self.register.holder(seat.id)
         if holder is None or not generations_apart(seat.born, self._year_of(holder, seat.id)):
             return False

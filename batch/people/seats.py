@@ -236,7 +236,8 @@ class Identifier:
         """
         keys = seats["name"].map(name_key)
         is_special = (seats["id"] != "") | seats["twice"] | seats["stranger"]
-        apart = {*keys[is_special], *(key for key, _ in self._decisions), *(key for _, key in self._given)}
+        apart = set(keys[is_special])  # the keys of the names whose seats are examined one by one
+        apart |= {key for key, _ in self._decisions} | {key for _, key in self._given}
         apart |= {name_key(name) for name in seats["name"].unique() if len(self.register.named(name)) != 1}
         cases = seats[["name", "federation", "born"]].assign(own=np.where(keys.isin(apart), seats.index, -1))
         return cases.groupby(list(cases), sort=False, dropna=False).ngroup()
@@ -351,7 +352,8 @@ class Identifier:
         """
         register, born = self.register, self.register.facts["born"]
         named = set(register.named(seat.name)) - {register.holder(seat.id)}
-        return [person for person in candidates if person in named and not abs(born[person] - seat.born) > 0]
+        of_other_year = {person for person in named if abs(born[person] - seat.born) > 0}
+        return [person for person in candidates if person in named - of_other_year]
 
     def _not_refused(self, people: list[int], refusals: list[Decision]) -> tuple[list[int], bool]:
         """The candidates who are left, and whether the officer's decisions make this somebody new."""

@@ -121,7 +121,7 @@ def find_people(
 def _matches(events: Events) -> np.ndarray:
     """By event, whether it is a match. A few of its games rule out nearly every event, so those are looked at first."""
     games, size = events.games[["event", "person", "other"]], len(events.infos)
-    rows = np.unique(np.add.outer(events.firsts(games), np.arange(4)))
+    rows = np.unique([events.firsts(games) + side for side in range(4)])  # the sides of about two games of each
     may_be_match = matches(games.take(rows[rows < len(games)]), size)
     return matches(games[events.spread(may_be_match, games)], size)
 

@@ -92,11 +92,12 @@ def _fit_of_month(event: Event, source: FideSource, pairs: list[tuple[Any, Any]]
     info, about = event.info, source.players.info.source
     is_dated = source.month is not None and not info.date_is_assumed
     if source.month and info.start and is_dated and month_of(source.month) != month_of(info.start):
-        return _Fit(False, about.problem("fide-list.month", name=source.name, month=source.month, start=info.start))
+        remark = about.problem("fide-list.month", name=source.name, month=source.month, start=info.start)
+        return _Fit(is_current=False, remark=remark)
     if not source.rating_key:
-        return _Fit(is_dated, about.problem("fide-list.speed", name=source.name, speed=info.speed))
+        return _Fit(is_current=is_dated, remark=about.problem("fide-list.speed", name=source.name, speed=info.speed))
     if is_dated and not info.speed_is_assumed:
-        return _Fit(True)
+        return _Fit(is_current=True)
     # Without a date, only the ratings can tell. Most of them stay the same for months, so a few differences are many.
     # A player whom the file calls unrated counts too, since a first rating is what a later list would bring.
     rated = [(player, entry) for player, entry in pairs if player.rating >= 0 and entry.rating > 0]
@@ -104,8 +105,8 @@ def _fit_of_month(event: Event, source: FideSource, pairs: list[tuple[Any, Any]]
     differing = len(rated) - agreeing
     counts = {"name": source.name, "count": agreeing, "compared": len(rated)}
     if differing >= agreeing or differing >= max(3, len(rated) / 4):
-        return _Fit(False, about.problem("fide-list.unproved", **counts))
-    return _Fit(True, about.problem("fide-list.undated", **counts), is_guess=True)
+        return _Fit(is_current=False, remark=about.problem("fide-list.unproved", **counts))
+    return _Fit(is_current=True, remark=about.problem("fide-list.undated", **counts), is_guess=True)
 
 
 def _text(value: Any) -> str:

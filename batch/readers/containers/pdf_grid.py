@@ -141,9 +141,8 @@ def _follows(row: PdfRow, stretch: list[PdfRow]) -> bool:
 
 def _keeps_to(stretch: list[PdfRow], table: list[PdfRow]) -> bool:
     """Whether the rows have the table's columns; or the table is so far only a header that stands over theirs."""
-    first, last = (
-        list(islice((row for row in rows if row.is_wide), _ROWS_COMPARED)) for rows in (table, reversed(table))
-    )
+    first = list(islice((row for row in table if row.is_wide), _ROWS_COMPARED))
+    last = list(islice((row for row in reversed(table) if row.is_wide), _ROWS_COMPARED))
     known = [phrase for row in first + last for phrase in row.phrases[:_CELLS_COMPARED]]
     phrases = [phrase for row in stretch[:_ROWS_COMPARED] for phrase in row.phrases[:_CELLS_COMPARED]]
     if len(first) == 1 and len(table) <= 2:

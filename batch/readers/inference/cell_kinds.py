@@ -20,7 +20,7 @@ _RATING_WORD = re.compile(r"r[ae][ij]?t[iy]ng|rtg|elo|dwz|grad|wert|ре[йи]т
 _CHANGE_WORD = re.compile(r"\+ ?/? ?-|±|δ|change|chg|diff|delta|\bgain|\bvar|anderung|verschil")
 LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
-_for_every_cell = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
+_remembered_for_names = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
 
 
 def share(cells: Cells, test: Callable[[str], object]) -> float:
@@ -29,7 +29,7 @@ def share(cells: Cells, test: Callable[[str], object]) -> float:
     return sum(count for cell, count in filled.items() if test(cell)) / filled.total() if filled else 0
 
 
-@_for_every_cell
+@_remembered_for_names
 def is_name(text: str) -> bool:
     """Whether it could be a player's name, or a name on a chess server."""
     letters = sum(map(str.isalpha, text))
@@ -51,7 +51,7 @@ def is_score(text: str) -> bool:
     return bool(OWN_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
-@_for_every_cell
+@_remembered_for_names
 def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):

@@ -63,7 +63,9 @@ def _with_names_repeated(table: Table) -> Table:
     """The table with a player on every row, if each is typed only above their games, or in a merged cell."""
     names = table.texts("name")
     is_typed = names != ""
-    if is_typed.sum() > len(table) - 2 or not is_typed[0] or len(set(names[is_typed])) < is_typed.sum():
+    has_blanks = (~is_typed).sum() > 1  # a single one is more likely a slip
+    is_each_typed_once = len(set(names[is_typed])) == is_typed.sum()
+    if not (has_blanks and is_typed[0] and is_each_typed_once):
         return table
     typed_at = np.maximum.accumulate(np.where(is_typed, np.arange(len(table)), 0))
     columns = [

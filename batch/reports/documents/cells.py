@@ -61,7 +61,7 @@ class Chart(NamedTuple):
     margin: Column | None = None
 
 
-def whole(values: Any) -> Any:
+def rounded_as_shown(values: Any) -> Any:
     """A number or an array, rounded as a spreadsheet shows it: a half goes away from zero, not to the even side."""
     return np.trunc(values + np.copysign(0.5, values))
 
@@ -69,9 +69,9 @@ def whole(values: Any) -> Any:
 def number_text(value: float, kind: str, places: int = 2) -> str:
     """A number as a column of that kind shows it. `places` is the number of decimals of an expected score."""
     if kind == "whole":
-        return str(int(whole(value)))
+        return str(int(rounded_as_shown(value)))
     if kind == "shift":
-        value = whole(value)
+        value = rounded_as_shown(value)
     if kind == "points":
         return halves(value)
     return _decimal_text(value, kind, places, spoken())

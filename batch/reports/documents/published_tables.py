@@ -11,7 +11,7 @@ from batch.model.file_roles import Filed
 from batch.model.list_results import RatingList
 from batch.model.problems import Problem
 from batch.model.results import RatedEvent
-from batch.reports.documents.cells import whole
+from batch.reports.documents.cells import rounded_as_shown
 from batch.reports.documents.distinct_values import map_distinct
 from batch.reports.documents.proposed_reading import reading_sentences
 from batch.reports.documents.public import for_public
@@ -41,7 +41,7 @@ def published_cells(rows: pd.DataFrame, columns: Mapping[str, Column]) -> dict[s
         values = rows[key]
         if column.kind != "text":
             numbers = values.to_numpy(float, na_value=np.nan)
-            rounded = numbers.round(_DECIMALS[column.kind]) if column.kind in _DECIMALS else whole(numbers)
+            rounded = numbers.round(_DECIMALS[column.kind]) if column.kind in _DECIMALS else rounded_as_shown(numbers)
             cells[key] = rounded + 0.0  # no negative zero
         elif isinstance(values.dtype, pd.StringDtype):
             cells[key] = values.to_numpy(object, na_value="")

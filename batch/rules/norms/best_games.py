@@ -44,7 +44,7 @@ def best_games(attempts: pd.DataFrame, games: pd.DataFrame, rules: TitleRules) -
     return kept
 
 
-def most_performance(attempts: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
+def performance_ceiling(attempts: pd.DataFrame, games: pd.DataFrame) -> pd.Series:
     """By attempt, a performance that no choice of its games can beat. It costs far less than `best_games`.
 
     Each dropped win is taken to be against the weakest opponent beaten so far, with the largest lift that any can get.

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from batch.editions.title_rules import TitleRules
-from batch.rules.norms.best_games import best_games, most_performance
+from batch.rules.norms.best_games import best_games, performance_ceiling
 from batch.rules.norms.candidates import NEAR_MISS
 from batch.rules.norms.circumstances import Circumstances
 from batch.rules.norms.opponent_mix import has_valid_mix, is_within_limits, mix_limits, mix_reached, with_opponents
@@ -29,7 +29,7 @@ def results_of(
         still_needed        what the games to come must bring; "" if there are none, or if nothing can help
     """
     if games["place"].max() >= attempts["fewest_games"].min():  # games to spare make nearly everybody a candidate
-        attempts = attempts[most_performance(attempts, games) >= attempts["lowest_performance"] - NEAR_MISS]
+        attempts = attempts[performance_ceiling(attempts, games) >= attempts["lowest_performance"] - NEAR_MISS]
         games = games[games["attempt"].isin(attempts.index)]
         if attempts.empty:
             return attempts, games
