@@ -89,13 +89,13 @@ def histories(
 
 
 def ratings_by_month(archive: OpenArchive, person: int) -> pd.DataFrame:
-    """The `speed`, `month` and `rating` of each list that the person is on, has just left, or has played for."""
+    """The `speed`, `month` and `rating` of each list that the person is on, has just left, or has `played` for."""
     keep, rows = np.arange(len(archive.people.table)) == person, []
     for replay, record in records_up_to(archive, {speed: replay.newest for speed, replay in archive.replays.items()}):
-        rating = float(record.rating[person])
-        if not (np.isnan(rating) and np.isnan(record.previous[person])) or record.has_games_of(keep):
-            rows.append((replay.speed, record.month, rating))
-    return pd.DataFrame(rows, columns=["speed", "month", "rating"])
+        rating, played = float(record.rating[person]), record.has_games_of(keep)
+        if played or not (np.isnan(rating) and np.isnan(record.previous[person])):
+            rows.append((replay.speed, record.month, rating, played))
+    return pd.DataFrame(rows, columns=["speed", "month", "rating", "played"]).astype({"month": int, "played": bool})
 
 
 def earlier_ratings(archive: OpenArchive, keep: np.ndarray, speeds: Collection[str], in_full: bool) -> pd.DataFrame:

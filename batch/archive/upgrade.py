@@ -1,12 +1,14 @@
 """Another release may have corrected a rule. Published figures then move only if the officer accepts that."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_published
 from batch.disk.stamps import stamp_of_program
 from batch.facts.confirmations import subject_of
+from batch.ledger.paths import relative
 from batch.ledger.stored_lists import read_corrections
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.months import month_name
@@ -22,7 +24,7 @@ def after_upgrade(sources: Sources) -> Sources:
     If the officer's answer is to keep those, the sources have the shifts that do so.
     """
     ledger = sources.published.ledger
-    if not sources.published.latest or ledger.about("program", "") == stamp_of_program():
+    if not _is_from_other_release(sources):
         return sources
     subject = subject_of(stamp_of_program(), ledger.about("publication", 0))
     keeps = sources.context.facts.confirmed(subject)
@@ -37,8 +39,33 @@ def after_upgrade(sources: Sources) -> Sources:
         kept = work_out_published(replace(sources, to_keep=expected), Request(from_opening=True))
         return replace(sources, kept=_shifts(kept))
     code = "to-confirm.migrated" if ledger.is_in_memory else "to-confirm.upgraded"
-    question = problem(code, ledger.folder, subject=subject, count=len(moved), figures=moved[:_MOST_NAMED])
-    return replace(sources, problems=[*sources.problems, question])
+    details: dict[str, Any] = {"subject": subject, "count": len(moved), "figures": moved[:_MOST_NAMED]}
+    if ledger.is_in_memory and (cells := _remarks_now_heeded(archive)):
+        code, details = "to-confirm.remarks", details | {"cells": cells}
+    return replace(sources, problems=[*sources.problems, problem(code, ledger.folder, **details)])
+
+
+def with_published_figures(sources: Sources, request: Request) -> OpenArchive:
+    """Rates the archive from the ledger alone. It has the published figures, even if this release gives others."""
+    archive = work_out_published(sources, request)
+    if _is_from_other_release(sources) and _moved(archive, expected := _as_last_given(archive)):
+        return work_out_published(replace(sources, to_keep=expected), replace(request, from_opening=True))
+    return archive
+
+
+def _is_from_other_release(sources: Sources) -> bool:
+    published = sources.published
+    return bool(published.latest) and published.ledger.about("program", "") != stamp_of_program()
+
+
+def _remarks_now_heeded(archive: OpenArchive) -> list[Message]:
+    """Where published files first say that a game is a forfeit or unrated. The release of format 1 rated such games."""
+    return [
+        Message("rating.list", file=relative(remark.file, archive.settings.folder), place=remark.location)
+        for problems in archive.events.problems
+        for remark in problems
+        if remark.code in ("noted-forfeit", "noted-unrated")
+    ]
 
 
 def _as_last_given(archive: OpenArchive) -> Ratings:

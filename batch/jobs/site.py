@@ -9,8 +9,9 @@ import pandas as pd
 
 from batch.archive.history import events_in, histories, method_in, records_up_to
 from batch.archive.list_corrections import corrections_table
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_published
+from batch.archive.pipeline import OpenArchive, Request, Sources
 from batch.archive.rating_lists import list_rows
+from batch.archive.upgrade import with_published_figures
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import MANIFEST, SiteChanges, update_site
 from batch.inbox.file_reading import Progress
@@ -39,7 +40,7 @@ def everybody(people: People) -> np.ndarray:
 
 def published_archive(sources: Sources, also_hidden: Hidden) -> OpenArchive:
     """Returns the archive as last published, with those people hidden as well. Raises Refusal."""
-    archive = work_out_published(sources, Request(keep=everybody))
+    archive = with_published_figures(sources, Request(keep=everybody))
     people = tuple(sorted({*archive.hidden.people, *also_hidden.people}))
     return replace(archive, hidden=Hidden(people, archive.hidden.names | also_hidden.names))
 

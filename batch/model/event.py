@@ -29,7 +29,7 @@ PLAIN_GAME = Message("game.counts")
 # Why a game is left out: a fault in the file, or the code of the officer's ruling.
 FAULTY = Message("game.faulty")
 UNEQUAL_CLOCKS = Message("game.unequal-clocks")
-RULED_OUT = "game.ruled-out"
+RULED_OUT, NOTED_UNRATED = "game.ruled-out", "game.noted-unrated"
 MARKS = {"win": "1", "draw": "½", "loss": "0", "forfeit win": "+", "forfeit loss": "-", "unfinished": "*"}
 BYES = {1.0: "full bye", 0.5: "half bye", 0.0: "not paired"}  # by their points
 _ANSWERS = {

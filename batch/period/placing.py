@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.distinct_rows import run_starts
-from batch.model.event import LONGEST_EVENT_DAYS, RULED_OUT, EventInfo, Origin
+from batch.model.event import LONGEST_EVENT_DAYS, NOTED_UNRATED, RULED_OUT, EventInfo, Origin
 from batch.model.events import Events
 from batch.model.messages import Message, code_of
 from batch.model.months import Calendar, first_day, month_name, months_of
@@ -49,8 +49,8 @@ def place(
 
 
 def _between_players(games: pd.DataFrame) -> pd.DataFrame:
-    """Drops byes and faulty games. One that the officer has ruled out stays, so that a history can show it."""
-    rulings = [why for why in games["left_out"].cat.categories if code_of(why) == RULED_OUT]
+    """Drops byes and faulty games. One that the officer or its file leaves out stays, so that a history can show it."""
+    rulings = [why for why in games["left_out"].cat.categories if code_of(why) in (RULED_OUT, NOTED_UNRATED)]
     stays = (games["opponent"] != NOBODY) & (games["left_out"].isna() | games["left_out"].isin(rulings))
     return games if stays.all() else games[stays].reset_index(drop=True)
 

@@ -72,3 +72,19 @@ def test_a_lost_file_that_returns_does_not_count_on_top_of_the_kept_figures():
         ratingdesk("publish", "archive", "--month", month)
         assert published(month)[ANN]["rating"] == was
         shutil.copy("late.csv", "archive/events")
+
+
+def test_games_that_the_release_rated_against_a_remark_are_named_and_the_site_stays_as_published():
+    shutil.copytree(STORED / RELEASES[1] / "archive", "archive")
+    was = published("2025-05")[ANN]["rating"]
+    march = Path("archive/events/march.csv")
+    lines = march.read_text().splitlines()
+    lines[3] += ",Rated"
+    lines[14] += ",no"  # Ann's win against Di
+    march.write_text("\n".join(lines))
+    Path("reports/site").mkdir(parents=True)
+    assert "no longer rated (events/march.csv, E15)" in ratingdesk("publish", "archive", status=1).output
+    (page,) = (page for page in Path("reports/site/players").iterdir() if f"<h1>{ANN}" in page.read_text("utf-8"))
+    assert f"Standard: {was}</h2>" in page.read_text("utf-8")
+    history = ratingdesk("explain", "archive", "--player", ANN).output
+    assert "(win) does not count: marked as unrated in the file" in history

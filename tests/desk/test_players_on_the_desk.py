@@ -160,3 +160,10 @@ def test_a_long_career_is_shown_in_pages_that_have_each_month_once():
     assert "2023-02: 2010 (+10), 1 game" in oldest
     assert "events/First.csv" in oldest
     assert "events/First.csv" not in newest
+
+
+def test_the_first_page_of_one_who_left_long_ago_has_their_last_games():
+    archive(OPENING + "3,Cy Cedar,2000,20\n", "2021-01")
+    event("First", "2021-01-10", "Ann Ash,Bo Birch,1-0")
+    event("Last", "2023-09-10", "Cy Cedar,Bo Birch,0-1")
+    assert "events/First.csv" in AtTheDesk().text("/player", who="1")

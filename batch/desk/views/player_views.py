@@ -114,8 +114,10 @@ def one() -> str:
     if archive is None or person is None:
         abort(404)
     ratings = ratings_by_month(archive, person)
-    paging = Paging.asked_for(ratings["month"].nunique(), _MONTHS_A_PAGE)
-    history = worded_history(history_of(snapshot, person, *_months_shown(ratings["month"], paging)))
+    # The months since the player's last game go on the first page as well, so that it has games.
+    months = ratings["month"][~(ratings["month"] > ratings["month"][ratings["played"]].max())]
+    paging = Paging.asked_for(months.nunique(), _MONTHS_A_PAGE)
+    history = worded_history(history_of(snapshot, person, *_months_shown(months, paging)))
     is_minor = may_be_minor(history.people["born"]).any()
     return page(
         "player.html",

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from batch.model.event import FITS, UNEQUAL_CLOCKS, EventInfo, Origin, games_frame
+from batch.model.event import FITS, NOTED_UNRATED, UNEQUAL_CLOCKS, EventInfo, Origin, games_frame
 from batch.model.events import Events
 from batch.model.messages import Message, Text
 from batch.model.names import fold
@@ -273,7 +273,7 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
         columns["own_minutes"] = np.repeat(minutes.cells.astype(np.float32), 2)
     if (left_out := table.find("left_out")) or is_unrated.any():
         reasons = left_out.cells.copy() if left_out else np.full(size, None)
-        reasons[is_unrated] = objects([Message("game.noted-unrated")])
+        reasons[is_unrated] = objects([Message(NOTED_UNRATED)])
         columns["left_out"] = np.repeat(reasons, 2)
         points[pd.notna(columns["left_out"])] = 0
     return columns, problems

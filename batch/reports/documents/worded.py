@@ -192,7 +192,8 @@ def with_corrections(months: pd.DataFrame, corrections: pd.DataFrame) -> pd.Seri
     keys = keys[keys["person"].isin(corrections["person"])].astype(as_text)
     working = months["working"].to_numpy(copy=True)
     for row in keys.merge(corrections.astype(as_text), on=["person", "speed", "month"]).itertuples():
-        working[row.position] = sentences([working[row.position], corrected(row)])
+        remark = corrected(row, "site.corrected" if row.is_open else "site.reissued")
+        working[row.position] = sentences([working[row.position], remark])
     return pd.Series(working, months.index)
 
 
