@@ -109,11 +109,15 @@ class Examiner:
         return stated["born"].groupby(id_keys(stated["id"]), sort=False).first()
 
     def confirmed_holder(self, seat: Any) -> int | None:
-        """The holder of the seat's ID, unless the name is quite another."""
+        """The holder of the seat's ID, unless the name is quite another, or the age shows a relative."""
         holder = self.register.holder(seat.id)
         if holder is None:
             return None
-        name = self.register.names[holder]
+        name, born = self.register.names[holder], self.register.facts["born"][holder]
+        if generations_apart(seat.born, born):
+            return None
+        if self._born_years_apart(seat, holder) and not could_be_one_name(seat.name, name):
+            return None
         return holder if seat.name == name or names_do_not_conflict(seat.name, name) else None
 
     def only_namesake(self, seat: Any, in_event: set[int], twins: set[int]) -> int | None:

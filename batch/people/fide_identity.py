@@ -8,14 +8,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
-from anyascii import anyascii
 
 from batch.model.names import may_be_cut, name_key, name_words
 from batch.people.directory import Directory
-from batch.people.likeness import could_be_one_name, is_start_of, other_federations
+from batch.people.likeness import could_be_one_name, is_start_of, other_federations, spellings
 from batch.people.list_matching import FARTHEST_RATING
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _NARROWEST_COLUMN = 15  # letters that are left of a name where a program has cut it
 
 
@@ -28,11 +26,6 @@ class Identity:
     is_sure: bool = False  # whether that row may correct the file
     candidates: list[int] = field(default_factory=list)  # who else they may be, if there is no `row`
     namesakes: list[int] = field(default_factory=list)  # of that name, but born in another year
-
-
-def spellings(name: str) -> list[str]:
-    """Returns the name, and the ways in which FIDE's list may have it in plain Latin letters."""
-    return list(dict.fromkeys([name, anyascii(name), anyascii(name.lower().translate(_UMLAUTS))]))
 
 
 def is_same_name(name: str, listed: str) -> bool:

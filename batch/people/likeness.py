@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from batch.model.names import may_be_cut, name_key, name_words, spelt
 
 _SAME_PERSON = 75
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _CODE_PAGES = ("utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp850", "cp852", "cp866")
 
 
@@ -28,6 +29,13 @@ def is_start_of(name: str, fuller: str) -> bool:
 def is_cut_from(name: str, fuller: str) -> bool:
     """As `is_start_of`, and at a width at which programs cut."""
     return may_be_cut(name) and is_start_of(name, fuller)
+
+
+def spellings(name: str) -> list[str]:
+    """Returns the name, and the ways in which a list such as FIDE's may have it in plain Latin letters."""
+    from anyascii import anyascii
+
+    return list(dict.fromkeys([name, anyascii(name), anyascii(name.lower().translate(_UMLAUTS))]))
 
 
 def share_a_word(one: str, other: str) -> bool:
@@ -91,6 +99,11 @@ def could_be_one_name(one: str, other: str) -> bool:
 
     shared = set(first.split()) & set(second.split())
     return fuzz.ratio(_without_words(first, shared), _without_words(second, shared)) >= _SAME_PERSON
+
+
+def fits_listed_name(name: str, listed: str) -> bool:
+    """As `could_be_one_name`, where a list may have the name in plain Latin letters."""
+    return could_be_one_name(name, listed) or any(could_be_one_name(own, listed) for own in spellings(name)[1:])
 
 
 def other_federations(one: str, other: str) -> bool:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from batch.model.ages import generations_apart
 from batch.model.messages import Message
 from batch.model.names import name_key
 from batch.people.directory import Directory
-from batch.people.likeness import is_shortened, other_federations, share_a_word
+from batch.people.likeness import fits_listed_name, is_shortened, other_federations, share_a_word
 
 FARTHEST_RATING = 200
 _MOSTLY = 0.8
@@ -18,7 +19,7 @@ _COMPARED = ["id", "national_id", "federation", "rating", "born", "start_no"]
 
 @dataclass
 class Matches:
-    """`rows` maps a player's position to a row of the list; `doubts` say why a name was not enough."""
+    """`rows` maps a player's position to a row of the list; `doubts` say why a name or an ID was not enough."""
 
     rows: dict[int, int] = field(default_factory=dict)
     by_name: list[int] = field(default_factory=list)  # the players whom nothing but their name has matched
@@ -76,18 +77,21 @@ def match_rest(players: pd.DataFrame, listed: pd.DataFrame, matches: Matches, tr
     """Adds matches by ID and then by name. `listed["rating"]` is compared with the players', unless `trust_list`."""
     known = Directory.of(listed)
     national = Directory(known.names, listed["national_id"].tolist())
+    entries = list(listed[["name", *_COMPARED]].itertuples())
     unmatched, id_columns = [], set()
     for player in players.drop(list(matches.rows))[["name", "fide_id", *_COMPARED]].itertuples():
         column, rows = _by_id(player, known, national)
         if len(rows) > 1 and len(listed.loc[rows, ["rating", "k"]].drop_duplicates()) > 1:
             matches.doubts[player.Index] = Message("doubt.id-twice", id=player.id, times=len(rows))
+        elif rows and (doubt := _doubt_of_id(player, entries[rows[0]], column, trust_list)):
+            matches.doubts[player.Index] = doubt
         elif rows:
             matches.rows[player.Index] = rows[0]
             id_columns.add(column)
         else:
             unmatched.append(player)
 
-    taken, entries = set(matches.rows.values()), list(listed[_COMPARED].itertuples())
+    taken = set(matches.rows.values())
     claims: dict[int, list[int]] = {}  # by row, the players whose name leads there
     for player in unmatched:
         rows = known.named(player.name) or known.cut_from(player.name)
@@ -137,6 +141,27 @@ def _by_id(player: Any, known: Directory, national: Directory) -> tuple[str, lis
     if national_rows and not any(map(fits, rows)):
         return "national_id", national_rows
     return "id", rows
+
+
+def _doubt_of_id(player: Any, row: Any, column: str, trust_list: bool) -> Message | None:
+    """Why the row with the player's ID in that column is somebody else's, if it is."""
+    written_id, gap = getattr(row, column), abs(player.rating - row.rating)
+    if generations_apart(player.born, row.born):
+        return Message("doubt.id-born", id=written_id, known=row.born, here=player.born)
+    if player.name == player.id or fits_listed_name(player.name, row.name):
+        return None
+    if player.rating > 0 and gap == 0:  # as after a change of name
+        return None
+    is_rated_far_off = not trust_list and np.minimum(player.rating, row.rating) > 0 and gap > FARTHEST_RATING
+    # A nickname or another alphabet changes much of a name, so there something more must speak against the row.
+    may_be_respelt = share_a_word(player.name, row.name) or _is_latin(player.name) != _is_latin(row.name)
+    if is_rated_far_off or abs(player.born - row.born) > 1 or not may_be_respelt:
+        return Message("doubt.id-taken", id=written_id)
+    return None
+
+
+def _is_latin(name: str) -> bool:
+    return any(letter.isascii() for letter in name_key(name) if letter.isalpha())
 
 
 def _doubt(player: Any, namesakes: list[Any], id_columns: set[str], trust_list: bool) -> Message | None:

@@ -11,7 +11,8 @@ import pandas as pd
 from batch.model.event import EventInfo
 from batch.model.months import first_day, month_of
 from batch.model.schemas import RATING_COLUMNS
-from batch.people.fide_identity import Identity, identify_players, like_names, spellings
+from batch.people.fide_identity import Identity, identify_players, like_names
+from batch.people.likeness import spellings
 from batch.prepare.list_kinds import OF_ANY_SPEED, speed_of_list
 from batch.readers.layouts.player_lists import LARGEST_START_LIST, PlayerList
 from batch.readers.values.written_months import month_in

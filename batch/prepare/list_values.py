@@ -13,7 +13,7 @@ from batch.model.event import EventInfo
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.problems import WARNING, Problem
 from batch.model.reasons import objects
-from batch.people.likeness import is_start_of, share_a_word
+from batch.people.likeness import fits_listed_name, is_start_of
 from batch.people.list_matching import FARTHEST_RATING
 
 
@@ -109,7 +109,7 @@ def conflicts_with_list(players: pd.DataFrame, matched: pd.DataFrame, list_info:
             problems.append(list_info.source.problem(code, matched["row"][player], column, **values))
     pairs = zip(players["name"], players["id"], matched["name"], matched["row"], strict=True)
     for name, player_id, listed_name, row in pairs:
-        if listed_name and name != player_id and not share_a_word(name, listed_name):
+        if player_id and name != player_id and not fits_listed_name(name, listed_name):
             names = {"player_id": player_id, "name": name, "theirs": listed_name}
             problems.append(list_info.source.problem("list-conflict.id", row, **names))
     return problems

@@ -33,6 +33,9 @@ def complete_players(events: Events, context: RunContext) -> None:
     answers = answers_in(events, context.facts)
     events.players = with_answers(events.players, answers, ("id", "federation"), events.infos)
     if context.lists or context.k_lists or any(info.own_lists for info in events.infos):
+        # A wrong year of birth in the file would keep a player from their row, so the officer's replaces it first.
+        born, typed = events.players["born"], with_answers(events.players, answers, ("born",), events.infos)["born"]
+        events.players["born"] = typed.where(born.notna())
         take_lists(events, context)
         # A list may have given the ID under which further answers were typed.
         answers = answers_in(events, context.facts) | answers

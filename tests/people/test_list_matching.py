@@ -1,7 +1,8 @@
 """What `--list` adds to an event, and to whom."""
 
+import openpyxl
 import pytest
-from desk import pick, players, problems, write
+from desk import pick, players, printed, problems, ratingdesk, write
 from rating_events import STANDARD, on
 
 EVENT = """
@@ -66,6 +67,56 @@ def test_the_events_own_start_list_overrides_the_crosstable():
     found = players(*given(rows, "No,Name,ID,Rating"))
     assert pick(found[JORG], "id", "rating", "expected") == ("71", "2100", "0.64")
     assert (found["Di Dale"]["rating"], found["Cy Cedar"]["change"]) == ("", "")
+
+
+def son_and(row, rating=1500, born=2010):
+    """John, whose file has the ID 71, beats an equal. The list has that row, with K 10."""
+    event = f"No,Name,ID,Born,Rating,R1\n1,John Marlow,71,{born},{rating},2w1\n2,Bea,,1970,1500,1b0\n3,Cy,,1970,1500,\n"
+    listed = write("list.csv", f"ID,Name,Born,Rating,K\n71,{row},10\n")
+    return write("event.csv", event), "--list", listed, *STANDARD
+
+
+@pytest.mark.parametrize(
+    ("row", "why"),
+    [
+        ("John Marlow,1965,1900", "the birth year 1965, not 2010"),
+        ("Bob Other,,1510", "belongs to another name"),
+        ("Susan Marlow,2013,1510", "belongs to another name"),
+        ("Susan Marlow,,1900", "belongs to another name"),
+    ],
+)
+def test_nothing_is_taken_from_a_row_that_is_somebody_elses(row, why):
+    call = son_and(row)
+    assert pick(players(*call, "--prefer-list")["John Marlow"], "rating", "k", "change") == ("1500", "40", "20.00")
+    assert why in problems(*call)["not-in-list"][0]["message"]
+
+
+@pytest.mark.parametrize("row", ["Jack Marlow,,1510", "Джон Марлоу,2010,1510", "Bob Other,2010,1500"])
+def test_a_row_that_may_be_the_players_own_under_another_name_is_taken_with_a_warning(row):
+    call = son_and(row)
+    assert players(*call)["John Marlow"]["k"] == "10"
+    assert "list-conflict" in problems(*call)
+
+
+def test_the_officer_is_asked_and_a_corrected_year_leads_to_the_row():
+    call = (*son_and("John Marlow,1965,1500", rating=""), "--facts", "facts.xlsx")
+    ratingdesk("rate", *call, "--format", "csv")
+    book = openpyxl.load_workbook("facts.xlsx")
+    headings, *rows = book["Players"].iter_rows()
+    (row,) = (row for row in rows if row[0].value == "John Marlow")
+    assert any("1965" in str(cell.value) for cell in row)
+    row[[cell.value for cell in headings].index("Birth year")].value = 1965
+    book.save("facts.xlsx")
+    assert pick(players(*call)["John Marlow"], "rating", "k", "change") == ("1500", "10", "5.00")
+
+
+@pytest.mark.parametrize("relative", ["John Marlow,71,1965", "Susan Marlow,71,2007"])
+def test_a_period_keeps_relatives_with_one_id_apart(relative):
+    rows = "No,Name,ID,Born,Rating,R1\n1,{0},{1},2w1\n2,{2},,1970,{1},1b0\n3,Cy,,1970,1500,\n"
+    write("post/a.csv", "Event: Juniors\n" + rows.format("John Marlow,71,2010", 1500, "Bea"))
+    write("post/b.csv", "Event: Masters\n" + rows.format(relative, 1900, "Dan"))
+    period = printed("period", "post", "--k", 20, *STANDARD)
+    assert sorted(row["new_rating"] for row in period if "Marlow" in row["name"]) == ["1510", "1910"]
 
 
 def test_a_birth_year_conflict_is_reported():
