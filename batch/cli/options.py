@@ -13,7 +13,7 @@ from batch.editions.title_rules import title_rules
 from batch.model.code_pages import CodePages, UnknownCodePage, code_pages_named, encoding_named
 from batch.model.edition import START_RATINGS
 from batch.reports.style import Style, read_logo, require_writers
-from batch.reports.words import speaking, words
+from batch.reports.words import say, speaking, words
 from batch.reports.words.languages import ENGLISH, language_codes
 
 if TYPE_CHECKING:
@@ -310,6 +310,7 @@ style_options = together(
         "--public/--no-public", help="Leave out what is only for the officer: problems, source cells, hashes."
     ),
 )
+_PUBLIC_TABLES = ("players", "games", "norms", "period", "list", "corrections", "titles", "season")
 arbiters_lists_option = click.option(
     "--arbiters-lists-on-site/--no-arbiters-lists-on-site",
     help="Also put the lists for pairing programs on the site. They show every player's year of birth.",
@@ -330,6 +331,12 @@ def style_of(given: dict[str, Any]) -> Style:
     style = Style(logo=logo, **{key: given.pop(key) for key in keys if key in given})
     require_writers(style)
     return style
+
+
+def refuse_officers_table(table: str | None, is_public: bool) -> None:
+    """Raises a usage error if the table is to be printed for the public, and has no form for them."""
+    if table and is_public and table not in _PUBLIC_TABLES:
+        raise click.UsageError(say("terminal.never-public", table=table))
 
 
 def is_typed(name: str) -> bool:

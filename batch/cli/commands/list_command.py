@@ -10,8 +10,6 @@ from batch.model.problems import Refusal
 from batch.reports.style import LIST_FORMATS
 from batch.reports.words import say
 
-_OFFICERS_TABLES = ("fees", "fees-by-organiser", "fees-by-club", "non-members")
-
 
 @click.command()
 @archive_options.folder_argument
@@ -26,7 +24,9 @@ _OFFICERS_TABLES = ("fees", "fees-by-organiser", "fees-by-club", "non-members")
 @archive_options.skip_faulty_option
 @archive_options.list_options
 @options.out_option
-@options.print_option("list", "corrections", "titles", *_OFFICERS_TABLES, "problems")
+@options.print_option(
+    "list", "corrections", "titles", "fees", "fees-by-organiser", "fees-by-club", "non-members", "problems"
+)
 @options.formats_option(LIST_FORMATS)
 @options.semicolon_option
 @options.style_options
@@ -56,8 +56,7 @@ def list(
     from batch.reports.documents.list_tables import list_line
 
     is_public = given["public"]
-    if table in _OFFICERS_TABLES and is_public:
-        raise click.UsageError(say("terminal.never-public", table=table))
+    options.refuse_officers_table(table, is_public)
     out = output.report_folder(out, table)
     try:
         choice, style = Choice(month, every_month, speed), options.style_of(given)

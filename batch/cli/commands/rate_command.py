@@ -31,6 +31,7 @@ def rate(paths: tuple[Path, ...], out: Path | None, table: str | None, show: boo
     from batch.jobs.rate import Output, run
     from batch.reports.formats.terminal import event_line, event_text
 
+    options.refuse_officers_table(table, given["public"])
     if table and not options.is_typed("out"):
         out = None  # a remembered folder must not make --print write files
     style = options.style_of(given)

@@ -42,6 +42,7 @@ def season(table: str | None, out: Path | None, min_games: int | None, **given: 
     from batch.model.season_results import MIN_GAMES
     from batch.reports.documents.season_report import season_notes, season_title, season_warning
 
+    options.refuse_officers_table(table, given["public"])
     choice = SeasonChoice(given.pop("from"), given.pop("to"), MIN_GAMES if min_games is None else min_games)
     outcome = report_season(studies.request_of(table, out, given), choice)
     if table:
