@@ -64,7 +64,7 @@ def test_unknown_marks_on_a_players_own_rows_are_theirs_with_black_too():
         ("White,Black,Result,Draw | Ann,Bob,1,no | Cy,Dan,0,yes", "D3"),
         ("White,Black,Result,Return game | Ann,Bob,1-0,1/2 | Cy,Dan,0-1,0-1", "D2"),
         ("White,Black,Result,Result | Ann,Bob,1-0,1-0 | Cy,Dan,0-1,1-0", "D3"),
-        ("Ann,Bob,1-0,1-0 | Cy,Dan,0-1,0-1 | Ann,Cy,1-0,½-½", "D3"),
+        ("White,Black,Result,Rückspiel | Ann,Bob,1-0,1-0 | Cy,Dan,0-1,1-0", "D3"),
         ("Winner,Loser,How | Ann,Bob,mate | Cy,Dan,draw agreed | Ann,Cy,time", "C3"),
         ("Winner,Loser,Result | Ann,Bob,mate | Cy,Dan,withdrew", "C3"),
         ("Winner,Loser,Draw | Ann,Bob, | Cy,Dan,cancelled", "C3"),
@@ -182,6 +182,59 @@ def test_a_large_file_is_asked_the_same(monkeypatch):
     file = sheet("White,Black,Winner | Ann,Bob,0 | ditto,Cy,1 | Dan,Ann,1")
     assert "reading-unproved" in problems_read(file)
     assert results(file, accept_reading=True) == {"Bob": "loss", "Cy": "win", "Dan": "loss"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "White,Black,Result,Last season | Ann,Bob,1-0,0-1 | Ann,Cy,½-½,1-0 | Ann,Dan,0-1,0-1",
+        "White,Black,Result,Previous result | Ann,Bob,1-0,draw | Ann,Cy,½-½,won | Ann,Dan,0-1,lost",
+        "White,Black,Result,For Ann | Bob,Ann,0-1,1-0 | Ann,Cy,½-½,½-½ | Ann,Dan,0-1,0-1",
+        "White,Black,Result, | Ann,Bob,1-0,0-1 | Ann,Cy,½-½,1-0 | Ann,Dan,0-1,0-1",
+    ],
+)
+def test_a_column_of_other_games_results_is_left_unread(text):
+    assert results(sheet(text)) == {"Bob": "win", "Cy": "draw", "Dan": "loss"}
+    assert problems_read(sheet(text))["results-unread"] == ["D2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("White,Black,Result | Ann,Bob,1-0 | Ditto,Cy,1-0 | Cy,Bob,1-0 | Bob,Ditto,1-0", True),
+        ("White,Black,Result | Ditto,Cy,1-0 | Ann,Bob,1-0", True),
+        ("White,Rating,Black,Rating,Result | Ann,1800,Bob,1700,1-0 | Ditto,1500,Cy,1600,1-0", True),
+        ("ID,White,ID,Black,Result | 1,Ann,2,Bob,1-0 | 3,Ditto,4,Cy,1-0", False),
+        ("Player,Opponent,Result | Ann,Bob,1 | Ditto,Cy,1 | Cy,Ditto,0 | Bob,Ann,0", True),
+        ("No,Name,R1 | 1,Ann,3w1 | 2,Ditto,4w1 | 3,Bob,1b0 | 4,Cy,2b0", False),
+        ("No,Last name,Rating,R1 | 1,Ann,1800,3w1 | 2,Ditto,1700,4w1 | 3,Bob,1600,1b0 | 4,Cy,1500,2b0", True),
+    ],
+)
+@pytest.mark.parametrize("name", ["Ditto", "Idem"])
+def test_a_player_may_be_called_like_a_ditto_mark(text, is_told, name):
+    file = sheet(text.replace("Ditto", name))
+    assert results(file) == {"Bob": "win"}
+    assert ("ditto-or-name" in problems_read(file)) == is_told
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("White,Black,Result | Ann,Bob,1-0 | Ditto,Cy,1-0", True),
+        ("ID,White,ID,Black,Result | 1,Ann,2,Bob,1-0 | 1,Ditto,4,Cy,1-0", True),
+        ("White,Black,Result | Ann,Bob,1-0 | same,Cy,1-0 | dan77,eve_b,1-0", True),
+        ("White,Black,Result | Ann,Bob,1-0 | same,Cy,1-0 | Dan,bye,1", False),
+    ],
+)
+def test_a_ditto_mark_that_might_be_a_name_is_pointed_out(text, is_told):
+    assert results(sheet(text)) == {"Bob": "win", "Cy": "win"}
+    assert ("ditto-or-name" in problems_read(sheet(text))) == is_told
+
+
+@pytest.mark.parametrize(("win", "loss"), [("1", "0"), ("1-0", "0-1")])
+def test_a_white_who_is_typed_once_for_several_games_gives_no_byes(win, loss):
+    text = f"White,Black,Result | Ann,Bob,{win} | ,Cy,{loss} | ,Dan,{win} | Bob,Cy,{win}"
+    assert problems_read(sheet(text))["unreadable-name"] == ["A3"]
 
 
 def test_a_ditto_mark_with_nothing_above_it_is_no_player():

@@ -24,8 +24,10 @@ from batch.model.schemas import COLOUR, NOBODY
 from batch.readers import values
 from batch.readers.languages.headings import SIDES
 from batch.readers.layouts.game_clocks import UNEQUAL, read_clocks
-from batch.readers.layouts.game_doubts import heed_other_columns, was_played_online
+from batch.readers.layouts.game_notes import heed_notes
 from batch.readers.layouts.game_seats import Seats, paired, seats_of, side_ratings
+from batch.readers.layouts.online_games import was_played_online
+from batch.readers.layouts.other_results import check_other_results
 from batch.readers.layouts.scoring import colours_of, scored_sides
 from batch.readers.tables.game_columns import colour_in, names_colours, side_table
 from batch.readers.tables.game_rows import game_rows
@@ -254,7 +256,8 @@ def _games(table: Table, seats: Seats, event: np.ndarray) -> tuple[dict[str, Any
     player, opponent = seats.player, paired(seats.player[1::2], seats.player[::2])
     _mark_byes(table, seats, opponent, cell, cells)
     outcome, points, problems = scored_sides(cells, cell, player != NOBODY, np.repeat(event, 2), table)
-    is_unrated = heed_other_columns(table, outcome, event)
+    is_unrated = heed_notes(table, outcome, event)
+    check_other_results(table, outcome)
     colour = _colours(table)
     colour[opponent == NOBODY] = COLOUR.categories.get_loc("")
     columns = {

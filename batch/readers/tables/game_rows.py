@@ -15,6 +15,7 @@ from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import game_result
 
+_MOST_BYES = 1 / 3  # of the rows, as with five players
 _ROUND_LINE = re.compile(
     r"(?:(?:team and board )?pairings? (?:of |for )?)?"
     r"(?:round|runde|ronda|ronde|rodada|turno|runda|тур|kierros) ?([0-9]{1,3})\b"
@@ -33,12 +34,23 @@ def game_rows(table: Table) -> Table:
     if not is_complete.all():
         is_total = table.parse(table.columns[0], lambda text: text.lower().rstrip(":") in ("total", "totals"), False)
         is_game &= is_complete | ~is_total
+        _report_missing_whites(table, is_game & has_result & has_black & ~has_white, is_game.sum())
     if not table.find("round"):
         table = _with_round_lines(table, is_game)
     games = table if is_game.all() else table.only(is_game)
     if not len(games):
         raise Refusal(table.source.problem("no-games.header-only", table.header_row))
     return games
+
+
+def _report_missing_whites(table: Table, lacks_white: np.ndarray, games: int) -> None:
+    """Reports an error if too many played games lack White to be byes, as when a name is typed once for several."""
+    if lacks_white.sum() < 2:
+        return
+    is_played = table.parse(table.column("result"), lambda text: game_result(text)[0].outcome == "played", False)
+    rows = np.flatnonzero(lacks_white & is_played)
+    if len(rows) > max(1, _MOST_BYES * games):
+        table.report("unreadable-name.many", rows[0], table.find("white"), games=len(rows))
 
 
 def _has_player(table: Table, side: str) -> np.ndarray:
