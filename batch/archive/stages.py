@@ -16,6 +16,7 @@ from batch.archive.published import Published
 from batch.archive.run_inputs import Request, Sources
 from batch.archive.run_outcome import OpenArchive, Replays
 from batch.archive.stored_months import load_month
+from batch.archive.telling_titles import telling_titles
 from batch.archive.unsaved_edits import (
     distant_adjustments,
     idle_corrections,
@@ -110,6 +111,7 @@ def run_stages(
         *(problem for entered in listed.lists for problem in entered.given.problems),
         *people.problems,
         *unknown_ages(people.table.drop(only_earlier(people, replays.values())), hidden, facts),
+        *telling_titles(events.infos, versions, people.table, hidden, facts),
         *(problem for replay in replays.values() for problem in ended_ks(replay)),
         *(problem for replay in replays.values() for problem in far_ahead(replay)),
         *misfits.problems,

@@ -7,6 +7,7 @@ from batch.facts.keys import Cells, answers_in
 from batch.facts.reading import answer_value
 from batch.facts.workbook_layout import HOLD, NOT_PUBLIC, READINGS, SUGGESTIONS, label_of
 from batch.model.messages import Message, Text, sentences
+from batch.model.names import name_key
 from batch.readers.values import BadValue
 from batch.reports.words import term
 
@@ -41,10 +42,10 @@ def _decided(sheet: str, cells: Cells, answers: Cells) -> Message:
     if sheet == NOT_PUBLIC:
         return Message("act.hidden", name=name) if cells.get("player") else Message("act.minors-hidden")
     if sheet == "Merged IDs":
-        return Message("act.same", name=_name(cells.get("id", "")), other=_name(cells.get("same_as", "")))
+        return _same_person(cells.get("id", ""), cells.get("same_as", ""))
     suggested = SUGGESTIONS.get(cells.get("decision", ""), "")
     if sheet == "Identities" and (other := cells.get("same_as") or cells.get(suggested)):
-        return Message("act.same", name=name, other=_name(other))
+        return _same_person(_label_of_asked(cells), other)
     if sheet == "Adjustments" and (adjusted := _adjustment(name, cells)):
         return adjusted
     if sheet == "Events" and answers.get("decision") == HOLD:
@@ -52,6 +53,23 @@ def _decided(sheet: str, cells: Cells, answers: Cells) -> Message:
     details = [_answer(sheet, key, text) for key, text in answers.items() if key not in _OF_SUBJECT]
     code = {"Corrections": "act.corrected", "Games left out": "act.left-out"}.get(sheet, "act.answered")
     return Message(code, name=name, answers=details)
+
+
+def _same_person(label: str, other: str) -> Message:
+    """Returns the sentence that joins two labels. They keep their details only if the names do not tell them apart."""
+    if name_key(_name(label)) == name_key(_name(other)):
+        return Message("act.same", name=label, other=other)
+    return Message("act.same", name=_name(label), other=_name(other))
+
+
+def _label_of_asked(cells: Cells) -> str:
+    """Returns the player of a row of Identities as a label, like those of its suggestions."""
+    name, known_id = cells.get("name", ""), cells.get("known_id", "")
+    if not name:
+        return known_id
+    details = [f"ID {known_id}" if known_id else "", cells.get("known_federation"), cells.get("born")]
+    told_by = ", ".join(filter(None, details)) or cells.get("event")
+    return f"{name} [{told_by}]" if told_by else name
 
 
 def _adjustment(name: Text, cells: Cells) -> Message | None:

@@ -16,10 +16,11 @@ from batch.jobs.lists import Choice, chosen_months, locked_archive
 from batch.jobs.one_event import rated_in
 from batch.model.event import EventInfo
 from batch.model.list_results import Histories
-from batch.model.messages import Message, Text
+from batch.model.messages import Message, Text, sentences
 from batch.model.months import month_of
 from batch.model.names import name_key, name_words
 from batch.model.problems import ERROR, Problem, Refusal, problem, refuse_errors
+from batch.model.reasons import objects
 from batch.model.results import RatedEvent
 from batch.people.search import find_player
 from batch.period.identify import People
@@ -112,8 +113,22 @@ def explain_history(
         return history
     months, games = history.months, history.games
     if event:
-        games = games[games["event"].isin([name for name in games["event"].unique() if _has_words(name, event)])]
+        is_chosen = games["event"].isin([name for name in games["event"].unique() if _has_words(name, event)])
+        games = games[is_chosen]
         months = months.merge(games[["speed", "month"]].astype(str).drop_duplicates())
+        months["working"] = _naming_other_events(months, history.games[~is_chosen])
     if months.empty:
         raise Refusal(problem("nothing-to-explain", path, who=who))
     return replace(history, months=months, games=games, earlier=history.earlier[:0])
+
+
+def _naming_other_events(months: pd.DataFrame, not_shown: pd.DataFrame) -> np.ndarray:
+    """Returns each month's working, after a sentence that names its events among the games `not_shown`."""
+    workings = []
+    for month in months.itertuples():
+        events = not_shown["event"][(not_shown["speed"] == month.speed) & (not_shown["month"] == month.month)]
+        if len(events):
+            workings.append(sentences([Message("history.other-events", events=list(events.unique())), month.working]))
+        else:
+            workings.append(month.working)
+    return objects(workings)

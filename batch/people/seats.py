@@ -391,10 +391,12 @@ class Identifier:
         """Adds a doubt. `open_rows` are those of the workbook that ask about the seat already."""
         info = self.events.infos[seat.event]
         labels = [self.register.label(person) for person in candidates[:MOST_SUGGESTIONS]]
-        code = "identity-open.perhaps" if labels else "identity-open"
-        problem = info.source.problem(code, seat.row, who=seat.name or seat.id, why=why, first=labels[:1])
         is_clear = False
         if labels and not seat.twice and len(self.register.named(seat.name)) < 2:
             is_clear = self._examiner.has_nothing_against(seat, candidates[0])
+        code = "identity-open.perhaps" if labels else "identity-open"
+        if is_clear:  # its cure offers to accept the suggestion
+            code = "identity-open.likely"
+        problem = info.source.problem(code, seat.row, who=seat.name or seat.id, why=why, first=labels[:1])
         row = max(open_rows, default=None)
         self.doubts.append(Doubt(seat, info.name, seat.twice, why, labels, row, is_clear, problem))

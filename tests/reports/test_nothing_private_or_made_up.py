@@ -7,11 +7,13 @@ import zipfile
 from datetime import date
 from pathlib import Path
 
+import click
 import pytest
-from archives import archive, event
+from archives import answer, archive, event
 from desk import printed, problems, ratingdesk, write
 
 import batch
+from batch.cli import main
 from batch.disk.site_folder import MANIFEST, refuse_within_site
 from batch.model.problems import Refusal
 
@@ -78,6 +80,56 @@ def test_nor_has_the_site():
     write("archive/official/2025-02 secret.csv", OPENING)
     ratingdesk("publish", "archive", "--public", *FORMATS)
     assert files_with(r"secret|rules\.toml", "reports") == []
+
+
+def tables_with_public_option():
+    """Each command that has both --public and --print, with each table that it offers."""
+    context = click.Context(main)
+    for name in main.list_commands(context):
+        parameters = {parameter.name: parameter for parameter in main.get_command(context, name).params}
+        if {"public", "table"} <= parameters.keys():
+            yield from ((name, table) for table in parameters["table"].type.choices)
+
+
+def test_every_table_is_made_public_or_refused():
+    archive("ID,Name,Rating,Born,K,Peak\n1,Ann Ash,2310,1990,20,2310\n" + OPENING.split("\n", 2)[2])
+    event("January", "2025-01-10", "Ann Ash,Bo Birch,1-0 | Bo Birch,Cy Cedar,1-0")
+    ratingdesk("publish", "archive", "--format", "csv")
+    answer("Not public", {"Player": "Ann Ash"})
+    answer("Adjustments", {"Player": "Bo Birch", "Month": "2025-02", "Change": -50, "Reason": "secret"})
+    write("archive/events/secret.csv", GRID)
+    write("archive/events/secret 2.csv", "Event: Ann Ash Cup" + GRID.replace("-02 to", "-20 to").replace("½", "="))
+    of_events = ("archive/events/secret.csv", "--facts", "archive/facts.xlsx", "--list", write("secret.csv", OPENING))
+    private, made_public = re.compile(rf"Ash|secret|\.csv|\b{CHILD}\b"), set()
+    for command, table in tables_with_public_option():
+        arguments = (command, *(of_events if command == "rate" else ["archive"]), "--print", table)
+        result = ratingdesk(*arguments, "--public", status=None)
+        if result.exit_code == 2:
+            assert (result.stdout, "--no-public" in result.stderr) == ("", True), arguments
+        else:
+            assert result.stdout, result.output
+            assert not private.search(result.stdout), arguments
+            made_public.add(table)
+    assert made_public == {"players", "games", "norms", "period", "list", "corrections", "titles", "season"}
+
+
+def test_the_officer_hears_of_a_title_with_one_word_of_a_hidden_name():
+    def told(command):
+        return [row["message"] for row in problems("archive", command=command).get("name-in-title", [])]
+
+    archive(OPENING + "4,Mila Corvane,1500,1990,20\n5,Di Birch,1500,1990,20\n")
+    for day, title in enumerate(("Corvane Birthday Cup", "Birch Open", "Mila Corvane Cup"), 10):
+        event(title, f"2025-01-{day}", "Ann Ash,Bo Birch,1-0")
+    event("March", "2025-03-10", "Ann Ash,Bo Birch,1-0")
+    assert "name-in-title" not in ratingdesk("publish", "archive", "--format", "csv").output
+    answer("Not public", {"Player": "Mila Corvane"})
+    answer("Not public", {"Player": "Di Birch"})  # Bo Birch is shown, so that surname tells nothing
+    assert "name-in-title" in ratingdesk("publish", "archive", "--format", "csv").output
+    assert told("status") == ["Shown in public with part of a hidden player's name: Corvane Birthday Cup."]
+    answer("Events", {"Event": "Corvane Birthday Cup", "New name": "Birthday Cup"})
+    assert "name-in-title" not in ratingdesk("publish", "archive", "--format", "csv").output
+    assert told("status") == []
+    assert files_with("(?i)corvane", "reports/site") == []
 
 
 def test_a_public_report_gives_a_childs_age_group_for_the_year():

@@ -128,7 +128,7 @@ def publish_lists() -> Response:
         ]
         if not (lines or has_error(outcome.problems)):
             lines = [Message("publishing.recorded")]
-        return Done(_of_writing(outcome.problems, "event-unnamed"), outcome.written, lines)
+        return Done(_of_writing(outcome.problems, "event-unnamed", "name-in-title"), outcome.written, lines)
 
     return start("desk.publishing", work)
 

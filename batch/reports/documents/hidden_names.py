@@ -1,7 +1,7 @@
 """Takes hidden people's names out of texts that others wrote, such as an event's title."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from batch.model.names import fold
@@ -10,6 +10,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _WITHHELD = "…"
 _LONGEST_ENDING = 2  # letters, as in "Meyers" or "Иванову"
 _SHORTEST_STEM = 4
+_SHORTEST_TELLING = 3  # "de" and "la" point to nobody
 
 
 def without_names(text: str, names: Collection[str]) -> str:
@@ -28,6 +29,21 @@ def without_names(text: str, names: Collection[str]) -> str:
         if len({stem for stem, _ in pairs}) >= min(2, len(_words(name))):
             withheld.update(word for _, word in pairs)
     return _WORD.sub(lambda word: _WITHHELD if word[0] in withheld else word[0], text)
+
+
+def with_part_of_name(texts: Collection[str], hidden: Collection[str], shown: Iterable[str]) -> list[str]:
+    """The texts that `without_names` leaves with a word of a `hidden` name, which none of the `shown` names has."""
+    hidden = frozenset(hidden)
+    names_with = _names_by_word(hidden)
+    left: dict[str, set[str]] = {}
+    for text in texts:
+        stems = {stem for word in _WORD.findall(without_names(text, hidden)) for stem in _stems(fold(word))}
+        if telling := {stem for stem in stems if stem in names_with and len(stem) >= _SHORTEST_TELLING}:
+            left[text] = telling
+    if not left:
+        return []
+    common = set(_WORD.findall(fold(" ".join(shown))))
+    return [text for text, telling in left.items() if telling - common]
 
 
 def _stems(word: str) -> list[str]:
