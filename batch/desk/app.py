@@ -140,8 +140,11 @@ def _slips(fault: Exception) -> list[tuple[str, str]]:
 
 def _explained(fault: Exception) -> ResponseReturnValue:
     """Turns any exception into a page, or into the answer to a form."""
+    pages.drop_uploads()
     if isinstance(fault, pages.NotYet):
         return pages.page("waiting.html")
+    if isinstance(fault, pages.Stopped):
+        return pages.page("stopped.html", problems=g.snapshot.problems)
     if isinstance(fault, HTTPException):
         status = fault.code or 400
     elif isinstance(fault, Refusal):

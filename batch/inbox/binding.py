@@ -16,6 +16,8 @@ from batch.facts.event_answers import (
     version_cell,
 )
 from batch.facts.event_corrections import SHEET as CORRECTIONS
+from batch.facts.file_cells import names_a_file
+from batch.facts.keys import effect_of
 from batch.facts.rulings import LEFT_OUT, names_event, nearly_names_event
 from batch.facts.workbook_layout import HOLD, SEPARATE, USE_THIS, Facts, Row
 from batch.inbox.incoming import IncomingEvent
@@ -23,7 +25,6 @@ from batch.model.bindings import Binding, RowKey
 from batch.model.event import EventInfo
 from batch.model.problems import Problem
 from batch.prepare.date_and_speed import with_dates
-from batch.readers.containers.file_bytes import is_there
 
 UNDECIDED = Binding(frozenset({-1}))  # of a ruling that fits several events: it applies to none, and is not stored
 
@@ -49,7 +50,7 @@ class Binder:
                     rulings.append((sheet, row))
         if not rulings:
             return self.facts
-        infos = [*(self._settled(event.info) for event in self.incoming), *self.published]
+        infos = [*(self._as_answered(event.info) for event in self.incoming), *self.published]
         bindings = {(sheet, row["row"]): self._ruling(sheet, row, infos) for sheet, row in rulings}
         return self._with({key: binding for key, binding in bindings.items() if binding is not None})
 
@@ -75,6 +76,8 @@ class Binder:
             earlier = [] if files and row["file"] else in_ledger.get(row["row"], [])
             if (binding := self._event_row(row, files, earlier)) is not None:
                 yield ("Events", row["row"]), binding
+            elif self.has_all_events and effect_of("Events", row) and not (row["file"] or row["decision"] == HOLD):
+                self._warn_of_near_miss("Events", row | {"date": None}, self._infos())
 
     def _event_row(self, row: Row, files: list[IncomingEvent], earlier: list[EventInfo]) -> Binding | None:
         """The binding of one such row, which names those events in `files` and those `earlier` ones in the ledger."""
@@ -107,7 +110,7 @@ class Binder:
             elif any(is_held):
                 self.problems.append(facts.problem("Events", row["row"], "bad-facts.part-held", event=info.name))
                 return UNDECIDED
-        if is_bound or files or numbers or self.is_lenient or is_there(facts.path.parent / row["file"]):
+        if is_bound or files or numbers or self.is_lenient or names_a_file(row["file"], facts):
             return Binding(numbers, scope=f"{HOLD}: {WHOLE_EVENT}")
         return None
 
@@ -125,7 +128,7 @@ class Binder:
         rivals |= {event.info.digest for event in self.incoming if digest in event.rivals}
         return f"{decision}: {version_cell(digest, rivals)}"
 
-    def _settled(self, info: EventInfo) -> EventInfo:
+    def _as_answered(self, info: EventInfo) -> EventInfo:
         """The info with the name and the start that the officer has given it."""
         answer = event_answer(info, self.facts)
         return with_dates(info, None, answer).but(name=answer.name or info.name, aliases=info.names)
@@ -141,12 +144,17 @@ class Binder:
                     event.problems.append(self._several(sheet, row, len(numbers)))
             return self._misfit(sheet, row, len(numbers))
         # One workbook may serve many runs, so only a near miss is worth a word.
-        if near := next((info for info in infos if nearly_names_event(row, info)), None):
-            named = row["event"] or ""
-            self.problems.append(
-                self.facts.problem(sheet, row["row"], "facts-unused.event", event=near.name, named=named)
-            )
+        self._warn_of_near_miss(sheet, row, infos)
         return None
+
+    def _warn_of_near_miss(self, sheet: str, row: Row, infos: list[EventInfo]) -> None:
+        """Warns if a row that fits no event has nearly the name of one."""
+        if near := next((info for info in infos if nearly_names_event(row, info)), None):
+            about = {"event": near.name, "named": row["event"] or ""}
+            self.problems.append(self.facts.problem(sheet, row["row"], "facts-unused.event", **about))
+
+    def _infos(self) -> list[EventInfo]:
+        return [*(event.info for event in self.incoming), *self.published]
 
     def _misfit(self, sheet: str, row: Row, count: int) -> Binding | None:
         """Reports a row that fits `count` events, and not one. Returns UNDECIDED if it fits several."""
@@ -166,8 +174,7 @@ class Binder:
 
     def _at_fault(self, row: Row) -> str:
         """The key of the field because of which the row fits no event: its day, if the name is an event's."""
-        infos = [*(event.info for event in self.incoming), *self.published]
-        if row.get("date") and any(names_event(row | {"date": None}, info) for info in infos):
+        if row.get("date") and any(names_event(row | {"date": None}, info) for info in self._infos()):
             return "date"
         return "event"
 

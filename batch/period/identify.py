@@ -72,9 +72,10 @@ def find_people(
     register.give_by_name(given[given["event"] == ""])
     is_stranger = events.spread(placements.index.isin(list(only_seats)))
     is_stranger[[seat for of_event in only_seats.values() for seat in of_event]] = False
-    identifier = Identifier(events, seats, register, decisions(facts), _ratings(listed, background), given)
+    ratings, typed_years = _ratings(listed, background), _typed_years(register, facts)
+    identifier = Identifier(events, seats, register, decisions(facts), ratings, given, typed_years)
     if may_ask:
-        key_of_seat = identifier.identify(is_stranger, _knonly_seats(events, background.entries))
+        key_of_seat = identifier.identify(is_stranger, _known_seats(events, background.entries))
     else:
         key_of_seat = identifier.identify_unasked()
     register.give_by_name(given)  # whose first event has gone, or has another name
@@ -107,7 +108,7 @@ def find_people(
     only_person = pd.Series({event: person[of_event[0]] for event, of_event in only_seats.items()}, dtype=int)
     placements["only_person"] = only_person.reindex(placements.index, fill_value=NOBODY)
     is_excerpt = np.array([info.is_excerpt for info in events.infos], dtype=bool)
-    placements["is_match"] = matches(events.games, len(placements)) & ~is_excerpt
+    placements["is_match"] = _matches(events) & ~is_excerpt
     is_undecided = np.append(known["pending"], True)[key_of_seat] & ~is_stranger
     seats = seats[["name", "id"]].assign(person=np.where(is_undecided, np.nan, key_of_seat), basis=identifier.basis)
     rated = [given for given in lists if given.speed != MEMBERS]
@@ -115,6 +116,14 @@ def find_people(
         register, table, born_since, known, seats, person, rated, answers, identifier.doubts, problems, membership,
         _earlier_on_roots(listed.earlier, register),
     )  # fmt: skip
+
+
+def _matches(events: Events) -> np.ndarray:
+    """By event, whether it is a match. A few of its games rule out nearly every event, so those are looked at first."""
+    games, size = events.games[["event", "person", "other"]], len(events.infos)
+    rows = np.unique(np.add.outer(events.firsts(games), np.arange(4)))
+    may_be_match = matches(games.take(rows[rows < len(games)]), size)
+    return matches(games[events.spread(may_be_match, games)], size)
 
 
 def _earlier_on_roots(earlier: EarlierLists | None, register: Register) -> EarlierLists | None:
@@ -140,7 +149,7 @@ def _seats(events: Events, placements: pd.DataFrame, listed: ListedPeople) -> pd
     return by_fide_ids(lists, seats)
 
 
-def _knonly_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
+def _known_seats(events: Events, entries: pd.DataFrame) -> pd.DataFrame:
     """Returns by seat its entry in the ledger, for those that have one."""
     games = events.games
     if "known_entry" not in games:
@@ -157,6 +166,15 @@ def _ratings(listed: ListedPeople, background: Background) -> pd.Series:
     }
     unpublished = (ratings[~ratings.index.isin(background.ratings.index)] for ratings in given.values())
     return pd.concat([background.ratings, *unpublished]).dropna()
+
+
+def _typed_years(register: Register, facts: Facts) -> dict[int, float]:
+    """Returns by person the year of birth that the officer has typed, for those who are known already."""
+    if not any(row["born"] for row in facts.rows("Players")):
+        return {}
+    known = register.table()
+    answers = answers_for_people(known[~known["pending"]], facts)
+    return {person: row["born"] for person, rows in answers.items() for row in rows if row["born"]}
 
 
 def _only_seats(events: Events, facts: Facts) -> dict[int, list[int]]:

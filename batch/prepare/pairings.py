@@ -1,29 +1,27 @@
 """Checks on a game list, where nothing in the layout keeps a player to one game a round."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from batch.model.event import of_players, was_played
+from batch.model.event import people_at, was_played
 from batch.model.events import Events, by_player
 from batch.model.row_hashes import row_hashes
 from batch.model.schemas import NOBODY
 from batch.prepare.game_reports import report_game
 
+_NO_ROWS = np.zeros(0, dtype=int)
 _OCCASION = ["person", "round", "day"]
 _PAIRING = [*_OCCASION, "other"]
 
 
-def check_pairings(events: Events, person: pd.Series) -> Iterator[Any]:
-    """Reports players who have two games in one round, and repeated games. Yields the rows that must be left out.
+def check_pairings(events: Events, person: pd.Series) -> np.ndarray:
+    """Reports players who have two games in one round, and repeated games. Returns the rows that must be left out.
 
     `person` is the same for the entrants of an event who are one player.
     """
     sides = _sides_at_the_same_time(events, person)
     if sides.empty:
-        return
+        return _NO_ROWS
     opponents = sides.groupby(_OCCASION)["other"].transform("nunique")
     clashes = sides[(sides["round"] > 0) & (opponents > 1)]
     for _, clash in clashes.groupby(_OCCASION, sort=False):
@@ -42,8 +40,9 @@ def check_pairings(events: Events, person: pd.Series) -> Iterator[Any]:
         report_game(events, side, "repeated-game")
 
     faulty_games = pd.concat([clashes, doubled])[["event", "slot"]].drop_duplicates()
-    if len(faulty_games):
-        yield events.games[["event", "slot"]].reset_index(names="side").merge(faulty_games)["side"].to_numpy()
+    if faulty_games.empty:
+        return _NO_ROWS
+    return events.games[["event", "slot"]].reset_index(names="side").merge(faulty_games)["side"].to_numpy()
 
 
 def _sides_at_the_same_time(events: Events, person: pd.Series) -> pd.DataFrame:
@@ -54,8 +53,8 @@ def _sides_at_the_same_time(events: Events, person: pd.Series) -> pd.DataFrame:
     games, is_white = events.games, _is_white(events)
     stands = was_played(games) & games["agreed"] & games["left_out"].isna()
     sides = games.loc[stands & (is_white | (games["round"] > 0)), ["player", "opponent", "round", "day"]]
-    sides["person"] = of_players(person, sides["player"], NOBODY)
-    sides["other"] = of_players(person, sides["opponent"], NOBODY)
+    sides["person"] = people_at(person, sides["player"])
+    sides["other"] = people_at(person, sides["opponent"])
     other_if_no_round = sides["other"].where(sides["round"] == 0, NOBODY)
     is_repeated = _duplicated(sides["person"], sides["round"], sides["day"], other_if_no_round)
     repeated = sides.loc[is_repeated, ["person", "other"]]

@@ -2,28 +2,30 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from batch.readers import values
 from batch.readers.values.dates import find_dates
-from batch.readers.values.notation import NO_PLAYER, ONE_SCORE, game_result, is_diagonal
+from batch.readers.values.notation import NO_PLAYER, OWN_SCORE, is_diagonal, is_readable
 from batch.readers.values.remarks import says_no
 
-_SCORE = re.compile(rf"{ONE_SCORE}(?: ?\(?[a-z/]{{1,8}}\.?\)?)?")
 _ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
 _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
 LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
+_for_every_cell = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
 
 
 def share(cells: Cells, test: Callable[[str], object]) -> float:
     """The share of the filled cells that pass the test; 0 if none is filled."""
-    filled = [cell for cell in cells if cell]
-    return sum(bool(test(cell)) for cell in filled) / len(filled) if filled else 0
+    filled = Counter(filter(None, cells))
+    return sum(count for cell, count in filled.items() if test(cell)) / filled.total() if filled else 0
 
 
-@values.remembered
+@_for_every_cell
 def is_name(text: str) -> bool:
     """Whether it could be a player's name, or a name on a chess server."""
     letters = sum(map(str.isalpha, text))
@@ -42,24 +44,15 @@ def is_nobody(text: str) -> bool:
 def is_score(text: str) -> bool:
     """Whether it is one player's score in a game, such as 1, ½, + or "1 (def)"."""
     written = values.plain(text)
-    return bool(_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
+    return bool(OWN_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
-@values.remembered
+@_for_every_cell
 def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
         return False
     return math.isnan(match_points(text)) or match_points(text) <= 1
-
-
-def is_readable(text: str) -> bool:
-    """Whether a game list can have it as its result."""
-    try:
-        game_result(text, "1-0")
-    except values.BadValue:
-        return False
-    return True
 
 
 @values.remembered
@@ -110,7 +103,7 @@ def is_federation(text: str) -> bool:
 
 def holds_names(cells: Cells) -> bool:
     """Whether most cells are names, and not titles or federations."""
-    names = {cell for cell in cells if is_name(cell)}
+    names = set(filter(is_name, set(cells)))
     is_filled = sum(map(is_name, cells)) * 2 > len(cells)
     return is_filled and len(names) > 1 and not all(values.is_title(name) or is_federation(name) for name in names)
 

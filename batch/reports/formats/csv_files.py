@@ -1,9 +1,9 @@
 """Tables as CSV that a spreadsheet opens safely. Every CSV file is written by `csv_rows`."""
 
 import csv
-import io
 from collections.abc import Iterable, Mapping
 from functools import partial
+from types import SimpleNamespace
 from typing import TypeAlias
 
 import numpy as np
@@ -16,21 +16,16 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 Cells: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
-class _UnixLines(io.StringIO):
-    """Takes a CSV writer's rows, and ends each with a bare line feed.
-
-    The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
-    """
-
-    def write(self, row: str, /) -> int:
-        return super().write(row.removesuffix("\r\n") + "\n")
-
-
 def csv_rows(rows: Iterable[Iterable[str]], delimiter: str, unix_lines: bool = False) -> str:
     """The rows as CSV, quoted where that is needed. Lines end as on Windows unless `unix_lines`."""
-    text = _UnixLines() if unix_lines else io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
+    lines: list[str] = []
+
+    def write(line: str) -> None:
+        # The writer's own `lineterminator` would do, but before Python 3.13 it then leaves a carriage return unquoted.
+        lines.append(line.removesuffix("\r\n") + "\n" if unix_lines else line)
+
+    csv.writer(SimpleNamespace(write=write), delimiter=delimiter).writerows(rows)
+    return "".join(lines)
 
 
 def as_text(text: str) -> str:
@@ -41,7 +36,7 @@ def as_text(text: str) -> str:
 def _number(value: float, kind: str, decimal_mark: str) -> str:
     if kind == "expected":
         text = f"{value:.4f}".removesuffix("00")  # those from FIDE's table have two decimals
-    elif kind == "change":
+    elif kind in ("change", "money"):
         text = f"{value:.2f}"
     else:
         text = f"{value:.12g}"
@@ -59,7 +54,9 @@ def csv_text(table: Cells, name: str, semicolon: bool = False, unix_lines: bool 
             number_text = partial(_number, kind=kind, decimal_mark=decimal_mark)
             texts = map_distinct(np.asarray(values, dtype=float), number_text).tolist()
         else:
-            texts = list(map(as_text, values.tolist()))
+            texts = values.tolist()
+            if any(text.startswith(_FORMULA_STARTS) for text in set(texts)):
+                texts = list(map(as_text, texts))
         columns.append([key, *texts])
     return csv_rows(zip(*columns, strict=True), delimiter, unix_lines)
 

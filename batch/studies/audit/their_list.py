@@ -9,7 +9,6 @@ import pandas as pd
 from batch.archive.given_lists import LARGEST_TAKEN_WHOLE, sheets_for
 from batch.archive.pipeline import OpenArchive
 from batch.model.edition import Edition
-from batch.model.event import players_frame
 from batch.model.problems import Problem, Refusal, problem, refuse_errors
 from batch.model.proposals import IGNORE
 from batch.model.reasons import objects
@@ -62,7 +61,14 @@ def read_their_list(
     refuse_errors(problems)
     if not parts:
         raise Refusal(problem("no-figures.list", path, speed=speed))
-    return _with_our_ids(pd.concat(parts, ignore_index=True), archive), problems
+    return _with_our_ids(_without_repeats(parts), archive), problems
+
+
+def _without_repeats(sheets: list[pd.DataFrame]) -> pd.DataFrame:
+    """Returns the sheets' players, less those that an earlier sheet has with the same rating, as in a top list."""
+    players = pd.concat([rows.assign(sheet=number) for number, rows in enumerate(sheets)], ignore_index=True)
+    first_sheet = players.groupby(["id", "name", "rating"], dropna=False)["sheet"].transform("min")
+    return players[players["sheet"] == first_sheet].reset_index(drop=True)
 
 
 def _previous(table: Table, rating: np.ndarray) -> np.ndarray:
@@ -86,4 +92,5 @@ def _with_our_ids(players: pd.DataFrame, archive: OpenArchive) -> pd.DataFrame:
     scheme = archive.settings.id_scheme
     if not scheme.is_national:
         return by_fide_ids([given.players for given in archive.people.lists], players)
-    return by_national_ids([archive.listed.both_ids, players], players_frame({"name": []}), scheme.pattern)[1]
+    lists = [source.given.players for source in archive.listed.lists]
+    return by_national_ids([archive.listed.both_ids, *lists], players, scheme.pattern)[-1]
