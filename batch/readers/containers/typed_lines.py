@@ -5,13 +5,13 @@ from functools import cache
 
 from batch.readers import values
 from batch.readers.values.notation import ONE_SCORE
-from batch.readers.values.remarks import says_unplayed, says_unrated
+from batch.readers.values.remarks import SEVERAL_GAMES, TOTAL_SCORE, says_unplayed, says_unrated, several_games_in
 
 _SCORE = f"{ONE_SCORE}[fkFK]?"
 _RESULT = (
     rf"\(?(?P<result>{_SCORE} ?[-–—:/] ?{_SCORE}(?: ?\(?(?i:ff?|k|wo|def|r)\b\)?)?|(?i:drawn?|remise?)|½|1/2|=|\*)\)?"
 )
-_TOTAL = r"(?P<total>[0-9½.]{1,3}[-–:][0-9½.]{1,3})"  # after a verb and both names, as in "Ann beat Bob 2-0"
+_TOTAL = rf"(?P<total>{TOTAL_SCORE})"  # after a verb and both names, as in "Ann beat Bob 2-0"
 _DATE = r"(?P<date>[0-9]{1,4}[-./][0-9]{1,2}[-./][0-9]{2,4})"
 # A date, a board's number or a bullet may stand first. A star before a name is a remark too.
 _NUMBER = r"(?:[0-9]{1,3}[.):]?|[^\W\d]{1,6}\.? [0-9]{1,3}[.):])"
@@ -36,6 +36,14 @@ _VERBS = {
     "½ ½": "dr[ae]ws?(?: with| against)?|tie[sd](?: with)?|=",
     "0 1": "los(?:t|es) (?:to|against)|<",
 }
+# Words that people write before or after a name, and that are no part of it.
+_ASIDE = (
+    rf"{SEVERAL_GAMES}|again|also|once|then|too|just|finally|easily|narrowly|quickly|convincingly|today|tonight|yesterday"
+    r"|(?:last|this) (?:night|evening|week|month)|as (?i:white|black)|forfeit|ff|unrated|friendly"
+)
+_ASIDES = re.compile(
+    rf"^(?:Then|Also|Finally|Today|Tonight|Yesterday|And|then|and),? |,? (?:{_ASIDE})(?=(?:,? (?:{_ASIDE}))*$)"
+)
 _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 
@@ -58,23 +66,30 @@ def typed_game(line: str) -> list[str]:
     """The first player's colour, the date, each player with their rating, and the result; nothing for any other line.
 
     A verb does not tell who had White, so it gives two scores in place of the result. A remark against rating the
-    game follows in a cell of its own.
+    game, or a score of several games, follows in a cell of its own.
     """
     if len(line) > _LONGEST_LINE:
         return []
     for form, scores in _forms():
         match = form.fullmatch(line)
-        if match and all(_is_one_name(match[side]) for side in _SIDES) and not has_result(match["remark"] or ""):
-            results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
-            if scores and match["total"] and not has_result(match["total"]):  # of several games, and so no win
-                results = re.split("[-–:]", match["total"])
-            remark = match["remark"] or ""
-            if says_unplayed(remark):
-                results[-1] += " ff"
-            elif says_unrated(remark):
-                results.append(remark.strip())
-            cells = [match[key] or "" for key in ("date", "white", "white_rating", "black", "black_rating")]
-            return [match["white_colour"] or match["white_colour_after"] or "", *cells, *results]
+        if match is None or has_result(match["remark"] or ""):
+            continue
+        white, black = (_ASIDES.sub("", match[side]) for side in _SIDES)
+        if not (_is_one_name(white) and _is_one_name(black)):
+            continue
+        results = scores.split() or [re.sub(r"^(?:[^\W\d]+|1/2|=)$", "½-½", match["result"])]
+        asides = [aside[0].strip(", ") for side in _SIDES for aside in _ASIDES.finditer(match[side])]
+        remark = " ".join([*asides, match["remark"] or ""]).strip()
+        if scores and match["total"] and not has_result(match["total"]):
+            results.append(f"{match['total']} in games")
+        elif several := several_games_in(remark):
+            results.append(several)
+        elif says_unplayed(remark):
+            results[-1] += " ff"
+        elif says_unrated(remark):
+            results.append(remark)
+        cells = [match["date"], white, match["white_rating"], black, match["black_rating"]]
+        return [cell or "" for cell in (match["white_colour"] or match["white_colour_after"], *cells, *results)]
     return []
 
 

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from batch.model.names import fold
 from batch.readers import values
+from batch.readers.languages.headings import AFTER_PLAY
 from batch.readers.values.dates import find_dates
 from batch.readers.values.notation import NO_PLAYER, OWN_SCORE, is_diagonal, is_readable
 from batch.readers.values.remarks import says_no
@@ -14,9 +16,11 @@ from batch.readers.values.remarks import says_no
 _ANY_POINTS = r"(?:[0-9]{1,2}(?:[.,][05]0?| ?½)?|1/2|[.,]5|½)"
 _MATCH_SCORE = re.compile(rf"\(?({_ANY_POINTS}) ?[-:] ?({_ANY_POINTS})\)?")
 _TWO_SIDES = re.compile(r"[-+=0-9½x].*[-:/x].*[-+=0-9½x]|^\+-$|^-\+$")
+_RATING_WORD = re.compile(r"r[ae][ij]?t[iy]ng|rtg|elo|dwz|grad|wert|ре[йи]т")
+_CHANGE_WORD = re.compile(r"\+ ?/? ?-|±|δ|change|chg|diff|delta|\bgain|\bvar|anderung|verschil")
 LONGEST_RESULT = 12  # characters in a crosstable's cell
 Cells = Sequence[str]
-_for_every_cell = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
+_remembered_for_names = lru_cache(maxsize=1 << 18)  # with room for all the names of a federation's games
 
 
 def share(cells: Cells, test: Callable[[str], object]) -> float:
@@ -25,7 +29,7 @@ def share(cells: Cells, test: Callable[[str], object]) -> float:
     return sum(count for cell, count in filled.items() if test(cell)) / filled.total() if filled else 0
 
 
-@_for_every_cell
+@_remembered_for_names
 def is_name(text: str) -> bool:
     """Whether it could be a player's name, or a name on a chess server."""
     letters = sum(map(str.isalpha, text))
@@ -47,7 +51,7 @@ def is_score(text: str) -> bool:
     return bool(OWN_SCORE.fullmatch(written)) and (written in "-=" or is_readable(written.replace("+", "1")))
 
 
-@_for_every_cell
+@_remembered_for_names
 def is_result(text: str) -> bool:
     """Whether it is a game's result for both sides, such as 1-0, ½:½ or +/-."""
     if len(text) > 24 or is_score(text) or not _TWO_SIDES.search(values.plain(text)) or not is_readable(text):
@@ -139,6 +143,22 @@ def holds_ids(cells: Cells) -> bool:
 def may_head_ids(heading: str) -> bool:
     """Whether a heading that we do not know has a word for a number, as "Member no" and "Medlemsnr" do."""
     return bool(re.search(r"(?i)(?:\bno|nr|\bid|num\w*|code|licen\w*|#)\.?$|^(?:no|nr|id|num\w*)\b", heading))
+
+
+def heads_ratings(heading: str) -> bool:
+    """Whether a heading that we do not know has a word for a rating, as "Club Elo" does."""
+    return bool(_RATING_WORD.search(fold(heading)))
+
+
+def heads_later_ratings(heading: str) -> bool:
+    """Whether a heading that we do not know speaks of a performance or a new rating, as "Elo-Perf" does."""
+    words = re.findall(r"[^\W\d_]+", fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading)))
+    return any(map(AFTER_PLAY.fullmatch, words))
+
+
+def heads_changes(heading: str) -> bool:
+    """Whether a heading is that of a change in rating, as "+/-" and "Elo diff" are."""
+    return bool(_CHANGE_WORD.search(fold(values.plain(heading))))
 
 
 def is_header_row(row: Cells) -> bool:

@@ -173,7 +173,7 @@ def worded_list(rating_list: RatingList, public: bool) -> RatingList:
         k_reason=in_words(players["k_reason"], public), age=rating_list.month.year - players["born"]
     )
     if "notes" in waiting:
-        waiting = waiting.assign(notes=in_words(waiting["notes"]))
+        waiting = waiting.assign(notes=in_words(waiting["notes"], public))
     if len(events):
         events = events.assign(event=in_words(events["event"], public))
     rating_list = replace(rating_list, players=players, waiting=waiting, events=events)
@@ -192,7 +192,8 @@ def with_corrections(months: pd.DataFrame, corrections: pd.DataFrame) -> pd.Seri
     keys = keys[keys["person"].isin(corrections["person"])].astype(as_text)
     working = months["working"].to_numpy(copy=True)
     for row in keys.merge(corrections.astype(as_text), on=["person", "speed", "month"]).itertuples():
-        working[row.position] = sentences([working[row.position], corrected(row)])
+        remark = corrected(row, "site.corrected" if row.is_open else "site.reissued")
+        working[row.position] = sentences([working[row.position], remark])
     return pd.Series(working, months.index)
 
 
