@@ -19,9 +19,11 @@ from batch.archive.recording import record_events_and_people
 from batch.archive.settings import Settings
 from batch.facts.event_answers import event_answer
 from batch.ledger.database import Ledger
+from batch.ledger.paths import relative
 from batch.ledger.people import add_labels, read_people, write_people
 from batch.ledger.stored_lists import PublishedList, add_list
 from batch.model.event import EventInfo
+from batch.model.messages import Message
 from batch.model.names import id_key, name_key
 from batch.model.problems import Refusal, problem
 from batch.model.schemas import KNOWN_PEOPLE, frame
@@ -30,6 +32,7 @@ from batch.prepare.context import RunContext
 from batch.readers.containers.grid import clean
 
 _ADJUSTMENT = "adjustment: "  # as format 1 stores one, in the place of an event's name
+REMARKS = "remarks now heeded"  # what the ledger has about the archive under this key
 Revision = tuple[str, int, int]  # a speed, a month and a number
 
 
@@ -67,9 +70,21 @@ def migrated_ledger(settings: Settings, context: RunContext) -> Ledger:
         for (_, month, _), names in rested_on.items():
             lost |= dict.fromkeys(sorted(names - with_files), month)
         ledger.set_about(LOST_EVENTS, lost)
+        ledger.set_about(REMARKS, _remarks_now_heeded(archive))
         if ids_path.exists():
             ledger.set_about(IDS, ids_path.read_bytes())
     return ledger
+
+
+def _remarks_now_heeded(archive: OpenArchive) -> list[Message]:
+    """Where published files first say that a game is a forfeit or unrated. The release of format 1 rated such games."""
+    return [
+        Message("rating.list", file=relative(remark.file, archive.settings.folder), place=remark.location)
+        for event in archive.inbox.events
+        if event.info.published_on
+        for remark in event.file_events.problems[event.position]
+        if remark.code in ("noted-forfeit", "noted-unrated")
+    ]
 
 
 def _names_on(path: Path) -> set[str]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from batch.archive.migration import REMARKS
 from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_published
 from batch.disk.stamps import stamp_of_program
 from batch.facts.confirmations import subject_of
-from batch.ledger.paths import relative
 from batch.ledger.stored_lists import read_corrections
 from batch.model.messages import Message, rating_or_unrated
 from batch.model.months import month_name
@@ -40,7 +40,7 @@ def after_upgrade(sources: Sources) -> Sources:
         return replace(sources, kept=_shifts(kept))
     code = "to-confirm.migrated" if ledger.is_in_memory else "to-confirm.upgraded"
     details: dict[str, Any] = {"subject": subject, "count": len(moved), "figures": moved[:_MOST_NAMED]}
-    if ledger.is_in_memory and (cells := _remarks_now_heeded(archive)):
+    if ledger.is_in_memory and (cells := ledger.about(REMARKS, [])):
         code, details = "to-confirm.remarks", details | {"cells": cells}
     return replace(sources, problems=[*sources.problems, problem(code, ledger.folder, **details)])
 
@@ -56,16 +56,6 @@ def with_published_figures(sources: Sources, request: Request) -> OpenArchive:
 def _is_from_other_release(sources: Sources) -> bool:
     published = sources.published
     return bool(published.latest) and published.ledger.about("program", "") != stamp_of_program()
-
-
-def _remarks_now_heeded(archive: OpenArchive) -> list[Message]:
-    """Where published files first say that a game is a forfeit or unrated. The release of format 1 rated such games."""
-    return [
-        Message("rating.list", file=relative(remark.file, archive.settings.folder), place=remark.location)
-        for problems in archive.events.problems
-        for remark in problems
-        if remark.code in ("noted-forfeit", "noted-unrated")
-    ]
 
 
 def _as_last_given(archive: OpenArchive) -> Ratings:
