@@ -114,6 +114,8 @@ def rate(
     _check("kind", [kind], tuple(title_rules().kinds))
     if {k, default_k} - {None, *range(1, 201)} or (unrated_as is not None and unrated_as not in range(100, 3501)):
         raise ValueError("k must be a whole number from 1 to 200, and unrated_as one from 100 to 3500")
+    if rounds is not None and rounds not in range(1, 201):
+        raise ValueError("rounds must be a whole number from 1 to 200")
     if start_rating is not None and start_rating not in START_RATINGS:
         raise ValueError(f"start_rating must be a whole number from {START_RATINGS[0]} to {START_RATINGS[-1]}")
     try:

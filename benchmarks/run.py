@@ -6,22 +6,19 @@ Reports and the facts workbook are removed before every run, and so is an archiv
 
 import compileall
 import io
-import json
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tarfile
 import tempfile
 import time
-import urllib.parse
-import urllib.request
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
 from first_publish import first_publish
+from running_desk import RunningDesk
 from timing import HERE, IMPORT_PANDAS, RATINGDESK, Command, generate, once, ratio, side_by_side
 from years import years
 
@@ -191,32 +188,13 @@ def ladder() -> None:
 def desk() -> None:
     """desk: 1,000 crosstables and 5,000 players; its pages, and a decision"""
     make_year("at-desk")
-    command = (*RATINGDESK, "desk", "at-desk", "--no-open")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        assert process.stdout is not None
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-        def seconds(path: str, form: dict[str, str] | None = None) -> float:
-            began = time.perf_counter()
-            opener.open(root + path, form and urllib.parse.urlencode(form).encode()).read()
-            return time.perf_counter() - began
-
-        def until_idle() -> float:
-            began = time.perf_counter()
-            while json.load(opener.open(f"{root}progress"))["is_busy"]:
-                time.sleep(0.2)
-            return time.perf_counter() - began
-
-        try:
-            root = opener.open(process.stdout.readline().strip()).url
-            first = until_idle()
-            pages = ("", "files", "file?name=0500.csv", "questions", "publish", "players?q=a", "player?who=1000007")
-            slowest = max((statistics.median(seconds(page) for _ in range(3)), page) for page in pages)
-            answer = {"row.0": '["Players", null]', "0.known_id": "1000007", "0.k": "40"}
-            decision = seconds("decisions", answer) + seconds("questions")
-            meanwhile, again = max(map(seconds, pages)), until_idle()
-        finally:
-            process.terminate()
+    pages = ("", "files", "file?name=0500.csv", "questions", "publish", "players?q=a", "player?who=1000007")
+    with RunningDesk("at-desk") as served:
+        first = served.until_idle()
+        slowest = max((served.median_seconds(page), page) for page in pages)
+        answer = {"row.0": '["Players", null]', "0.known_id": "1000007", "0.k": "40"}
+        decision = served.seconds("decisions", answer) + served.seconds("questions")
+        meanwhile, again = max(map(served.seconds, pages)), served.until_idle()
     print(f"  opening: {first:.1f} s; the slowest page ({slowest[1]}): {slowest[0]:.2f} s (target: under 1)")
     print(f"  a decision and the next page: {decision:.2f} s, or {decision / first:.3f} of the opening")
     print(f"  the new figures, in the background: {again / first:.2f} of it; a page meanwhile: {meanwhile:.2f} s")

@@ -35,8 +35,12 @@ def once(command: Command, is_warm: bool = False) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{command} failed:\n{Path('messages').read_text()[-2000:]}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(seconds, kilobytes / 1024, (usage.ru_utime + usage.ru_stime) / seconds)
+    return Cost(seconds, megabytes(usage.ru_maxrss), (usage.ru_utime + usage.ru_stime) / seconds)
+
+
+def megabytes(maxrss: int) -> float:
+    """macOS counts a process's peak memory in bytes, and Linux in kilobytes."""
+    return maxrss / (1024**2 if sys.platform == "darwin" else 1024)
 
 
 def side_by_side(

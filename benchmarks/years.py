@@ -1,12 +1,6 @@
 """An evening's work on an archive of ten years, against one of one year."""
 
-import json
-import statistics
-import subprocess
-import time
-import urllib.parse
-import urllib.request
-
+from running_desk import RunningDesk
 from timing import RATINGDESK, Command, generate, once, ratio, side_by_side
 
 MONTHS = {"one": 12, "ten": 120}
@@ -17,10 +11,13 @@ PAGES = (
 )  # fmt: skip
 
 
-def publish(name: str, month: int) -> Command:
-    """Publishes up to that month of the year after the archive's last. Its site stays from one run to the next."""
-    year = 2016 + MONTHS[name] // 12
-    return (*RATINGDESK, "publish", name, "--month", f"{year}-{month:02}", "--out", f"{name}-reports")
+def publish(name: str) -> Command:
+    """The command that publishes the archive. Its site is not in `reports`, so it stays from one run to the next."""
+    return *RATINGDESK, "publish", name, "--out", f"{name}-reports"
+
+
+def add_month(name: str, month: int) -> None:
+    generate(f"months_of_events(Path('{name}/events'), range({month}, {month + 1}))")
 
 
 def make_archives() -> None:
@@ -29,9 +26,9 @@ def make_archives() -> None:
     for name, months in MONTHS.items():
         once((*RATINGDESK, "init", name, "--opening", "opening.csv", "--month", "2016-01"), is_warm=True)
         generate(f"months_of_events(Path('{name}/events'), range({months}))")
-        once(publish(name, 1), is_warm=True)
+        once(publish(name), is_warm=True)
         once((*RATINGDESK, "status", name), is_warm=True)
-        generate(f"months_of_events(Path('{name}/events'), range({months}, {months + 1}))")
+        add_month(name, months)
 
 
 def compare(job: str, *options: str) -> None:
@@ -41,28 +38,16 @@ def compare(job: str, *options: str) -> None:
     print(f"  peak memory: {costs[f'{job}, ten'].megabytes / costs[f'{job}, one'].megabytes:.2f} (target: at most 1.3)")
 
 
-def desk_seconds(archive: str) -> dict[str, float]:
-    """How long each page takes, and a save with the new figures."""
-    command = (*RATINGDESK, "desk", archive, "--no-open")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        assert process.stdout is not None
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-        def seconds(path: str, form: dict[str, str] | None = None) -> float:
-            began = time.perf_counter()
-            opener.open(root + path, form and urllib.parse.urlencode(form).encode()).read()
-            while json.load(opener.open(f"{root}progress"))["is_busy"]:
-                time.sleep(0.02)
-            return time.perf_counter() - began
-
-        try:
-            root = opener.open(process.stdout.readline().strip()).url
-            seconds("")
-            costs = {f"/{page}": statistics.median(seconds(page) for _ in range(3)) for page in PAGES}
-            answer = {"row.0": '["Players", null]', "0.known_id": PLAYER, "0.club": "Invented Club"}
-            return costs | {"a save": seconds("decisions", answer)}
-        finally:
-            process.terminate()
+def desk_costs(archive: str) -> dict[str, float]:
+    """The seconds for each page and for a save with the new figures, and the peak memory."""
+    with RunningDesk(archive) as desk:  # the desk has a cache of its own, which this fills
+        desk.until_idle()
+    with RunningDesk(archive) as desk:
+        desk.until_idle()
+        costs = {f"/{page}": desk.median_seconds(page) for page in PAGES}
+        answer = {"row.0": '["Players", null]', "0.known_id": PLAYER, "0.club": "Invented Club"}
+        costs["a save"] = desk.seconds("decisions", answer) + desk.until_idle()
+    return costs | {"megabytes": desk.megabytes}
 
 
 def years() -> None:
@@ -72,9 +57,15 @@ def years() -> None:
     compare("explain", "--player", PLAYER)
     compare("explain", "--player", PLAYER, "--month", "2016-12")
 
-    one, ten = map(desk_seconds, MONTHS)
-    for page in one:
-        print(f"  {page:28}{one[page]:6.2f} s{ten[page]:6.2f} s: {ten[page] / one[page]:.2f} (target: at most 1.3)")
+    one, ten = map(desk_costs, MONTHS)
+    for cost in one:
+        print(f"  {cost:28}{one[cost]:8.3f}{ten[cost]:8.3f}: {ten[cost] / one[cost]:.2f} (target: at most 1.3)")
 
-    commands = {f"publish, {name}": publish(name, 2) for name in MONTHS}
-    ratio(side_by_side(commands, 1, is_warm=True), "publish, ten", "publish, one", "at most 2")
+    def next_month(turn: int) -> None:
+        """The first turn publishes the month that is there."""
+        if turn:
+            for name, months in MONTHS.items():
+                add_month(name, months + turn)
+
+    commands = {f"publish, {name}": publish(name) for name in MONTHS}
+    ratio(side_by_side(commands, 3, is_warm=True, before=next_month), "publish, ten", "publish, one", "at most 2")

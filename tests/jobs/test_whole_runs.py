@@ -244,3 +244,8 @@ def test_two_sheets_with_one_event_name_keep_their_own_reports():
         owner = folder.owner_of(EventInfo(Source("congress.xlsx", sheet), name="Open"))
         folder.write("Open", owner, {".csv": sheet.encode()}, problems=[])
     assert contents("reports", hidden=False) == {Path("open.csv"): b"A", Path("open-2.csv"): b"B"}
+
+
+def test_a_number_of_rounds_below_one_is_refused():
+    with pytest.raises(ValueError, match="rounds"):
+        batch.rate("games.txt", rounds=-1)

@@ -44,6 +44,8 @@ _ASIDE = (
 _ASIDES = re.compile(
     rf"^(?:Then|Also|Finally|Today|Tonight|Yesterday|And|then|and),? |,? (?:{_ASIDE})(?=(?:,? (?:{_ASIDE}))*$)"
 )
+_TWO_SCORES = re.compile(f"({_SCORE}) ?[-–—:/] ?({_SCORE}.*)")
+_RESULT_CELL = 6
 _LONGEST_LINE, _MOST_WORDS = 200, 5
 
 
@@ -91,6 +93,20 @@ def typed_game(line: str) -> list[str]:
         cells = [match["date"], white, match["white_rating"], black, match["black_rating"]]
         return [cell or "" for cell in (match["white_colour"] or match["white_colour_after"], *cells, *results)]
     return []
+
+
+def has_two_scores(cells: list[str]) -> bool:
+    """Whether those cells of a `typed_game` come from a verb."""
+    return len(cells) > _RESULT_CELL and cells[_RESULT_CELL] in ("1", "½", "0")
+
+
+def with_two_scores(line: str) -> list[str]:
+    """As `typed_game`, with any result in two cells, so that it lines up with the games that have a verb."""
+    cells = typed_game(line)
+    if not cells:
+        return []
+    scores = _TWO_SCORES.fullmatch(cells[_RESULT_CELL])
+    return [*cells[:_RESULT_CELL], *scores.groups(), *cells[_RESULT_CELL + 1 :]] if scores else cells
 
 
 def has_result(line: str) -> bool:

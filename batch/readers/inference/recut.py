@@ -7,7 +7,7 @@ from dataclasses import replace
 from operator import itemgetter
 
 from batch.readers.containers.grid import Grid
-from batch.readers.containers.typed_lines import typed_game
+from batch.readers.containers.typed_lines import has_two_scores, typed_game, with_two_scores
 from batch.readers.inference.cell_kinds import is_result
 from batch.readers.tables.table import Table
 
@@ -28,6 +28,8 @@ def as_typed_games(grid: Grid, rows: list[int]) -> Grid | None:
     """The grid with cells for each of those rows that is a game, as in "Ann - Bob 1-0"; None without such rows."""
     lines = [index for index in rows if not any(is_result(cell) for cell in grid.rows[index][1:])]
     typed = _recut(grid, lines, typed_game)
+    if typed and any(has_two_scores(row) for row in typed.rows):
+        typed = _recut(grid, lines, with_two_scores)
     # The text between a page's tables has no place, so it goes by its line among all the page's.
     numbers = [number or index for index, number in enumerate(grid.numbers, 1)]
     return replace(typed, numbers=numbers) if typed else None
