@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.decisions import MERGED, decisions
 from batch.facts.keys import effect_of
 from batch.facts.privacy import people_hidden_by

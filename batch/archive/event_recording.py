@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.event_answers import event_answer
 from batch.inbox.incoming import IncomingEvent, selections_of
 from batch.ledger import stored_events as ledger_events

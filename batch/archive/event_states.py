@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from batch.archive.archive_checks import bar_of
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.event_answers import event_answer
 from batch.inbox.incoming import IncomingEvent
 from batch.model.event import EventInfo, was_played

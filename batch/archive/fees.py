@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.list_annotations import sides_played
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.ledger import stored_fees
 from batch.model.money import Fee
 from batch.model.months import month_name

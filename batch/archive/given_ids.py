@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
 from batch.archive.published_files import GIVEN_IDS, given_ids
+from batch.archive.run_outcome import OpenArchive
 from batch.ledger.people import read_labels
 from batch.people.ids import next_ids
 from batch.period.replay import Replay

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.list_lines import ListLines
-from batch.archive.pipeline import OpenArchive
 from batch.archive.rating_lists import list_figures, rows_of_lines
+from batch.archive.run_outcome import OpenArchive
 from batch.ledger.paths import relative
 from batch.model.edition import Edition
 from batch.model.event import PLAIN_GAME, Source

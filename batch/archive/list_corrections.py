@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
 from batch.archive.rating_inputs import NO_EVENT, rating_inputs
+from batch.archive.run_outcome import OpenArchive
 from batch.ledger.stored_lists import list_entries, read_corrections
 from batch.model.columns import CORRECTIONS
 from batch.model.event import SPEEDS

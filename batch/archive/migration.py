@@ -11,11 +11,13 @@ import pandas as pd
 
 from batch.archive.calendars import current_rules
 from batch.archive.held_back import LOST_EVENTS
-from batch.archive.pipeline import Inherited, OpenArchive, Request, Sources, work_out
+from batch.archive.pipeline import work_out
 from batch.archive.published import Published
 from batch.archive.published_files import GIVEN_IDS, IDS, PUBLISHED, list_files, read_published
 from batch.archive.rating_inputs import rating_inputs
 from batch.archive.recording import record_events_and_people
+from batch.archive.run_inputs import Inherited, Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import Settings
 from batch.facts.event_answers import event_answer
 from batch.ledger.database import Ledger

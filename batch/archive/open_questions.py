@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.archive_checks import bar_of
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.confirmations import TO_CONFIRM
 from batch.facts.questions import (
     EventQuestion,

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from batch.archive.decision_changes import check_copies, check_layout
 from batch.archive.migration import migrated_ledger
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
+from batch.archive.pipeline import work_out
 from batch.archive.published_files import check_published
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import EVENTS, Settings, read_settings
 from batch.archive.unsaved_edits import slips_in_edits
 from batch.archive.upgrade import after_upgrade

@@ -9,7 +9,7 @@ from batch.archive.earlier_files import earlier_lists, history_files
 from batch.archive.held_back import LOST_EVENTS, hold_kept_events, hold_other_speeds
 from batch.archive.list_sources import ListFiles, stored_lists
 from batch.archive.misfit_decisions import Misfits
-from batch.archive.run_inputs import Inherited, Request, Sources
+from batch.archive.run_inputs import Request, Sources
 from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import EVENTS
 from batch.archive.stages import run_stages
@@ -30,8 +30,6 @@ from batch.ledger.stored_events import Version, current_versions, players_as_sen
 from batch.ledger.stored_history import read_earlier_lists
 from batch.model.problems import ERROR, Problem, Refusal, by_severity
 from batch.period.listed_people import enter_lists, with_earlier
-
-__all__ = ["Inherited", "OpenArchive", "Request", "Sources", "work_out", "work_out_published"]
 
 
 def work_out(sources: Sources, request: Request) -> OpenArchive:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from batch.archive.fees import fee_of, record_charges
-from batch.archive.pipeline import OpenArchive
 from batch.archive.published_files import IDS, given_ids, update_published
 from batch.archive.rating_inputs import rating_inputs
 from batch.archive.recording import record_events_and_people
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import FORMAT_VERSION, SETTINGS, Settings, with_setting
 from batch.archive.stored_months import store_month
 from batch.disk.atomic import rewrite

@@ -16,7 +16,7 @@ from batch.archive.list_annotations import (
     who_they_are,
 )
 from batch.archive.list_lines import ListLines
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.list_results import RatingList
 from batch.model.months import first_day, month_name
 from batch.model.problems import Problem, problem

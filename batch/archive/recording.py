@@ -8,7 +8,7 @@ import pandas as pd
 from batch.archive.bound_decisions import Bindings, entries_of, find_bindings
 from batch.archive.event_recording import EventPlan, record_events
 from batch.archive.list_sources import is_changed
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.keys import effect_of
 from batch.facts.workbook_layout import CONFIRMATIONS
 from batch.inbox.incoming import IncomingEvent

@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 
 from batch.archive.migration import REMARKS
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out_published
+from batch.archive.pipeline import work_out_published
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.disk.stamps import stamp_of_program
 from batch.facts.confirmations import subject_of
 from batch.ledger.stored_lists import read_corrections

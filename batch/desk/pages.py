@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 from flask import Response, abort, current_app, g, jsonify, request, url_for
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.desk.background import BackgroundWorker, Done
 from batch.desk.question_groups import question_groups
 from batch.facts.answers import fields_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.months import month_name
 
 _COLUMNS = ["speed", "month", "event", "id", "name", "before", "after", "difference", "is_published"]

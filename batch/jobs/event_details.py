@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.history import sides_of_versions
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.facts.answers import as_it_stands
 from batch.facts.event_answers import has_rivals, holds_on_event, rows_about
 from batch.facts.event_corrections import SHEET as CORRECTIONS

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.window import recorded_events
 from batch.inbox.incoming import IncomingEvent
 from batch.jobs.snapshot import Snapshot

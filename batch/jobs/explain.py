@@ -10,7 +10,7 @@ import pandas as pd
 from batch.archive.history import histories
 from batch.archive.list_corrections import corrections, corrections_table
 from batch.archive.opening import open_archive
-from batch.archive.pipeline import Request
+from batch.archive.run_inputs import Request
 from batch.inbox.sorting import sort_inbox
 from batch.jobs.lists import Choice, chosen_months, locked_archive
 from batch.jobs.one_event import rated_in

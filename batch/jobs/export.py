@@ -8,7 +8,9 @@ import pandas as pd
 
 from batch.archive.history import earlier_ratings, events_in, records_up_to
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive, Request, work_out_published
+from batch.archive.pipeline import work_out_published
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.window import held_events
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site

@@ -9,7 +9,8 @@ import pandas as pd
 
 from batch.archive import pipeline
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import Settings, read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site
@@ -105,7 +106,7 @@ def _study(request: StudyRequest, name: str, study: Callable[[OpenArchive, Repla
         refuse_within_site(out)
     with locked_archive(request.folder):
         sources = open_sources(request.folder, request.facts, may_cache=False)
-        archive = pipeline.work_out(sources, pipeline.Request(from_opening=True, progress=request.progress))
+        archive = pipeline.work_out(sources, Request(from_opening=True, progress=request.progress))
     studied.problems = [fault for fault in archive.problems if fault.severity == ERROR]
     if not request.skip_faulty:
         refuse_errors(studied.problems)

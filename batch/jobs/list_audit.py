@@ -11,7 +11,8 @@ import pandas as pd
 
 from batch.archive import pipeline
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import read_settings
 from batch.archive.window import NEVER
 from batch.disk.folder import ReportFolder
@@ -103,7 +104,7 @@ def _rated_from(month: int | None, request: StudyRequest) -> OpenArchive:
         first: float | None = month
         if first is None:
             first = max(sources.published.months(request.speed or sources.settings.speeds[0]), default=NEVER)
-        wanted = pipeline.Request(
+        wanted = Request(
             month, lambda people: np.ones(len(people.table), dtype=bool), progress=request.progress, from_month=first
         )
         return pipeline.work_out(sources, wanted)

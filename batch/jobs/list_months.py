@@ -1,6 +1,6 @@
 """The months that a form may offer."""
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 
 
 def months_by_speed(archive: OpenArchive) -> dict[str, list[int]]:

@@ -13,9 +13,10 @@ from batch.archive.far_ahead import FAR_AHEAD
 from batch.archive.list_corrections import corrections, corrections_table
 from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_archive
-from batch.archive.pipeline import OpenArchive, Request
 from batch.archive.rating_lists import rating_list
 from batch.archive.recording import bind_decisions
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import read_settings
 from batch.disk.folder import ReportFolder
 from batch.disk.lock import locked

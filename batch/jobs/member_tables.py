@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from batch.archive.given_lists import dated_files
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.list_results import MEMBERS
 
 

@@ -15,10 +15,12 @@ from batch.archive.given_ids import give_ids
 from batch.archive.list_corrections import corrections
 from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
+from batch.archive.pipeline import work_out
 from batch.archive.published import Published, read_table
 from batch.archive.rating_lists import rating_list
 from batch.archive.recording import has_unrecorded_changes
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import EVENTS
 from batch.disk.atomic import clear_drafts
 from batch.disk.folder import ReportFolder

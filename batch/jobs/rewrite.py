@@ -6,9 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
+from batch.archive.pipeline import work_out
 from batch.archive.rating_inputs import rating_inputs
 from batch.archive.rating_lists import STATUSES, rating_list
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.disk.folder import ReportFolder, usual_name
 from batch.jobs.lists import PUBLIC_COPY, Outcome, locked_archive, report_name, write_list_as
 from batch.jobs.report_notes import PUBLIC, ReportNote

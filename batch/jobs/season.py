@@ -7,7 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive, Request, Sources, work_out
+from batch.archive.pipeline import work_out
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import refuse_within_site
 from batch.jobs.health import StudyRequest

@@ -9,8 +9,9 @@ import pandas as pd
 
 from batch.archive.history import events_in, histories, method_in, records_up_to
 from batch.archive.list_corrections import corrections_table
-from batch.archive.pipeline import OpenArchive, Request, Sources
 from batch.archive.rating_lists import list_rows
+from batch.archive.run_inputs import Request, Sources
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.upgrade import with_published_figures
 from batch.disk.folder import ReportFolder
 from batch.disk.site_folder import MANIFEST, SiteChanges, update_site

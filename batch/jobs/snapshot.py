@@ -9,8 +9,9 @@ import pandas as pd
 from batch.archive.list_corrections import corrections, corrections_table
 from batch.archive.open_questions import questions_of
 from batch.archive.opening import open_archive
-from batch.archive.pipeline import OpenArchive, Request
 from batch.archive.rating_lists import rating_list
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.disk.stamps import size_and_time, stamp_of
 from batch.facts.questions import Question
 from batch.facts.workbook_layout import Facts

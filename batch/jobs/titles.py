@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.earlier_checks import only_earlier
-from batch.archive.pipeline import OpenArchive
 from batch.archive.publishing import NORMS
+from batch.archive.run_outcome import OpenArchive
 from batch.editions.title_rules import title_rules
 from batch.jobs.one_event import rate_event
 from batch.ledger.stored_lists import read_derived

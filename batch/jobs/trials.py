@@ -11,7 +11,9 @@ import pandas as pd
 from batch.archive.earlier_files import history_files
 from batch.archive.given_lists import member_files
 from batch.archive.opening import open_sources
-from batch.archive.pipeline import OpenArchive, Request, work_out
+from batch.archive.pipeline import work_out
+from batch.archive.run_inputs import Request
+from batch.archive.run_outcome import OpenArchive
 from batch.archive.settings import EVENTS, SETTINGS, Settings, read_settings
 from batch.facts.answers import Edits, save_edits
 from batch.facts.workbook_layout import DEFAULT_NAME, Facts

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.health_results import FEWEST_GAMES, Finding, Health
 from batch.model.messages import Message
 from batch.model.months import first_day

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.editions.list_rules import ListRules
 from batch.facts.player_answers import default_k, k_typed_for_list
 from batch.model.edition import Edition, KRule

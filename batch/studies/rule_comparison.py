@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.health_results import FEWEST_GAMES, Comparison, Finding
 from batch.model.messages import Message
 from batch.model.months import first_day

@@ -11,7 +11,7 @@ import pandas as pd
 
 from batch.archive.fees import fee_lines
 from batch.archive.list_annotations import sides_played, who_they_are
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.event import was_played
 from batch.model.months import first_day, month_name
 from batch.model.season_results import Season

@@ -12,7 +12,7 @@ from pools import Pool
 from twelve import ANN, BO, FLO, GUS, NAMES, all_play_all, april, club, on_list, published
 
 from batch.archive.opening import open_archive
-from batch.archive.pipeline import Request
+from batch.archive.run_inputs import Request
 from batch.facts.answers import Change
 from batch.jobs.acts import Act
 from batch.model.months import month_name

@@ -8,7 +8,7 @@ import pandas as pd
 from flask import Blueprint, abort, request, url_for
 
 from batch.archive.history import ratings_by_month
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.desk.pages import current_snapshot, fragment, page
 from batch.desk.paging import Paging
 from batch.facts.keys import cells_of

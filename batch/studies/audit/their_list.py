@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from batch.archive.given_lists import LARGEST_TAKEN_WHOLE, sheets_for
-from batch.archive.pipeline import OpenArchive
+from batch.archive.run_outcome import OpenArchive
 from batch.model.edition import Edition
 from batch.model.problems import Problem, Refusal, problem, refuse_errors
 from batch.model.proposals import IGNORE
