@@ -106,7 +106,8 @@ def publish(
         _freeze(outcome, archive, choice, folder, style, reissue, new_lists, progress)
         unnamed = [info.name for info in archive.events.infos if not info.is_titled and not info.by_game_date]
         del archive  # the site is made from the ledger, and years of games need not be in memory twice
-        gc.collect()
+        if len(outcome.lists) > 1:
+            gc.collect()
         if not _update_published_and_site(outcome, sources, folder, style, progress=progress):
             raise Refusal(problem("no-files", path / EVENTS))
         if unnamed:

@@ -101,8 +101,8 @@ class PeriodRater:
 
     def _from_seats(self, games: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         """Returns by person the earliest value that their files state in each of these columns."""
-        entries = games[["start", "person", "player"]].drop_duplicates().sort_values("start", kind="stable")
-        return self.seats.loc[entries["player"], keys].groupby(entries["person"].to_numpy()).first()
+        entries = games[["start", "person", "player"]].sort_values("start", kind="stable").drop_duplicates("player")
+        return self.seats[keys].loc[entries["player"]].groupby(entries["person"].to_numpy()).first()
 
     def _facts_in_files(self, games: pd.DataFrame) -> pd.DataFrame | None:
         """Returns K and the system's facts for those whose files state any, or None if no file does."""

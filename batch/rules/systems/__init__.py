@@ -233,9 +233,10 @@ def with_remarks(games: pd.DataFrame, *remarks: tuple[pd.Series, Message]) -> pd
 def all_assumed(*assumptions: tuple[pd.Series, Message]) -> np.ndarray:
     """Returns on each row the messages of all the masks that apply as one, so that none hides another."""
     masks = np.column_stack([mask for mask, _ in assumptions])
-    cases, case_of_row = np.unique(masks, axis=0, return_inverse=True)
+    as_number = masks @ 2 ** np.arange(len(assumptions))  # rows with the same masks get the same one
+    _, first_rows, case_of_row = np.unique(as_number, return_index=True, return_inverse=True)
     texts: list[Text] = []
-    for case in cases:
+    for case in masks[first_rows]:
         text: Text = ""
         for applies, (_, assumption) in zip(case, assumptions, strict=True):
             if applies:
