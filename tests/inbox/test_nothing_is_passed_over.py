@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -25,9 +26,9 @@ def roles(status=0):
 
 
 def link(name, target):
-    try:
+    with suppress(OSError):
         Path(name).symlink_to(Path(target).resolve(), target_is_directory=True)
-    except OSError:
+    if not Path(name).is_symlink():  # Wine makes none, and does not say so
         pytest.skip("this user may not make links")
 
 
