@@ -114,7 +114,9 @@ def long_list() -> None:
 def site() -> None:
     """publish: 50,000 players and 500,000 games in 12 months; then a month in which 2% play; then nothing new"""
     make_archive("federation", 50_000, 500_000)
-    shutil.copytree("federation", "before")
+    # That release cannot open an archive of today's format.
+    once((*first_release(), "init", "before", "--opening", "federation/opening/standard.csv", "--month", "2025-01"))
+    shutil.copy("federation/events/games.csv", "before/events")
     old = (*first_release(), "publish", "before", "--out", "old")
     ours = (*RATINGDESK, "publish", "federation", "--out", "new")
     costs = side_by_side({FIRST_RELEASE: old, "first": ours}, 1)
