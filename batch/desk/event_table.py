@@ -17,7 +17,7 @@ from batch.reports.documents.cells import cell_texts
 from batch.reports.documents.crosstable_grid import MOST_COLUMNS, crosstable
 from batch.reports.documents.shown_columns import filled_columns
 from batch.reports.documents.worded import table_games
-from batch.reports.words import say, term, words
+from batch.reports.words import capital, say, term, words
 
 _FIGURES = ("points", "expected", "k", "change")
 _OTHER_MARKS = {"unplayed draw": "½", "unreadable": "?"}
@@ -139,8 +139,7 @@ def _game_marks(details: EventDetails, games: pd.DataFrame) -> dict[int, Mark]:
 
 
 def _sentence(text: Text) -> str:
-    said = words(text)
-    return f"{said[:1].upper()}{said[1:]}."
+    return f"{capital(words(text))}."
 
 
 def _notes_of(ruling: Ruling) -> str:

@@ -56,15 +56,6 @@ class Act:
             effect = effect_on_events(before.players, after.players)
         return replace(checked, after=after, effect=effect)
 
-    def save(self) -> "Act":
-        """Checks and saves the act, and returns the one that would undo just it. Raises Refusal, with nothing saved."""
-        checked = self._planned()
-        if not self._is_only_of_looks:
-            checked = replace(checked, after=self._tried(checked))
-            # How things are now matters only in telling whether it is this act that stops them.
-            self._refuse_mistakes(checked, self._untouched() if checked.after.is_stopped else Trial(), checked.after)
-        return checked.save()
-
     @property
     def _is_only_of_looks(self) -> bool:
         """Whether it changes nothing but how reports look."""

@@ -59,20 +59,25 @@ def events_by_file(snapshot: Snapshot) -> dict[str, list[EventPart]]:
     return unopened | {file: [EventPart(event.info, event) for event in events] for file, events in by_file.items()}
 
 
-def taken_for(snapshot: Snapshot, paths: Sequence[Path]) -> list[TakenFor]:
-    """Returns what each of those files was taken for, the faulty first. A zip file gives a row for each file in it."""
-    wanted, by_file = set(paths), events_by_file(snapshot)
+def files_at(snapshot: Snapshot, paths: Sequence[Path]) -> list[Filed]:
+    """Returns the files at those paths, the faulty first. A zip file gives each file in it."""
+    wanted = set(paths)
     files, found = [], set[Path]()
     for filed in snapshot.files:
         if around := wanted.intersection((Path(filed.file), *Path(filed.file).parents)):
             files.append(filed)
             found |= around
     files += [Filed(str(path), Role.IGNORED, "", "") for path in paths if path not in found]
+    return sorted(files, key=lambda filed: list(Role).index(filed.role))
 
+
+def taken_for(snapshot: Snapshot, files: Sequence[Filed]) -> list[TakenFor]:
+    """Returns what each of those files was taken for."""
+    by_file = events_by_file(snapshot)
     versions = [version.info for version in snapshot.archive.versions if version.lists] if snapshot.archive else []
     settled = {(info.number, info.digest): info for info in (*versions, *snapshot.rated)}
     rows = []
-    for filed in sorted(files, key=lambda filed: list(Role).index(filed.role)):
+    for filed in files:
         events = [] if filed.role == Role.COMPANION else by_file.get(filed.file, [])
         named = [_in_file(loaded(event, snapshot), settled) for event in events[:_MOST_OF_A_FILE]]
         rows.append(TakenFor(filed, named, len(events) - len(named)))

@@ -40,7 +40,6 @@ class HistoryCopies:
     """Earlier lists that have been checked, and are not yet in the archive."""
 
     files: dict[str, bytes] = field(default_factory=dict)  # by their paths within the archive
-    lists: int = 0  # how many they hold
     problems: list[Problem] = field(default_factory=list)
     as_read: tuple[str, EarlierLists] | None = None  # with its key in the cache
 
@@ -91,7 +90,6 @@ def history_copies(
     earlier, openings = with_files(before, files, stamps, paths), opening_months(settings, ledger)
     refuse_errors(list(too_late(earlier, openings, paths, settings.folder)))
     added = earlier.lists[earlier.lists["file"].isin(list(files))].drop_duplicates(["speed", "month"])
-    copies.lists = int(added["speed"].isin(list(openings)).sum())
     for listed in added[~added["speed"].isin(list(openings))].drop_duplicates("speed").itertuples():
         copies.problems.append(problem("history-waits", paths[listed.file], speed=listed.speed))
     copies.problems = by_severity(copies.problems)

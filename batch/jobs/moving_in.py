@@ -20,7 +20,6 @@ _OF_HISTORY = ("history-unclear", "history-ends-k")
 
 
 class AddedHistory(NamedTuple):
-    lists: int
     effect: Effect
     problems: list[Problem]
 
@@ -45,7 +44,7 @@ def add_history(folder: Path, given: Sequence[Path], speed: str | None = None) -
     checked = act.check()
     checked.save()
     copies.spare_next_reading(folder)
-    return AddedHistory(copies.lists, checked.effect, [*copies.problems, *history_warnings(folder)])
+    return AddedHistory(checked.effect, [*copies.problems, *history_warnings(folder)])
 
 
 def history_warnings(folder: Path) -> list[Problem]:

@@ -60,7 +60,7 @@ def person_with(snapshot: Snapshot, label: str) -> int | None:
     return roots.pop() if len(roots) == 1 else None
 
 
-def history_of(snapshot: Snapshot, person: int, first: float = -np.inf, last: float = np.inf) -> Histories:
+def history_of(snapshot: Snapshot, person: int, first: float, last: float) -> Histories:
     """Returns the player's history between those months, without the corrections. `published_figures.py` has those."""
     archive = snapshot.archive
     assert archive is not None

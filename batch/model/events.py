@@ -72,7 +72,7 @@ class Events:
         if len(events) < len(self.infos):
             is_kept = np.isin(np.arange(len(self.infos)), events)
             kept_games = self.games[self.spread(is_kept, self.games)]
-            players, games = _with_players(self.players, kept_games, self.spread(is_kept))
+            players, games = with_players(self.players, kept_games, self.spread(is_kept))
             new_position = np.cumsum(is_kept, dtype=np.int32) - 1
             players["event"], games["event"] = new_position[players["event"]], new_position[games["event"]]
         infos = [self.infos[event] for event in events]
@@ -128,7 +128,7 @@ class Events:
         """Only the games of the mask, and only their players."""
         games = self.games[wanted]
         plays = self.players.index.isin(games["player"]) | self.players.index.isin(games["opponent"])
-        return Events(self.infos, *_with_players(self.players, games, plays), self.problems)
+        return Events(self.infos, *with_players(self.players, games, plays), self.problems)
 
     def span(self, rows: pd.DataFrame, event: int) -> slice:
         """Where that event stands among those players or games."""
@@ -159,7 +159,7 @@ def _shallow_copy(rows: Rows) -> Rows:
     return rows.copy(deep=False) if isinstance(rows, pd.DataFrame) else rows
 
 
-def _with_players(players: pd.DataFrame, games: pd.DataFrame, stays: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+def with_players(players: pd.DataFrame, games: pd.DataFrame, stays: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Only the players of the mask, and the games with their new positions. Both are numbered afresh."""
     new_position = np.append(np.cumsum(stays) - 1, NOBODY).astype(np.int32)  # NOBODY is -1, and so finds itself
     games = games.assign(player=new_position[games["player"]], opponent=new_position[games["opponent"]])

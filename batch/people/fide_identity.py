@@ -4,6 +4,7 @@ On a list of a million, a name alone proves nothing: it needs the year of birth 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -48,7 +49,7 @@ def _is_cut(one: str, other: str) -> bool:
     return is_start_of(shorter, longer) or is_start_of(shorter, f"{given} {family}")
 
 
-def like_names(names: list[str], listed: list[str]) -> list[int]:
+def like_names(names: list[str], listed: Sequence[str]) -> list[int]:
     """Returns the positions in a long list of the names that are like one of these, and begin with a word of it."""
     spelt = [own for name in names for own in spellings(name)]
     words = {word for own in spelt for word in name_words(own) if len(word) > 1}

@@ -86,7 +86,7 @@ def found_on_list(players: pd.DataFrame, source: FideSource, speed: str) -> tupl
     identities = identify_players(players, listed)
     # Nobody should be registered twice, so like names are looked for too. That is slow, and so only for the rest.
     lost = [name for name, identity in zip(players["name"], identities, strict=True) if identity.row is None]
-    if alike := like_names(lost, list(source.players.names)):
+    if alike := like_names(lost, source.players.names):
         listed = _rows(source, np.union1d(positions, alike), speed)
         identities = identify_players(players, listed)
     return listed, identities

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from batch.model.event import Event, EventInfo, known_last_day
+from batch.model.events import with_players
 from batch.model.messages import Message
 from batch.model.months import first_day, month_name, month_of, months_of
 from batch.model.problems import Problem, Refusal
@@ -45,7 +46,7 @@ def one_month(event: Event, month: int) -> Event:
 
     games = games[months == month]
     takes_part = games["player"][(games["opponent"] != NOBODY) | (games["points"] > 0)]
-    players, games = _with_players(event.players, games, event.players.index.isin(takes_part))
+    players, games = _taking_part(event.players, games, event.players.index.isin(takes_part))
     rounds = sorted(set(games["round"].tolist()) - {0})
     games["round"] = games["round"].map({old: new for new, old in enumerate([0, *rounds])}).astype(np.int16)
     problems = [problem for problem in event.problems if _holds_for(problem, month)]
@@ -59,12 +60,9 @@ def _lies_within(event: Event, month: int) -> bool:
     return start is not None and end is not None and month_of(start) == month_of(end) == month
 
 
-def _with_players(players: pd.DataFrame, games: pd.DataFrame, stays: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _taking_part(players: pd.DataFrame, games: pd.DataFrame, stays: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Returns those players, without the whole event's ranks and points, and their games."""
-    new_position = np.append(np.cumsum(stays) - 1, NOBODY)  # NOBODY is -1, and so finds itself
-    games = games[stays[games["player"]]].reset_index(drop=True)
-    games = games.assign(player=new_position[games["player"]], opponent=new_position[games["opponent"]])
-    players = players[stays].reset_index(drop=True)
+    players, games = with_players(players, games[stays[games["player"]]], stays)
     players = players.assign(person=players.index, rank=np.nan, printed_points=np.nan, extra_points=np.nan)
     if "rating_then" in games:  # each round's file gave the ratings of its day
         players["rating"] = games.groupby("player")["rating_then"].first().reindex(players.index)

@@ -127,7 +127,7 @@ class Archive(RuleBasedStateMachine):
 
     def act(self, sheet, **cells):
         self.has_acted |= sheet != "Not public"
-        return Act(ARCHIVE, [Change(sheet, None, cells)], "Ruled").save()
+        return Act(ARCHIVE, [Change(sheet, None, cells)], "Ruled").check().save()
 
     def title_now(self, event):
         """As `status` shows it."""
@@ -147,7 +147,7 @@ class Archive(RuleBasedStateMachine):
     @rule()
     def undo(self):
         if (undo := self.undos.pop(0)).changes:
-            undo.save()
+            undo.check().save()
             self.has_acted = True
 
     @rule(at=any_event, seat=any_seat)
@@ -166,7 +166,7 @@ class Archive(RuleBasedStateMachine):
             if not asked:
                 return
             seen = as_it_stands(archive.context.facts, "Events", cells_of(asked[0].row))
-            Act(ARCHIVE, [Change("Events", seen, {"decision": "use this copy"})], "Corrected").save()
+            Act(ARCHIVE, [Change("Events", seen, {"decision": "use this copy"})], "Corrected").check().save()
             self.has_acted = True
         raise AssertionError("The questions never end")
 

@@ -104,11 +104,13 @@ def test_an_act_shows_its_effect_before_it_is_saved_and_is_undone_alone():
     moved = act.check().effect.table[["name", "before", "after"]].to_numpy().tolist()
     assert sorted(moved) == [[ANN, 2050, 2030], [FLO, 1950, 1970]]
     assert contents("archive") == before
-    undo = act.save()
-    Act(ARCHIVE, [Change("Adjustments", None, {"player": GUS, "month": "2025-04", "change": "7"})], "Appeal").save()
+    undo = act.check().save()
+    Act(
+        ARCHIVE, [Change("Adjustments", None, {"player": GUS, "month": "2025-04", "change": "7"})], "Appeal"
+    ).check().save()
     publish("--reissue")
     assert on_list("2025-04", ANN, GUS) == [2030, 2007]
-    undo.save()
+    undo.check().save()
     publish("--reissue")
     assert on_list("2025-04", ANN, GUS) == [2050, 2007]
 
@@ -119,7 +121,9 @@ def test_an_act_with_a_slip_saves_nothing():
     publish()
     before = contents("archive")
     with pytest.raises(Refusal) as refused:
-        Act(ARCHIVE, [Change("Games left out", None, {"event": "Tuesday Nite", "player": ANN})], "Fair play").save()
+        Act(
+            ARCHIVE, [Change("Games left out", None, {"event": "Tuesday Nite", "player": ANN})], "Fair play"
+        ).check().save()
     assert [found.message.code for found in refused.value.problems] == ["bad-facts.no-event"]
     assert contents("archive") == before
 
@@ -253,7 +257,7 @@ def adjustment(change):
 def test_an_adjustment_that_is_saved_twice_counts_once():
     club()
     for _ in range(2):
-        adjustment("+10").save()
+        adjustment("+10").check().save()
     publish()
     assert on_list("2025-04", GUS) == [2010]
 
@@ -261,11 +265,11 @@ def test_an_adjustment_that_is_saved_twice_counts_once():
 @pytest.mark.parametrize("by_undo", [False, True])
 def test_the_first_of_two_adjustments_for_one_month_is_taken_back(by_undo):
     club()
-    undo = adjustment("10").save()
-    adjustment("20").save()
+    undo = adjustment("10").check().save()
+    adjustment("20").check().save()
     publish()
     if by_undo:
-        undo.save()
+        undo.check().save()
     else:
         answer("Adjustments", dict.fromkeys(rows_of("Adjustments")[0]), row=2)
         publish(status=1)

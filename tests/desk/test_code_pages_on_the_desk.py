@@ -55,7 +55,7 @@ def test_a_new_archive_gets_the_code_pages_of_the_desks_language():
 def test_single_events_go_by_their_language_until_code_pages_are_chosen():
     place = Home(Path().resolve()).single([("match.csv", b"")])
     place.remember({"language": "ru"})
-    code_pages_act(place, ("cp1250",)).save()
+    code_pages_act(place, ("cp1250",)).check().save()
     assert place.options().code_pages.candidates == ("cp1250",)
-    code_pages_act(place, ()).save()
+    code_pages_act(place, ()).check().save()
     assert place.options().code_pages.candidates == ("cp1251", "cp866", "cp1252")

@@ -140,7 +140,7 @@ def act(form, typed):
 def refusal_of(form, typed):
     """Each field at fault, with the last part of its message's code."""
     with pytest.raises(Refusal) as refusal:
-        act(form, typed).save()
+        act(form, typed).check().save()
     problems = refusal.value.problems
     assert all(fault.column and fault.within[0] == form[0] for fault in problems), problems
     return [(SHEETS[form[0]][fault.column - 1].key, fault.message.code.rpartition(".")[2]) for fault in problems]
@@ -192,11 +192,11 @@ def test_a_slip_is_refused_while_something_else_stops_the_archive(stop):
     assert refusal_of(ADJUST, {"change": "1973"}) == [("change", "rating-as-change")]
     assert refusal_of(JOIN, {"same_as": "99"}) == [("same_as", "nobody")]
     assert refusal_of(CORRECT_OLD, {"round": "9"}) == [("round", "no-round")]
-    act(ADJUST, {}).save()
+    act(ADJUST, {}).check().save()
 
 
 def test_a_circle_is_refused_at_the_join_that_closes_it():
-    act(JOIN, {"id": "7", "same_as": "6"}).save()
+    act(JOIN, {"id": "7", "same_as": "6"}).check().save()
     assert refusal_of(JOIN, {"id": "6", "same_as": "7"}) == [("same_as", "circle")]
     assert refusal_of(JOIN, {"id": "Flo Fir", "same_as": "Ann Alder"}) == [("same_as", "circle")]
 
@@ -211,7 +211,7 @@ def test_a_circle_is_refused_at_the_join_that_closes_it():
     ],
 )
 def test_what_may_be_meant_is_asked(form, typed):
-    act(form, typed).save()
+    act(form, typed).check().save()
     (question,) = [fault for fault in open_archive(ARCHIVE).problems if fault.code == "to-confirm"]
     answer("Confirmations", {"Reference": question.message.params["subject"], "Decision": "no"})
     assert [fault.message.code for fault in errors()] == ["bad-facts.not-meant"]

@@ -10,7 +10,7 @@ from batch.desk.pages import current_snapshot, facts, go, page, place, relative,
 from batch.desk.paging import Paging
 from batch.facts.event_answers import event_answer
 from batch.facts.workbook_layout import HOLD
-from batch.jobs.event_parts import events_by_file, taken_for
+from batch.jobs.event_parts import events_by_file, files_at, taken_for
 from batch.jobs.faults import code_page_cells, faults_in, file_cells, players_in
 from batch.jobs.snapshot import Snapshot
 from batch.model.event import EventInfo
@@ -49,12 +49,13 @@ def next_step() -> str:
     snapshot = current_snapshot()
     has_reports = any(place().reports.glob("[!.]*"))
     held = sum(filed.role == Role.HELD for filed in snapshot.files)
+    single = files_at(snapshot, [place().events]) if snapshot.files and not place().is_archive else []
     return page(
         "next.html",
         snapshot=snapshot,
         events=snapshot.events,
         held=held,
-        files=[] if place().is_archive else taken_for(snapshot, [place().events] if snapshot.files else [])[:_A_FEW],
+        files=taken_for(snapshot, single[:_A_FEW]) if single else [],
         has_reports=has_reports,
         readings=proposed_readings(snapshot.problems),
         problems=_problems_above_files(),
@@ -80,8 +81,9 @@ def receive() -> Response:
 def dropped() -> str:
     """Says what each file of the last drop was taken for."""
     snapshot = current_snapshot(fresh=True)
-    files = taken_for(snapshot, worker().dropped) if snapshot.context else []
-    return page("dropped.html", files=files[:_A_PAGE], count=len(files), problems=_problems_above_files())
+    files = files_at(snapshot, worker().dropped) if snapshot.context else []
+    shown = taken_for(snapshot, files[:_A_PAGE])
+    return page("dropped.html", files=shown, count=len(files), problems=_problems_above_files())
 
 
 @views.get("/files")

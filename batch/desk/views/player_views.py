@@ -9,7 +9,7 @@ from flask import Blueprint, abort, request, url_for
 
 from batch.archive.history import ratings_by_month
 from batch.archive.run_outcome import OpenArchive
-from batch.desk.pages import current_snapshot, fragment, page
+from batch.desk.pages import current_archive, current_snapshot, fragment, page
 from batch.desk.paging import Paging
 from batch.facts.keys import cells_of
 from batch.facts.privacy import rows_hiding, rows_hiding_minors
@@ -65,9 +65,8 @@ def linked(table: ReportTable) -> ReportTable:
 
 @views.get("/players")
 def find() -> str:
+    current_archive()
     snapshot, sought = current_snapshot(), request.args.get("q", "")
-    if snapshot.archive is None:
-        return page("stopped.html", problems=snapshot.problems)
     people = find_players(snapshot, sought)
     ratings = [Column(newest.speed, "whole", 9, f"on-list.{newest.speed}") for newest in snapshot.lists]
     keys = ("name", "id", "title", "federation", "born", "club")

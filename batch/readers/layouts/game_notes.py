@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from batch.model.event import PLAYED
 from batch.model.schemas import OUTCOME
 from batch.readers.languages.headings import heading_key
 from batch.readers.tables.table import FileColumn, Table
@@ -10,9 +11,9 @@ from batch.readers.values import remarks
 
 _LOOKED_AT = 50  # rows
 # The codes of the outcomes of a played game, and of the same result without play.
-_PLAYED = OUTCOME.categories.get_indexer(["win", "draw", "loss"])
+PLAYED_CODES = OUTCOME.categories.get_indexer(PLAYED)
 _UNPLAYED = OUTCOME.categories.get_indexer(["forfeit win", "unplayed draw", "forfeit loss"])
-_UNREADABLE = OUTCOME.categories.get_loc("unreadable")
+UNREADABLE_CODE = OUTCOME.categories.get_loc("unreadable")
 _OF_NOTES = ("", "status", "winner", "draw")  # the fields of the columns that may have a remark
 NOTES_HEADINGS = ("", "note", "notes", "comment", "comments", "remark", "remarks", "status", "termination", "result")
 _FORFEITS_IN_NOTES = ("default", "ff")  # under another heading, they may be a setting and somebody's initials
@@ -38,15 +39,15 @@ def _heed_column(table: Table, column: FileColumn, sides: np.ndarray, event: np.
     """The rows whose games the column plainly calls unrated. Changes `sides` for forfeits, and reports it all."""
     key = heading_key(column.heading)
     noted = np.flatnonzero(table.parse(column, lambda text: bool(_code_of_note(key, text)), False))
-    noted = noted[np.isin(sides[noted, 0], _PLAYED)]
+    noted = noted[np.isin(sides[noted, 0], PLAYED_CODES)]
     if not len(noted):
         return noted
     codes = table.parse(column, lambda text: _code_of_note(key, text), "")[noted]
     if _may_be_about_players(table, column):
         codes[codes == _UNRATED] = _DOUBTFUL
     forfeits = noted[codes == _FORFEIT]
-    sides[forfeits] = np.select([sides[forfeits] == code for code in _PLAYED], _UNPLAYED, sides[forfeits])
-    sides[noted[codes == _SEVERAL]] = _UNREADABLE
+    sides[forfeits] = np.select([sides[forfeits] == code for code in PLAYED_CODES], _UNPLAYED, sides[forfeits])
+    sides[noted[codes == _SEVERAL]] = UNREADABLE_CODE
     for row in noted[codes == _SEVERAL]:
         table.report(_SEVERAL, row, column, text=column.cells[row][:40])
     for code in (_FORFEIT, _UNRATED, _DOUBTFUL):

@@ -7,17 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from batch.model.problems import NOTE
-from batch.model.schemas import OUTCOME
 from batch.readers.languages.headings import heading_key
-from batch.readers.layouts.game_notes import NOTES_HEADINGS
+from batch.readers.layouts.game_notes import NOTES_HEADINGS, PLAYED_CODES, UNREADABLE_CODE
 from batch.readers.tables.game_columns import winning_sides
 from batch.readers.tables.table import FileColumn, Table
 from batch.readers.values import BadValue, remarks
 from batch.readers.values.notation import game_result
 
 _LOOKED_AT = 50  # rows
-_PLAYED = OUTCOME.categories.get_indexer(["win", "draw", "loss"])
-_UNREADABLE = OUTCOME.categories.get_loc("unreadable")
 _HALVES = ("½", "1/2", "=")  # these stand among results, but also among single scores
 # The keys of headings over this game's result, or over a return game's.
 _OF_RESULT = re.compile(
@@ -39,7 +36,7 @@ def check_other_results(table: Table, outcome: np.ndarray) -> None:
         if not len(differs):
             continue
         if _is_about_the_game(column):
-            sides[differs] = _UNREADABLE
+            sides[differs] = UNREADABLE_CODE
             for row in differs:
                 texts = {"text": column.cells[row][:40], "result": table.column("result").cells[row]}
                 table.report("unreadable-result.other-column", row, column, **texts)
@@ -59,7 +56,7 @@ def _is_about_the_game(column: FileColumn) -> bool:
 
 def _points(outcome: np.ndarray) -> np.ndarray:
     """The points of each played game; NaN for any other."""
-    return np.select([outcome == code for code in _PLAYED], [1, 0.5, 0], np.nan)
+    return np.select([outcome == code for code in PLAYED_CODES], [1, 0.5, 0], np.nan)
 
 
 def _other_results(table: Table, white: np.ndarray) -> Iterator[tuple[FileColumn, np.ndarray]]:

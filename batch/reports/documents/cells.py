@@ -1,7 +1,7 @@
 """A report's tables, and their cells as text for people to read."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import pandas as pd
 from batch.model.columns import Column
 from batch.reports.documents.distinct_values import map_distinct
 from batch.reports.documents.phrases import halves
-from batch.reports.words import day_text, figure, spoken, term
+from batch.reports.words import day_text, figure, term
 
 BOUND_SIGNS = {"at least": "≥ ", "at most": "≤ ", "": ""}
 BOUNDED = ("performance", "performance_linear", "performance_own", "ptp")  # only a bound at a score of 100% or 0%
@@ -74,12 +74,6 @@ def number_text(value: float, kind: str, places: int = 2) -> str:
         value = rounded_as_shown(value)
     if kind == "points":
         return halves(value)
-    return _decimal_text(value, kind, places, spoken())
-
-
-@lru_cache(maxsize=10_000)
-def _decimal_text(value: float, kind: str, places: int, _language: str) -> str:
-    """The same few changes and expected scores fill thousands of a site's pages."""
     text = f"{value:.{places}f}" if kind == "expected" else _PATTERNS[kind].format(value)
     if float(text) == 0:
         text = text.lstrip("+-")

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from batch.disk.site_folder import Pages
 from batch.model.columns import HISTORY_GAMES, LIST, ON_SITE, Column
+from batch.model.distinct_rows import run_starts
 from batch.model.event import SPEEDS
 from batch.model.list_results import in_order_of_play
 from batch.reports.documents import career_tables
@@ -153,10 +154,9 @@ def _game_rows(site: Site, games: pd.DataFrame) -> list[str]:
 
 def _joined_by_month(games: pd.DataFrame, rows: list[str]) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
     """The first game of each person's month; and for each of those, the month's name and all its games' rows."""
-    keys = games[["person", "speed", "month"]]
-    starts = np.flatnonzero((keys != keys.shift()).any(axis=1)).tolist()
+    starts = run_starts(games["person"].to_numpy(), games["speed"].array.codes, games["month"].array.codes)
     joined = ("".join(rows[start:end]) for start, end in pairwise([*starts, len(rows)]))
-    firsts = keys.iloc[starts]
+    firsts = games.iloc[starts]
     return firsts, list(zip(firsts["month"].tolist(), joined, strict=True))
 
 
